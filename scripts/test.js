@@ -1,0 +1,17 @@
+// Runs every *.test.js under test/, or only those whose path contains one of the arguments.
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("../test", import.meta.url));
+const filters = process.argv.slice(2);
+const files = readdirSync(root, { recursive: true })
+  .filter((file) => file.endsWith(".test.js"))
+  .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
+  .map((file) => join(root, file));
+if (files.length === 0) throw new Error(`No test file matches ${filters.join(", ")}`);
+
+const flags = ["--test", "--test-reporter=spec", `--test-concurrency=${Math.min(availableParallelism(), 8)}`];
+process.exitCode = spawnSync(process.execPath, [...flags, ...files], { stdio: "inherit" }).status ?? 1;

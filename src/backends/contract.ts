@@ -1,0 +1,156 @@
+// The contract between the runtime and a back end.
+//
+// The runtime guarantees that every command is valid and within the device's limits, that whatever a command refers to
+// outlives it, and that nothing is used after it is disposed. It owns ordering, pooling, holding and every check.
+//
+// A back end translates. No call blocks the event loop for as long as a kernel runs, except those marked "may block":
+// the runtime makes these only while no kernel that can call the host is in flight, and as a rule on an idle device.
+// Failures are HipErrors. A back end keeps the process alive only while one of its promises is pending.
+import type { HipError } from "../base/errors.js";
+import type { Dim3 } from "../base/numbers.js";
+import type { GlobalVariable, Signature } from "../codeobject/signature.js";
+import type { CompiledModule, Compiler } from "../compiler/contract.js";
+import type { DeviceCommand, NodeCommand } from "./commands.js";
+import type { BackendTextures } from "./texture-contract.js";
+
+export type DeviceKind = "cpu" | "nvidia" | "amd";
+
+export interface DeviceProperties {
+  /** As `openDevice` takes it: "cpu:0", "nvidia:1". */
+  readonly id: string;
+  readonly kind: DeviceKind;
+  readonly name: string;
+  /** "sm_90", "gfx942", or the host's, such as "x64". */
+  readonly architecture: string;
+  readonly totalMemory: number;
+  readonly warpSize: number;
+  readonly multiprocessors: number;
+  readonly maxThreadsPerBlock: number;
+  readonly maxBlockSize: Dim3;
+  readonly maxGridSize: Dim3;
+  /** Static and dynamic together, in bytes. */
+  readonly maxSharedBytesPerBlock: number;
+  readonly sharedBytesPerMultiprocessor: number;
+  readonly maxThreadsPerMultiprocessor: number;
+  readonly maxBlocksPerMultiprocessor: number;
+}
+
+export interface BackendOptions {
+  /** Only the CPU device has a choice. */
+  readonly warpSize: 32 | 64 | undefined;
+  /** Makes the CPU device run every kernel lane by lane. */
+  readonly laneByLane: boolean;
+  /** Called once, when the device can do no more work. Pending waits then resolve, and disposal still succeeds. */
+  onLost(error: HipError): void;
+}
+
+export interface Backend {
+  /** Empty where there is no such hardware or driver. Rejects when hardware is present but unusable. */
+  listDevices(): Promise<DeviceProperties[]>;
+  open(index: number, options: BackendOptions): Promise<BackendDevice>;
+}
+
+/** "host" is pinned. Host and managed memory have one address on both sides. */
+export type MemoryKind = "device" | "host" | "managed";
+
+export interface BackendDevice {
+  readonly properties: DeviceProperties;
+  readonly compiler: Compiler;
+  readonly textures: BackendTextures;
+  /** The device is the host: the host can touch all its memory, commands can name any address, and nothing blocks. */
+  readonly isHost: boolean;
+
+  /** Memory aligned to 256 bytes or more, with any contents; 0 when there is none left. */
+  allocate(kind: MemoryKind, bytes: number): number;
+  /** May block. */
+  free(kind: MemoryKind, address: number, bytes: number): void;
+  freeMemory(): number;
+  /** Pins a range of ordinary memory, and returns its address on the device. */
+  register(address: number, bytes: number): number;
+  /** May block. */
+  unregister(address: number): void;
+  /** Lets this device's commands reach the other's memory. Returns false where the two cannot. */
+  enablePeerAccess(peer: BackendDevice): boolean;
+
+  /** May block. Every kernel is ready to launch when it resolves. */
+  load(compiled: CompiledModule): Promise<BackendModule>;
+  createQueue(options: QueueOptions): BackendQueue;
+  createTimer(): BackendTimer;
+  /** Absent where the device has no graphs of its own; the runtime then submits the nodes one by one. */
+  createGraph?(nodes: readonly GraphNode[]): BackendGraph;
+
+  /** Called with every queue idle and everything else disposed, or on a lost device. */
+  dispose(): Promise<void>;
+}
+
+export interface QueueOptions {
+  readonly priority: "low" | "normal" | "high";
+  /** Called before `completed` counts the ticket. The queue goes on with its next command. */
+  onFailure(ticket: number, error: HipError): void;
+}
+
+/** Runs commands in order. Tickets count from 1, and completing one completes all before it. */
+export interface BackendQueue {
+  /**
+   * Starts a command and returns its ticket. A promise means that it was not taken (the queue is full, or code is
+   * still compiling): submit it again when that resolves, or sooner. A throw or a rejection fails this command alone.
+   */
+  submit(command: DeviceCommand): number | Promise<void>;
+  /** The last ticket known to be complete. Cheap, and reaches every ticket in time whether or not anything waits. */
+  completed(): number;
+  /**
+   * Resolves as soon after the ticket completes as it can, with timers still firing and no core spinning for long.
+   * This and a wait command may also cover later commands, up to the first marker after the ticket.
+   */
+  wait(ticket: number): Promise<void>;
+  /** Starts no more blocks of this launch, and drops those that are suspended. Absent where that cannot be done. */
+  abort?(ticket: number): void;
+  /** Called when the queue is idle. */
+  dispose(): void;
+}
+
+/** Takes the device's time when a marker is reached. Each is used in one marker. */
+export interface BackendTimer {
+  /** Both markers have completed. */
+  millisecondsSince(earlier: BackendTimer): number;
+  dispose(): void;
+}
+
+export interface BackendModule {
+  kernel(signature: Signature): BackendKernel;
+  globalAddress(variable: GlobalVariable): number;
+  /** May block. */
+  dispose(): void;
+}
+
+/** What a kernel needs, and how it runs. */
+export interface KernelInfo {
+  /** On the CPU device, "vector" runs each warp as SIMD code, and "lanes" runs it lane by lane. */
+  readonly path: "gpu" | "vector" | "lanes";
+  /** Why the kernel runs lane by lane. */
+  readonly reason?: string;
+  readonly maxThreadsPerBlock: number;
+  readonly staticSharedBytes: number;
+  /** For each thread. */
+  readonly localBytes: number;
+  /** For each thread; 0 on the CPU device. */
+  readonly registers: number;
+}
+
+export interface BackendKernel {
+  readonly signature: Signature;
+  readonly info: KernelInfo;
+}
+
+export interface GraphNode {
+  /** Undefined for a node that only joins its dependencies. */
+  readonly command: NodeCommand | undefined;
+  /** Indices of earlier nodes. */
+  readonly dependencies: readonly number[];
+}
+
+export interface BackendGraph {
+  /** Gives a node a new command of the same kind, for launches submitted from now on. */
+  setNode(index: number, command: NodeCommand): void;
+  dispose(): void;
+}

@@ -1,0 +1,11 @@
+// Where this package's own files are.
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+function packagePath(relative: string): string {
+  return fileURLToPath(new URL(`../../${relative}`, import.meta.url));
+}
+
+export const includeDirectory: string = packagePath("include");
+export const nativeDirectory: string = packagePath("native");
+export const version: string = JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version;

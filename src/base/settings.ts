@@ -1,0 +1,35 @@
+// Every environment variable that hipts reads.
+import { invalidValue } from "./errors.js";
+
+export const settings = {
+  HIPTS_DEVICE: "The device that `openDevice()` opens when none is named",
+  HIPTS_CACHE_DIR: "The folder of the compile cache",
+  HIPTS_CACHE_LIMIT_MB: "The size past which the compile cache drops its least recently used entries",
+  HIPTS_CLANG: "The clang that compiles for the CPU device",
+  HIPTS_NVRTC: "The NVRTC library, or its folder",
+  HIPTS_CUDA_DRIVER: "The CUDA driver library",
+  HIPTS_CPU_DEVICES: "How many CPU devices there are",
+  HIPTS_CPU_THREADS: "How many workers run kernels on the CPU",
+  HIPTS_CPU_TARGET: "The processor that CPU kernels are built for, as clang's `-march` names it",
+  HIPTS_TRACE: "A file to which every command is written, as a trace that Perfetto opens",
+  HIPTS_LOG: "When 1, calls and their results are printed to standard error",
+} as const;
+
+export type SettingName = keyof typeof settings;
+
+/** The setting's text, or undefined when it is unset or empty. */
+export function textSetting(name: SettingName): string | undefined {
+  return process.env[name] || undefined;
+}
+
+export function integerSetting(name: SettingName, least: number, most: number): number | undefined {
+  const text = textSetting(name);
+  if (text === undefined) return undefined;
+  const value = Number(text);
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  throw invalidValue(name, `a whole number from ${least} to ${most}`, text);
+}
+
+export function flagSetting(name: SettingName): boolean {
+  return integerSetting(name, 0, 1) === 1;
+}

@@ -1,0 +1,33 @@
+// What clang, NVRTC and hiprtc have in common.
+import type { Diagnostic } from "../base/errors.js";
+import type { ModuleDescription } from "../codeobject/signature.js";
+
+export interface CompileRequest {
+  /** The source, with no byte-order mark. */
+  readonly text: string;
+  /** What messages and `__FILE__` call the source. */
+  readonly name: string;
+  /** The absolute folder in which `#include "..."` looks first. */
+  readonly directory: string;
+  /** Template instances to build, such as "axpy<float>". */
+  readonly kernels: readonly string[];
+  readonly defines: Readonly<Record<string, string>>;
+  /** Absolute folders. */
+  readonly includeDirs: readonly string[];
+  readonly fastMath: boolean;
+}
+
+export interface CompiledModule {
+  /** What the device loads: a cubin or PTX, an AMD code object, or LLVM IR for the CPU device. */
+  readonly binary: Uint8Array;
+  readonly description: ModuleDescription;
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** A compiler for one target. It never blocks the event loop, and a crash of the tool is a rejection. */
+export interface Compiler {
+  /** Compiles, or takes the result from the cache. A mistake in the source rejects with kind "compile". */
+  compile(request: CompileRequest): Promise<CompiledModule>;
+  /** Reads the description of a binary that was built elsewhere. */
+  adopt(binary: Uint8Array): Promise<CompiledModule>;
+}

@@ -1,0 +1,1 @@
+export { HipError } from "./base/errors.js";
