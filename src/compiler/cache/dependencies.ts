@@ -1,0 +1,137 @@
+// What a compile read from the file system, and whether the same compile would still read the same.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, resolve, sep } from "node:path";
+
+export interface Dependencies {
+  /** Every file that the compiler read. */
+  readonly files: readonly string[];
+  /** The folders in which it looked for them. A header that appears in one of these may shadow a file above. */
+  readonly searchPath: readonly string[];
+  /** Source that the compiler was given directly, and not as a file. */
+  readonly text?: string;
+}
+
+/** A stamp stands for contents while it is unchanged. It is empty when the path was too fresh for that to hold. */
+interface FileRecord {
+  readonly path: string;
+  readonly stamp: string;
+  readonly digest: string;
+}
+
+interface FolderRecord {
+  readonly path: string;
+  readonly stamp: string;
+  /** Paths below the folder that did not exist. */
+  readonly absent: string[];
+}
+
+export interface Snapshot {
+  readonly files: readonly FileRecord[];
+  readonly folders: readonly FolderRecord[];
+}
+
+/** Some file systems keep times to two seconds, so a second change within that span could leave the same stamp. */
+const coarsestTimestampMs = 2000;
+
+export function digestOf(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** The files in a Makefile rule as `clang -MD` writes it. Relative ones are resolved against `directory`. */
+export function parseDependencyFile(rule: string, directory: string): string[] {
+  const prerequisites = rule.slice(rule.search(/:(\s|$)/) + 1).replaceAll(/\\\r?\n/g, " ");
+  const words = prerequisites.match(/(?:\\ |[^ \t\r\n])+/g) ?? [];
+  const paths = words.map((word) => word.replaceAll(/\\([ #])/g, "$1").replaceAll("$$", "$"));
+  return paths.map((path) => (path.startsWith(sep) ? path : `${directory}${sep}${path}`)).filter(existsSync);
+}
+
+/** Records the state of a compile's inputs. Undefined if one has changed since `startedAt`, while it ran. */
+export function takeSnapshot(dependencies: Dependencies, startedAt: number): Snapshot | undefined {
+  const files: FileRecord[] = [];
+  const probed = new Set(probedHeaders(dependencies.text ?? ""));
+  for (const path of new Set(dependencies.files)) {
+    const contents = readFileSync(path);
+    const stats = statSync(path);
+    if (Math.floor(stats.ctimeMs) > startedAt) return undefined;
+    files.push({ path, stamp: settledStamp(stats), digest: digestOf(contents) });
+    for (const name of probedHeaders(contents.toString())) probed.add(name);
+  }
+  const searchPath = dependencies.searchPath.map((folder) => resolve(folder));
+  const paths = files.map((file) => resolve(file.path));
+  const spellings = new Set([...probed, ...files.flatMap((file) => spellingsOf(file.path, dependencies))]);
+  // A quoted include looks beside the file that holds it first.
+  const roots = new Set([...searchPath, ...paths.map((path) => dirname(path))]);
+  for (const root of roots) {
+    for (const path of [...probed].map((name) => resolve(root, name))) {
+      const stats = statOf(path);
+      if (stats?.isFile()) files.push({ path, stamp: settledStamp(stats), digest: digestOf(readFileSync(path)) });
+    }
+  }
+  return { files, folders: recordAbsences(roots, spellings) };
+}
+
+export function isCurrent(snapshot: Snapshot): boolean {
+  return snapshot.files.every(isFileCurrent) && snapshot.folders.every(isFolderCurrent);
+}
+
+function isFileCurrent(file: FileRecord): boolean {
+  const stats = statOf(file.path);
+  return stats !== undefined && (stampOf(stats) === file.stamp || digestOf(readFileSync(file.path)) === file.digest);
+}
+
+function isFolderCurrent(folder: FolderRecord): boolean {
+  const stats = statOf(folder.path);
+  if (stats === undefined || stampOf(stats) === folder.stamp) return true;
+  return !folder.absent.some((name) => existsSync(resolve(folder.path, name)));
+}
+
+/** Headers whose mere presence steers the preprocessor. */
+function probedHeaders(text: string): string[] {
+  return [...text.matchAll(/__has_include(?:_next)?\s*\(\s*["<]([^">\n]+)/g)].map((match) => match[1]!);
+}
+
+/** The names by which an `#include` may have reached the file. */
+function spellingsOf(path: string, { searchPath }: Dependencies): string[] {
+  const prefixes = searchPath.flatMap((folder) => [folder + sep, resolve(folder) + sep]);
+  return [
+    basename(path),
+    ...prefixes.filter((prefix) => path.startsWith(prefix)).map(({ length }) => path.slice(length)),
+  ];
+}
+
+/** Files each missing root/spelling under the deepest folder that exists, whose stamp changes before it can appear. */
+function recordAbsences(roots: Iterable<string>, spellings: ReadonlySet<string>): FolderRecord[] {
+  const known = new Map<string, Stats | undefined>();
+  const lookUp = (path: string): Stats | undefined => {
+    if (!known.has(path)) known.set(path, lookUpUncached(path));
+    return known.get(path);
+  };
+  const lookUpUncached = (path: string): Stats | undefined =>
+    path === dirname(path) || lookUp(dirname(path))?.isDirectory() ? statOf(path) : undefined;
+
+  const folders = new Map<string, FolderRecord>();
+  for (const root of roots) {
+    for (const spelling of spellings) {
+      const candidate = resolve(root, spelling);
+      if (lookUp(candidate)) continue;
+      let path = dirname(candidate);
+      while (!lookUp(path)) path = dirname(path);
+      if (!folders.has(path)) folders.set(path, { path, stamp: settledStamp(lookUp(path)!), absent: [] });
+      folders.get(path)!.absent.push(candidate.slice(path.endsWith(sep) ? path.length : path.length + 1));
+    }
+  }
+  return [...folders.values()];
+}
+
+function statOf(path: string): Stats | undefined {
+  return existsSync(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+}
+
+function stampOf(stats: Stats): string {
+  return `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+}
+
+function settledStamp(stats: Stats): string {
+  return Date.now() - stats.ctimeMs > coarsestTimestampMs ? stampOf(stats) : "";
+}

@@ -1,0 +1,134 @@
+// The disk cache of compiled code. It only ever saves time: whatever is wrong with it, the work is done afresh.
+import { readdirSync, readFileSync } from "node:fs";
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { deserialize, serialize } from "node:v8";
+import { version } from "../../base/package.js";
+import { lastingScratchDirectory, withScratchDirectory } from "../scratch.js";
+import { type Dependencies, digestOf, isCurrent, type Snapshot, takeSnapshot } from "./dependencies.js";
+import { cacheDirectory, load, store } from "./store.js";
+
+export { type Dependencies, digestOf, parseDependencyFile } from "./dependencies.js";
+
+/** All that decides a result, apart from the files read and hipts's own code. Anything that JSON can hold. */
+export type CacheKey = readonly unknown[];
+
+export interface Product<Value> {
+  /** Anything that `structuredClone` can copy: maps, typed arrays and cycles too. */
+  readonly value: Value;
+  /** "unknown" keeps the value out of the cache. */
+  readonly dependencies?: Dependencies | "unknown";
+}
+
+interface Entry<Value> {
+  readonly value: Value;
+  readonly snapshot: Snapshot;
+}
+
+const digestLength = 64;
+const noDependencies: Dependencies = { files: [], searchPath: [] };
+const inProgress = new Map<string, Promise<unknown>>();
+let ownCodeDigest: string | undefined;
+
+/** The value that `make` gave for this key before, if the files it read are as they were. Failures are not kept. */
+export function cachedValue<Value>(key: CacheKey, make: () => Promise<Product<Value>>): Promise<Value> {
+  const name = entryName(key);
+  return inTurn(name, async () => {
+    const entry = readEntry<Value>(name);
+    if (entry) return entry.value;
+    const startedAt = Date.now();
+    const product = await make();
+    await writeEntry(name, product, startedAt);
+    return product.value;
+  });
+}
+
+/**
+ * As `cachedValue`, for a file that `make` writes at `output`, in a folder of its own where it may leave others.
+ * The path returned is named by the file's contents. It may be evicted later, so use it at once.
+ */
+export function cachedFile(
+  key: CacheKey,
+  extension: `.${string}`,
+  make: (output: string) => Promise<Dependencies | undefined>,
+): Promise<string> {
+  const name = entryName([extension, key]);
+  return inTurn(name, async () => {
+    const known = readEntry<string>(name)?.value;
+    if (known && attempt(() => digestOf(load(known)) + extension) === known) return join(cacheDirectory(), known);
+    const startedAt = Date.now();
+    return withScratchDirectory(async (directory) => {
+      const output = join(directory, `output${extension}`);
+      const dependencies = await make(output);
+      const contents = await readFile(output);
+      const fileName = digestOf(contents) + extension;
+      await writeEntry(name, { value: fileName, dependencies }, startedAt);
+      return (await store(fileName, contents)) ?? keepUntilExit(fileName, contents);
+    });
+  });
+}
+
+async function keepUntilExit(name: string, contents: Uint8Array): Promise<string> {
+  const path = join(lastingScratchDirectory(), name);
+  // A file of this name has these contents, and may be mapped as a library: leave it be.
+  await writeFile(path, contents, { flag: "wx", mode: 0o755 }).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "EEXIST") throw error;
+  });
+  return path;
+}
+
+/** Requests for one entry take turns, so that the later ones find what the first made. */
+async function inTurn<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+  const turn = inProgress.get(name)?.then(work, work) ?? work();
+  inProgress.set(name, turn);
+  try {
+    return await turn;
+  } finally {
+    if (inProgress.get(name) === turn) inProgress.delete(name);
+  }
+}
+
+function entryName(key: CacheKey): string {
+  ownCodeDigest ??= digestOwnCode();
+  return `${digestOf(JSON.stringify([version, ownCodeDigest, process.versions.v8, process.arch, key]))}.entry`;
+}
+
+/** The code that shapes what is cached. The package's version would miss changes between releases. */
+function digestOwnCode(): string {
+  const digests = ["compiler", "simt", "codeobject"].flatMap((layer) => {
+    const directory = fileURLToPath(new URL(`../../${layer}`, import.meta.url));
+    const names = attempt(() => readdirSync(directory, { recursive: true, encoding: "utf8" })) ?? [];
+    const scripts = names.filter((name) => name.endsWith(".js")).sort();
+    return scripts.map((name) => digestOf(readFileSync(join(directory, name))));
+  });
+  return digestOf(digests.join());
+}
+
+function readEntry<Value>(name: string): Entry<Value> | undefined {
+  return attempt(() => {
+    const contents = load(name);
+    const payload = contents.subarray(digestLength);
+    if (contents.toString("latin1", 0, digestLength) !== digestOf(payload)) return undefined;
+    const entry: Entry<Value> = deserialize(payload);
+    return isCurrent(entry.snapshot) ? entry : undefined;
+  });
+}
+
+async function writeEntry<Value>(name: string, product: Product<Value>, startedAt: number): Promise<void> {
+  const { value, dependencies = noDependencies } = product;
+  if (dependencies === "unknown") return;
+  const snapshot = attempt(() => takeSnapshot(dependencies, startedAt));
+  if (!snapshot) return;
+  const payload = serialize({ value, snapshot } satisfies Entry<Value>);
+  await store(name, Buffer.concat([Buffer.from(digestOf(payload)), payload]));
+}
+
+/** Any file can be missing, cut off or unreadable at any moment. */
+function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

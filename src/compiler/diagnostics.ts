@@ -1,0 +1,87 @@
+// Turns a compiler's log into diagnostics, and a failed compile into an error.
+import { isAbsolute, sep } from "node:path";
+import { type Diagnostic, HipError } from "../base/errors.js";
+import { includeDirectory } from "../base/package.js";
+import { toolFailure } from "./run-tool.js";
+
+const clangMessage = /^(.+?):(\d+):(\d+): (?:fatal )?(error|warning|note): (.*)$/;
+const nvrtcMessage = /^(.+?)\((\d+)\): (?:catastrophic )?(error|warning|note)(?: #[\w-]+)?: (.*)$/;
+const nvrtcInstantiation = /^\s+(?:detected during )?(instantiation of .*) at line (\d+)(?: of (.+?))?\s*$/;
+const crashReport = /^PLEASE submit a bug report|error: .* failed due to signal/m;
+/** NVRTC indents the source line that it quotes. */
+const nvrtcQuoteIndent = 2;
+const longestLog = 8000;
+
+/** Reads the messages of clang, hiprtc or NVRTC that have a place in the source. */
+export function parseDiagnostics(log: string): Diagnostic[] {
+  const lines = log.split(/\r?\n/);
+  const diagnostics: Diagnostic[] = [];
+  lines.forEach((text, index) => {
+    const diagnostic = fromClang(text) ?? fromNvrtc(lines, index) ?? fromInstantiation(text, diagnostics);
+    if (diagnostic) diagnostics.push(diagnostic);
+  });
+  return diagnostics;
+}
+
+/** The warnings of a compile that succeeded, less any about hipts's own headers. */
+export function parseWarnings(log: string): Diagnostic[] {
+  return parseDiagnostics(log).filter((diagnostic) => diagnostic.severity === "warning" && !isOurs(diagnostic));
+}
+
+/** The error for a failed compile of the source called `name`. It opens with the first error's place. */
+export function compileError(name: string, log: string): HipError {
+  if (crashReport.test(log)) return toolFailure(`The compiler crashed on ${name}`, log);
+  const diagnostics = parseDiagnostics(log);
+  const first = diagnostics.findIndex((diagnostic) => diagnostic.severity === "error");
+  let summary = `Cannot compile ${name}`;
+  if (first >= 0) {
+    const error = diagnostics[first]!;
+    // An error inside a library's template is reported where the user's code asked for it.
+    const notes = notesOf(diagnostics, first);
+    const isForeign = (place: Diagnostic): boolean =>
+      place.file !== name && (isOurs(place) || (isAbsolute(place.file) && place.file.startsWith("/usr/")));
+    const { file, line, column } = [error, ...notes].find((place) => !isForeign(place)) ?? error;
+    summary = `${file}:${line}:${column}: ${error.message}`;
+  }
+  const excerpt = log.length > longestLog ? `${log.slice(0, longestLog)}\n…` : log;
+  return new HipError("hipErrorInvalidSource", "compile", `${summary}\n\n${excerpt.trim()}`, { diagnostics });
+}
+
+function notesOf(diagnostics: readonly Diagnostic[], index: number): Diagnostic[] {
+  const rest = diagnostics.slice(index + 1);
+  const end = rest.findIndex((diagnostic) => diagnostic.severity !== "note");
+  return end < 0 ? rest : rest.slice(0, end);
+}
+
+function isOurs({ file }: Diagnostic): boolean {
+  return file.startsWith(includeDirectory + sep);
+}
+
+function fromClang(text: string): Diagnostic | undefined {
+  const [, file, line, column, severity, message] = clangMessage.exec(text) ?? [];
+  if (file === undefined || /^\s+\d* \| /.test(file)) return undefined;
+  return diagnosticOf(severity!, message!, file, line!, Number(column));
+}
+
+function fromNvrtc(lines: readonly string[], index: number): Diagnostic | undefined {
+  const [, file, line, severity, message] = nvrtcMessage.exec(lines[index]!) ?? [];
+  if (file === undefined) return undefined;
+  let column = 1;
+  for (let next = index + 1; /^\s/.test(lines[next] ?? ""); next++) {
+    if (lines[next]!.trim() !== "^") continue;
+    column = lines[next]!.indexOf("^") - nvrtcQuoteIndent + 1;
+    break;
+  }
+  return diagnosticOf(severity!, message!, file, line!, column);
+}
+
+/** NVRTC leaves out the file when it is that of the message being explained. */
+function fromInstantiation(text: string, earlier: readonly Diagnostic[]): Diagnostic | undefined {
+  const [, message, line, file] = nvrtcInstantiation.exec(text) ?? [];
+  const explained = message && earlier.findLast((diagnostic) => diagnostic.severity !== "note");
+  return explained ? diagnosticOf("note", `in ${message}`, file ?? explained.file, line!, 1) : undefined;
+}
+
+function diagnosticOf(severity: string, message: string, file: string, line: string, column: number): Diagnostic {
+  return { severity: severity as Diagnostic["severity"], message, file, line: Number(line), column };
+}

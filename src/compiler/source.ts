@@ -1,0 +1,49 @@
+// What hipts puts around a user's source: its name, and requests for template instances.
+import { HipError, invalidValue } from "../base/errors.js";
+import type { CompileRequest } from "./contract.js";
+
+const instancePrefix = "__hipts_instance_";
+const instanceFunction = /^define [^\n]*@__hipts_instance_(\d+)\([^\n]*\n(.*?)^}\n/gms;
+
+/** A directive after which messages and `__FILE__` speak of line 1 of `name`. */
+export function lineDirective(name: string): string {
+  const escaped = name.replaceAll(/[\\"]/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\r", "\\r");
+  return `#line 1 "${escaped}"\n`;
+}
+
+/** `-D` arguments for any compiler. */
+export function defineArguments({ defines }: CompileRequest): string[] {
+  return Object.entries(defines).map(([name, value]) => `-D${name}=${value}`);
+}
+
+/** The name of a requested instance, once it is known to be nothing but a name. */
+export function checkedInstanceName(spelling: string): string {
+  const name = spelling.trim().replace(/^&\s*/, "");
+  const isName = /^[\p{L}_:][^;{}#"\\\p{Cc}]*$/u.test(name) && !/\/[/*]/.test(name);
+  if (!isName) throw invalidValue("kernels", 'the name of a kernel, such as "axpy<float>"', spelling);
+  return name;
+}
+
+/** The text to give clang: the user's source under its own name, then a function that names each instance. */
+export function sourceForClang({ text, name, kernels }: CompileRequest): string {
+  const requests = kernels.map((spelling, index) => {
+    const head = `extern "C" __attribute__((device, used, nodebug)) void* ${instancePrefix}${index}()`;
+    return `${lineDirective(`kernels[${index}]`)}${head} { return (void*)&${checkedInstanceName(spelling)}; }\n`;
+  });
+  return `${lineDirective(name)}${text}\n\n${requests.join("")}`;
+}
+
+/**
+ * Reads each instance's symbol from the IR of `sourceForClang`. The functions that name them begin with
+ * `__hipts_instance_`; nothing calls them.
+ */
+export function instancesInIr(ir: string, kernels: readonly string[]): Map<string, string> {
+  const instances = new Map<string, string>();
+  for (const [, index, body] of ir.matchAll(instanceFunction)) {
+    const symbol = /^\s*ret .*@"?([^\s",)]+)/m.exec(body!)?.[1];
+    if (symbol !== undefined) instances.set(kernels[Number(index)]!, symbol);
+  }
+  const missing = kernels.find((spelling) => !instances.has(spelling));
+  if (missing !== undefined) throw new HipError("hipErrorNotFound", "not-found", `${missing} is not a kernel`);
+  return instances;
+}
