@@ -1,0 +1,18 @@
+// The device language on the CPU, where there is no vendor's library to lean on.
+#pragma once
+
+#include "vector_types.h"
+
+#ifdef __cplusplus
+#include "../library/vector_operators.h"
+#endif
+
+#ifdef __HIPTS_KERNEL_LANGUAGE
+#include "threads.h"
+#include "memory.h"
+#include "atomics.h"
+#include "bits.h"
+#include "math.h"
+#include "../library/warp_sync.h"
+#include "../library/warp.h"
+#endif

@@ -1,0 +1,62 @@
+// char1 to double4, with CUDA's sizes and alignments, and dim3. Valid in C and in plain C++ too.
+#pragma once
+
+#include "../base.h"
+
+// clang-format off
+#define __HIPTS_VECTOR_TYPES(name, Scalar)                                                                   \
+  typedef struct name##1 { Scalar x; } name##1;                                                              \
+  typedef struct __align__(2 * sizeof(Scalar)) name##2 { Scalar x, y; } name##2;                             \
+  typedef struct name##3 { Scalar x, y, z; } name##3;                                                        \
+  typedef struct __align__(sizeof(Scalar) < 4 ? 4 * sizeof(Scalar) : 16) name##4 { Scalar x, y, z, w; } name##4; \
+  __HIPTS_MAKER name##1 make_##name##1(Scalar x) { return __HIPTS_LITERAL(name##1){x}; }                     \
+  __HIPTS_MAKER name##2 make_##name##2(Scalar x, Scalar y) { return __HIPTS_LITERAL(name##2){x, y}; }        \
+  __HIPTS_MAKER name##3 make_##name##3(Scalar x, Scalar y, Scalar z) { return __HIPTS_LITERAL(name##3){x, y, z}; } \
+  __HIPTS_MAKER name##4 make_##name##4(Scalar x, Scalar y, Scalar z, Scalar w) {                             \
+    return __HIPTS_LITERAL(name##4){x, y, z, w};                                                             \
+  }
+// clang-format on
+
+#ifdef __cplusplus
+#define __HIPTS_MAKER constexpr __HIPTS_ANYWHERE
+#define __HIPTS_LITERAL(Type) Type
+#else
+#define __HIPTS_MAKER __HIPTS_ANYWHERE
+#define __HIPTS_LITERAL(Type) (Type)
+#endif
+
+__HIPTS_VECTOR_TYPES(char, signed char)
+__HIPTS_VECTOR_TYPES(uchar, unsigned char)
+__HIPTS_VECTOR_TYPES(short, short)
+__HIPTS_VECTOR_TYPES(ushort, unsigned short)
+__HIPTS_VECTOR_TYPES(int, int)
+__HIPTS_VECTOR_TYPES(uint, unsigned)
+__HIPTS_VECTOR_TYPES(long, long)
+__HIPTS_VECTOR_TYPES(ulong, unsigned long)
+__HIPTS_VECTOR_TYPES(longlong, long long)
+__HIPTS_VECTOR_TYPES(ulonglong, unsigned long long)
+__HIPTS_VECTOR_TYPES(float, float)
+__HIPTS_VECTOR_TYPES(double, double)
+
+// CUDA 13's names for the widest vectors, by alignment.
+#define __HIPTS_WIDE_VECTOR(name, Scalar, bytes)                                                       \
+  typedef struct __align__(bytes) name##4_##bytes##a { Scalar x, y, z, w; }                            \
+  name##4_##bytes##a;                                                                                  \
+  __HIPTS_MAKER name##4_##bytes##a make_##name##4_##bytes##a(Scalar x, Scalar y, Scalar z, Scalar w) { \
+    return __HIPTS_LITERAL(name##4_##bytes##a){x, y, z, w};                                            \
+  }
+#define __HIPTS_WIDE_VECTORS(name, Scalar) __HIPTS_WIDE_VECTOR(name, Scalar, 16) __HIPTS_WIDE_VECTOR(name, Scalar, 32)
+__HIPTS_WIDE_VECTORS(long, long)
+__HIPTS_WIDE_VECTORS(ulong, unsigned long)
+__HIPTS_WIDE_VECTORS(longlong, long long)
+__HIPTS_WIDE_VECTORS(ulonglong, unsigned long long)
+__HIPTS_WIDE_VECTORS(double, double)
+
+typedef struct dim3 {
+  unsigned x, y, z;
+#ifdef __cplusplus
+  __HIPTS_MAKER dim3(unsigned sizeX = 1, unsigned sizeY = 1, unsigned sizeZ = 1) : x(sizeX), y(sizeY), z(sizeZ) {}
+  __HIPTS_MAKER dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
+  __HIPTS_MAKER operator uint3() const { return uint3{x, y, z}; }
+#endif
+} dim3;

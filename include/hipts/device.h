@@ -1,0 +1,38 @@
+// What every kernel sees without including anything: HIP's and CUDA's device language, on every device.
+//
+// The compiler defines one of HIPTS_CPU, HIPTS_NVIDIA and HIPTS_AMD. cpu/ supplies the whole language, gpu/ what a
+// vendor's compiler lacks, and library/ what is written once on top of either. No standard C++ header is included,
+// which would multiply the time to compile, but any may follow. In a plain C or C++ file only the types appear.
+#pragma once
+
+#include "base.h"
+
+#if defined(HIPTS_NVIDIA)
+#include "gpu/nvidia.h"
+#elif defined(HIPTS_AMD)
+#include "gpu/amd.h"
+#else
+#include "cpu/device.h"
+#endif
+
+#ifdef __HIPTS_KERNEL_LANGUAGE
+#define HIP_DYNAMIC_SHARED(type, var) extern __shared__ type var[];
+#ifndef hipThreadIdx_x
+#define hipThreadIdx_x threadIdx.x
+#define hipThreadIdx_y threadIdx.y
+#define hipThreadIdx_z threadIdx.z
+#define hipBlockIdx_x blockIdx.x
+#define hipBlockIdx_y blockIdx.y
+#define hipBlockIdx_z blockIdx.z
+#define hipBlockDim_x blockDim.x
+#define hipBlockDim_y blockDim.y
+#define hipBlockDim_z blockDim.z
+#define hipGridDim_x gridDim.x
+#define hipGridDim_y gridDim.y
+#define hipGridDim_z gridDim.z
+#endif
+
+#if __has_include(<hipts/hostcall/hostcall.h>)
+#include <hipts/hostcall/hostcall.h>
+#endif
+#endif

@@ -1,0 +1,46 @@
+// What hiprtc lacks of CUDA's device language.
+#pragma once
+
+#include "../base.h"
+
+// Depending on its version, hiprtc has none of these, or has them for 64-bit masks only. Ours take their place.
+#define __activemask __hipts_activemask
+#define __syncwarp __hipts_syncwarp
+#define __ballot_sync __hipts_ballot_sync
+#define __any_sync __hipts_any_sync
+#define __all_sync __hipts_all_sync
+#define __shfl_sync __hipts_shfl_sync
+#define __shfl_up_sync __hipts_shfl_up_sync
+#define __shfl_down_sync __hipts_shfl_down_sync
+#define __shfl_xor_sync __hipts_shfl_xor_sync
+#define __match_any_sync __hipts_match_any_sync
+#define __match_all_sync __hipts_match_all_sync
+#define __reduce_add_sync __hipts_reduce_add_sync
+#define __reduce_min_sync __hipts_reduce_min_sync
+#define __reduce_max_sync __hipts_reduce_max_sync
+#define __reduce_and_sync __hipts_reduce_and_sync
+#define __reduce_or_sync __hipts_reduce_or_sync
+#define __reduce_xor_sync __hipts_reduce_xor_sync
+
+// A wave runs in lock step, so the lanes of a mask are already together.
+namespace __hipts {
+__HIPTS_DEVICE LaneMask activeLanes() { return __ballot(1); }
+__HIPTS_DEVICE LaneMask ballot(LaneMask lanes, bool predicate) { return __ballot(predicate) & lanes; }
+__HIPTS_DEVICE unsigned shuffleWord(LaneMask, unsigned word, unsigned source) {
+  return __builtin_amdgcn_ds_bpermute(source << 2, word);
+}
+__HIPTS_DEVICE void syncLanes(LaneMask) {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+}  // namespace __hipts
+
+#include "../library/warp_sync.h"
+
+__HIPTS_FALLBACK void __trap() { __builtin_trap(); }
+
+// One step of s_sleep is 64 cycles.
+__HIPTS_FALLBACK void __nanosleep(unsigned nanoseconds) {
+  for (unsigned steps = nanoseconds / 64 + 1; steps > 0; steps--) __builtin_amdgcn_s_sleep(1);
+}

@@ -1,0 +1,8 @@
+// What the runtime headers of both vendors give: the device language and, in a whole program, the host API.
+#pragma once
+
+#include "device.h"
+
+#ifdef HIPTS_PROGRAM
+#include "host/runtime.h"
+#endif
