@@ -1,0 +1,78 @@
+// Finds a vendor's GPUs and opens them.
+import { HipError } from "../../base/errors.js";
+import type { Backend, BackendDevice, BackendOptions, DeviceProperties } from "../contract.js";
+import { Context } from "./context.js";
+import { GpuDevice } from "./device.js";
+import { Driver, textIn } from "./driver.js";
+import { loadLibrary } from "./library.js";
+import { meaningOf } from "./statuses.js";
+import type { AttributeName, VendorTable } from "./table.js";
+
+const maxNameBytes = 256;
+
+export class GpuBackend implements Backend {
+  readonly #table: VendorTable;
+  #driver: Promise<Driver | undefined> | undefined;
+
+  constructor(table: VendorTable) {
+    this.#table = table;
+  }
+
+  async listDevices(): Promise<DeviceProperties[]> {
+    const driver = await this.#start();
+    if (!driver) return [];
+    return Array.from({ length: driver.get("deviceCount") }, (_, index) => propertiesOf(driver, index));
+  }
+
+  async open(index: number, options: BackendOptions): Promise<BackendDevice> {
+    const properties = (await this.listDevices())[index];
+    if (!properties) {
+      throw new HipError("hipErrorNoDevice", "not-found", `There is no device ${this.#table.kind}:${index}`);
+    }
+    const driver = (await this.#start())!;
+    const compiler = await this.#table.createCompiler(properties.architecture);
+    const context = await Context.create(driver, driver.get("device", index), (error) => options.onLost(error));
+    return new GpuDevice(context, properties, compiler);
+  }
+
+  #start(): Promise<Driver | undefined> {
+    this.#driver ??= startDriver(this.#table);
+    return this.#driver;
+  }
+}
+
+/** Undefined where there is no driver, or a driver and no GPU. */
+async function startDriver(table: VendorTable): Promise<Driver | undefined> {
+  const library = loadLibrary(table);
+  if (!library) return undefined;
+  const driver = new Driver(table, library);
+  const status = await driver.attemptInBackground("init", 0);
+  if (status === 0) return driver;
+  if (status === driver.constant("status.noDevice") || table.absentStatuses.includes(status)) return undefined;
+  const message = `The GPU cannot be used: ${driver.explain(status)}. To run without it, open the device "cpu"`;
+  throw new HipError(meaningOf(status)[0], "driver", message);
+}
+
+function propertiesOf(driver: Driver, index: number): DeviceProperties {
+  const { kind } = driver.table;
+  const device = driver.get("device", index);
+  const read = (name: AttributeName): number =>
+    driver.get("deviceAttribute", driver.constant(`attribute.${name}`), device);
+  const name = Buffer.alloc(maxNameBytes);
+  driver.call("deviceName", name, name.length - 1, device);
+  return {
+    id: `${kind}:${index}`,
+    kind,
+    name: textIn(name),
+    ...driver.table.describe(driver, device),
+    totalMemory: driver.get("deviceMemory", device),
+    warpSize: read("warpSize"),
+    multiprocessors: read("multiprocessors"),
+    maxThreadsPerBlock: read("maxThreadsPerBlock"),
+    maxBlockSize: [read("maxBlockX"), read("maxBlockY"), read("maxBlockZ")],
+    maxGridSize: [read("maxGridX"), read("maxGridY"), read("maxGridZ")],
+    maxSharedBytesPerBlock: read("maxSharedBytesPerBlock"),
+    sharedBytesPerMultiprocessor: read("sharedBytesPerMultiprocessor"),
+    maxThreadsPerMultiprocessor: read("maxThreadsPerMultiprocessor"),
+  };
+}

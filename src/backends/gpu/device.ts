@@ -1,0 +1,90 @@
+// An open GPU: its memory, and the making of everything else.
+import type { CompiledModule, Compiler } from "../../compiler/contract.js";
+import type {
+  BackendDevice,
+  BackendGraph,
+  BackendModule,
+  BackendQueue,
+  BackendTimer,
+  DeviceProperties,
+  GraphNode,
+  MemoryKind,
+  QueueOptions,
+} from "../contract.js";
+import type { Context } from "./context.js";
+import { Encoder } from "./encoder.js";
+import { GpuGraph } from "./graph.js";
+import { GpuModule } from "./module.js";
+import { GpuQueue } from "./queue.js";
+import { GpuTextures } from "./textures.js";
+import { GpuTimer } from "./timer.js";
+
+export class GpuDevice implements BackendDevice {
+  readonly properties: DeviceProperties;
+  readonly compiler: Compiler;
+  readonly textures: GpuTextures;
+  readonly isHost = false;
+  readonly createGraph?: (nodes: readonly GraphNode[]) => BackendGraph;
+  readonly #context: Context;
+  readonly #encoder: Encoder;
+
+  constructor(context: Context, properties: DeviceProperties, compiler: Compiler) {
+    this.properties = properties;
+    this.compiler = compiler;
+    this.textures = new GpuTextures(context);
+    this.#context = context;
+    this.#encoder = new Encoder(context);
+    if (context.has("addKernelNode")) this.createGraph = (nodes): BackendGraph => new GpuGraph(this.#encoder, nodes);
+  }
+
+  allocate(kind: MemoryKind, bytes: number): number {
+    const context = this.#context;
+    if (kind === "device") return context.allocate("allocateDevice", bytes);
+    if (kind === "managed") return context.allocate("allocateManaged", bytes, context.constant("managed.global"));
+    return context.allocate("allocateHost", bytes, context.constant("host.portable") | context.constant("host.mapped"));
+  }
+
+  free(kind: MemoryKind, address: number): void {
+    this.#context.release(kind === "host" ? "freeHost" : "freeDevice", address);
+  }
+
+  freeMemory(): number {
+    return this.#context.get("memoryInfo", new BigUint64Array(1));
+  }
+
+  register(address: number, bytes: number): number {
+    const context = this.#context;
+    const flags = context.constant("register.portable") | context.constant("register.mapped");
+    context.call("register", address, bytes, flags);
+    return context.get("registeredAddress", address, 0);
+  }
+
+  unregister(address: number): void {
+    this.#context.release("unregister", address);
+  }
+
+  enablePeerAccess(peer: BackendDevice): boolean {
+    const context = this.#context;
+    if (!(peer instanceof GpuDevice) || peer.#context.table !== context.table) return false;
+    const { handle, device } = peer.#context;
+    if (context.get("canAccessPeer", context.device, device) === 0) return false;
+    const status = context.calls.enablePeerAccess(handle, device);
+    return status === 0 || status === context.constant("status.peerAlreadyEnabled");
+  }
+
+  async load(compiled: CompiledModule): Promise<BackendModule> {
+    return new GpuModule(this.#context, compiled, this.properties);
+  }
+
+  createQueue(options: QueueOptions): BackendQueue {
+    return new GpuQueue(this.#encoder, options);
+  }
+
+  createTimer(): BackendTimer {
+    return new GpuTimer(this.#context);
+  }
+
+  dispose(): Promise<void> {
+    return this.#context.destroy();
+  }
+}

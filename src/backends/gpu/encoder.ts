@@ -1,0 +1,133 @@
+// Turns launches, copies and fills into the driver's calls on a stream, or into its structs for a graph's nodes.
+import type {
+  ArrayRegion,
+  CopyCommand,
+  CopyRegionCommand,
+  FillCommand,
+  LaunchCommand,
+  LinearRegion,
+} from "../commands.js";
+import type { Context } from "./context.js";
+import type { GpuKernel } from "./module.js";
+import { Struct, type StructOf } from "./struct.js";
+import type { Calls, CopySide } from "./table.js";
+import type { GpuArray } from "./textures.js";
+
+const fillCalls = {
+  1: { row: "fill8", rows: "fillRows8" },
+  2: { row: "fill16", rows: "fillRows16" },
+  4: { row: "fill32", rows: "fillRows32" },
+} as const;
+
+/** Each `describe` method returns the address of a struct that is good until its next call. */
+export class Encoder {
+  readonly context: Context;
+  readonly #calls: Calls;
+  readonly #kernelNode: StructOf<"kernelNode">;
+  readonly #fillNode: StructOf<"fillNode">;
+  readonly #copy: StructOf<"copy">;
+  readonly #at: Readonly<Record<"function" | "grid" | "block" | "sharedBytes" | "parameters", number>>;
+
+  constructor(context: Context) {
+    const { layouts } = context.table;
+    const node = new Struct(layouts.kernelNode);
+    this.context = context;
+    this.#calls = context.calls;
+    this.#kernelNode = node;
+    this.#fillNode = new Struct(layouts.fillNode);
+    this.#copy = new Struct(layouts.copy);
+    this.#at = {
+      function: node.indexOf("function"),
+      grid: node.indexOf("grid"),
+      block: node.indexOf("block"),
+      sharedBytes: node.indexOf("sharedBytes"),
+      parameters: node.indexOf("parameters"),
+    };
+  }
+
+  /** The context has been entered. */
+  launch(command: LaunchCommand, stream: number): void {
+    const { grid, block, dynamicSharedBytes: shared } = command;
+    const kernel = command.kernel as GpuKernel;
+    const args = kernel.pointAtArguments(command);
+    if (command.cooperative) {
+      this.context.call("launchCooperative", kernel.handle, ...grid, ...block, shared, stream, args);
+      return;
+    }
+    const { launch } = this.#calls;
+    const code = kernel.handle;
+    const status = launch(code, grid[0], grid[1], grid[2], block[0], block[1], block[2], shared, stream, args, 0);
+    if (status !== 0) throw this.context.failure("launch", status);
+  }
+
+  /** The context has been entered. */
+  copy({ to, from, bytes }: CopyCommand, stream: number): void {
+    this.context.check("copy", this.#calls.copy(to, from, bytes, stream));
+  }
+
+  copyRegion(command: CopyRegionCommand, stream: number): void {
+    this.context.call("copyRegion", this.describeCopy(command), stream);
+  }
+
+  fill({ to, pattern, patternBytes, count, rows, pitch }: FillCommand, stream: number): void {
+    const context = this.context;
+    const calls = fillCalls[patternBytes];
+    if (rows > 1 && context.has(calls.rows)) {
+      context.call(calls.rows, to, pitch, pattern, count, rows, stream);
+      return;
+    }
+    for (let row = 0; row < rows; row++) context.call(calls.row, to + row * pitch, pattern, count, stream);
+  }
+
+  /** Runs for every launch of a burst, so it stores words by index. */
+  describeLaunch(command: LaunchCommand): number {
+    const { grid, block } = command;
+    const kernel = command.kernel as GpuKernel;
+    const parameters = kernel.pointAtArguments(command);
+    const { words, address } = this.#kernelNode;
+    const at = this.#at;
+    words[at.function] = kernel.handle;
+    words[at.function + 1] = kernel.handle / 2 ** 32;
+    words[at.parameters] = parameters;
+    words[at.parameters + 1] = parameters / 2 ** 32;
+    words[at.sharedBytes] = command.dynamicSharedBytes;
+    for (let axis = 0; axis < 3; axis++) {
+      words[at.grid + axis] = grid[axis]!;
+      words[at.block + axis] = block[axis]!;
+    }
+    return address;
+  }
+
+  describeFill({ to, pattern, patternBytes, count, rows, pitch }: FillCommand): number {
+    return this.#fillNode.fill({ to, pattern, patternBytes, count, rows, pitch: rows > 1 ? pitch : 0 });
+  }
+
+  describeCopy(command: CopyCommand | CopyRegionCommand): number {
+    if (command.kind === "copy") {
+      const { to: toAddress, from: fromAddress, bytes: width } = command;
+      const kind = this.context.constant("memory.unified");
+      return this.#copy.fill({ toKind: kind, toAddress, fromKind: kind, fromAddress, width, height: 1, depth: 1 });
+    }
+    const { widthBytes: width, height, depth } = command;
+    const sides = { ...this.#describeSide("to", command.to), ...this.#describeSide("from", command.from) };
+    return this.#copy.fill({ ...sides, width, height, depth });
+  }
+
+  #describeSide(side: CopySide, region: LinearRegion | ArrayRegion): Record<string, number> {
+    if ("array" in region) {
+      return {
+        [`${side}Kind`]: this.context.constant("memory.array"),
+        [`${side}Array`]: (region.array as GpuArray).level(region.level),
+        [`${side}X`]: region.xBytes,
+        [`${side}Y`]: region.y,
+        [`${side}Z`]: region.z,
+      };
+    }
+    return {
+      [`${side}Kind`]: this.context.constant("memory.unified"),
+      [`${side}Address`]: region.address,
+      [`${side}Pitch`]: region.pitch,
+      [`${side}Rows`]: region.slicePitch / region.pitch,
+    };
+  }
+}

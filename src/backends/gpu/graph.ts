@@ -1,0 +1,123 @@
+// The driver's graphs.
+import type { NodeCommand } from "../commands.js";
+import type { BackendGraph, GraphNode } from "../contract.js";
+import type { Context } from "./context.js";
+import type { Encoder } from "./encoder.js";
+
+/** The size of the union that holds any attribute of a kernel node. */
+const attributeWords = 16;
+
+/** A graph of the driver's and the executable made from it, whose nodes are named by the graph's. */
+export class Executable {
+  readonly handle: number;
+  readonly #encoder: Encoder;
+  readonly #context: Context;
+  readonly #graph: number;
+  readonly #nodes: number[] = [];
+
+  constructor(encoder: Encoder, nodes: readonly GraphNode[]) {
+    const { context } = encoder;
+    this.#encoder = encoder;
+    this.#context = context;
+    this.#graph = context.get("createGraph", 0);
+    try {
+      for (const node of nodes) this.#nodes.push(this.#add(node));
+      this.handle = context.get("instantiate", this.#graph, 0);
+    } catch (error) {
+      context.release("destroyGraph", this.#graph);
+      throw error;
+    }
+  }
+
+  /** Returns false for a change that the driver cannot make in place. The context has been entered. */
+  update(index: number, command: NodeCommand): boolean {
+    const context = this.#context;
+    const { calls } = context;
+    const encoder = this.#encoder;
+    const node = this.#nodes[index]!;
+    switch (command.kind) {
+      case "launch":
+        return calls.updateKernelNode(this.handle, node, encoder.describeLaunch(command)) === 0;
+      case "fill":
+        return calls.updateFillNode(this.handle, node, encoder.describeFill(command), context.handle) === 0;
+      default:
+        return (
+          context.has("updateCopyNode") &&
+          calls.updateCopyNode(this.handle, node, encoder.describeCopy(command), context.handle) === 0
+        );
+    }
+  }
+
+  /** Launches under way still finish. */
+  dispose(): void {
+    this.#context.release("destroyExecutable", this.handle);
+    this.#context.release("destroyGraph", this.#graph);
+  }
+
+  #add({ command, dependencies }: GraphNode): number {
+    const context = this.#context;
+    const encoder = this.#encoder;
+    const earlier = BigUint64Array.from(new Set(dependencies), (index) => BigInt(this.#nodes[index]!));
+    const place = [this.#graph, earlier, earlier.length] as const;
+    if (command === undefined) return context.get("addEmptyNode", ...place);
+    if (command.kind === "fill") {
+      return context.get("addFillNode", ...place, encoder.describeFill(command), context.handle);
+    }
+    if (command.kind !== "launch") {
+      return context.get("addCopyNode", ...place, encoder.describeCopy(command), context.handle);
+    }
+    const node = context.get("addKernelNode", ...place, encoder.describeLaunch(command));
+    if (command.cooperative) {
+      const enabled = new Int32Array(attributeWords).fill(1, 0, 1);
+      context.call("setKernelNodeAttribute", node, context.constant("node.cooperative"), enabled);
+    }
+    return node;
+  }
+}
+
+export class GpuGraph implements BackendGraph {
+  readonly size: number;
+  /** The names of its kernels, each once. */
+  readonly kernelNames = new Set<string>();
+  readonly #encoder: Encoder;
+  readonly #nodes: GraphNode[];
+  /** Undefined after a change that takes a new one. */
+  #executable: Executable | undefined;
+
+  constructor(encoder: Encoder, nodes: readonly GraphNode[]) {
+    this.size = nodes.length;
+    this.#encoder = encoder;
+    this.#nodes = [...nodes];
+    this.#executable = new Executable(encoder, nodes);
+    for (const { command } of nodes) this.#noteKernel(command);
+  }
+
+  /** The context has been entered. */
+  launch(stream: number): void {
+    const { context } = this.#encoder;
+    this.#executable ??= new Executable(this.#encoder, this.#nodes);
+    context.check("launchGraph", context.calls.launchGraph(this.#executable.handle, stream));
+  }
+
+  setNode(index: number, command: NodeCommand): void {
+    const { command: before, dependencies } = this.#nodes[index]!;
+    this.#nodes[index] = { command, dependencies };
+    this.#noteKernel(command);
+    this.#encoder.context.enter();
+    const inPlace = isCooperative(before) === isCooperative(command) && this.#executable?.update(index, command);
+    if (!inPlace) this.dispose();
+  }
+
+  dispose(): void {
+    this.#executable?.dispose();
+    this.#executable = undefined;
+  }
+
+  #noteKernel(command: NodeCommand | undefined): void {
+    if (command?.kind === "launch") this.kernelNames.add(command.kernel.signature.name);
+  }
+}
+
+function isCooperative(command: NodeCommand | undefined): boolean {
+  return command?.kind === "launch" && command.cooperative;
+}

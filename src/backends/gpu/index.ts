@@ -1,0 +1,6 @@
+// The GPU back end: one implementation, and a table for each vendor.
+import type { Backend } from "../contract.js";
+import { GpuBackend } from "./backend.js";
+import { nvidia } from "./nvidia.js";
+
+export const nvidiaBackend: Backend = new GpuBackend(nvidia);

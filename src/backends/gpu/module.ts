@@ -1,0 +1,103 @@
+// A loaded module and its kernels.
+import { addressOf } from "../../base/ffi.js";
+import type { GlobalVariable, Signature } from "../../codeobject/signature.js";
+import type { CompiledModule } from "../../compiler/contract.js";
+import type { LaunchCommand } from "../commands.js";
+import type { BackendKernel, BackendModule, DeviceProperties, KernelInfo } from "../contract.js";
+import type { Context } from "./context.js";
+import type { ConstantName } from "./table.js";
+
+export class GpuKernel implements BackendKernel {
+  readonly signature: Signature;
+  readonly info: KernelInfo;
+  readonly handle: number;
+  readonly #offsets: Int32Array;
+  /** The driver takes a pointer to each argument. Here they are, as pairs of words. */
+  readonly #pointers: Uint32Array;
+  readonly #pointersAddress: number;
+
+  constructor(context: Context, module: number, signature: Signature, maxSharedBytes: number) {
+    this.signature = signature;
+    this.handle = context.get("getFunction", module, signature.symbol);
+    const read = (name: ConstantName): number => context.get("functionAttribute", context.constant(name), this.handle);
+    this.info = {
+      path: "gpu",
+      maxThreadsPerBlock: read("function.maxThreads"),
+      staticSharedBytes: read("function.staticShared"),
+      localBytes: read("function.local"),
+      registers: read("function.registers"),
+    };
+    if (context.has("setFunctionAttribute")) {
+      const dynamicBytes = maxSharedBytes - this.info.staticSharedBytes;
+      context.call("setFunctionAttribute", this.handle, context.constant("function.maxDynamicShared"), dynamicBytes);
+    }
+    this.#offsets = Int32Array.from(signature.parameters, (parameter) => parameter.offset);
+    this.#pointers = new Uint32Array(new ArrayBuffer(8 * this.#offsets.length + 8));
+    this.#pointersAddress = addressOf(this.#pointers);
+  }
+
+  /** The address of a list of pointers to a launch's arguments, good until the next call. */
+  pointAtArguments(command: LaunchCommand): number {
+    const base = command.args.address + command.argsOffset;
+    const offsets = this.#offsets;
+    const pointers = this.#pointers;
+    for (let index = 0; index < offsets.length; index++) {
+      const address = base + offsets[index]!;
+      pointers[2 * index] = address;
+      pointers[2 * index + 1] = address / 2 ** 32;
+    }
+    return this.#pointersAddress;
+  }
+}
+
+/** Does at once all that the driver would put off until a first launch, where it could wait for running kernels. */
+export class GpuModule implements BackendModule {
+  readonly #context: Context;
+  readonly #handle: number;
+  readonly #kernels = new Map<string, GpuKernel>();
+  readonly #globals = new Map<string, number>();
+
+  constructor(context: Context, { binary, description }: CompiledModule, properties: DeviceProperties) {
+    this.#context = context;
+    // PTX is read up to a zero.
+    this.#handle = context.get("loadModule", Buffer.concat([binary], binary.length + 1));
+    try {
+      for (const signature of description.kernels) {
+        const kernel = new GpuKernel(context, this.#handle, signature, properties.maxSharedBytesPerBlock);
+        this.#kernels.set(signature.symbol, kernel);
+        this.#reserveStack(kernel.info.localBytes);
+      }
+      for (const variable of description.globals) this.#findGlobal(variable);
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+  }
+
+  kernel(signature: Signature): GpuKernel {
+    return this.#kernels.get(signature.symbol)!;
+  }
+
+  globalAddress({ symbol }: GlobalVariable): number {
+    return this.#globals.get(symbol) ?? this.#context.get("getGlobal", new BigUint64Array(1), this.#handle, symbol);
+  }
+
+  dispose(): void {
+    for (const queue of this.#context.queues) queue.forgetKernels();
+    this.#context.release("unloadModule", this.#handle);
+  }
+
+  /** One that the compiler dropped is an error only when it is asked for. */
+  #findGlobal({ symbol }: GlobalVariable): void {
+    const address = new BigUint64Array(1);
+    const status = this.#context.calls.getGlobal(address, new BigUint64Array(1), this.#handle, symbol);
+    if (status === 0) this.#globals.set(symbol, Number(address[0]));
+  }
+
+  /** Where there is no room for it, the kernel's launch says so. */
+  #reserveStack(bytes: number): void {
+    const context = this.#context;
+    const limit = context.constant("limit.stack");
+    if (bytes > 0 && bytes > context.get("getLimit", limit)) context.calls.setLimit(limit, bytes);
+  }
+}

@@ -1,0 +1,115 @@
+// How far a stream has got, and how much the driver still holds for it.
+//
+// The end of the stream can be asked about for nothing. An event is recorded only where an earlier point has to be
+// known too, and only once more work is about to follow it.
+import type { Context } from "./context.js";
+
+/** The driver blocks the caller once about a thousand commands are queued, and streams can share that room. */
+const maxLoad = 384;
+/** Room comes back in steps of this. */
+const loadBetweenCheckpoints = 96;
+
+interface Checkpoint {
+  readonly ticket: number;
+  readonly load: number;
+  readonly event: number;
+}
+
+export class Progress {
+  /** The last ticket given to the driver. */
+  sent = 0;
+  /** The last ticket seen to be complete. */
+  completed = 0;
+  readonly #context: Context;
+  readonly #stream: number;
+  readonly #notReady: number;
+  readonly #checkpoints: Checkpoint[] = [];
+  readonly #spareEvents: number[] = [];
+  /** Loads are running totals of the room that commands take in the driver's queue. */
+  #sentLoad = 0;
+  #completedLoad = 0;
+  #checkpointLoad = 0;
+  #endIsMarked = false;
+
+  constructor(context: Context, stream: number) {
+    this.#context = context;
+    this.#stream = stream;
+    this.#notReady = context.constant("status.notReady");
+  }
+
+  /** Whether the driver's queue was too full for more, when last polled. */
+  get isFull(): boolean {
+    return this.#sentLoad - this.#completedLoad >= maxLoad;
+  }
+
+  /** The next ticket whose completion can be seen. */
+  get nextVisible(): number {
+    return this.#checkpoints[0]?.ticket ?? this.sent;
+  }
+
+  /** Keeps what has been sent apart from what follows, unless a checkpoint already covers `ticket`. */
+  mark(ticket: number): void {
+    if (ticket > (this.#checkpoints.at(-1)?.ticket ?? this.completed)) this.#endIsMarked = true;
+  }
+
+  /** Comes before every call that adds to the stream. */
+  willSend(): void {
+    if (this.#endIsMarked || this.#sentLoad - this.#checkpointLoad >= loadBetweenCheckpoints) this.#record();
+  }
+
+  didSend(tickets: number, load: number): void {
+    this.sent += tickets;
+    this.#sentLoad += load;
+  }
+
+  /** An event that follows a ticket that has been sent; undefined when the ticket is complete. */
+  eventAfter(ticket: number): number | undefined {
+    if (ticket <= this.completed) return undefined;
+    let index = this.#checkpoints.length;
+    while (index > 0 && this.#checkpoints[index - 1]!.ticket >= ticket) index--;
+    return (this.#checkpoints[index] ?? this.#record()).event;
+  }
+
+  /** Asks the driver, and returns `completed`. On a lost context everything is. */
+  poll(): number {
+    if (this.completed === this.sent) return this.completed;
+    const context = this.#context;
+    context.enter();
+    while (this.#checkpoints.length > 0) {
+      const { ticket, load, event } = this.#checkpoints[0]!;
+      if (!context.lost && !this.#isDone(context.calls.queryEvent(event))) return this.completed;
+      this.#checkpoints.shift();
+      this.#spareEvents.push(event);
+      this.completed = ticket;
+      this.#completedLoad = load;
+    }
+    if (this.completed === this.sent || context.lost || this.#isDone(context.calls.queryStream(this.#stream))) {
+      this.completed = this.sent;
+      this.#completedLoad = this.#checkpointLoad = this.#sentLoad;
+      this.#endIsMarked = false;
+    }
+    return this.completed;
+  }
+
+  dispose(): void {
+    const events = [...this.#spareEvents, ...this.#checkpoints.map((checkpoint) => checkpoint.event)];
+    for (const event of events) this.#context.release("destroyEvent", event);
+  }
+
+  #isDone(status: number): boolean {
+    if (status === this.#notReady) return false;
+    if (status !== 0) this.#context.lose(status);
+    return true;
+  }
+
+  #record(): Checkpoint {
+    const context = this.#context;
+    const event = this.#spareEvents.pop() ?? context.get("createEvent", context.constant("event.untimed"));
+    context.check("recordEvent", context.calls.recordEvent(event, this.#stream));
+    this.#checkpointLoad = ++this.#sentLoad;
+    this.#endIsMarked = false;
+    const checkpoint = { ticket: this.sent, load: this.#sentLoad, event };
+    this.#checkpoints.push(checkpoint);
+    return checkpoint;
+  }
+}

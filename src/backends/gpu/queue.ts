@@ -1,0 +1,223 @@
+// A queue: one of the driver's streams, which is never filled so far that a call would block.
+//
+// The first launch of a run goes to the driver at once. Those that follow it before the next microtask are a burst,
+// and are gathered into batches, which chains.ts sends much faster than the driver takes single launches.
+import type { HipError } from "../../base/errors.js";
+import type { DeviceCommand, LaunchCommand } from "../commands.js";
+import type { BackendKernel, BackendQueue, QueueOptions } from "../contract.js";
+import { Chains } from "./chains.js";
+import type { Context, ContextQueue } from "./context.js";
+import type { Encoder } from "./encoder.js";
+import type { GpuGraph } from "./graph.js";
+import { Progress } from "./progress.js";
+import type { GpuTimer } from "./timer.js";
+import { Waiters } from "./waiters.js";
+
+const batchLength = 32;
+/** How many changes of kernel are remembered for the report of a fault. */
+const historyLength = 32;
+/** A launch takes more of the driver's queue for each time it has this many bytes of arguments. */
+const argumentBytesPerLoad = 256;
+
+const settled = Promise.resolve();
+
+export class GpuQueue implements BackendQueue, ContextQueue {
+  readonly #context: Context;
+  readonly #encoder: Encoder;
+  readonly #options: QueueOptions;
+  readonly #stream: number;
+  readonly #progress: Progress;
+  readonly #waiters: Waiters;
+  readonly #chains: Chains;
+  #submitted = 0;
+  #submittedAtLastPoll = 0;
+  #batch: LaunchCommand[] = [];
+  #inRun = false;
+  #room: Promise<void> | undefined;
+  /** A ring of what was launched, each entry with the last ticket of its repeats. */
+  readonly #history: (BackendKernel | GpuGraph)[] = [];
+  readonly #historyTickets = new Float64Array(historyLength);
+  #newest = historyLength - 1;
+
+  constructor(encoder: Encoder, options: QueueOptions) {
+    const { context } = encoder;
+    const poll = (): number => this.#progress.poll();
+    this.#context = context;
+    this.#encoder = encoder;
+    this.#options = options;
+    this.#stream = context.get("createStream", context.constant("stream.nonBlocking"), priorityOf(context, options));
+    this.#progress = new Progress(context, this.#stream);
+    this.#waiters = new Waiters(poll);
+    this.#chains = new Chains(encoder, this.#stream, poll);
+    context.queues.add(this);
+  }
+
+  submit(command: DeviceCommand): number | Promise<void> {
+    if (this.#progress.isFull && !this.#findRoom()) return this.#whenThereIsRoom();
+    if (this.#context.lost) throw this.#context.lost;
+    if (command.kind === "launch") {
+      // A kernel that calls the host has a server waiting for it, so it is never kept back.
+      if (this.#inRun && !command.cooperative && command.callerTag === 0) return this.#addToBatch(command);
+      this.#beginRun();
+    }
+    this.flush();
+    this.#context.enter();
+    this.#progress.didSend(1, this.#send(command));
+    if (command.kind === "marker") this.#progress.mark(this.#progress.sent);
+    return ++this.#submitted;
+  }
+
+  flush(): void {
+    const batch = this.#batch;
+    if (batch.length === 0) return;
+    this.#batch = [];
+    this.#context.enter();
+    if (!this.#sendAsChain(batch)) for (const command of batch) this.#sendLate(command);
+  }
+
+  completed(): number {
+    // Being asked after each launch must not break up a burst, while being asked twice must not leave one unsent.
+    const isGrowing = this.#batch.length > 0 && this.#submitted > this.#submittedAtLastPoll;
+    this.#submittedAtLastPoll = this.#submitted;
+    if (isGrowing) return this.#progress.completed;
+    this.flush();
+    return this.#progress.poll();
+  }
+
+  wait(ticket: number): Promise<void> {
+    if (ticket <= this.#progress.completed) return settled;
+    if (ticket > this.#progress.sent) this.flush();
+    this.#progress.mark(ticket);
+    return this.#waiters.wait(ticket);
+  }
+
+  dispose(): void {
+    this.#context.queues.delete(this);
+    this.#chains.clear();
+    this.#progress.dispose();
+    this.#context.release("destroyStream", this.#stream);
+  }
+
+  unfinishedKernels(): string[] {
+    return Array.from({ length: historyLength }, (_, age) => (this.#newest + 1 + age) % historyLength)
+      .filter((index) => this.#historyTickets[index]! > this.#progress.completed)
+      .map((index) => this.#history[index]!)
+      .flatMap((work) => ("signature" in work ? [work.signature.name] : [...work.kernelNames]));
+  }
+
+  forgetKernels(): void {
+    this.#chains.clear();
+  }
+
+  #findRoom(): boolean {
+    this.#progress.poll();
+    return !this.#progress.isFull;
+  }
+
+  #whenThereIsRoom(): Promise<void> {
+    this.#room ??= this.wait(this.#progress.nextVisible).then(() => {
+      this.#room = undefined;
+    });
+    return this.#room;
+  }
+
+  #beginRun(): void {
+    if (this.#inRun) return;
+    this.#inRun = true;
+    settled.then(this.#endRun);
+  }
+
+  readonly #endRun = (): void => {
+    this.#inRun = false;
+    this.flush();
+  };
+
+  #addToBatch(command: LaunchCommand): number {
+    const ticket = ++this.#submitted;
+    this.#remember(command.kernel, ticket);
+    if (this.#batch.push(command) === batchLength) this.flush();
+    return ticket;
+  }
+
+  #sendAsChain(batch: readonly LaunchCommand[]): boolean {
+    const progress = this.#progress;
+    try {
+      progress.willSend();
+      if (!this.#chains.send(batch, progress.sent + batch.length, progress.completed)) return false;
+    } catch {
+      return false;
+    }
+    let load = 0;
+    for (const command of batch) load += loadOf(command);
+    progress.didSend(batch.length, load);
+    return true;
+  }
+
+  /** Sends a launch that already has its ticket, so that a failure can only be reported. */
+  #sendLate(command: LaunchCommand): void {
+    try {
+      this.#progress.willSend();
+      this.#encoder.launch(command, this.#stream);
+    } catch (error) {
+      if (!this.#context.lost) this.#options.onFailure(this.#progress.sent + 1, error as HipError);
+    }
+    this.#progress.didSend(1, loadOf(command));
+  }
+
+  /** Returns how much of the driver's queue the command takes. */
+  #send(command: DeviceCommand): number {
+    if (command.kind === "marker" && command.timer === undefined) return 0;
+    const stream = this.#stream;
+    this.#progress.willSend();
+    switch (command.kind) {
+      case "launch":
+        this.#encoder.launch(command, stream);
+        this.#remember(command.kernel, this.#submitted + 1);
+        return loadOf(command);
+      case "copy":
+        this.#encoder.copy(command, stream);
+        return 1;
+      case "copyRegion":
+        this.#encoder.copyRegion(command, stream);
+        return command.depth;
+      case "fill":
+        this.#encoder.fill(command, stream);
+        return 1;
+      case "marker":
+        this.#context.call("recordEvent", (command.timer as GpuTimer).event, stream);
+        return 1;
+      case "wait": {
+        const other = command.queue as GpuQueue;
+        if (command.ticket > other.#progress.sent) other.flush();
+        const event = other.#progress.eventAfter(command.ticket);
+        if (event !== undefined) this.#context.call("waitForEvent", stream, event, 0);
+        return 1;
+      }
+      case "graph": {
+        const graph = command.graph as GpuGraph;
+        graph.launch(stream);
+        this.#remember(graph, this.#submitted + 1);
+        return graph.size;
+      }
+    }
+  }
+
+  #remember(work: BackendKernel | GpuGraph, ticket: number): void {
+    if (this.#history[this.#newest] !== work) {
+      this.#newest = (this.#newest + 1) % historyLength;
+      this.#history[this.#newest] = work;
+    }
+    this.#historyTickets[this.#newest] = ticket;
+  }
+}
+
+function loadOf(command: LaunchCommand): number {
+  return 1 + Math.floor(command.kernel.signature.argumentBytes / argumentBytesPerLoad);
+}
+
+/** On NVIDIA the usual priority, 0, is also the lowest. */
+function priorityOf(context: Context, { priority }: QueueOptions): number {
+  const [low, high] = [new Int32Array(1), new Int32Array(1)];
+  context.call("priorityRange", low, high);
+  return { low: low[0]!, normal: 0, high: high[0]! }[priority];
+}

@@ -1,0 +1,211 @@
+// The shape of a vendor's table: all that differs between CUDA's driver API and HIP's module API.
+// Calls, constants and fields go by their role here. Each entry also gives its C name, by which tests check it.
+import type { SettingName } from "../../base/settings.js";
+import type { Compiler } from "../../compiler/contract.js";
+import type { Driver } from "./driver.js";
+
+/** A handle, an address or a size: 64 bits in C, and a number here. */
+export const word = "uintptr_t";
+/** A typed array that the call reads or fills. */
+export const array = "void *";
+export const int = "int";
+export const uint = "unsigned int";
+const text = "const char *";
+const object = "uint64_t";
+
+interface ArgumentTypes {
+  [word]: number;
+  [array]: ArrayBufferView;
+  [int]: number;
+  [uint]: number;
+  [text]: string;
+  [object]: bigint;
+  uint8_t: number;
+  uint16_t: number;
+}
+
+export type ParameterType = keyof ArgumentTypes;
+
+const launchParameters = [word, uint, uint, uint, uint, uint, uint, uint, word, word] as const;
+
+/** The parameters of each call. All return a status, and most give their result through the first parameter. */
+export const prototypes = {
+  init: [uint],
+  errorText: [int, array],
+  deviceCount: [array],
+  device: [array, int],
+  deviceName: [array, int, int],
+  deviceMemory: [array, int],
+  deviceAttribute: [array, int, int],
+  deviceProperties: [array, int],
+  canAccessPeer: [array, int, int],
+  /** The peer's context and its device. */
+  enablePeerAccess: [word, int],
+
+  createContext: [array, uint, int],
+  destroyContext: [word],
+  setContext: [word],
+  getLimit: [array, int],
+  setLimit: [int, word],
+
+  allocateDevice: [array, word],
+  allocateHost: [array, word, uint],
+  allocateManaged: [array, word, uint],
+  freeDevice: [word],
+  freeHost: [word],
+  memoryInfo: [array, array],
+  register: [word, word, uint],
+  unregister: [word],
+  registeredAddress: [array, word, uint],
+
+  loadModule: [array, array],
+  unloadModule: [word],
+  getFunction: [array, word, text],
+  getGlobal: [array, array, word, text],
+  functionAttribute: [array, int, word],
+  setFunctionAttribute: [word, int, int],
+
+  priorityRange: [array, array],
+  createStream: [array, uint, int],
+  destroyStream: [word],
+  queryStream: [word],
+  waitForEvent: [word, word, uint],
+  createEvent: [array, uint],
+  destroyEvent: [word],
+  recordEvent: [word, word],
+  queryEvent: [word],
+  elapsedTime: [array, word, word],
+
+  launch: [...launchParameters, word],
+  launchCooperative: launchParameters,
+  copy: [word, word, word, word],
+  copyRegion: [word, word],
+  fill8: [word, "uint8_t", word, word],
+  fill16: [word, "uint16_t", word, word],
+  fill32: [word, uint, word, word],
+  fillRows8: [word, word, "uint8_t", word, word, word],
+  fillRows16: [word, word, "uint16_t", word, word, word],
+  fillRows32: [word, word, uint, word, word, word],
+
+  createGraph: [array, uint],
+  destroyGraph: [word],
+  addEmptyNode: [array, word, array, word],
+  addKernelNode: [array, word, array, word, word],
+  addCopyNode: [array, word, array, word, word, word],
+  addFillNode: [array, word, array, word, word, word],
+  setKernelNodeAttribute: [word, int, array],
+  instantiate: [array, word, word],
+  destroyExecutable: [word],
+  updateKernelNode: [word, word, word],
+  updateCopyNode: [word, word, word, word],
+  updateFillNode: [word, word, word, word],
+  launchGraph: [word, word],
+
+  createArray: [array, word],
+  destroyArray: [word],
+  createMipmaps: [array, word, uint],
+  destroyMipmaps: [word],
+  mipmapLevel: [array, word, uint],
+  createTexture: [array, word, word, word],
+  destroyTexture: [object],
+  createSurface: [array, word],
+  destroySurface: [object],
+} as const satisfies Record<string, readonly ParameterType[]>;
+
+export type CallName = keyof typeof prototypes;
+type ArgumentsFor<Types> = { -readonly [Index in keyof Types]: ArgumentTypes[Types[Index] & ParameterType] };
+export type Arguments<Name extends CallName> = Extract<ArgumentsFor<(typeof prototypes)[Name]>, unknown[]>;
+export type Calls = { readonly [Name in CallName]: (...args: Arguments<Name>) => number };
+
+/** A symbol whose parameters differ from its role's. */
+export interface Adapter<Name extends CallName> {
+  readonly symbol: string;
+  readonly parameters: readonly ParameterType[];
+  rearrange(...args: Arguments<Name>): unknown[];
+}
+
+export type Constant = readonly [cName: string, value: number];
+
+export type ConstantName =
+  | `attribute.${AttributeName}`
+  | `function.${"maxThreads" | "staticShared" | "local" | "registers" | "maxDynamicShared"}`
+  | `status.${"outOfMemory" | "noDevice" | "notReady" | "peerAlreadyEnabled"}`
+  | `host.${"portable" | "mapped"}`
+  | `register.${"portable" | "mapped"}`
+  | `memory.${"array" | "unified"}`
+  | `array.${"layered" | "surface" | "cube"}`
+  | `format.${"i8" | "u8" | "i16" | "u16" | "i32" | "u32" | "f16" | "f32"}`
+  | `resource.${"array" | "mipmaps" | "linear" | "pitched"}`
+  | `address.${"wrap" | "clamp" | "mirror" | "border"}`
+  | `filter.${"point" | "linear"}`
+  | `texture.${"readAsInteger" | "normalizedCoordinates"}`
+  | "managed.global"
+  | "limit.stack"
+  | "stream.nonBlocking"
+  | "event.untimed"
+  | "node.cooperative";
+
+export type AttributeName =
+  | "warpSize"
+  | "multiprocessors"
+  | "maxThreadsPerBlock"
+  | `maxBlock${"X" | "Y" | "Z"}`
+  | `maxGrid${"X" | "Y" | "Z"}`
+  | "maxSharedBytesPerBlock"
+  | "sharedBytesPerMultiprocessor"
+  | "maxThreadsPerMultiprocessor";
+
+export type FieldType = "u8" | "u32" | "u64" | "f32";
+export type Field = readonly [cName: string, offset: number, type: FieldType];
+
+export interface Layout<FieldName extends string> {
+  readonly cName: string;
+  readonly bytes: number;
+  readonly fields: Readonly<Record<FieldName, Field>>;
+}
+
+export type CopySide = "to" | "from";
+
+export interface Layouts {
+  /** The three dimensions of `grid` and of `block` follow one another. */
+  readonly kernelNode: Layout<"function" | "grid" | "block" | "sharedBytes" | "parameters">;
+  readonly fillNode: Layout<"to" | "pitch" | "pattern" | "patternBytes" | "count" | "rows">;
+  readonly copy: Layout<
+    `${CopySide}${"X" | "Y" | "Z" | "Kind" | "Address" | "Array" | "Pitch" | "Rows"}` | "width" | "height" | "depth"
+  >;
+  readonly array: Layout<"width" | "height" | "depth" | "format" | "channels" | "flags">;
+  /** Every kind of resource has its handle or address in one place, and its format in one place. */
+  readonly resource: Layout<"kind" | "handle" | "format" | "channels" | "width" | "height" | "pitch">;
+  readonly sampler: Layout<
+    | "addressModes"
+    | "filter"
+    | "flags"
+    | "mipmapFilter"
+    | "mipmapBias"
+    | "minMipmapLevel"
+    | "maxMipmapLevel"
+    | "borderColor"
+  >;
+}
+
+export interface VendorTable {
+  readonly kind: "nvidia" | "amd";
+  /** "the CUDA driver". */
+  readonly title: string;
+  /** The setting that names the library, and the names tried without it. */
+  readonly setting: SettingName;
+  readonly libraries: readonly string[];
+  /** Statuses of `init`, besides "no device", that mean there is no GPU. */
+  readonly absentStatuses: readonly number[];
+  /** Whether a context is a thing of its own, whose end frees all that was made in it. */
+  readonly ownsContexts: boolean;
+  /** Null where the vendor has no such call. */
+  readonly symbols: { readonly [Name in CallName]: string | Adapter<Name> | null };
+  readonly constants: Readonly<Record<ConstantName, Constant>>;
+  /** Flags for every texture. */
+  readonly samplerFlags: readonly Constant[];
+  readonly layouts: Layouts;
+  /** What the two vendors report in different ways. */
+  describe(driver: Driver, device: number): { architecture: string; maxBlocksPerMultiprocessor: number };
+  createCompiler(architecture: string): Promise<Compiler>;
+}

@@ -1,0 +1,61 @@
+// Waits for a stream's tickets by polling: at first on the spot, then on every turn of the event loop, then on a timer.
+// A blocking wait on another thread would answer later, and would hold one of the four threads that file I/O needs.
+
+/** About what a short kernel takes from launch to end. */
+const spinMilliseconds = 0.03;
+/** Waits that end on the spot never reach the event loop, so one is sent through it this often. */
+const yieldMilliseconds = 1;
+/** After this long, a timer's lateness is a small part of the wait. */
+const hotMilliseconds = 5;
+
+interface Waiter {
+  readonly ticket: number;
+  resolve(): void;
+}
+
+const done = Promise.resolve();
+
+export class Waiters {
+  readonly #poll: () => number;
+  /** By ticket. */
+  readonly #waiters: Waiter[] = [];
+  #timer: NodeJS.Timeout | undefined;
+  #lastTurn = 0;
+  #hotUntil = 0;
+
+  /** `poll` returns the last completed ticket. */
+  constructor(poll: () => number) {
+    this.#poll = poll;
+  }
+
+  wait(ticket: number): Promise<void> {
+    const waiters = this.#waiters;
+    const now = performance.now();
+    if (waiters.length === 0 && now - this.#lastTurn < yieldMilliseconds) {
+      do {
+        if (this.#poll() >= ticket) return done;
+      } while (performance.now() - now < spinMilliseconds);
+    }
+    this.#hotUntil = now + hotMilliseconds;
+    if (waiters.length === 0 || this.#timer) {
+      clearTimeout(this.#timer);
+      this.#timer = undefined;
+      setImmediate(this.#turn);
+    }
+    return new Promise((resolve) => {
+      waiters.splice(waiters.findLastIndex((waiter) => waiter.ticket <= ticket) + 1, 0, { ticket, resolve });
+    });
+  }
+
+  readonly #turn = (): void => {
+    const waiters = this.#waiters;
+    this.#timer = undefined;
+    this.#lastTurn = performance.now();
+    const completed = this.#poll();
+    const firstPending = waiters.findIndex((waiter) => waiter.ticket > completed);
+    for (const waiter of waiters.splice(0, firstPending < 0 ? waiters.length : firstPending)) waiter.resolve();
+    if (waiters.length === 0) return;
+    if (this.#lastTurn < this.#hotUntil) setImmediate(this.#turn);
+    else this.#timer = setTimeout(this.#turn, 1);
+  };
+}
