@@ -1,0 +1,87 @@
+// Reads the declarations in PTX text: entry points, variables and debug sections.
+import { roundUp } from "../base/numbers.js";
+import { ByteReader, corrupt } from "./bytes.js";
+import {
+  type BinaryKernel,
+  type BinaryVariable,
+  type CodeObject,
+  type ParameterSlot,
+  totalSize,
+} from "./code-object.js";
+
+const commentOrString = /"[^"\n]*"|\/\/[^\n]*|\/\*.*?(?:\*\/|$)/gs;
+const entryPoint = /(\.extern\s+)?\.entry\s+([\w$]+)\s*(?:\(([^()]*)\))?([^{;]*)([{;]?)/g;
+const moduleVariable = /(?:^|;)[ \t]*(?:\.(?:visible|weak|common)\s+)?\.(?:global|const)\s+([^=;]*)/gm;
+const declarator = /([\w$]+)\s*((?:\[\s*\d*\s*\]\s*)*)$/;
+
+export function isPtx(file: ByteReader): boolean {
+  return /^\s*\.version\s+\d/.test(withoutComments(file.slice(0, Math.min(file.length, 65536)).text()));
+}
+
+export function readPtx(file: ByteReader): CodeObject {
+  const text = withoutComments(file.text());
+  const architecture = /\.target\s+(\w+)/.exec(text)?.[1];
+  if (architecture === undefined) throw file.fault("the PTX names no target");
+  if (text.split("{").length !== text.split("}").length) throw file.fault("the PTX ends inside a block", file.length);
+  const definitions = [...text.matchAll(entryPoint)].filter(([, external, , , , end]) => !external && end !== ";");
+  const kernels = definitions.map(([, , symbol, parameters = "", directives, end]) => {
+    if (end === "") throw file.fault(`the PTX ends inside kernel ${symbol}`, file.length);
+    return readKernel(symbol!, parameters, directives!);
+  });
+  const variables = [...text.matchAll(moduleVariable)]
+    .filter((match) => !/\.(tex|surf|sampler)ref/.test(match[1]!))
+    .map((match) => readDeclaration(match[1]!));
+  return {
+    format: "ptx",
+    architecture,
+    bytes: file.bytes,
+    kernels,
+    variables,
+    variableBytes: totalSize(variables),
+    debugSections: (name) => assembleSection(text, name),
+  };
+}
+
+function withoutComments(text: string): string {
+  return text.replaceAll(commentOrString, " ");
+}
+
+function readKernel(symbol: string, parameters: string, directives: string): BinaryKernel {
+  const slots: ParameterSlot[] = [];
+  let end = 0;
+  for (const parameter of parameters.split(",").filter((text) => text.trim() !== "")) {
+    const { size, alignment } = readDeclaration(parameter);
+    const offset = roundUp(end, alignment);
+    slots.push({ offset, size, alignment });
+    end = offset + size;
+  }
+  const bounds = /\.(?:maxntid|reqntid)\s+([\d\s,]+)/.exec(directives)?.[1];
+  const maxThreadsPerBlock = bounds?.split(",").reduce((product, extent) => product * Number(extent), 1);
+  return { symbol, slots, hiddenArguments: [], resources: { maxThreadsPerBlock, warpSize: 32 } };
+}
+
+function readDeclaration(text: string): BinaryVariable & { readonly alignment: number } {
+  const [, symbol, dimensions] = declarator.exec(text.trim().slice(-4096)) ?? [];
+  const [, bits, packing = 1] = /\.(?:bf|[busf])([1-9]\d*)(?:x(2))?\b/.exec(text) ?? [];
+  if (symbol === undefined || bits === undefined) throw corrupt(`the PTX declares "${text.trim().slice(0, 60)}"`);
+  const lanes = Number(/\.v([248])\b/.exec(text)?.[1] ?? 1);
+  const elementBytes = Math.ceil(Number(bits) / 8) * Number(packing) * lanes;
+  const count = (dimensions!.match(/\d+/g) ?? []).reduce((product, extent) => product * Number(extent), 1);
+  // After `.ptr`, an alignment is that of the memory pointed to.
+  const declared = /\.align\s+([1-9]\d*)/.exec(text.split(".ptr")[0]!)?.[1];
+  return { symbol, size: elementBytes * count, alignment: Number(declared ?? elementBytes) };
+}
+
+/** Turns a section's data directives into bytes. Addresses, which only the assembler knows, become zero. */
+function assembleSection(text: string, name: string): ByteReader | undefined {
+  const body = new RegExp(`\\.section\\s+\\${name}\\s*\\{([^}]*)`).exec(text)?.[1];
+  if (body === undefined) return undefined;
+  const bytes: number[] = [];
+  for (const [, bits, operands] of body.matchAll(/\.b(8|16|32|64)[ \t]+([^\n]*)/g)) {
+    for (const operand of operands!.split(",")) {
+      const value = Number(operand) || 0;
+      for (let shift = 0; shift < Number(bits); shift += 8) bytes.push(Math.floor(value / 2 ** shift) & 0xff);
+    }
+  }
+  return new ByteReader(Uint8Array.from(bytes), `section ${name}`);
+}
