@@ -1,0 +1,127 @@
+// A client is one JavaScript thread. This file wakes its event loop, maps its memory, and cleans up when it ends.
+//
+// The library is a Node-API module because a terminated worker thread runs no JavaScript, but does run clean-up hooks.
+#include <search.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <time.h>
+
+#include "pool.h"
+
+// Node-API is a stable ABI, and its headers need not be installed. Every handle is a pointer.
+int napi_create_double(void* env, double value, void** result);
+int napi_get_named_property(void* env, void* object, const char* name, void** result);
+int napi_set_named_property(void* env, void* object, const char* name, void* value);
+int napi_add_env_cleanup_hook(void* env, void (*hook)(void*), void* argument);
+int napi_create_threadsafe_function(void* env, void* function, void* resource, void* resourceName, size_t queueLimit,
+                                    size_t threads, void* finalizerData, void* finalizer, void* context, void* caller,
+                                    void** result);
+int napi_call_threadsafe_function(void* function, void* data, int blocking);
+int napi_ref_threadsafe_function(void* env, void* function);
+int napi_unref_threadsafe_function(void* env, void* function);
+
+// A multiple of every page size.
+enum { GUARD_BYTES = 64 << 10, HUGE_PAGE_BYTES = 2 << 20 };
+
+typedef struct Allocation {
+  void* address;
+  size_t bytes;
+} Allocation;
+
+struct Client {
+  void* env;
+  void* onWake;
+  Link queues;
+  void* allocations;  // A tree, as tsearch keeps it.
+};
+
+static size_t paddedSize(size_t bytes) { return divideUp(bytes, GUARD_BYTES) * GUARD_BYTES; }
+static size_t leadOf(size_t bytes) { return GUARD_BYTES + (paddedSize(bytes) - bytes) / 256 * 256; }
+
+// Zeroed memory, aligned to 256, that ends as close to a guard as that allows. Null when there is none.
+void* mapGuarded(size_t bytes) {
+  const size_t size = paddedSize(bytes);
+  char* base = mmap(NULL, size + 2 * GUARD_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (base == MAP_FAILED) return NULL;
+  if (mprotect(base + GUARD_BYTES, size, PROT_READ | PROT_WRITE) != 0) {
+    munmap(base, size + 2 * GUARD_BYTES);
+    return NULL;
+  }
+#ifdef MADV_HUGEPAGE
+  if (size >= HUGE_PAGE_BYTES) madvise(base + GUARD_BYTES, size, MADV_HUGEPAGE);
+#endif
+  return base + leadOf(bytes);
+}
+
+void unmapGuarded(void* address, size_t bytes) {
+  munmap((char*)address - leadOf(bytes), paddedSize(bytes) + 2 * GUARD_BYTES);
+}
+
+static int compareAllocations(const void* a, const void* b) {
+  const uintptr_t first = (uintptr_t)((const Allocation*)a)->address;
+  const uintptr_t second = (uintptr_t)((const Allocation*)b)->address;
+  return (first > second) - (first < second);
+}
+
+EXPORT void* hipts_allocate(Client* client, size_t bytes) {
+  Allocation* allocation = malloc(sizeof(Allocation));
+  if (!allocation) return NULL;
+  *allocation = (Allocation){mapGuarded(bytes), bytes};
+  if (allocation->address && tsearch(allocation, &client->allocations, compareAllocations)) return allocation->address;
+  if (allocation->address) unmapGuarded(allocation->address, bytes);
+  free(allocation);
+  return NULL;
+}
+
+// Returns the allocation's size.
+EXPORT size_t hipts_free(Client* client, void* address) {
+  Allocation* allocation = *(Allocation**)tfind(&(Allocation){address, 0}, &client->allocations, compareAllocations);
+  const size_t bytes = allocation->bytes;
+  tdelete(allocation, &client->allocations, compareAllocations);
+  unmapGuarded(address, bytes);
+  free(allocation);
+  return bytes;
+}
+
+void adoptQueue(Client* client, Queue* queue) { insque(&queue->clientLink, &client->queues); }
+
+void wakeClient(Client* client) { napi_call_threadsafe_function(client->onWake, NULL, 0); }
+
+EXPORT void hipts_keep_alive(Client* client, bool alive) {
+  (alive ? napi_ref_threadsafe_function : napi_unref_threadsafe_function)(client->env, client->onWake);
+}
+
+// The thread's arrays are freed after this, so no worker may be left running its packets.
+static void closeClient(void* argument) {
+  Client* client = argument;
+  lockPool();
+  for (Link *link = client->queues.next, *next; link != &client->queues; link = next) {
+    next = link->next;
+    cancelQueue(QUEUE_OF(link, clientLink));
+  }
+  while (client->queues.next != &client->queues) {
+    unlockPool();
+    nanosleep(&(struct timespec){.tv_nsec = 20 * MICROSECOND}, NULL);
+    lockPool();
+  }
+  unlockPool();
+  while (client->allocations) hipts_free(client, (*(Allocation**)client->allocations)->address);
+  free(client);
+}
+
+// Takes `exports.name` and `exports.onWake`, and sets `exports.client`.
+EXPORT void* napi_register_module_v1(void* env, void* exports) {
+  Client* client = malloc(sizeof(Client));
+  if (!client) return exports;
+  *client = (Client){.env = env, .queues = {&client->queues, &client->queues}};
+  void *name, *onWake, *address;
+  napi_get_named_property(env, exports, "name", &name);
+  napi_get_named_property(env, exports, "onWake", &onWake);
+  napi_create_threadsafe_function(env, onWake, NULL, name, 0, 1, NULL, NULL, NULL, NULL, &client->onWake);
+  hipts_keep_alive(client, false);
+  // Hooks run last first, so this one runs while `onWake` still exists.
+  napi_add_env_cleanup_hook(env, closeClient, client);
+  napi_create_double(env, (uintptr_t)client, &address);
+  napi_set_named_property(env, exports, "client", address);
+  return exports;
+}

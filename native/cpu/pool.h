@@ -1,0 +1,181 @@
+// The CPU device's native side: queues of packets, and the one pool of workers that serves them all.
+//
+// A packet is a number of units (blocks, or pieces of a copy). A queue offers one packet at a time, workers claim its
+// units in rising order, and whoever finishes the last one moves the queue on.
+#pragma once
+
+#include <pthread.h>
+#include <setjmp.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "../kernel_abi.h"
+
+#define EXPORT __attribute__((visibility("default")))
+#define OWN_LINE _Alignas(128)
+#define MICROSECOND UINT64_C(1000)
+#define MILLISECOND (1000 * MICROSECOND)
+
+typedef struct Client Client;
+typedef struct Queue Queue;
+typedef struct Lanes Lanes;
+
+// Packets, and the start of a queue, are laid out as src/backends/cpu/packets.ts says.
+enum { RING_PACKETS = 2048 };
+typedef enum { LAUNCH, COPY, FILL, MARKER, WAIT } PacketKind;
+typedef enum { NO_FAILURE, ABORTED, BAD_ADDRESS, STACK_OVERFLOW, TRAP, ARITHMETIC, DEADLOCK, NO_MEMORY } Failure;
+
+typedef struct Region {
+  uint8_t* address;
+  uint64_t pitch, slicePitch;
+} Region;
+
+typedef struct Packet {
+  OWN_LINE PacketKind kind;
+  _Atomic Failure failure;
+  union {
+    struct {
+      const HiptsKernel* kernel;
+      HiptsLaunch launch;
+      uint32_t residency;  // How many of its blocks one worker may hold.
+    };
+    struct {
+      Region to, from;
+      uint64_t widthBytes, height, depth;
+      uint32_t pattern;
+    };
+    struct {
+      Queue* awaited;
+      uint64_t ticket;
+    };
+  };
+  uint64_t result;  // A marker's time, or the address of a fault.
+  uint32_t failedBlock[3];
+} Packet;
+_Static_assert(sizeof(Packet) == 128 && offsetof(Packet, residency) == 80 && offsetof(Packet, result) == 88, "layout");
+
+// A member of a circular list, as insque and remque take it.
+typedef struct Link {
+  struct Link *next, *previous;
+} Link;
+#define QUEUE_OF(link, member) ((Queue*)((char*)(link) - offsetof(Queue, member)))
+
+struct Queue {
+  Packet ring[RING_PACKETS];
+  OWN_LINE _Atomic uint64_t completed;
+  OWN_LINE _Atomic uint64_t submitted;
+  OWN_LINE _Atomic bool parked;  // No worker will look at the queue until it is told to.
+  _Atomic uint64_t wakeAt;       // The ticket for which the client sleeps, or 0.
+  _Atomic(Queue*) waiters;       // Queues whose current packet waits for this one.
+  Client* client;
+  int priority;
+
+  // The current packet. What is not atomic is guarded by the pool's lock.
+  OWN_LINE uint64_t units, claimed;
+  _Atomic uint64_t unfinished;
+  _Atomic uint64_t unitTime;  // In nanoseconds, as last measured; 0 before that.
+  bool helpCalled;            // Sleeping workers have been woken for it.
+  bool lastWasLong;
+  bool disposed;
+  Queue* nextWaiter;
+  Link offerLink, clientLink;
+  OWN_LINE uint32_t gridScratch[16];
+};
+
+// A block that has started and not ended, with its memory.
+typedef struct Resident {
+  HiptsBlock block;
+  struct Resident* next;
+  size_t usedBytes, mappedBytes;  // From block.frame on.
+  Lanes* lanes;
+} Resident;
+
+// One worker's part of a queue's current packet.
+typedef struct Share {
+  struct Share* next;
+  Queue* queue;
+  Packet* packet;
+  uint64_t nextUnit, endUnit, claimed;
+  Resident* residents;
+  uint32_t held;
+} Share;
+
+typedef struct Worker {
+  OWN_LINE pthread_t thread;
+  _Atomic(Packet*) running;  // While this is set, a signal may jump to `escape`.
+  sigjmp_buf escape;
+  Failure failure;
+  uint64_t faultAddress;
+  char* laneStackTop;
+  Resident* current;
+  Resident* spares;
+  Share* shares;
+  Queue* watched;  // A queue whose packet this worker completed, and which it has yet to move on.
+  uint64_t offersSeen;
+  uint64_t spinUntil;
+  uint64_t digest, stalledSince, nextLook;
+} Worker;
+
+enum { WORKER_STACK_BYTES = 8 << 20, STACK_GUARD_BYTES = 64 << 20, PIECE_BYTES = 128 << 10 };
+
+static inline uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
+static inline uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
+static inline uint64_t divideUp(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
+static inline uint64_t volume(const uint32_t size[3]) { return (uint64_t)size[0] * size[1] * size[2]; }
+
+// pool.c
+typedef struct Pool {
+  OWN_LINE pthread_mutex_t lock;
+  Link offered[3];                   // Queues with units to claim, by priority.
+  _Atomic int unserved;              // How many of those no worker has begun.
+  _Atomic int open;                  // How many there are.
+  OWN_LINE _Atomic uint64_t offers;  // Grows whenever there is something new to look at.
+  OWN_LINE _Atomic int spinners;
+  OWN_LINE _Atomic int sleepers;
+  int nappers;  // Sleepers that hold blocks.
+  pthread_cond_t wake;
+  int cores;
+  _Atomic int workerCount;
+  Worker* workers;
+} Pool;
+extern Pool pool;
+uint64_t nanoseconds(void);
+void relax(void);
+void lockPool(void);
+void unlockPool(void);
+bool coreIsFree(void);
+
+// queue.c. Those marked "locked" need the pool's lock.
+bool claimUnits(Worker* worker);  // Locked.
+void advanceQueue(Queue* queue);  // Locked.
+void wakeForUnserved(void);       // Locked.
+void cancelQueue(Queue* queue);   // Locked.
+bool finishUnits(Share* share);
+bool failPacket(Packet* packet, Failure failure);
+
+// execute.c
+typedef enum { FINISHED, BUSY, POLLING } Progress;
+Progress runShare(Worker* worker, Share* share);
+uint64_t digestBlocks(const Worker* worker);
+void dropSpares(Worker* worker);
+uint64_t digestBytes(const void* bytes, size_t count);
+
+// lanes.c
+HiptsStatus runLanes(Worker* worker, Resident* resident, const HiptsKernel* kernel);
+uint64_t digestLanes(const Lanes* lanes);
+void freeLanes(Lanes* lanes);
+
+// faults.c
+void installFaultHandlers(void);
+void catchFaultsOf(Worker* worker);
+void interruptWorkers(const Packet* packet);
+void allowEscape(Worker* worker, Packet* packet);
+Packet* forbidEscape(Worker* worker);
+_Noreturn void escape(Worker* worker, Failure failure);
+
+// client.c
+void wakeClient(Client* client);
+void adoptQueue(Client* client, Queue* queue);  // Locked.
+void* mapGuarded(size_t bytes);
+void unmapGuarded(void* address, size_t bytes);

@@ -1,0 +1,29 @@
+// A CPU device's memory: mappings between guard pages, up to the machine's size.
+import { freemem } from "node:os";
+import type { NativePool } from "./native.js";
+
+export class CpuMemory {
+  readonly #pool: NativePool;
+  #room: number;
+
+  constructor(pool: NativePool, totalBytes: number) {
+    this.#pool = pool;
+    this.#room = totalBytes;
+  }
+
+  /** Zeroed, and aligned to 256, or to 4096 if its size is. 0 when there is none left. */
+  allocate(bytes: number): number {
+    // The system would promise more than it has, and kill the process when it is touched.
+    const address = bytes > this.#room ? 0 : this.#pool.allocate(bytes);
+    if (address !== 0) this.#room -= bytes;
+    return address;
+  }
+
+  free(address: number): void {
+    this.#room += this.#pool.free(address);
+  }
+
+  freeBytes(): number {
+    return Math.min(this.#room, freemem());
+  }
+}
