@@ -29,6 +29,7 @@ typedef enum HiptsStatus {
   HIPTS_BLOCK_DONE,
   HIPTS_BLOCK_POLLING,  // A warp waits for another block or for the host: run something else, then this again.
   HIPTS_BLOCK_TRAPPED,
+  HIPTS_BLOCK_BUSY,  // As polling, from a loop that writes memory and so may be getting on: the worker must not sleep.
 } HiptsStatus;
 
 // What a thread on the lane-by-lane path asks of its worker. Each thread has a stack of its own, and any of these may
@@ -43,7 +44,7 @@ typedef struct HiptsLaneServices {
   uint64_t (*ballot)(HiptsThread*, uint64_t mask, uint32_t predicate);
   // Lets the warp's other lanes run until they stop, and returns those that stopped at the same `site`.
   uint64_t (*activeMask)(HiptsThread*, uint32_t site);
-  void (*yield)(HiptsThread*);
+  void (*yield)(HiptsThread*, uint32_t busy);
   void (*exit)(HiptsThread*);  // Does not return.
   void (*trap)(HiptsThread*);  // Does not return.
 } HiptsLaneServices;

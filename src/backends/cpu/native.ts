@@ -54,7 +54,7 @@ async function build(): Promise<string> {
   const digests = [join(nativeDirectory, "kernel_abi.h"), ...files].map((file) => digestOf(readFileSync(file)));
   return cachedFile(["cpu pool", clang.identity, flags, digests], ".so", async (output) => {
     const sources = files.filter((file) => file.endsWith(".c"));
-    // As one unit, it builds in a third of the time and inlines across files.
+    // As one unit, it builds sooner and inlines across files.
     const includes = sources.flatMap((source) => ["-include", source]);
     await runToolOrThrow(clang.path, [...flags, ...includes, "-x", "c", "-", "-o", output], { input: "" });
     return undefined;
