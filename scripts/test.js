@@ -4,6 +4,7 @@ import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { toolSettings } from "./local-tools.js";
 
 const root = fileURLToPath(new URL("../test", import.meta.url));
 const filters = process.argv.slice(2);
@@ -14,4 +15,5 @@ const files = readdirSync(root, { recursive: true })
 if (files.length === 0) throw new Error(`No test file matches ${filters.join(", ")}`);
 
 const flags = ["--test", "--test-reporter=spec", `--test-concurrency=${Math.min(availableParallelism(), 8)}`];
-process.exitCode = spawnSync(process.execPath, [...flags, ...files], { stdio: "inherit" }).status ?? 1;
+const env = { ...process.env, ...toolSettings() };
+process.exitCode = spawnSync(process.execPath, [...flags, ...files], { stdio: "inherit", env }).status ?? 1;

@@ -20,7 +20,8 @@ export interface DescribeOptions {
 }
 
 /** What compilers and their libraries add to a module: strings, tables, markers and constants. */
-const compilersVariable = /^(\$|\.|__hip_|__nv|__cuda|__unnamed|__const|__oclc|llvm\.|std::)|\.managed$/;
+const compilersVariable =
+  /^(\$|\.|__hip_|__hipts::|__amdgcn|__nv|__cuda|__unnamed|__const|__oclc|llvm\.|std::)|\.managed$/;
 
 /** Describes a binary by the debug information that it holds, or where it has none by sizes alone. */
 export function describeCodeObject(code: CodeObject, options?: DescribeOptions): ModuleDescription {

@@ -44,6 +44,10 @@ export function instancesInIr(ir: string, kernels: readonly string[]): Map<strin
     if (symbol !== undefined) instances.set(kernels[Number(index)]!, symbol);
   }
   const missing = kernels.find((spelling) => !instances.has(spelling));
-  if (missing !== undefined) throw new HipError("hipErrorNotFound", "not-found", `${missing} is not a kernel`);
+  if (missing !== undefined) throw notAKernel(missing);
   return instances;
+}
+
+export function notAKernel(spelling: string): HipError {
+  return new HipError("hipErrorNotFound", "not-found", `kernels: ${spelling} is not a kernel`);
 }

@@ -8,8 +8,10 @@
   __HIPTS_DEVICE double name(double x) { return __builtin_##name(x); }
 __HIPTS_MATH_1(sqrt)
 __HIPTS_MATH_1(fabs)
-__HIPTS_MATH_1(floor) __HIPTS_MATH_1(ceil) __HIPTS_MATH_1(rint) __HIPTS_MATH_1(exp) __HIPTS_MATH_1(log)
-    __HIPTS_MATH_1(sin) __HIPTS_MATH_1(cos) __HIPTS_DEVICE float rsqrtf(float x) {
+__HIPTS_MATH_1(floor)
+__HIPTS_MATH_1(ceil)
+__HIPTS_MATH_1(rint) __HIPTS_MATH_1(exp) __HIPTS_MATH_1(log) __HIPTS_MATH_1(sin) __HIPTS_MATH_1(cos) __HIPTS_DEVICE
+    float rsqrtf(float x) {
   return 1 / sqrtf(x);
 }
 __HIPTS_DEVICE float fminf(float a, float b) { return min(a, b); }

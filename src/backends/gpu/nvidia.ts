@@ -1,5 +1,4 @@
 // NVIDIA's table: the CUDA driver API, version 12 and later.
-import { unsupported } from "../../base/errors.js";
 import { arrayFields, copyLayout, resourceFields, samplerFields } from "./shared-layouts.js";
 import { type Constant, uint, type VendorTable, word } from "./table.js";
 
@@ -202,6 +201,7 @@ export const nvidia: VendorTable = {
   },
 
   createCompiler: async (architecture) => {
-    throw unsupported(`There is no compiler for ${architecture}`);
+    const { createNvrtcCompiler } = await import("../../compiler/nvrtc/index.js");
+    return createNvrtcCompiler(architecture);
   },
 };

@@ -1,5 +1,6 @@
 // Gives DWARF's entries their meaning, and smooths over the ways of NVIDIA's front end, which describes C++ as C.
 import { ByteReader } from "../bytes.js";
+import { demangledName } from "../demangle.js";
 import { type AttributeValue, type DebugSections, type RawEntry, readEntries } from "./dwarf-units.js";
 import type { DebugEntry, DebugFunction, DebugInfo, DebugTag, Encoding } from "./entry.js";
 
@@ -133,7 +134,9 @@ class DwarfEntry implements DebugEntry {
 
   get name(): string | undefined {
     const name = this.text(At.name);
-    return name === undefined || madeUpName.test(name) ? undefined : name;
+    if (name === undefined || madeUpName.test(name)) return undefined;
+    // CUDA 12 names types by their symbols.
+    return demangledName(name) ?? name;
   }
 
   get scope(): DebugEntry | undefined {

@@ -74,8 +74,9 @@ export class TypeMapper {
     if (entry.type) return { ...this.mapValue(entry.type), name };
     const size = entry.size ?? 0;
     const values = entry.children.map((enumerator) => enumerator.value ?? 0);
-    const looksSigned = values.some((value) => value < 0) || (size === 4 && values.every((value) => value < 2 ** 31));
-    return baseType(name, size, (this.facts.get(entry)?.isSigned ?? looksSigned) ? "signed" : "unsigned");
+    const looksLikeInt = size === 4 && values.every((value) => value < 2 ** 31);
+    const isSigned = values.some((value) => value < 0) || (this.facts.get(entry)?.isSigned ?? looksLikeInt);
+    return baseType(name, size, isSigned ? "signed" : "unsigned");
   }
 
   private pointer(entry: DebugEntry, name: string): PointerType {

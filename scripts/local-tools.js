@@ -1,0 +1,21 @@
+// The tools that tests need and Debian lacks. Each has a folder in .tools/, made from conda-forge's packages.
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+const folder = (name) => fileURLToPath(new URL(`../.tools/${name}`, import.meta.url));
+
+export const localTools = [
+  {
+    name: "NVRTC",
+    prefix: folder("nvrtc"),
+    packages: ["cuda-nvrtc=13.0", "cuda-cudart-dev_linux-64=13.0"],
+    setting: "HIPTS_NVRTC",
+  },
+  { name: "hiprtc", prefix: folder("hip"), packages: ["hip-runtime-amd=6.3.3"], setting: "ROCM_PATH" },
+];
+
+/** Settings that point to the tools that are installed, unless they are set already. */
+export function toolSettings() {
+  const usable = localTools.filter(({ prefix, setting }) => existsSync(prefix) && !process.env[setting]);
+  return Object.fromEntries(usable.map(({ prefix, setting }) => [setting, prefix]));
+}

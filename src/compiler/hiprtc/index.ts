@@ -1,0 +1,97 @@
+// The compiler for AMD GPUs. Debug information changes no instruction there, so one compile gives both.
+import type { CodeObject } from "../../codeobject/code-object.js";
+import { readCodeObjects } from "../../codeobject/containers.js";
+import { describeCodeObject } from "../../codeobject/describe.js";
+import { cachedValue, type Product } from "../cache/index.js";
+import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
+import { parseWarnings } from "../diagnostics.js";
+import {
+  binaryOf,
+  commonOptions,
+  instancesOf,
+  noBinaryFor,
+  programText,
+  tracedDependencies,
+  unknownArchitecture,
+} from "../rtc/common.js";
+import { askFacts, runJob } from "../rtc/pool.js";
+import type { RtcLibrary } from "../rtc/protocol.js";
+import { checkedInstanceName } from "../source.js";
+import { searchHiprtc } from "../toolchains/rtc.js";
+import { fileIdentity, requireFound } from "../toolchains/search.js";
+
+/** `architecture` is such as "gfx90a" or "gfx90a:xnack-". hiprtc is not looked for until a source is compiled. */
+export function createHiprtcCompiler(architecture: string): Compiler {
+  let library: RtcLibrary | undefined;
+  return {
+    async compile(request) {
+      library ??= { vendor: "hiprtc", path: requireFound(searchHiprtc()) };
+      const hiprtc = library;
+      return cachedValue(["hiprtc", fileIdentity(hiprtc.path), architecture, request], () =>
+        compile(hiprtc, architecture, request),
+      );
+    },
+    async adopt(binary) {
+      const code = bestFor(architecture, readCodeObjects(binary));
+      return { binary: code.bytes, description: describeCodeObject(code), warnings: [] };
+    },
+  };
+}
+
+/** The width of the waves that the compiler builds for by default. */
+export function waveSizeOf(architecture: string): 32 | 64 {
+  return /^gfx[6-9]/.test(architecture) ? 64 : 32;
+}
+
+async function compile(
+  hiprtc: RtcLibrary,
+  architecture: string,
+  request: CompileRequest,
+): Promise<Product<CompiledModule>> {
+  // hiprtc ends its process on an architecture that it does not know.
+  const { architectures } = await askFacts(hiprtc);
+  if (!architectures.includes(architecture.replace(/(:(sramecc|xnack)[+-])+$/, ""))) {
+    throw unknownArchitecture("hiprtc", architecture, architectures);
+  }
+  const options = [
+    `--offload-arch=${architecture}`,
+    "-DHIPTS_AMD=1",
+    `-DHIPTS_WARP_SIZE=${waveSizeOf(architecture)}`,
+    `-iquote${request.directory}`,
+    ...commonOptions(request),
+    ...(request.fastMath ? ["-ffast-math"] : []),
+    "-g",
+    "-fstandalone-debug",
+    "-H",
+  ];
+  const { value: result, stderr } = await runJob(hiprtc, {
+    text: programText(request),
+    fileName: "hipts-source.hip",
+    options,
+    expressions: request.kernels.map(checkedInstanceName),
+    output: "Code",
+  });
+  const binary = binaryOf(result, request);
+  const [code] = readCodeObjects(binary) as [CodeObject];
+  const description = describeCodeObject(code, { instances: instancesOf(request, result, code) });
+  const value = { binary, description, warnings: parseWarnings(result.log) };
+  return { value, dependencies: tracedDependencies(stderr, request) };
+}
+
+/** Code that names a feature needs it set the same way. Generic code is left for the driver to judge. */
+function bestFor(architecture: string, found: readonly CodeObject[]): CodeObject {
+  const [processor, ...features] = architecture.split(":");
+  const fits = (code: CodeObject): boolean => {
+    const [builtFor, ...needed] = code.architecture.split(":");
+    const conflicts = (need: string): boolean =>
+      features.some((has) => has !== need && has.startsWith(need.slice(0, -1)));
+    return builtFor === processor && !needed.some(conflicts);
+  };
+  const isOfFamily = (code: CodeObject): boolean => {
+    const family = /^(gfx\d+)(?:-(\d))?-generic/.exec(code.architecture);
+    return family !== null && architecture.startsWith(family[1]! + (family[2] ?? ""));
+  };
+  const best = found.find(fits) ?? found.find(isOfFamily);
+  if (!best) throw noBinaryFor(architecture, found);
+  return best;
+}

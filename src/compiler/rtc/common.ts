@@ -1,0 +1,67 @@
+// What NVRTC and hiprtc are both given, and what is done with either's result.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { HipError } from "../../base/errors.js";
+import { includeDirectory } from "../../base/package.js";
+import type { CodeObject } from "../../codeobject/code-object.js";
+import type { Dependencies } from "../cache/index.js";
+import type { CompileRequest } from "../contract.js";
+import { compileError } from "../diagnostics.js";
+import { toolFailure } from "../run-tool.js";
+import { defineArguments, lineDirective, notAKernel } from "../source.js";
+import type { RtcResult } from "./protocol.js";
+
+const deviceHeader = join(includeDirectory, "hipts", "device.h");
+
+export function programText({ text, name, kernels }: CompileRequest): string {
+  // hiprtc adds its requests for instances at the end. A zero byte would end the C string, and with it the source.
+  const ending = kernels.length > 0 ? lineDirective("kernels") : "";
+  return `#include "${deviceHeader}"\n${lineDirective(name)}${text.replaceAll("\0", " ")}\n\n${ending}`;
+}
+
+export function commonOptions(request: CompileRequest): string[] {
+  return ["-std=c++17", ...defineArguments(request), ...includePath(request).map((folder) => `-I${folder}`)];
+}
+
+function includePath({ includeDirs }: CompileRequest): string[] {
+  return [...includeDirs, includeDirectory, join(includeDirectory, "compat"), join(includeDirectory, "std")];
+}
+
+/** The binary of a compile that succeeded. Throws the error of one that did not. */
+export function binaryOf({ binary, log }: RtcResult, request: CompileRequest): Uint8Array {
+  if (binary) return binary;
+  if (log.trim() === "") throw toolFailure(`The compiler failed on ${request.name}, and did not say why`);
+  const withoutTotal = log.replace(/^\d+ .*detected in the compilation of .*$/m, "");
+  throw compileError(request.name, withoutTotal.replaceAll(/^__nv_name_map/gm, "kernels"));
+}
+
+/** From a compiler's trace of its includes: a path a line, after dots or spaces for its depth. */
+export function tracedDependencies(trace: string, request: CompileRequest): Dependencies | "unknown" {
+  const files = trace.split("\n").map((line) => line.replace(/^\.* */, ""));
+  if (!files.includes(deviceHeader)) return "unknown";
+  // Headers built into the compiler are listed too, though they are no files.
+  return {
+    files: files.filter(existsSync),
+    searchPath: [request.directory, ...includePath(request)],
+    text: request.text,
+  };
+}
+
+export function instancesOf(request: CompileRequest, { symbols }: RtcResult, code: CodeObject): Map<string, string> {
+  const kernels = new Set(code.kernels.map((kernel) => kernel.symbol));
+  const missing = request.kernels.find((_, index) => !kernels.has(symbols[index]!));
+  if (missing !== undefined) throw notAKernel(missing);
+  return new Map(request.kernels.map((spelling, index) => [spelling, symbols[index]!]));
+}
+
+export function noBinaryFor(architecture: string, found: readonly CodeObject[]): HipError {
+  const given = [...new Set(found.map((code) => code.architecture))].join(", ");
+  const message = `The binary has code for ${given}, but none that runs on ${architecture}`;
+  return new HipError("hipErrorNoBinaryForGpu", "binary", message, { expected: architecture, given });
+}
+
+export function unknownArchitecture(compiler: string, architecture: string, known: readonly string[]): HipError {
+  const expected = known.join(", ");
+  const message = `${compiler} does not know the architecture ${JSON.stringify(architecture)}. It knows ${expected}`;
+  return new HipError("hipErrorInvalidValue", "unsupported", message, { expected, given: architecture });
+}

@@ -1,0 +1,81 @@
+// Finds the libraries of NVRTC and hiprtc, without loading them.
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { type SettingName, textSetting } from "../../base/settings.js";
+import { entriesMatching, pathList, type Search } from "./search.js";
+
+interface Wanted {
+  readonly name: string;
+  readonly setting?: SettingName;
+  readonly fileName: RegExp;
+  readonly folders: () => string[];
+  readonly install: string;
+}
+
+export function searchNvrtc(): Search<string> {
+  return searchLibrary({
+    name: "NVRTC",
+    setting: "HIPTS_NVRTC",
+    fileName: /^libnvrtc\.so(\.\d+)*$/,
+    folders: () => [
+      ...libraryFolders([...pathList("CUDA_HOME"), ...pathList("CUDA_PATH"), ...pathList("CONDA_PREFIX")]),
+      ...pathList("LD_LIBRARY_PATH"),
+      ...libraryFolders([...prefixesOf("nvcc"), "/usr/local/cuda", ...entriesMatching("/usr/local", /^cuda-/)]),
+      ...libraryFolders(["/opt/cuda"]),
+      ...systemFolders(),
+      ...wheelFolders(),
+    ],
+    install: "pip install nvidia-cuda-nvrtc (for a CUDA 12 driver, nvidia-cuda-nvrtc-cu12)",
+  });
+}
+
+export function searchHiprtc(): Search<string> {
+  return searchLibrary({
+    name: "hiprtc",
+    fileName: /^libhiprtc\.so(\.\d+)*$/,
+    folders: () => [
+      ...libraryFolders([...pathList("ROCM_PATH"), ...pathList("HIP_PATH"), ...pathList("CONDA_PREFIX")]),
+      ...pathList("LD_LIBRARY_PATH"),
+      ...libraryFolders(["/opt/rocm", ...entriesMatching("/opt", /^rocm-/)]),
+      ...systemFolders(),
+    ],
+    install: "conda install -c conda-forge hip-runtime-amd (or install ROCm 6 or later)",
+  });
+}
+
+function searchLibrary({ name, setting, fileName, folders, install }: Wanted): Search<string> {
+  const chosen = setting && textSetting(setting);
+  const looked = [
+    ...new Set((chosen ? [chosen, ...libraryFolders([chosen])] : folders()).map((path) => resolve(path))),
+  ];
+  const librariesAt = (path: string): string[] =>
+    existsSync(path) && statSync(path).isFile() ? [path] : entriesMatching(path, fileName).filter(existsSync);
+  const path = looked.flatMap(librariesAt)[0];
+  const rejected = chosen && !path ? [`${setting} is ${chosen}, where there is no ${name}`] : [];
+  return { name, found: path && realpathSync(path), looked, rejected, install };
+}
+
+function libraryFolders(prefixes: readonly string[]): string[] {
+  return prefixes.flatMap((prefix) => [join(prefix, "lib64"), join(prefix, "lib")]);
+}
+
+function systemFolders(): string[] {
+  return [...entriesMatching("/usr/lib", /-linux-gnu$/), ...libraryFolders(["/usr"])];
+}
+
+/** Where the copies of a program on the PATH are installed. */
+function prefixesOf(program: string): string[] {
+  const programs = pathList("PATH").filter((folder) => existsSync(join(folder, program)));
+  return programs.map((folder) => dirname(folder));
+}
+
+/** NVIDIA's wheels put it in nvidia/cuda_nvrtc up to CUDA 12, and in nvidia/cu13 and so on from then. */
+function wheelFolders(): string[] {
+  const environments = [...pathList("VIRTUAL_ENV"), ...pathList("CONDA_PREFIX"), ...prefixesOf("python3")];
+  return libraryFolders([...environments, join(homedir(), ".local"), "/usr/local", "/usr"])
+    .flatMap((folder) => entriesMatching(folder, /^python3/))
+    .flatMap((folder) => entriesMatching(folder, /^(site|dist)-packages$/))
+    .flatMap((folder) => entriesMatching(join(folder, "nvidia"), /^(cu\d+|cuda_nvrtc)$/))
+    .map((folder) => join(folder, "lib"));
+}

@@ -1,0 +1,32 @@
+// The real NVRTC and hiprtc for tests, with no GPU. `scripts/setup.js --tests` installs them in .tools/.
+import { fileURLToPath } from "node:url";
+import { createHiprtcCompiler } from "#internal/compiler/hiprtc/index.js";
+import { createNvrtcCompiler } from "#internal/compiler/nvrtc/index.js";
+import { searchHiprtc, searchNvrtc } from "#internal/compiler/toolchains/rtc.js";
+import { toolSettings } from "../../scripts/local-tools.js";
+
+Object.assign(process.env, toolSettings());
+
+/** Options for a test that needs a tool: without it the test is skipped, except under CI, where it fails. */
+export function needs(name, isPresent) {
+  return { skip: !isPresent && !process.env.CI && `${name} is not installed` };
+}
+
+export const needsNvrtc = needs("NVRTC", searchNvrtc().found);
+export const needsHiprtc = needs("hiprtc", searchHiprtc().found);
+export const amdArchitectures = ["gfx90a", "gfx942", "gfx1100"];
+
+/** A `CompileRequest` for the text. */
+export function requestFor(text, options = {}) {
+  const directory = fileURLToPath(new URL(".", import.meta.url));
+  return { text, name: "test.hip", directory, kernels: [], defines: {}, includeDirs: [], fastMath: false, ...options };
+}
+
+/** Resolves with `{ binary, description, warnings }`. Use "compute_90" to get PTX. */
+export function compileWithNvrtc(text, { architecture = "sm_90", ...options } = {}) {
+  return createNvrtcCompiler(architecture).compile(requestFor(text, options));
+}
+
+export function compileWithHiprtc(text, { architecture = "gfx90a", ...options } = {}) {
+  return createHiprtcCompiler(architecture).compile(requestFor(text, options));
+}
