@@ -1,29 +1,12 @@
 // The CPU device's compiler: source to LLVM IR as for any device, and then IR to a shared library for each kernel.
 import type { Dim3 } from "../base/numbers.js";
+import type { GlobalsImage } from "../simt/globals-image.js";
+import type { KernelPlan, SimtOptions } from "../simt/program.js";
 import type { CompiledModule, Compiler } from "./contract.js";
 
-export interface CpuCompilerOptions {
-  readonly warpSize: 32 | 64;
-  readonly laneByLane: boolean;
-}
-
-/** A module's variables, which the loader lays out in zeroed memory aligned to 4096. */
-export interface GlobalsImage {
-  readonly bytes: number;
-  readonly initialData: readonly { readonly offset: number; readonly data: Uint8Array }[];
-  /** Offsets of 64-bit words to which the image's own address is added. */
-  readonly relocations: readonly number[];
-  /** Where each variable lies, by symbol. */
-  readonly offsets: ReadonlyMap<string, number>;
-}
-
-export interface CpuKernelPlan {
-  readonly path: "vector" | "lanes";
-  readonly reason?: string;
-  readonly maxThreadsPerBlock: number;
-  readonly staticSharedBytes: number;
-  readonly localBytes: number;
-}
+export type { GlobalsImage };
+export type CpuCompilerOptions = SimtOptions;
+export type CpuKernelPlan = KernelPlan;
 
 export interface CpuProgram {
   readonly globals: GlobalsImage;

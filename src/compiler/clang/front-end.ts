@@ -1,0 +1,85 @@
+// Runs clang's front end on kernel source, for the device, with no vendor's SDK.
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Diagnostic } from "../../base/errors.js";
+import { includeDirectory } from "../../base/package.js";
+import { cachedValue, type Dependencies, parseDependencyFile } from "../cache/index.js";
+import type { CompileRequest } from "../contract.js";
+import { compileError, parseWarnings } from "../diagnostics.js";
+import { runTool, toolFailure } from "../run-tool.js";
+import { withScratchDirectory } from "../scratch.js";
+import { defineArguments, sourceForClang } from "../source.js";
+import type { Clang } from "../toolchains/clang.js";
+
+export interface FrontEndResult {
+  /** Not optimised, and with full debug information. */
+  readonly ir: string;
+  readonly warnings: Diagnostic[];
+  readonly dependencies: Dependencies;
+}
+
+/** For clang's driver. They keep it away from any CUDA toolkit, which would change what it generates. */
+export const driverArguments: readonly string[] = [
+  ...["-x", "cuda", "--cuda-path=/nonexistent", "-nogpuinc", "-nogpulib"],
+  ...["--cuda-gpu-arch=sm_80", "--cuda-feature=+ptx80", "-std=c++20", "-O2"],
+];
+
+const ownIncludeDirectories = [includeDirectory, join(includeDirectory, "compat")];
+
+/** For `clang -cc1`, on both sides of a program: the kernel language as hipts has it. */
+export function languageArguments(warpSize: number): string[] {
+  return [
+    ...ownIncludeDirectories.flatMap((directory) => ["-I", directory]),
+    ...["-DHIPTS_CPU=1", `-DHIPTS_WARP_SIZE=${warpSize}`, "-include", join(includeDirectory, "hipts", "device.h")],
+    ...["-fdeclspec", "-fcuda-allow-variadic-functions", "-Wno-c++11-narrowing", "-Wno-register"],
+  ];
+}
+
+/** For `clang -cc1`, on the device's side. */
+export function deviceArguments(fastMath: boolean): string[] {
+  return [
+    ...["-disable-llvm-passes", "-relaxed-aliasing", "-debug-info-kind=standalone", "-dwarf-version=5"],
+    "-ffp-contract=fast-honor-pragmas",
+    ...(fastMath ? ["-DHIPTS_FAST_MATH=1"] : []),
+  ];
+}
+
+/** The driver's command for the device's side, less its files. It says `-x cuda`, and only HIP has `__managed__`. */
+function deviceCommand(clang: Clang): Promise<string[]> {
+  return cachedValue(["device command", clang.identity], async () => {
+    const args = [...driverArguments, "--cuda-device-only", "-S", "-emit-llvm", "-fuse-cuid=none", "-###", "-"];
+    const { stderr } = await runTool(clang.path, args);
+    const words = /^.* "-cc1" .*$/m.exec(stderr)?.[0].match(/"(\\.|[^"\\])*"/g);
+    if (!words) throw toolFailure(`${clang.path} cannot compile for nvptx64`, stderr);
+    const command = words.map((word) => word.slice(1, -1).replace(/\\(.)/g, "$1"));
+    const value = command.slice(1, command.lastIndexOf("-o")).filter((word) => !/-compilation-dir=/.test(word));
+    // A newer C++ library has other folders.
+    return { value, dependencies: { files: [], searchPath: systemDirectories(value) } };
+  });
+}
+
+function systemDirectories(command: readonly string[]): string[] {
+  return command.filter((_, index) => command[index - 1]?.endsWith("-isystem"));
+}
+
+export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSize: number): Promise<FrontEndResult> {
+  const command = await deviceCommand(clang);
+  return withScratchDirectory(async (scratch) => {
+    const rule = join(scratch, "dependencies.d");
+    const args = [
+      ...command,
+      ...["-iquote", request.directory, ...request.includeDirs.flatMap((directory) => ["-I", directory])],
+      ...languageArguments(warpSize),
+      ...deviceArguments(request.fastMath),
+      ...defineArguments(request),
+      ...["-fdebug-compilation-dir=/", "-dependency-file", rule, "-MT", "module", "-sys-header-deps"],
+      ...["-o", "-", "-x", "hip", "-"],
+    ];
+    const { status, stdout, stderr } = await runTool(clang.path, args, { input: sourceForClang(request), cwd: scratch });
+    if (status !== 0) throw compileError(request.name, stderr);
+    const files = parseDependencyFile(await readFile(rule, "utf8"), scratch);
+    const searchPath = [request.directory, ...request.includeDirs, ...ownIncludeDirectories];
+    const dependencies = { files, searchPath, text: request.text };
+    return { ir: stdout.toString(), warnings: parseWarnings(stderr), dependencies };
+  });
+}

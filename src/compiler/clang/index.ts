@@ -1,0 +1,64 @@
+// The CPU device's compiler: clang's front end, `opt`, src/simt and clang's back end, with each step's result cached.
+import { HipError } from "../../base/errors.js";
+import type { Dim3 } from "../../base/numbers.js";
+import { describeIr } from "../../simt/debug-info.js";
+import { parseModule } from "../../simt/ir/parse.js";
+import { optimiserArguments, prepareModule } from "../../simt/prepare/index.js";
+import { SimtProgram } from "../../simt/program.js";
+import { cachedFile, cachedValue, digestOf } from "../cache/index.js";
+import type { CompiledModule, CompileRequest } from "../contract.js";
+import type { CpuCompiler, CpuCompilerOptions, CpuProgram } from "../cpu-contract.js";
+import { runToolOrThrow } from "../run-tool.js";
+import { instancesInIr } from "../source.js";
+import { findClang } from "../toolchains/clang.js";
+import { buildLibrary, targetIdentity } from "./back-end.js";
+import { runFrontEnd } from "./front-end.js";
+
+/** Looks for clang only when it is first needed. */
+export function createCpuCompiler(options: CpuCompilerOptions): CpuCompiler {
+  return {
+    compile: (request) => compile(request, options),
+    adopt,
+    plan: (compiled) => plan(compiled, options),
+  };
+}
+
+async function compile(request: CompileRequest, { warpSize }: CpuCompilerOptions): Promise<CompiledModule> {
+  const clang = await findClang();
+  return cachedValue(["device IR", clang.identity, warpSize, request], async () => {
+    const { ir, warnings, dependencies } = await runFrontEnd(clang, request, warpSize);
+    const description = describeIr(ir, instancesInIr(ir, request.kernels));
+    return { value: { binary: new TextEncoder().encode(ir), description, warnings }, dependencies };
+  });
+}
+
+async function adopt(binary: Uint8Array): Promise<CompiledModule> {
+  const ir = new TextDecoder().decode(binary);
+  if (!/^target triple = "nvptx64/m.test(ir)) {
+    const message = "The CPU device loads only LLVM IR for nvptx64, as text, and this is something else";
+    throw new HipError("hipErrorInvalidImage", "binary", message);
+  }
+  return { binary, description: describeIr(ir), warnings: [] };
+}
+
+async function plan({ binary }: CompiledModule, options: CpuCompilerOptions): Promise<CpuProgram> {
+  const clang = await findClang();
+  const key = [clang.identity, options, digestOf(binary)];
+  let program: SimtProgram | undefined;
+  const { optimised, globals, kernels } = await cachedValue(["plan", key], async () => {
+    const input = prepareModule(parseModule(new TextDecoder().decode(binary)), options.warpSize);
+    const optimised = (await runToolOrThrow(clang.opt, optimiserArguments, { input })).toString();
+    program = new SimtProgram(parseModule(optimised), options);
+    return { value: { optimised, globals: program.globals(), kernels: program.plans() } };
+  });
+
+  const build = (symbol: string, block: Dim3 | undefined): Promise<string> => {
+    const shape = kernels.get(symbol)?.path === "vector" ? block : undefined;
+    return cachedFile(["kernel", key, targetIdentity(), symbol, shape], ".so", async (output) => {
+      program ??= new SimtProgram(parseModule(optimised), options);
+      await buildLibrary(clang, program.lower(symbol, shape), output);
+      return undefined;
+    });
+  };
+  return { globals, kernels, build };
+}

@@ -1,0 +1,110 @@
+// Rewrites functions: replacing, copying and removing instructions, and splitting blocks and edges.
+import { Builder } from "./builder.js";
+import {
+  type Block,
+  type Instruction,
+  type IrFunction,
+  instructionsOf,
+  phisOf,
+  successorsOf,
+  terminatorOf,
+  type Value,
+} from "./model.js";
+
+export function replaceUses(fn: IrFunction, replacements: ReadonlyMap<Value, Value>): void {
+  if (replacements.size === 0) return;
+  for (const { operands } of instructionsOf(fn)) {
+    for (let index = 0; index < operands.length; index++) {
+      while (replacements.has(operands[index]!)) operands[index] = replacements.get(operands[index]!)!;
+    }
+  }
+}
+
+function retargetPhis(target: Block, from: Block, to: Block): void {
+  for (const { op, blocks } of target.instructions) {
+    if (op !== "phi") return;
+    for (const [index, block] of blocks.entries()) if (block === from) blocks[index] = to;
+  }
+}
+
+/**
+ * Visits each instruction, with a builder placed before it, which may add blocks. `visit` returns a value to take the
+ * instruction's place, "drop" to remove it, or nothing to keep it.
+ */
+export function rewrite(
+  fn: IrFunction,
+  visit: (each: Instruction, builder: Builder) => Value | "drop" | undefined,
+): void {
+  const replacements = new Map<Value, Value>();
+  for (const block of [...fn.blocks]) {
+    const old = block.instructions;
+    block.instructions = [];
+    const builder = new Builder(block, fn.blocks);
+    for (const each of old) {
+      builder.location = each.location;
+      const result = visit(each, builder);
+      if (result === undefined) builder.block.instructions.push(each);
+      else if (result !== "drop") replacements.set(each, result);
+    }
+    if (builder.block !== block) for (const next of successorsOf(builder.block)) retargetPhis(next, block, builder.block);
+  }
+  replaceUses(fn, replacements);
+}
+
+/** Runs `build`, which must add no blocks, and puts what it makes at the start of the function. */
+export function prepend<T>(fn: IrFunction, build: (builder: Builder) => T): T {
+  const builder = new Builder({ instructions: [] });
+  const result = build(builder);
+  fn.blocks[0]!.instructions = [...builder.block.instructions, ...fn.blocks[0]!.instructions];
+  return result;
+}
+
+export function cloneFunction(fn: IrFunction): IrFunction {
+  const blocks = new Map(fn.blocks.map((block) => [block, { instructions: [] } as Block]));
+  const values = new Map<Value, Value>();
+  for (const [block, copy] of blocks) {
+    copy.instructions = block.instructions.map((each) => {
+      const made = { ...each, operands: [...each.operands], blocks: each.blocks.map((target) => blocks.get(target)!) };
+      values.set(each, made);
+      return made;
+    });
+  }
+  const clone = { ...fn, parameters: [...fn.parameters], blocks: [...blocks.values()] };
+  replaceUses(clone, values);
+  return clone;
+}
+
+/** Puts a new, empty block on the edge, and returns it. */
+export function splitEdge(fn: IrFunction, from: Block, to: Block): Block {
+  const builder = new Builder(from, fn.blocks);
+  const middle = builder.newBlock();
+  const terminator = terminatorOf(from);
+  builder.block = middle;
+  builder.location = terminator.location;
+  builder.jump(to);
+  terminator.blocks = terminator.blocks.map((target) => (target === to ? middle : target));
+  for (const phi of phisOf(to)) {
+    const first = phi.blocks.indexOf(from);
+    const kept = (_: unknown, index: number): boolean => index === first || phi.blocks[index] !== from;
+    phi.operands = phi.operands.filter(kept);
+    phi.blocks = phi.blocks.filter(kept).map((block) => (block === from ? middle : block));
+  }
+  return middle;
+}
+
+export function usersOf(fn: IrFunction): Map<Value, Instruction[]> {
+  const users = new Map<Value, Instruction[]>();
+  for (const each of instructionsOf(fn)) {
+    for (const operand of each.operands) {
+      if (!users.get(operand)?.push(each)) users.set(operand, [each]);
+    }
+  }
+  return users;
+}
+
+/** Everything that can be reached from `roots`, which are included. */
+export function closure<T>(roots: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
+  const reached = new Set(roots);
+  for (const item of reached) for (const other of next(item)) reached.add(other);
+  return reached;
+}

@@ -1,0 +1,242 @@
+// Prints IR in LLVM 19's dialect, which later versions read too.
+import {
+  type Block,
+  type Constant,
+  castOps,
+  type Instruction,
+  type IrFunction,
+  type IrModule,
+  isConstant,
+  type SourceLocation,
+  type Value,
+  type Variable,
+} from "./model.js";
+import { i1, pointer, voidType } from "./types.js";
+
+export interface PrintOptions {
+  /** Whether to keep source lines, as debug information. */
+  readonly lines?: boolean;
+  /** A first line or two, such as the target's triple. */
+  readonly header?: string;
+}
+
+const casts = new Set<string>(castOps);
+
+export function printModule(module: IrModule, options: PrintOptions = {}): string {
+  return new Printer(module, options).print();
+}
+
+function quote(data: string | Uint8Array): string {
+  const hex = (character: string): string => `\\${character.charCodeAt(0).toString(16).padStart(2, "0")}`;
+  const text = Buffer.from(data).toString("latin1");
+  return `"${text.replace(/[^ !#-[\]-~]/g, hex)}"`;
+}
+
+function symbol(name: string): string {
+  return `@${/^([a-zA-Z_.$][\w.$]*)$/.test(name) ? name : quote(name)}`;
+}
+
+function constantText(constant: Constant): string {
+  const { type } = constant;
+  switch (constant.kind) {
+    case "int":
+      if (type === pointer) return constant.value === 0n ? "null" : `inttoptr (i64 ${constant.value} to ptr)`;
+      return type === i1 ? String(constant.value !== 0n) : String(constant.value);
+    case "float":
+      return constant.text;
+    case "zero":
+      return "zeroinitializer";
+    case "undefined":
+      return "undef";
+    case "bytes":
+      return `c${quote(constant.data)}`;
+    case "aggregate": {
+      const body = constant.elements.map((element) => `${element.type.text} ${constantText(element)}`).join(", ");
+      if (type.kind === "struct") return type.text[0] === "<" ? `<{ ${body} }>` : `{ ${body} }`;
+      return type.kind === "array" ? `[${body}]` : `<${body}>`;
+    }
+    case "address": {
+      const base = symbol(constant.symbol);
+      const address = constant.offset === 0 ? base : `getelementptr (i8, ptr ${base}, i64 ${constant.offset})`;
+      return type === pointer ? address : `ptrtoint (ptr ${address} to ${type.text})`;
+    }
+  }
+}
+
+function variableText({ name, type, initializer, alignment, space, isImmutable, isPrivate }: Variable): string {
+  const linkage = initializer ? (isPrivate ? "private " : "") : "external ";
+  const kind = isImmutable ? "constant" : "externally_initialized global";
+  const value = initializer ? ` ${constantText(initializer)}` : "";
+  const section = space === "global" ? "" : `, section "hipts.${space}"`;
+  return `${symbol(name)} = ${linkage}${kind} ${type.text}${value}${section}, align ${alignment}`;
+}
+
+class Printer {
+  private readonly output: string[] = [];
+  private readonly metadata: string[] = [];
+  private readonly declarations = new Map<string, string>();
+  private readonly files = new Map<string, string>();
+  private names = new Map<Value | Block, string>();
+  private unit = "";
+  private scopes = new Map<string, string>();
+
+  constructor(
+    private readonly module: IrModule,
+    private readonly options: PrintOptions,
+  ) {}
+
+  print(): string {
+    this.output.push(this.options.header ?? "");
+    if (this.options.lines) {
+      const fields = `language: DW_LANG_C_plus_plus, file: ${this.file("module")}, emissionKind: LineTablesOnly`;
+      this.unit = this.node(`distinct !DICompileUnit(${fields})`);
+      const version = this.node('!{i32 2, !"Debug Info Version", i32 3}');
+      this.output.push(`!llvm.dbg.cu = !{${this.unit}}`, `!llvm.module.flags = !{${version}}`);
+    }
+    for (const variable of this.module.variables.values()) this.output.push(variableText(variable));
+    for (const fn of this.module.functions.values()) this.function(fn);
+    return `${[...this.output, ...this.declarations.values(), ...this.metadata].join("\n")}\n`;
+  }
+
+  private node(text: string): string {
+    const id = `!${this.metadata.length}`;
+    this.metadata.push(`${id} = ${text}`);
+    return id;
+  }
+
+  private file(name: string): string {
+    if (!this.files.has(name)) this.files.set(name, this.node(`!DIFile(filename: ${quote(name)}, directory: "")`));
+    return this.files.get(name)!;
+  }
+
+  /** Each function has one scope for each file that its lines come from. */
+  private scope(file: string): string {
+    if (!this.scopes.has(file)) {
+      const [subprogram] = this.scopes.values();
+      const fields = `file: ${this.file(file)}`;
+      const text = subprogram
+        ? `!DILexicalBlockFile(scope: ${subprogram}, ${fields}, discriminator: 0)`
+        : `distinct !DISubprogram(${fields}, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition, unit: ${this.unit})`;
+      this.scopes.set(file, this.node(text));
+    }
+    return this.scopes.get(file)!;
+  }
+
+  private place({ file, line, column }: SourceLocation): string {
+    return `, !dbg !DILocation(line: ${line}, column: ${column}, scope: ${this.scope(file)})`;
+  }
+
+  private function(fn: IrFunction): void {
+    this.names = new Map();
+    this.scopes = new Map();
+    const parameters = fn.parameters.map((p) => `${p.type.text}${p.noAlias ? " noalias" : ""} ${this.name(p)}`);
+    const signature = `${fn.returnType.text} ${symbol(fn.name)}(${parameters.join(", ")}) ${fn.attributes.join(" ")}`;
+    if (fn.blocks.length === 0) {
+      this.output.push(`declare ${signature}`);
+      return;
+    }
+    const home = this.options.lines ? fn.location : undefined;
+    const debug = home ? ` !dbg ${this.scope(home.file)}` : "";
+    this.output.push(`define ${fn.isKernel ? "ptx_kernel" : "internal"} ${signature}${debug} {`);
+    for (const block of fn.blocks) {
+      this.output.push(`${this.name(block).slice(1)}:`);
+      for (const each of block.instructions) {
+        const result = each.type === voidType ? "" : `${this.name(each)} = `;
+        const location = home && (each.location ?? (each.op === "call" ? home : undefined));
+        this.output.push(`  ${result}${this.instruction(each)}${location ? this.place(location) : ""}`);
+      }
+    }
+    this.output.push("}");
+  }
+
+  private name(item: Value | Block): string {
+    if ("kind" in item && isConstant(item)) return constantText(item);
+    let name = this.names.get(item);
+    if (!name) {
+      name = `%${"kind" in item ? "v" : "b"}${this.names.size}`;
+      this.names.set(item, name);
+    }
+    return name;
+  }
+
+  private instruction(each: Instruction): string {
+    const { op, type, operands, blocks } = each;
+    const typed = (value: Value): string => `${value.type.text} ${this.name(value)}`;
+    const label = (block: Block): string => `label ${this.name(block)}`;
+    const all = op === "phi" ? "" : operands.map(typed).join(", ");
+    const flags = each.flags.map((flag) => ` ${flag}`).join("");
+    const alignment = each.alignment ? `, align ${each.alignment}` : "";
+    const ordering = each.ordering ? ` ${each.ordering}` : "";
+    if (casts.has(op)) return `${op}${flags} ${all} to ${type.text}`;
+    switch (op) {
+      case "icmp":
+      case "fcmp":
+        return `${op}${flags} ${each.predicate} ${typed(operands[0]!)}, ${this.name(operands[1]!)}`;
+      case "phi": {
+        const incoming = operands.map((value, index) => `[${this.name(value)}, ${this.name(blocks[index]!)}]`);
+        return `phi ${type.text} ${incoming.join(", ")}`;
+      }
+      case "offset":
+        return `getelementptr${flags} ${each.scale === 1 ? "i8" : `[${each.scale} x i8]`}, ${all}`;
+      case "extractvalue":
+      case "insertvalue":
+        return `${op} ${all}, ${each.indices!.join(", ")}`;
+      case "alloca":
+        return `alloca ${each.allocated!.text}${all && `, ${all}`}${alignment}`;
+      case "load":
+      case "store": {
+        const invariant = each.flags.includes("invariant");
+        const head = `${op}${ordering && " atomic"}${invariant ? "" : flags} ${op === "load" ? `${type.text}, ` : ""}`;
+        return `${head}${all}${ordering}${alignment}${invariant ? ", !invariant.load !{}" : ""}`;
+      }
+      case "atomicrmw":
+        return `atomicrmw${flags} ${each.predicate} ${all}${ordering}${alignment}`;
+      case "cmpxchg": {
+        const onFailure = { release: "monotonic", acq_rel: "acquire" }[each.ordering!] ?? each.ordering;
+        return `cmpxchg${flags} ${all}${ordering} ${onFailure}${alignment}`;
+      }
+      case "fence":
+        return `fence${flags && ' syncscope("singlethread")'}${ordering}`;
+      case "call":
+        return `call${flags} ${type.text} ${this.call(each)}`;
+      case "asm":
+        return `call ${type.text} asm${flags} ${quote(each.assembly!.text)}, ${quote(each.assembly!.constraints)}(${all})`;
+      case "br":
+        return `br ${all && `${all}, `}${blocks.map(label).join(", ")}${this.branchHints(each)}`;
+      case "switch": {
+        const [head, ...cases] = operands.map((value, index) => `${typed(value)}, ${label(blocks[index]!)}`);
+        return `switch ${head} [\n${cases.map((text) => `    ${text}\n`).join("")}  ]`;
+      }
+      case "ret":
+        return `ret ${all || "void"}`;
+      case "fneg":
+      case "freeze":
+      case "select":
+      case "extractelement":
+      case "insertelement":
+      case "shufflevector":
+      case "unreachable":
+        return `${op}${flags} ${all}`;
+      default:
+        return `${op}${flags} ${typed(operands[0]!)}, ${this.name(operands[1]!)}`;
+    }
+  }
+
+  private call({ callee, operands, type, alignment }: Instruction): string {
+    const aligned = alignment && callee?.startsWith("llvm.mem") ? ` align ${alignment}` : "";
+    const passed = (callee ? operands : operands.slice(1)).map(
+      (value) => `${value.type.text}${value.type === pointer ? aligned : ""} ${this.name(value)}`,
+    );
+    if (callee && !this.module.functions.has(callee) && !this.declarations.has(callee)) {
+      const parameters = operands.map((value) => value.type.text).join(", ");
+      this.declarations.set(callee, `declare ${type.text} ${symbol(callee)}(${parameters})`);
+    }
+    return `${callee ? symbol(callee) : this.name(operands[0]!)}(${passed.join(", ")})`;
+  }
+
+  private branchHints({ unroll, likely }: Instruction): string {
+    const weights = likely === 0 ? "i32 2000, i32 1" : "i32 1, i32 2000";
+    const profile = likely === undefined ? "" : `, !prof !{!"branch_weights", ${weights}}`;
+    return unroll ? `${profile}, !llvm.loop ${this.node(`distinct !{!${this.metadata.length}, ${unroll}}`)}` : profile;
+  }
+}

@@ -1,0 +1,172 @@
+// Finds the loops that wait for another thread, and makes them yield.
+import { calls, intrinsics, yields } from "./intrinsics.js";
+import { Builder } from "./ir/builder.js";
+import { closure, splitEdge } from "./ir/edit.js";
+import { Flow, type Loop } from "./ir/flow.js";
+import {
+  type Block,
+  type Instruction,
+  type IrFunction,
+  instruction,
+  int,
+  isOp,
+  successorsOf,
+  terminatorOf,
+  type Value,
+} from "./ir/model.js";
+import { i32, voidType } from "./ir/types.js";
+import { accessedAddress, rootsOf, writesMemory } from "./kernel.js";
+
+/** A loop that goes on until another thread changes what `read` reads. */
+export interface Wait {
+  readonly header: Block;
+  readonly read: Instruction;
+}
+
+/** A loop that more likely searches than waits yields only once in so many rounds. */
+const roundsBetweenRareYields = 256;
+
+/** `callees` names the functions that may read what other threads write. */
+export function insertYields(fn: IrFunction, callees: ReadonlySet<string> = new Set()): Wait[] {
+  const analysis = new PollingAnalysis(new Flow(fn), callees);
+  const waits: Wait[] = [];
+  const edits: (() => void)[] = [];
+  for (const loop of analysis.flow.loops) {
+    const reads = analysis.polledReads(loop);
+    if (reads.length === 0) continue;
+    const inside = instructionsIn(loop);
+    const isPromised = inside.some((each) => calls(each, ["yield"]));
+    const read = isPromised ? undefined : reads.find((each) => !analysis.advances(each, loop));
+    if (read) waits.push({ header: loop.header, read });
+    const isBusy = !read || inside.some((each) => writesMemory(each) && !reads.includes(each));
+    edits.push(() => yieldOnBackEdge(fn, loop, isBusy, read ? 1 : roundsBetweenRareYields));
+  }
+  for (const edit of edits) edit();
+  return waits;
+}
+
+export function readsSharedState(each: Instruction): boolean {
+  return each.type !== voidType && (each.ordering !== undefined || each.flags.includes("volatile"));
+}
+
+function instructionsIn(loop: Loop): Instruction[] {
+  return [...loop.blocks].flatMap((block) => block.instructions);
+}
+
+function withoutCasts(value: Value): Value {
+  return isOp(value, "bitcast", "freeze", "ptrtoint", "inttoptr") ? withoutCasts(value.operands[0]!) : value;
+}
+
+class PollingAnalysis {
+  /** Loops that always end, or that yield by themselves: what they read is no reason for another to yield. */
+  private readonly settled: Set<Loop | undefined>;
+
+  constructor(
+    readonly flow: Flow,
+    private readonly callees: ReadonlySet<string>,
+  ) {
+    const own = (loop: Loop): Instruction[] => instructionsIn(loop).filter((each) => this.loopOf(each) === loop);
+    const settles = (loop: Loop): boolean => own(loop).some((each) => calls(each, ["yield"]) || this.retries(each, loop));
+    this.settled = new Set(flow.loops.filter(settles));
+  }
+
+  /** The reads of other threads' work on which leaving the loop depends. */
+  polledReads(loop: Loop): Instruction[] {
+    const inside = instructionsIn(loop);
+    const isRead = (each: Instruction): boolean => readsSharedState(each) || this.callees.has(each.callee!);
+    if (this.settled.has(loop) || !inside.some(isRead)) return [];
+    const exits = [...loop.blocks].filter((block) => successorsOf(block).some((next) => !loop.blocks.has(next)));
+    const follows = (value: Value): value is Instruction =>
+      this.flow.isInside(value, loop) && !this.settled.has(this.loopOf(value));
+    const slice = closure<Value>(exits.map(terminatorOf), (value) => (follows(value) ? this.causes(value, loop) : []));
+    return [...slice].filter(follows).filter((each) => isRead(each) && !takesTicket(each, inside));
+  }
+
+  /** Whether each round reads at another address, as a probe of a hash table does. */
+  advances(read: Instruction, loop: Loop): boolean {
+    const address = accessedAddress(read);
+    const operands = (value: Value): Value[] => (this.flow.isInside(value, loop) ? value.operands : []);
+    const steps = (value: Value): boolean =>
+      isOp(value, "phi") &&
+      this.flow.blockOf(value) === loop.header &&
+      value.operands.some((next) => this.flow.isInside(next, loop) && isStep(next));
+    return address !== undefined && [...closure([address], operands)].some(steps);
+  }
+
+  private loopOf(each: Instruction): Loop | undefined {
+    return this.flow.loopOf(this.flow.blockOf(each)!);
+  }
+
+  private runsEveryRound(block: Block, loop: Loop): boolean {
+    return loop.latches.every((latch) => this.flow.dominates(block, latch));
+  }
+
+  /** A compare-and-swap that expects the value last seen fails only when another thread has made progress. */
+  private retries(swap: Instruction, loop: Loop): boolean {
+    if (swap.op !== "cmpxchg" || !this.runsEveryRound(this.flow.blockOf(swap)!, loop)) return false;
+    const sources = (value: Value): Value[] => {
+      if (!this.flow.isInside(value, loop) || !isOp(value, "phi", "select", "extractvalue")) return [];
+      return value.operands.slice(Number(value.op === "select")).map(withoutCasts);
+    };
+    const isFresh = (value: Value): boolean =>
+      this.flow.isInside(value, loop) && accessedAddress(value) === accessedAddress(swap);
+    return [...closure([withoutCasts(swap.operands[1]!)], sources)].some(isFresh);
+  }
+
+  /** What decides an instruction's result, or whether it runs. */
+  private causes(each: Instruction, loop: Loop): Value[] {
+    const block = this.flow.blockOf(each)!;
+    const causes = [...each.operands];
+    if (each.op === "phi" && block !== loop.header) causes.push(...each.blocks.map(terminatorOf));
+    if (each.type === voidType && !this.runsEveryRound(block, loop)) {
+      causes.push(...this.flow.predecessorsOf(block).map(terminatorOf));
+    }
+    // One thread may poll for its block, and pass on what it read.
+    const [root] = each.op === "load" ? rootsOf(each.operands[0]!) : [];
+    const isSameObject = (other: Value): boolean =>
+      other.kind === "address" ? root?.kind === "address" && root.symbol === other.symbol : isOp(other, "alloca") && other === root;
+    if (root) causes.push(...instructionsIn(loop).filter((s) => s.op === "store" && rootsOf(s.operands[1]!).some(isSameObject)));
+    return causes;
+  }
+}
+
+/** Adds something in every round, and not only once a flag is seen. */
+function isStep(next: Instruction): boolean {
+  if (isOp(next, "phi", "zext", "sext") || readsSharedState(next)) return false;
+  if (next.op === "select") return next.operands.slice(1).every((arm) => !isOp(arm, "phi"));
+  return !next.operands.some((operand) => isOp(operand, "select") || (isOp(operand, "zext", "sext") && operand.operands[0]!.type.text === "i1"));
+}
+
+/** A counter that the loop only ever moves one way, as when it takes work from a queue. */
+function takesTicket(read: Instruction, inside: readonly Instruction[]): boolean {
+  if (read.op !== "atomicrmw" || !/^f?(add|sub)$/.test(read.predicate!)) return false;
+  const amount = read.operands[1]!;
+  if (amount.kind === "int" && amount.value === 0n) return false;
+  return !inside.some((other) => other !== read && writesMemory(other) && accessedAddress(other) === read.operands[0]);
+}
+
+function yieldOnBackEdge(fn: IrFunction, { header, latches, blocks }: Loop, isBusy: boolean, rounds: number): void {
+  const latch = latches[0]!;
+  if (rounds === 1 && latch.instructions.some((each) => calls(each, yields))) return;
+  const edge = splitEdge(fn, latch, header);
+  const jump = edge.instructions.pop()!;
+  const builder = new Builder(edge, fn.blocks);
+  builder.location = jump.location;
+  const pause = (): Value[] => {
+    builder.call(isBusy ? intrinsics.busyYield : intrinsics.sleep, voidType);
+    return [];
+  };
+  if (rounds === 1) pause();
+  else {
+    const entry = fn.blocks.find((block) => block !== edge && !blocks.has(block) && successorsOf(block).includes(header))!;
+    const count = instruction("phi", i32, [int(i32, 0)], { blocks: [entry, edge] });
+    header.instructions.unshift(count);
+    const next = builder.binary("add", count, 1);
+    const isDue = builder.compare("eq", next, rounds);
+    count.operands.push(builder.choose(isDue, () => [...pause(), int(i32, 0)], () => [next], 1)[0]!);
+    for (const phi of header.instructions.filter(({ op }) => op === "phi")) {
+      phi.blocks = phi.blocks.map((block) => (block === edge ? builder.block : block));
+    }
+  }
+  builder.append(jump);
+}

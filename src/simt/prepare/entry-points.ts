@@ -1,0 +1,60 @@
+// Makes parameter passing explicit: a kernel reads its launch's argument bytes, and a function copies what it gets by value.
+import { roundUp } from "../../base/numbers.js";
+import { argumentsSymbol } from "../intrinsics.js";
+import { Builder } from "../ir/builder.js";
+import { prepend, replaceUses } from "../ir/edit.js";
+import { addressOf, type IrFunction, type IrModule, instructionsOf, int, type Parameter } from "../ir/model.js";
+import { arrayType, i1, i8, i64, pointer, voidType } from "../ir/types.js";
+
+export function lowerParameters(module: IrModule): void {
+  module.variables.set(argumentsSymbol, {
+    name: argumentsSymbol,
+    type: arrayType(i8, 1 << 16),
+    alignment: 16,
+    space: "arguments",
+    initializer: undefined,
+    isImmutable: true,
+    isPrivate: false,
+  });
+  const bodies = new Map<string, string>();
+  const functions = [...module.functions.values()];
+  for (const fn of functions.filter(({ blocks }) => blocks.length > 0)) {
+    if (fn.isKernel) {
+      const entry = entryPoint(fn, `${fn.name}.body`);
+      Object.assign(fn, { name: `${entry.name}.body`, isKernel: false, attributes: [] });
+      module.functions.set(entry.name, entry).set(fn.name, fn);
+      bodies.set(entry.name, fn.name);
+    }
+    for (const parameter of fn.parameters) if (parameter.byValue) copyOnEntry(fn, parameter);
+  }
+  // In OpenCL C one kernel may call another.
+  for (const each of functions.flatMap(instructionsOf)) each.callee = bodies.get(each.callee!) ?? each.callee;
+}
+
+function entryPoint(kernel: IrFunction, body: string): IrFunction {
+  const builder = new Builder({ instructions: [] });
+  builder.location = kernel.location;
+  let end = 0;
+  const values = kernel.parameters.map(({ type, byValue }) => {
+    const offset = roundUp(end, (byValue ?? type).alignment);
+    end = offset + (byValue?.type ?? type).size;
+    const address = addressOf(argumentsSymbol, offset);
+    return byValue ? address : builder.load(type, address, Math.min(type.alignment, 16));
+  });
+  builder.call(body, voidType, ...values);
+  builder.return();
+  const attributes = kernel.attributes.filter((attribute) => attribute.startsWith('"'));
+  return { ...kernel, parameters: [], blocks: [builder.block], attributes };
+}
+
+function copyOnEntry(fn: IrFunction, parameter: Parameter): void {
+  const { type, alignment } = parameter.byValue!;
+  const copy = prepend(fn, (builder) => {
+    const local = builder.emit("alloca", pointer, [], { allocated: type, alignment });
+    const call = builder.call("llvm.memcpy.p0.p0.i64", voidType, local, local, int(i64, type.size), int(i1, 0));
+    return Object.assign(call, { alignment: Math.min(alignment, 16) });
+  });
+  replaceUses(fn, new Map([[parameter, copy.operands[0]!]]));
+  copy.operands[1] = parameter;
+  parameter.byValue = undefined;
+}
