@@ -29,7 +29,6 @@ typedef enum HiptsStatus {
   HIPTS_BLOCK_DONE,
   HIPTS_BLOCK_POLLING,  // A warp waits for another block or for the host: run something else, then this again.
   HIPTS_BLOCK_TRAPPED,
-  HIPTS_BLOCK_BUSY,  // As polling, but in a loop that writes memory, and so may be at work.
   HIPTS_BLOCK_BUSY,  // As polling, from a loop that writes memory and so may be getting on: the worker must not sleep.
 } HiptsStatus;
 

@@ -14,7 +14,8 @@ export interface CpuProgram {
   readonly kernels: ReadonlyMap<string, CpuKernelPlan>;
   /**
    * Builds a kernel for one block shape, or with none for every shape, and returns the path of a library that follows
-   * native/kernel_abi.h. The file may be evicted later, so load it at once.
+   * native/kernel_abi.h. The file may be evicted later, so load it at once. A library for one shape serves only grids
+   * with fewer than 2^31 threads along each axis.
    */
   build(symbol: string, block: Dim3 | undefined): Promise<string>;
 }

@@ -3,6 +3,7 @@ import { axisOf, type BlockContext, loadContext, printLibrary, readContext, reso
 import { intrinsicOf } from "./intrinsics.js";
 import type { Builder } from "./ir/builder.js";
 import { prepend, rewrite } from "./ir/edit.js";
+import { Flow } from "./ir/flow.js";
 import { type Instruction, type IrFunction, instructionsOf, int, type Parameter, type Value } from "./ir/model.js";
 import { i32, i64, pointer, type Type, voidType } from "./ir/types.js";
 import { accessedAddress, isShared, type Kernel } from "./kernel.js";
@@ -17,6 +18,8 @@ export function lowerLaneByLane(kernel: Kernel): string {
   const sites = { count: 0 };
   for (const fn of functions) {
     insertYields(fn, mayPoll ? names : undefined);
+    // The worker releases the lowest site first, so number them in the order of the program.
+    fn.blocks = new Flow(fn).order;
     new ThreadLowering(kernel, fn, names, sites).run();
   }
   return printLibrary(kernel, { functions, entry: "runThread", frameBytesPerWarp: 0 });

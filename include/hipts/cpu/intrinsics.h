@@ -25,6 +25,8 @@ HIPTS_CONVERGENT unsigned long long __hipts_ballot(unsigned long long mask, bool
 HIPTS_CONVERGENT unsigned long long __hipts_active_mask();
 
 // Lets other warps and blocks run.
+HIPTS_CONVERGENT void __hipts_sleep();
+// The same, and promises that the loop which calls it never waits for a lane of its own warp.
 HIPTS_CONVERGENT void __hipts_yield();
 // Ends the calling thread, from any call depth.
 HIPTS_CONVERGENT __attribute__((noreturn)) void __hipts_exit();

@@ -47,7 +47,7 @@ typedef long clock_t;
 __HIPTS_DEVICE clock_t clock() { return clock64(); }
 
 // The hardware may sleep for no time at all, so letting others run is enough.
-__HIPTS_DEVICE void __nanosleep(unsigned) { __hipts_yield(); }
+__HIPTS_DEVICE void __nanosleep(unsigned) { __hipts_sleep(); }
 
 namespace __hipts {
 __HIPTS_DEVICE LaneMask activeLanes() { return __hipts_active_mask(); }

@@ -2,7 +2,7 @@
 
 import type { Backend, BackendDevice, BackendOptions, DeviceProperties } from "../contract.js";
 import { CpuDevice } from "./device.js";
-import { createCpuCompiler } from "./missing.js";
+import { createCpuCompiler } from "../../compiler/clang/index.js";
 import { loadNativePool } from "./native.js";
 import { cpuProperties, deviceCount, workerCount } from "./properties.js";
 

@@ -1,6 +1,5 @@
 // What the CPU device does not have yet. Each part refuses by name.
 import { unsupported } from "../../base/errors.js";
-import type { CpuCompiler, CpuCompilerOptions } from "../../compiler/cpu-contract.js";
 import type { ArrayRegion, LinearRegion } from "../commands.js";
 import type { BackendTextures } from "../texture-contract.js";
 
@@ -8,10 +7,6 @@ function refuse(what: string): () => never {
   return () => {
     throw unsupported(`The CPU device has no ${what}`);
   };
-}
-
-export function createCpuCompiler(_options: CpuCompilerOptions): CpuCompiler {
-  return { compile: refuse("compiler"), adopt: refuse("compiler"), plan: refuse("compiler") };
 }
 
 export function cpuTextures(_memory: unknown): BackendTextures {

@@ -96,6 +96,8 @@ export interface IrFunction {
   isKernel: boolean;
   /** As LLVM spells them, such as `cold` and `"nvvm.maxntid"="128"`. */
   attributes: string[];
+  /** The result is at least 0, and below this. */
+  resultLimit?: number | undefined;
   location?: SourceLocation | undefined;
 }
 

@@ -130,7 +130,8 @@ class Printer {
     this.names = new Map();
     this.scopes = new Map();
     const parameters = fn.parameters.map((p) => `${p.type.text}${p.noAlias ? " noalias" : ""} ${this.name(p)}`);
-    const signature = `${fn.returnType.text} ${symbol(fn.name)}(${parameters.join(", ")}) ${fn.attributes.join(" ")}`;
+    const range = fn.resultLimit ? `range(${fn.returnType.text} 0, ${fn.resultLimit}) ` : "";
+    const signature = `${range}${fn.returnType.text} ${symbol(fn.name)}(${parameters.join(", ")}) ${fn.attributes.join(" ")}`;
     if (fn.blocks.length === 0) {
       this.output.push(`declare ${signature}`);
       return;

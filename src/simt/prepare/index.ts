@@ -19,7 +19,7 @@ const passes = [
     `simplifycfg,${combine},loop(loop-unroll-full),memcpyopt,sroa<modify-cfg>`,
     `gvn<no-pre;no-load-pre>,sccp,${combine},dse,adce,simplifycfg,${combine}`,
     // Control flow as the vectoriser takes it: two-way branches, reducible, with loops in their normal form.
-    "lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa",
+    "lower-switch,fix-irreducible,loop-simplify,lcssa",
   ].join(",")})`,
   "globaldce",
 ];
