@@ -19,7 +19,15 @@ export const launchField = {
 } as const;
 export const blockField = { launch: 0, index: 8, resumed: 20, shared: 24, frame: 32 } as const;
 export const threadField = { block: 0, services: 8, index: 16, rank: 28 } as const;
-export const serviceField = { barrier: 0, shuffle: 8, ballot: 16, activeMask: 24, yield: 32, exit: 40, trap: 48 } as const;
+export const serviceField = {
+  barrier: 0,
+  shuffle: 8,
+  ballot: 16,
+  activeMask: 24,
+  yield: 32,
+  exit: 40,
+  trap: 48,
+} as const;
 export const blockStatus = { done: 0, polling: 1, trapped: 2, busy: 3 } as const;
 
 /** The pointers through which a function reaches its block's memory. */
@@ -56,7 +64,12 @@ export function axisOf(call: Instruction): 0 | 1 | 2 {
 }
 
 /** The result of an intrinsic that only reads the launch or the block, or undefined for any other. */
-export function readContext(builder: Builder, context: BlockContext, call: Instruction, shape?: Dim3): Value | undefined {
+export function readContext(
+  builder: Builder,
+  context: BlockContext,
+  call: Instruction,
+  shape?: Dim3,
+): Value | undefined {
   const name: Intrinsic | undefined = intrinsicOf(call);
   switch (name) {
     case "blockIndex":
@@ -84,7 +97,12 @@ export interface LibraryParts {
 }
 
 /** What clang would add to C functions, and IR does not get. Probes keep a large frame from jumping a guard page. */
-const hostAttributes = ["nounwind", "null_pointer_is_valid", '"probe-stack"="inline-asm"', '"min-legal-vector-width"="512"'];
+const hostAttributes = [
+  "nounwind",
+  "null_pointer_is_valid",
+  '"probe-stack"="inline-asm"',
+  '"min-legal-vector-width"="512"',
+];
 
 /** The host's IR for a library that exports `hipts_kernel`. */
 export function printLibrary(kernel: Kernel, { functions, entry, frameBytesPerWarp }: LibraryParts): string {
@@ -99,7 +117,18 @@ export function printLibrary(kernel: Kernel, { functions, entry, frameBytesPerWa
   const type = structType(elements.map((element) => element.type));
   const initializer: Constant = { kind: "aggregate", type, elements };
   const name = "hipts_kernel";
-  const descriptor = { name, type, initializer, alignment: 8, space: "global", isImmutable: true, isPrivate: false } as const;
+  const descriptor = {
+    name,
+    type,
+    initializer,
+    alignment: 8,
+    space: "global",
+    isImmutable: true,
+    isPrivate: false,
+  } as const;
   const hosted = functions.map((fn) => ({ ...fn, isKernel: false, attributes: [...fn.attributes, ...hostAttributes] }));
-  return printModule({ variables: new Map([[name, descriptor]]), functions: new Map(hosted.map((fn) => [fn.name, fn])) });
+  return printModule({
+    variables: new Map([[name, descriptor]]),
+    functions: new Map(hosted.map((fn) => [fn.name, fn])),
+  });
 }

@@ -28,7 +28,8 @@ export function lowerArithmetic(fn: IrFunction): void {
     if (op === "asm" && each.type === voidType) {
       return builder.emit("fence", voidType, [], { ordering: "seq_cst", flags: ["singlethread"] });
     }
-    if (op === "asm") return operands.findLast(({ type }) => type === each.type) ?? { kind: "undefined", type: each.type };
+    if (op === "asm")
+      return operands.findLast(({ type }) => type === each.type) ?? { kind: "undefined", type: each.type };
     return undefined;
   });
   // Left to LLVM, what is fused would depend on the path and the block's shape.
@@ -51,7 +52,10 @@ function fuse({ op, operands }: Instruction, side: number, builder: Builder): Va
 /** Dividing by zero gives all ones and leaves the dividend as the remainder; the least integer over -1 wraps round. */
 function divide({ op, type, operands }: Instruction, builder: Builder): Value | undefined {
   if (operands[1]!.kind === "int" && operands[1]!.value !== 0n && operands[1]!.value !== -1n) return undefined;
-  const [dividend, divisor] = operands.map((value) => builder.emit("freeze", type, [value])) as [Instruction, Instruction];
+  const [dividend, divisor] = operands.map((value) => builder.emit("freeze", type, [value])) as [
+    Instruction,
+    Instruction,
+  ];
   const isZero = builder.compare("eq", divisor, 0);
   const isNegation = op[0] === "s" ? builder.compare("eq", divisor, -1) : undefined;
   const isUnsafe = isNegation ? builder.binary("or", isZero, isNegation) : isZero;

@@ -86,7 +86,8 @@ export function rootsOf(address: Value): Value[] {
   const roots: Value[] = [];
   for (const value of seen) {
     if (isOp(value, "offset", "freeze")) seen.add(value.operands[0]!);
-    else if (isOp(value, "phi", "select")) for (const each of value.operands.slice(value.op === "phi" ? 0 : 1)) seen.add(each);
+    else if (isOp(value, "phi", "select"))
+      for (const each of value.operands.slice(value.op === "phi" ? 0 : 1)) seen.add(each);
     else roots.push(value);
   }
   return roots;
@@ -94,7 +95,9 @@ export function rootsOf(address: Value): Value[] {
 
 /** Whether the pointer is known to lead into a variable that passes `test`. */
 export function pointsInto(kernel: Kernel, address: Value, test: (variable: Variable) => boolean): boolean {
-  return rootsOf(address).every((root) => root.kind === "address" && test(kernel.placements.get(root.symbol)!.variable));
+  return rootsOf(address).every(
+    (root) => root.kind === "address" && test(kernel.placements.get(root.symbol)!.variable),
+  );
 }
 
 export function isShared(kernel: Kernel, address: Value): boolean {

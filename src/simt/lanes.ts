@@ -1,5 +1,14 @@
 // The lane-by-lane path: each thread runs the kernel's scalar code on a fibre, and asks its worker to wait for others.
-import { axisOf, type BlockContext, loadContext, printLibrary, readContext, resolveAddress, serviceField, threadField } from "./abi.js";
+import {
+  axisOf,
+  type BlockContext,
+  loadContext,
+  printLibrary,
+  readContext,
+  resolveAddress,
+  serviceField,
+  threadField,
+} from "./abi.js";
 import { intrinsicOf } from "./intrinsics.js";
 import type { Builder } from "./ir/builder.js";
 import { prepend, rewrite } from "./ir/edit.js";
@@ -40,7 +49,9 @@ class ThreadLowering {
     private readonly functionNames: ReadonlySet<string>,
     private readonly sites: { count: number },
   ) {
-    this.context = prepend(fn, (builder) => loadContext(builder, builder.loadInvariant(pointer, this.thread, threadField.block)));
+    this.context = prepend(fn, (builder) =>
+      loadContext(builder, builder.loadInvariant(pointer, this.thread, threadField.block)),
+    );
   }
 
   run(): void {
@@ -64,7 +75,11 @@ class ThreadLowering {
 
   private ask(builder: Builder, service: keyof typeof serviceField, type: Type, ...operands: Value[]): Value {
     const services = builder.loadInvariant(pointer, this.thread, threadField.services);
-    return builder.emit("call", type, [builder.loadInvariant(pointer, services, serviceField[service]), this.thread, ...operands]);
+    return builder.emit("call", type, [
+      builder.loadInvariant(pointer, services, serviceField[service]),
+      this.thread,
+      ...operands,
+    ]);
   }
 
   private meetWarp(builder: Builder): Value {

@@ -66,7 +66,8 @@ class PollingAnalysis {
     private readonly callees: ReadonlySet<string>,
   ) {
     const own = (loop: Loop): Instruction[] => instructionsIn(loop).filter((each) => this.loopOf(each) === loop);
-    const settles = (loop: Loop): boolean => own(loop).some((each) => calls(each, ["yield"]) || this.retries(each, loop));
+    const settles = (loop: Loop): boolean =>
+      own(loop).some((each) => calls(each, ["yield"]) || this.retries(each, loop));
     this.settled = new Set(flow.loops.filter(settles));
   }
 
@@ -124,8 +125,13 @@ class PollingAnalysis {
     // One thread may poll for its block, and pass on what it read.
     const [root] = each.op === "load" ? rootsOf(each.operands[0]!) : [];
     const isSameObject = (other: Value): boolean =>
-      other.kind === "address" ? root?.kind === "address" && root.symbol === other.symbol : isOp(other, "alloca") && other === root;
-    if (root) causes.push(...instructionsIn(loop).filter((s) => s.op === "store" && rootsOf(s.operands[1]!).some(isSameObject)));
+      other.kind === "address"
+        ? root?.kind === "address" && root.symbol === other.symbol
+        : isOp(other, "alloca") && other === root;
+    if (root)
+      causes.push(
+        ...instructionsIn(loop).filter((s) => s.op === "store" && rootsOf(s.operands[1]!).some(isSameObject)),
+      );
     return causes;
   }
 }
@@ -134,7 +140,9 @@ class PollingAnalysis {
 function isStep(next: Instruction): boolean {
   if (isOp(next, "phi", "zext", "sext") || readsSharedState(next)) return false;
   if (next.op === "select") return next.operands.slice(1).every((arm) => !isOp(arm, "phi"));
-  return !next.operands.some((operand) => isOp(operand, "select") || (isOp(operand, "zext", "sext") && operand.operands[0]!.type.text === "i1"));
+  return !next.operands.some(
+    (operand) => isOp(operand, "select") || (isOp(operand, "zext", "sext") && operand.operands[0]!.type.text === "i1"),
+  );
 }
 
 /** A counter that the loop only ever moves one way, as when it takes work from a queue. */
@@ -158,12 +166,21 @@ function yieldOnBackEdge(fn: IrFunction, { header, latches, blocks }: Loop, isBu
   };
   if (rounds === 1) pause();
   else {
-    const entry = fn.blocks.find((block) => block !== edge && !blocks.has(block) && successorsOf(block).includes(header))!;
+    const entry = fn.blocks.find(
+      (block) => block !== edge && !blocks.has(block) && successorsOf(block).includes(header),
+    )!;
     const count = instruction("phi", i32, [int(i32, 0)], { blocks: [entry, edge] });
     header.instructions.unshift(count);
     const next = builder.binary("add", count, 1);
     const isDue = builder.compare("eq", next, rounds);
-    count.operands.push(builder.choose(isDue, () => [...pause(), int(i32, 0)], () => [next], 1)[0]!);
+    count.operands.push(
+      builder.choose(
+        isDue,
+        () => [...pause(), int(i32, 0)],
+        () => [next],
+        1,
+      )[0]!,
+    );
     for (const phi of header.instructions.filter(({ op }) => op === "phi")) {
       phi.blocks = phi.blocks.map((block) => (block === edge ? builder.block : block));
     }

@@ -1,8 +1,8 @@
 // The CPU back end. Listing its devices needs no compiler and loads no native code.
 
+import { createCpuCompiler } from "../../compiler/clang/index.js";
 import type { Backend, BackendDevice, BackendOptions, DeviceProperties } from "../contract.js";
 import { CpuDevice } from "./device.js";
-import { createCpuCompiler } from "../../compiler/clang/index.js";
 import { loadNativePool } from "./native.js";
 import { cpuProperties, deviceCount, workerCount } from "./properties.js";
 

@@ -21,7 +21,7 @@ export interface FrontEndResult {
 /** For clang's driver. They keep it away from any CUDA toolkit, which would change what it generates. */
 export const driverArguments: readonly string[] = [
   ...["-x", "cuda", "--cuda-path=/nonexistent", "-nogpuinc", "-nogpulib"],
-  ...["--cuda-gpu-arch=sm_80", "--cuda-feature=+ptx80", "-std=c++20", "-O2"],
+  ...["--cuda-gpu-arch=sm_80", "--cuda-feature=+ptx80", "-std=c++17", "-O2"],
 ];
 
 const ownIncludeDirectories = [includeDirectory, join(includeDirectory, "compat")];
@@ -75,7 +75,10 @@ export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSiz
       ...["-fdebug-compilation-dir=/", "-dependency-file", rule, "-MT", "module", "-sys-header-deps"],
       ...["-o", "-", "-x", "hip", "-"],
     ];
-    const { status, stdout, stderr } = await runTool(clang.path, args, { input: sourceForClang(request), cwd: scratch });
+    const { status, stdout, stderr } = await runTool(clang.path, args, {
+      input: sourceForClang(request),
+      cwd: scratch,
+    });
     if (status !== 0) throw compileError(request.name, stderr);
     const files = parseDependencyFile(await readFile(rule, "utf8"), scratch);
     const searchPath = [request.directory, ...request.includeDirs, ...ownIncludeDirectories];

@@ -1,5 +1,13 @@
 // Makes instructions, and appends them to a block.
-import { type Block, type Instruction, instruction, int, type Opcode, type SourceLocation, type Value } from "./model.js";
+import {
+  type Block,
+  type Instruction,
+  instruction,
+  int,
+  type Opcode,
+  type SourceLocation,
+  type Value,
+} from "./model.js";
 import { bitsOf, elementOf, i1, i64, mangled, pointer, shapedLike, type Type, voidType } from "./types.js";
 
 export class Builder {

@@ -46,7 +46,8 @@ export function rewrite(
       if (result === undefined) builder.block.instructions.push(each);
       else if (result !== "drop") replacements.set(each, result);
     }
-    if (builder.block !== block) for (const next of successorsOf(builder.block)) retargetPhis(next, block, builder.block);
+    if (builder.block !== block)
+      for (const next of successorsOf(builder.block)) retargetPhis(next, block, builder.block);
   }
   replaceUses(fn, replacements);
 }

@@ -67,7 +67,8 @@ class ModuleParser implements Scope {
     let space: Space = "global";
     while (!words.has("global") && !words.has("constant")) {
       if (tokens.peek() === "alias") throw refusal(`the alias ${name}`);
-      if (tokens.peek() === "addrspace" && tokens.peek(2) !== "1") space = tokens.peek(2) === "3" ? "shared" : "constant";
+      if (tokens.peek() === "addrspace" && tokens.peek(2) !== "1")
+        space = tokens.peek(2) === "3" ? "shared" : "constant";
       words.add(tokens.peek());
       tokens.skipWord();
     }

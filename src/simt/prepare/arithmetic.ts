@@ -18,7 +18,8 @@ export function defineArithmetic(fn: IrFunction): void {
       const [value, amount] = [operands[0]!, operands[1]!];
       const bits = bitsOf(elementOf(type));
       if (amount.kind === "int" ? amount.value >= 0 && amount.value < bits : isConstant(amount)) return undefined;
-      if (op === "ashr") return builder.binary(op, value, builder.intrinsic("umin", amount, constantLike(each, bits - 1)));
+      if (op === "ashr")
+        return builder.binary(op, value, builder.intrinsic("umin", amount, constantLike(each, bits - 1)));
       return builder.select(builder.compare("ult", amount, bits), builder.binary(op, value, amount), zero(type));
     }
     return undefined;

@@ -1,6 +1,14 @@
 // Decides what is inlined, which is everything but recursion and what would grow past a limit, and sets attributes.
 import { CallGraph } from "../call-graph.js";
-import { barriers, calls, type Intrinsic, intrinsicNamed, pureIntrinsics, warpMeetings, yields } from "../intrinsics.js";
+import {
+  barriers,
+  calls,
+  type Intrinsic,
+  intrinsicNamed,
+  pureIntrinsics,
+  warpMeetings,
+  yields,
+} from "../intrinsics.js";
 import { type Instruction, type IrFunction, type IrModule, instructionsOf } from "../ir/model.js";
 
 /** In instructions before optimisation, and leaving out those that only move locals about. */
