@@ -16,6 +16,7 @@ export const nvidia: VendorTable = {
   libraries: [process.platform === "win32" ? "nvcuda.dll" : "libcuda.so.1"],
   absentStatuses: [nvidiaOnlyConstants.stubLibrary[1]],
   ownsContexts: true,
+  batchesLaunches: true,
 
   symbols: {
     init: "cuInit",

@@ -122,7 +122,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
   }
 
   #beginRun(): void {
-    if (this.#inRun) return;
+    if (this.#inRun || !this.#context.table.batchesLaunches) return;
     this.#inRun = true;
     settled.then(this.#endRun);
   }

@@ -199,6 +199,8 @@ export interface VendorTable {
   readonly absentStatuses: readonly number[];
   /** Whether a context is a thing of its own, whose end frees all that was made in it. */
   readonly ownsContexts: boolean;
+  /** Whether a burst of launches is known to go faster through a reused graph. */
+  readonly batchesLaunches: boolean;
   /** Null where the vendor has no such call. */
   readonly symbols: { readonly [Name in CallName]: string | Adapter<Name> | null };
   readonly constants: Readonly<Record<ConstantName, Constant>>;

@@ -1,0 +1,33 @@
+// Builds small C++ programs against the vendors' own headers.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { findClang } from "#internal/compiler/toolchains/clang.js";
+
+const scratch = mkdtempSync(join(tmpdir(), "hipts-gpu-test-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+/** A machine with a GPU need not have clang. */
+const compiler = await findClang().then(
+  (clang) => clang.path,
+  () => "c++",
+);
+
+function folderWith(header, folders) {
+  return folders.find((folder) => folder && existsSync(join(folder, header)));
+}
+
+export const cudaInclude = folderWith("cuda.h", ["/usr/local/cuda/include"]);
+export const hipInclude = folderWith("hip/hip_runtime_api.h", [process.env.HIPTS_TEST_HIP_INCLUDE, "/opt/rocm/include"]);
+
+export const needsCudaHeaders = { skip: !cudaInclude && "no CUDA headers" };
+export const needsHipHeaders = { skip: !hipInclude && "no HIP headers (set HIPTS_TEST_HIP_INCLUDE)" };
+
+/** Returns the path of the result. A failure's message holds the compiler's. */
+export function build(name, source, flags) {
+  const output = join(scratch, name);
+  const args = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-x", "c++", "-", "-o", output, ...flags];
+  execFileSync(compiler, args, { input: source, stdio: "pipe" });
+  return output;
+}

@@ -1,0 +1,273 @@
+// A CUDA driver with no GPU behind it, for running the back end's queues anywhere.
+//
+// Streams are lists of steps that advance a little whenever one is asked about. Memory is the host's, and kernels are
+// chosen by name from the few below. Where the real driver would block the caller, this one counts a hazard.
+#include <cuda.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+/// Returns false while it has to wait.
+using Step = std::function<bool()>;
+
+struct CUctx_st {
+  CUresult fault = CUDA_SUCCESS;
+  std::set<CUstream> streams;
+};
+struct CUstream_st {
+  std::deque<Step> steps;
+};
+struct CUevent_st {
+  std::shared_ptr<bool> reached;
+};
+struct CUfunc_st {
+  std::string name;
+};
+struct CUgraphNode_st {
+  size_t index;
+  Step step;
+};
+struct CUgraph_st {
+  std::deque<CUgraphNode_st> nodes;
+};
+struct CUgraphExec_st {
+  std::vector<Step> steps;
+};
+
+namespace {
+
+constexpr size_t queueLength = 1021;
+constexpr int stepsForEachQuery = 40;
+constexpr size_t memoryBytes = size_t{1} << 30;
+
+std::map<std::string, int> counts;
+thread_local CUcontext current;
+
+template <typename Object, typename... Fields> CUresult create(Object** result, Fields... fields) {
+  *result = new Object{fields...};
+  counts["objects"]++;
+  return CUDA_SUCCESS;
+}
+
+template <typename Object> CUresult destroy(Object* object) {
+  delete object;
+  counts["objects"]--;
+  return CUDA_SUCCESS;
+}
+
+template <typename Value> CUresult give(Value* result, Value value) {
+  *result = value;
+  return CUDA_SUCCESS;
+}
+
+CUresult enqueue(CUstream stream, Step step) {
+  if (!current->streams.count(stream)) return CUDA_ERROR_INVALID_CONTEXT;
+  if (stream->steps.size() >= queueLength) counts["hazards"]++;
+  stream->steps.push_back(step);
+  return current->fault;
+}
+
+CUresult advanceUntil(std::function<bool()> isDone) {
+  for (CUstream stream : current->streams) {
+    for (int run = 0; run < stepsForEachQuery && !current->fault; run++) {
+      if (stream->steps.empty() || !stream->steps.front()()) break;
+      stream->steps.pop_front();
+    }
+  }
+  return current->fault ? current->fault : isDone() ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
+/// Every kernel takes (int* memory, int value). Empty for one that the driver refuses to launch.
+Step kernelStep(CUfunction kernel, unsigned blocks, void** parameters) {
+  const std::string& name = kernel->name;
+  if (name == "refused") return nullptr;
+  if (name == "fault") return [] { return !(current->fault = CUDA_ERROR_ILLEGAL_ADDRESS); };
+  int* memory = *static_cast<int**>(parameters[0]);
+  int value = *static_cast<int*>(parameters[1]);
+  if (name == "gate") return [=] { return *memory == value; };
+  int entry = (name == "appendNegated" ? -value : value) * static_cast<int>(blocks);
+  return [=] {
+    memory[++memory[0]] = entry;
+    return true;
+  };
+}
+
+Step kernelStep(const CUDA_KERNEL_NODE_PARAMS* node) {
+  return kernelStep(node->func, node->gridDimX, node->kernelParams);
+}
+
+Step copyStep(CUDA_MEMCPY3D copy) {
+  return [=] {
+    for (size_t z = 0; z < copy.Depth; z++) {
+      for (size_t y = 0; y < copy.Height; y++) {
+        CUdeviceptr to = copy.dstDevice + (z * copy.dstHeight + y) * copy.dstPitch;
+        CUdeviceptr from = copy.srcDevice + (z * copy.srcHeight + y) * copy.srcPitch;
+        memcpy(reinterpret_cast<void*>(to), reinterpret_cast<void*>(from), copy.WidthInBytes);
+      }
+    }
+    return true;
+  };
+}
+
+Step fillStep(CUDA_MEMSET_NODE_PARAMS fill) {
+  return [=] {
+    for (size_t y = 0; y < fill.height; y++) {
+      char* row = reinterpret_cast<char*>(fill.dst + y * fill.pitch);
+      for (size_t x = 0; x < fill.width; x++) memcpy(row + x * fill.elementSize, &fill.value, fill.elementSize);
+    }
+    return true;
+  };
+}
+
+/// Nodes run in the order in which they were added, which respects their dependencies.
+CUresult addNode(CUgraphNode* node, CUgraph graph, Step step) {
+  if (!step) return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+  return give(node, &graph->nodes.emplace_back(CUgraphNode_st{graph->nodes.size(), step}));
+}
+
+CUresult allocate(void* result, size_t bytes) {
+  if (bytes > memoryBytes) return CUDA_ERROR_OUT_OF_MEMORY;
+  counts["objects"]++;
+  return give(static_cast<void**>(result), aligned_alloc(256, (bytes + 255) / 256 * 256));
+}
+
+}  // namespace
+
+extern "C" {
+
+int simulatedCount(const char* name) { return counts[name]; }
+
+CUresult cuInit(unsigned) { return static_cast<CUresult>(counts["initStatus"]); }
+void simulatedSetInitStatus(int status) { counts["initStatus"] = status; }
+CUresult cuGetErrorString(CUresult, const char** text) { return give<const char*>(text, "a simulated failure"); }
+CUresult cuDeviceGetCount(int* count) { return give(count, 2); }
+CUresult cuDeviceGet(CUdevice* device, int index) { return give(device, index); }
+CUresult cuDeviceTotalMem(size_t* bytes, CUdevice) { return give(bytes, memoryBytes); }
+
+CUresult cuDeviceGetName(char* name, int length, CUdevice) {
+  strncpy(name, "Simulated GPU", length);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice) {
+  switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return give(value, 9);
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return give(value, 0);
+    case CU_DEVICE_ATTRIBUTE_WARP_SIZE: return give(value, 32);
+    case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X: return give(value, INT32_MAX);
+    default: return give(value, 1024);
+  }
+}
+
+CUresult cuCtxCreate_v2(CUcontext* context, unsigned, CUdevice) { return create(context); }
+CUresult cuCtxDestroy(CUcontext context) { return destroy(context); }
+CUresult cuCtxSetCurrent(CUcontext context) { return give(&current, context); }
+CUresult cuCtxGetStreamPriorityRange(int* low, int* high) { return give(low, 0), give(high, -5); }
+
+CUresult cuMemAlloc(CUdeviceptr* address, size_t bytes) { return allocate(address, bytes); }
+CUresult cuMemHostAlloc(void** address, size_t bytes, unsigned) { return allocate(address, bytes); }
+CUresult cuMemFreeHost(void* address) { return free(address), counts["objects"]--, CUDA_SUCCESS; }
+CUresult cuMemFree(CUdeviceptr address) { return cuMemFreeHost(reinterpret_cast<void*>(address)); }
+
+CUresult cuModuleLoadData(CUmodule* module, const void*) { return give<CUmodule>(module, nullptr); }
+CUresult cuModuleUnload(CUmodule) { return CUDA_SUCCESS; }
+CUresult cuModuleGetFunction(CUfunction* kernel, CUmodule, const char* name) {
+  return give(kernel, new CUfunc_st{name});
+}
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction) {
+  return give(value, attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
+}
+
+CUresult cuStreamCreateWithPriority(CUstream* stream, unsigned, int) {
+  create(stream);
+  current->streams.insert(*stream);
+  return CUDA_SUCCESS;
+}
+CUresult cuStreamDestroy(CUstream stream) { return current->streams.erase(stream), destroy(stream); }
+CUresult cuStreamQuery(CUstream stream) {
+  return advanceUntil([=] { return stream->steps.empty(); });
+}
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned) {
+  return enqueue(stream, [reached = event->reached] { return *reached; });
+}
+
+CUresult cuEventCreate(CUevent* event, unsigned) { return create(event); }
+CUresult cuEventDestroy(CUevent event) { return destroy(event); }
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  counts["records"]++;
+  event->reached = std::make_shared<bool>(false);
+  return enqueue(stream, [reached = event->reached] { return *reached = true; });
+}
+CUresult cuEventQuery(CUevent event) {
+  return advanceUntil([=] { return *event->reached; });
+}
+
+CUresult cuLaunchKernel(CUfunction kernel, unsigned blocks, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+                        CUstream stream, void** parameters, void**) {
+  counts["launches"]++;
+  Step step = kernelStep(kernel, blocks, parameters);
+  return step ? enqueue(stream, step) : CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+}
+
+CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* copy, CUstream stream) { return enqueue(stream, copyStep(*copy)); }
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  return enqueue(stream, [=] { return memcpy(reinterpret_cast<void*>(to), reinterpret_cast<void*>(from), bytes); });
+}
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t count, CUstream stream) {
+  return enqueue(stream, fillStep({to, 0, value, 1, count, 1}));
+}
+CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream stream) {
+  return enqueue(stream, fillStep({to, 0, value, 4, count, 1}));
+}
+
+CUresult cuGraphCreate(CUgraph* graph, unsigned) { return create(graph); }
+CUresult cuGraphDestroy(CUgraph graph) { return destroy(graph); }
+CUresult cuGraphExecDestroy(CUgraphExec executable) { return destroy(executable); }
+
+CUresult cuGraphAddEmptyNode(CUgraphNode* node, CUgraph graph, const CUgraphNode*, size_t) {
+  return addNode(node, graph, [] { return true; });
+}
+CUresult cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, const CUgraphNode*, size_t,
+                              const CUDA_KERNEL_NODE_PARAMS* launch) {
+  return addNode(node, graph, kernelStep(launch));
+}
+CUresult cuGraphAddMemcpyNode(CUgraphNode* node, CUgraph graph, const CUgraphNode*, size_t, const CUDA_MEMCPY3D* copy,
+                              CUcontext) {
+  return addNode(node, graph, copyStep(*copy));
+}
+CUresult cuGraphAddMemsetNode(CUgraphNode* node, CUgraph graph, const CUgraphNode*, size_t,
+                              const CUDA_MEMSET_NODE_PARAMS* fill, CUcontext) {
+  return addNode(node, graph, fillStep(*fill));
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph, unsigned long long) {
+  counts["instantiations"]++;
+  create(executable);
+  for (const auto& node : graph->nodes) (*executable)->steps.push_back(node.step);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                        const CUDA_KERNEL_NODE_PARAMS* launch) {
+  Step step = kernelStep(launch);
+  return step ? give(&executable->steps[node->index], step) : CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+}
+/// As with the real driver, some changes cannot be made in place.
+CUresult cuGraphExecMemsetNodeSetParams(CUgraphExec, CUgraphNode, const CUDA_MEMSET_NODE_PARAMS*, CUcontext) {
+  return CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
+  counts["graphLaunches"]++;
+  for (const Step& step : executable->steps) enqueue(stream, step);
+  return current->fault;
+}
+
+}  // extern "C"
