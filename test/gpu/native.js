@@ -9,18 +9,19 @@ const scratch = mkdtempSync(join(tmpdir(), "hipts-gpu-test-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 /** A machine with a GPU need not have clang. */
-const compiler = await findClang().then(
-  (clang) => clang.path,
-  () => "c++",
-);
+export const clang = (await findClang().catch(() => undefined))?.path;
 
 function folderWith(header, folders) {
   return folders.find((folder) => folder && existsSync(join(folder, header)));
 }
 
 export const cudaInclude = folderWith("cuda.h", ["/usr/local/cuda/include"]);
-export const hipInclude = folderWith("hip/hip_runtime_api.h", [process.env.HIPTS_TEST_HIP_INCLUDE, "/opt/rocm/include"]);
+export const hipInclude = folderWith("hip/hip_runtime_api.h", [
+  process.env.HIPTS_TEST_HIP_INCLUDE,
+  "/opt/rocm/include",
+]);
 
+export const needsClang = { skip: !clang && "no clang" };
 export const needsCudaHeaders = { skip: !cudaInclude && "no CUDA headers" };
 export const needsHipHeaders = { skip: !hipInclude && "no HIP headers (set HIPTS_TEST_HIP_INCLUDE)" };
 
@@ -28,6 +29,6 @@ export const needsHipHeaders = { skip: !hipInclude && "no HIP headers (set HIPTS
 export function build(name, source, flags) {
   const output = join(scratch, name);
   const args = ["-std=c++17", "-Wall", "-Wextra", "-Werror", "-x", "c++", "-", "-o", output, ...flags];
-  execFileSync(compiler, args, { input: source, stdio: "pipe" });
+  execFileSync(clang ?? "c++", args, { input: source, stdio: "pipe" });
   return output;
 }

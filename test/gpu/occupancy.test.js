@@ -2,11 +2,9 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { describe, it } from "node:test";
-import { findClang } from "#internal/compiler/toolchains/clang.js";
 import { bestBlockSize, bestBlockSizeOn, occupancy, occupancyOn } from "#internal/runtime/occupancy.js";
 import { multiprocessorOf } from "#internal/runtime/occupancy-table.js";
-import { needsCpu } from "../support/devices.js";
-import { build, cudaInclude, needsCudaHeaders } from "./native.js";
+import { build, clang, cudaInclude, needsClang, needsCudaHeaders } from "./native.js";
 
 const kernel = (registers, staticSharedBytes = 0) => ({ maxThreadsPerBlock: 1024, registers, staticSharedBytes });
 
@@ -40,8 +38,20 @@ function* nvidiaCases() {
   for (const capability of [70, 75, 80, 86, 87, 89, 90, 100, 103, 110, 120, 121]) {
     for (const registers of [0, 16, 33, 40, 65, 72, 129, 168, 255]) {
       for (const threads of [1, 32, 33, 96, 160, 256, 700, 1024]) {
-        for (const [fixed, dynamic] of [[0, 0], [100, 6200], [49152, 1], [0, 101376], [4, 232448]]) {
-          yield { capability, unit: multiprocessorOf(`sm_${capability}`), info: kernel(registers, fixed), threads, dynamic };
+        for (const [fixed, dynamic] of [
+          [0, 0],
+          [100, 6200],
+          [49152, 1],
+          [0, 101376],
+          [4, 232448],
+        ]) {
+          yield {
+            capability,
+            unit: multiprocessorOf(`sm_${capability}`),
+            info: kernel(registers, fixed),
+            threads,
+            dynamic,
+          };
         }
       }
     }
@@ -72,7 +82,7 @@ describe("occupancy", () => {
 
   const amdTargets = ["gfx906", "gfx908", "gfx90a", "gfx942", "gfx1010", "gfx1030", "gfx1100", "gfx1102", "gfx1201"];
   for (const [architecture, warpSize] of [...amdTargets.map((target) => [target]), ["gfx1100", 64]]) {
-    it(`agrees with clang's remark for ${architecture}${warpSize ? " in waves of 64" : ""}`, needsCpu, async () => {
+    it(`agrees with clang's remark for ${architecture}${warpSize ? " in waves of 64" : ""}`, needsClang, () => {
       const unit = multiprocessorOf(architecture, warpSize);
       // One wave for each SIMD, so that whole blocks round nothing away.
       const threads = unit.warpSize * unit.simds;
@@ -88,7 +98,7 @@ describe("occupancy", () => {
       );
       const flags = `-x cl - -S -o - -O1 --target=amdgcn-amd-amdhsa -nogpulib -Rpass-analysis=kernel-resource-usage`;
       const args = [...flags.split(" "), `-mcpu=${architecture}`, ...(warpSize ? ["-mwavefrontsize64"] : [])];
-      const { stderr } = spawnSync((await findClang()).path, args, { input: source.join("\n"), encoding: "utf8" });
+      const { stderr } = spawnSync(clang, args, { input: source.join("\n"), encoding: "utf8" });
       const remarks = stderr.split("Function Name:").slice(1);
       assert.equal(remarks.length, uses.length, stderr);
       for (const remark of remarks) {

@@ -50,19 +50,22 @@ constexpr size_t memoryBytes = size_t{1} << 30;
 std::map<std::string, int> counts;
 thread_local CUcontext current;
 
-template <typename Object, typename... Fields> CUresult create(Object** result, Fields... fields) {
+template <typename Object, typename... Fields>
+CUresult create(Object** result, Fields... fields) {
   *result = new Object{fields...};
   counts["objects"]++;
   return CUDA_SUCCESS;
 }
 
-template <typename Object> CUresult destroy(Object* object) {
+template <typename Object>
+CUresult destroy(Object* object) {
   delete object;
   counts["objects"]--;
   return CUDA_SUCCESS;
 }
 
-template <typename Value> CUresult give(Value* result, Value value) {
+template <typename Value>
+CUresult give(Value* result, Value value) {
   *result = value;
   return CUDA_SUCCESS;
 }

@@ -84,7 +84,8 @@ describe("NVIDIA's table", needsCudaHeaders, () => {
 });
 
 describe("AMD's table", needsHipHeaders, () => {
-  const preamble = "#define __HIP_PLATFORM_AMD__\n#define __HIP_DISABLE_CPP_FUNCTIONS__\n#include <hip/hip_runtime_api.h>";
+  const preamble =
+    "#define __HIP_PLATFORM_AMD__\n#define __HIP_DISABLE_CPP_FUNCTIONS__\n#include <hip/hip_runtime_api.h>";
 
   it("agrees with hip_runtime_api.h", () => {
     check(preamble, hipInclude, [
