@@ -1,1 +1,20 @@
-export { HipError } from "./base/errors.js";
+// The public API. A name that is exported here can never be withdrawn.
+export type { DeviceKind, DeviceProperties, KernelInfo } from "./backends/contract.js";
+export type { ScalarName } from "./base/elements.js";
+export { type Diagnostic, HipError, type HipErrorCode, type HipErrorKind } from "./base/errors.js";
+export type { KernelArgument } from "./runtime/arguments.js";
+export { DeviceBuffer, type ReadOptions, type WriteOptions } from "./runtime/buffer.js";
+export type { CompileOptions, LoadOptions } from "./runtime/compile.js";
+export { Device, type MemoryInfo, openDevice } from "./runtime/device.js";
+export { listDevices } from "./runtime/discovery.js";
+export { DeviceStruct, type ElementType } from "./runtime/element-type.js";
+export { DeviceGraph, GraphExecutable } from "./runtime/graph.js";
+export { GraphNode, type GraphNodeDescription } from "./runtime/graph-node.js";
+export { HostBuffer } from "./runtime/host-buffer.js";
+export { DeviceKernel, type LaunchConfig } from "./runtime/kernel.js";
+export { DeviceModule } from "./runtime/module.js";
+export type { Occupancy } from "./runtime/occupancy.js";
+export type { DeviceOptions } from "./runtime/open.js";
+export type { Dimensions } from "./runtime/options.js";
+export { DeviceRegion, PitchedBuffer } from "./runtime/pitched.js";
+export { DeviceEvent, DeviceStream, type StreamOptions } from "./runtime/stream.js";

@@ -103,6 +103,8 @@ export interface BackendQueue {
    * This and a wait command may also cover later commands, up to the first marker after the ticket.
    */
   wait(ticket: number): Promise<void>;
+  /** Sends launches that are being kept back to go as a batch, as the next microtask would. */
+  flush?(): void;
   /** Starts no more blocks of this launch, and drops those that are suspended. Absent where that cannot be done. */
   abort?(ticket: number): void;
   /** Called when the queue is idle. */
@@ -135,6 +137,8 @@ export interface KernelInfo {
   readonly localBytes: number;
   /** For each thread; 0 on the CPU device. */
   readonly registers: number;
+  /** For each warp, on AMD GPUs. */
+  readonly scalarRegisters?: number;
 }
 
 export interface BackendKernel {

@@ -52,6 +52,8 @@ export class HipError extends Error {
   declare readonly given?: string;
   declare readonly kernel?: string;
   declare readonly diagnostics?: readonly Diagnostic[];
+  /** Later failures that the same wait found, and that nobody had seen either. */
+  declare readonly others?: readonly HipError[];
 
   constructor(code: HipErrorCode, kind: HipErrorKind, message: string, details: HipErrorDetails = {}) {
     const { cause, ...facts } = details;
@@ -79,6 +81,11 @@ export function unsupported(message: string, details?: HipErrorDetails): HipErro
 
 export function disposed(subject: string): HipError {
   return new HipError("hipErrorInvalidHandle", "disposed", `${subject} has been disposed`);
+}
+
+export function asHipError(thrown: unknown): HipError {
+  if (thrown instanceof HipError) return thrown;
+  return new HipError("hipErrorUnknown", "driver", messageOf(thrown), { cause: thrown });
 }
 
 /** The message of anything thrown. */

@@ -1,0 +1,64 @@
+// Something that commands use: what keeps it alive, which work is using it, and which failures have spoilt it.
+import type { Context } from "./context.js";
+import type { Spoilage } from "./failures.js";
+import type { Use } from "./ordering.js";
+import type { Work } from "./work.js";
+
+/**
+ * - "read" and "overwrite" are what they say; "modify" may do both, as through a kernel's non-const pointer.
+ * - "initialize" is the overwrite that makes new memory usable. Even streams that do not order themselves wait for it.
+ * - "patch" writes only some of the range, as a box with gaps does, and reads none.
+ * - "share" is a kernel's use of its module's globals, which orders it against copies but not against other kernels.
+ */
+export type AccessMode = "read" | "modify" | "overwrite" | "initialize" | "patch" | "share";
+
+/** A command's use of the addresses from `start` up to `end`. */
+export interface Access {
+  readonly resource: Resource;
+  readonly mode: AccessMode;
+  readonly start: number;
+  readonly end: number;
+}
+
+export const noAccesses: readonly Access[] = [];
+
+/** Counted by its owner and by graphs. Queued work holds no count, so `destroy` must leave that work unharmed. */
+export class Resource {
+  uses: Use<Work>[] = [];
+  spoilage: Spoilage[] | undefined = undefined;
+  private references = 1;
+
+  constructor(
+    readonly context: Context,
+    private readonly destroy: () => void,
+  ) {}
+
+  access(mode: AccessMode, start = 0, end = Number.MAX_SAFE_INTEGER): Access {
+    return { resource: this, mode, start, end };
+  }
+
+  get isAlive(): boolean {
+    return this.references > 0;
+  }
+
+  retain(): void {
+    this.references++;
+  }
+
+  release(): void {
+    if (--this.references === 0 && !this.context.isClosed) this.destroy();
+  }
+}
+
+interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+export function overlaps(a: Range, b: Range): boolean {
+  return a.start < b.end && b.start < a.end;
+}
+
+export function covers(outer: Range, inner: Range): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}

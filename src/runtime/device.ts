@@ -1,0 +1,243 @@
+// A handle to one device: where modules, buffers, streams and graphs come from.
+import type { DeviceProperties } from "../backends/contract.js";
+import { type ScalarName, scalarOfArray, type TypedArray } from "../base/elements.js";
+import { HipError, invalidValue, mismatch } from "../base/errors.js";
+import { flagSetting } from "../base/settings.js";
+import { allocateZeroed, newBuffer } from "./allocate.js";
+import { DeviceBuffer, type WriteOptions } from "./buffer.js";
+import {
+  type CompileOptions,
+  compileModule,
+  inlineSource,
+  type LoadOptions,
+  loadBinary,
+  readSource,
+} from "./compile.js";
+import type { Context } from "./core/context.js";
+import { WorkGraph } from "./core/graph.js";
+import type { PoolStatistics } from "./core/pool.js";
+import type { Queue } from "./core/queue.js";
+import { TraceFile, Tracer } from "./core/tracer.js";
+import { waitFor } from "./core/waiting.js";
+import {
+  checkElementType,
+  type ElementType,
+  encodeElements,
+  type ScalarOf,
+  sizeOf,
+  type Writable,
+} from "./element-type.js";
+import { captureGraph, DeviceGraph, GraphExecutable } from "./graph.js";
+import { allocateShared, type HostBuffer, registerArray } from "./host-buffer.js";
+import { DeviceKernel } from "./kernel.js";
+import { logCalls } from "./log.js";
+import { DeviceModule } from "./module.js";
+import { type DeviceOptions, openContext } from "./open.js";
+import { checkChoice, checkFlag, checkOptions, checkText, type Dimensions } from "./options.js";
+import { allocatePitched, DeviceRegion, PitchedBuffer } from "./pitched.js";
+import { DeviceEvent, DeviceStream, type OnStream, queueOf, type StreamOptions } from "./stream.js";
+
+/** In bytes, except for the count of allocations. */
+export interface MemoryInfo extends PoolStatistics {
+  /** Of the whole device, whoever uses it. */
+  readonly free: number;
+  readonly total: number;
+}
+
+/**
+ * Opens "cpu", "cpu:1", "gpu", "nvidia:0" or "amd:0". With no id: the device that HIPTS_DEVICE names, else the first
+ * GPU, else the CPU. Each call gives a handle of its own.
+ */
+export async function openDevice(id?: string, options?: DeviceOptions): Promise<Device> {
+  if (flagSetting("HIPTS_LOG")) {
+    logCalls([Device, DeviceModule, DeviceKernel, DeviceBuffer, DeviceRegion, PitchedBuffer]);
+    logCalls([DeviceStream, DeviceEvent, DeviceGraph, GraphExecutable]);
+  }
+  return new Device(await openContext(id, options));
+}
+
+export class Device {
+  /** Such as "cpu:0" or "nvidia:1". */
+  readonly id: string;
+  readonly properties: DeviceProperties;
+  /** Takes the work that names no stream. It is an ordinary stream: others do not wait for it, except to keep order. */
+  readonly defaultStream: DeviceStream;
+  /** Resolves with the cause if the device is lost, after which only `dispose` works. It never rejects. */
+  readonly lost: Promise<HipError>;
+  readonly #context: Context;
+  #streams = 0;
+
+  /** @internal */
+  constructor(context: Context) {
+    this.#context = context;
+    this.id = context.properties.id;
+    this.properties = structuredClone(context.properties);
+    this.defaultStream = new DeviceStream(context.defaultQueue);
+    this.lost = context.lost;
+  }
+
+  /** Compiles HIP or CUDA C++. `#include "..."` looks in the working directory first. */
+  async compile(source: string, options?: CompileOptions): Promise<DeviceModule> {
+    const subject = "device.compile()";
+    return compileModule(subject, this.#context, inlineSource(subject, source), options);
+  }
+
+  async compileFile(file: string | URL, options?: CompileOptions): Promise<DeviceModule> {
+    const subject = "device.compileFile()";
+    return compileModule(subject, this.#context, await readSource(subject, file), options);
+  }
+
+  /** Loads code that was built elsewhere. Where it has no debug information, only the arguments' sizes are checked. */
+  async loadModule(binary: ArrayBufferView | ArrayBuffer, options?: LoadOptions): Promise<DeviceModule> {
+    return loadBinary("device.loadModule()", this.#context, binary, options);
+  }
+
+  /** A zero-filled buffer, allocated in the stream's order. */
+  alloc<T extends ElementType>(type: T, length: number, options?: OnStream): DeviceBuffer<T> {
+    const subject = "device.alloc()";
+    return allocateZeroed(subject, this.#queueOf(subject, options), type, length);
+  }
+
+  /** A new buffer that holds `data`. A plain array, or the bits of "f16" or "bf16", needs `type`. */
+  upload<A extends TypedArray>(
+    data: A,
+    options?: WriteOptions & { readonly type?: undefined },
+  ): Promise<DeviceBuffer<ScalarOf<A>>>;
+  upload<T extends ElementType>(
+    data: Writable<NoInfer<T>>,
+    options: WriteOptions & { readonly type: T },
+  ): Promise<DeviceBuffer<T>>;
+  async upload(data: unknown, options?: WriteOptions & { readonly type?: ElementType }): Promise<DeviceBuffer> {
+    const subject = "device.upload()";
+    checkOptions(subject, options, ["type", "stream", "borrow"]);
+    const { type = scalarOfArray(data), ...writeOptions } = options ?? {};
+    if (type === undefined) throw invalidValue(subject, "a typed array, or an array and the option `type`", data);
+    checkElementType(`${subject}, type`, type);
+    const bytes = encodeElements(subject, type, data);
+    const queue = queueOf(subject, this.#context, options?.stream);
+    queue.checkCanWait(subject);
+    const buffer = newBuffer(subject, this.#context, type, bytes.length / sizeOf(type), queue);
+    try {
+      await buffer.writeBytes(subject, bytes, "initialize", writeOptions);
+      return buffer;
+    } catch (error) {
+      buffer.dispose();
+      throw error;
+    }
+  }
+
+  /** A zero-filled box of `[width, height]` or `[width, height, depth]` elements, with rows padded for speed. */
+  allocPitched<T extends ElementType>(type: T, size: Dimensions, options?: OnStream): PitchedBuffer<T> {
+    const subject = "device.allocPitched()";
+    return allocatePitched(subject, this.#queueOf(subject, options), type, size);
+  }
+
+  /** Zero-filled pinned memory, which copies and kernels reach directly. Disposal detaches its array. */
+  allocHost<T extends ScalarName>(type: T, length: number): HostBuffer<T> {
+    return allocateShared("device.allocHost()", this.#context, "host", type, length);
+  }
+
+  /** Zero-filled memory that moves to whichever side uses it. Disposal detaches its array. */
+  allocManaged<T extends ScalarName>(type: T, length: number): HostBuffer<T> {
+    return allocateShared("device.allocManaged()", this.#context, "managed", type, length);
+  }
+
+  /** Pins an array where it lies, until the buffer is disposed. Its ArrayBuffer must not be transferred meanwhile. */
+  registerHost<A extends TypedArray>(array: A): HostBuffer<ScalarOf<A>> {
+    return registerArray("device.registerHost()", this.#context, array) as HostBuffer<ScalarOf<A>>;
+  }
+
+  memoryInfo(): MemoryInfo {
+    const { backend, properties, pool } = this.#usable;
+    return { free: backend.freeMemory(), total: properties.totalMemory, ...pool.statistics };
+  }
+
+  /** Gives the memory of disposed buffers back to the system, once the work queued so far has finished. */
+  async trimMemory(): Promise<void> {
+    const context = this.#usable;
+    await Promise.all(context.unfinishedWork().map((work) => waitFor(work, "device.trimMemory()")));
+    const trim = async (): Promise<void> => this.#usable.pool.trim(0);
+    await (context.backend.isHost ? trim() : context.hostCallers.exclude("device.trimMemory()", trim));
+  }
+
+  /** Lets this device's kernels use the buffers of `peer`, and its copies go there directly. False if they cannot. */
+  enablePeerAccess(peer: Device): boolean {
+    if (!(peer instanceof Device)) throw invalidValue("device.enablePeerAccess()", "a Device", peer);
+    if (peer === this) throw mismatch("device.enablePeerAccess()", "another device", "the device itself");
+    return this.#usable.enablePeerAccess(peer.#usable);
+  }
+
+  createStream(options?: StreamOptions): DeviceStream {
+    const subject = "device.createStream()";
+    checkOptions(subject, options, ["autoOrder", "priority", "name"]);
+    const settings = {
+      autoOrder: checkFlag(`${subject}, autoOrder`, options?.autoOrder, true),
+      priority: checkChoice(`${subject}, priority`, options?.priority ?? "normal", ["low", "normal", "high"] as const),
+      name: checkText(`${subject}, name`, options?.name ?? `stream ${++this.#streams}`),
+    };
+    return new DeviceStream(this.#usable.createQueue(settings));
+  }
+
+  /** An event for `stream.record(event)` or a graph's node to record. Until then it counts as reached. */
+  createEvent(): DeviceEvent {
+    return new DeviceEvent(this.#usable);
+  }
+
+  createGraph(): DeviceGraph {
+    return new DeviceGraph(new WorkGraph(this.#usable));
+  }
+
+  /**
+   * Records, without running it, the work that `build` queues on the stream that it is given, and on streams that wait
+   * for an event from there. `build` must not wait, nor queue anything else.
+   */
+  capture(build: (stream: DeviceStream) => void): DeviceGraph {
+    const stream = this.createStream({ name: "capturing stream" });
+    try {
+      return captureGraph(stream, build);
+    } finally {
+      stream.dispose();
+    }
+  }
+
+  /** Runs `run`, and writes the commands that start meanwhile to `file`, as a trace that Perfetto opens. */
+  async trace<R>(file: string | URL, run: () => R | Promise<R>): Promise<R> {
+    const context = this.#usable;
+    if (typeof run !== "function") throw invalidValue("device.trace()", "a function", run);
+    if (context.tracer !== undefined)
+      throw new HipError("hipErrorIllegalState", "argument", `${this.id} is already being traced`);
+    const output = new TraceFile(file);
+    try {
+      context.tracer = await Tracer.create(context, output);
+      return await run();
+    } finally {
+      await Promise.all(context.unfinishedWork().map((work) => work.settled()));
+      context.tracer = undefined;
+      output.close();
+    }
+  }
+
+  /** Waits for the work queued so far on every stream, and rejects with any failure of it that nobody has seen. */
+  synchronize(): Promise<void> {
+    return this.#context.synchronize("device.synchronize()");
+  }
+
+  /** Lets queued work finish, frees all that the handle owns, and rejects with any failure that nobody has seen. */
+  dispose(): Promise<void> {
+    return this.#context.dispose();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.dispose();
+  }
+
+  get #usable(): Context {
+    this.#context.checkUsable();
+    return this.#context;
+  }
+
+  #queueOf(subject: string, options: OnStream | undefined): Queue {
+    checkOptions(subject, options, ["stream"]);
+    return queueOf(subject, this.#context, options?.stream);
+  }
+}

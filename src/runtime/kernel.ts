@@ -1,0 +1,197 @@
+// A kernel, and the checked launch.
+import type { KernelInfo } from "../backends/contract.js";
+import { invalidValue, mismatch } from "../base/errors.js";
+import { type Dim3, volume } from "../base/numbers.js";
+import { ArgumentPacker, type KernelArgument } from "./arguments.js";
+import { type AccessOptions, namedAccesses } from "./bindable.js";
+import type { Context } from "./core/context.js";
+import type { Task } from "./core/copies.js";
+import { checkLaunchShape, type LaunchShape, launchCommand, maxResidentBlocks } from "./core/launch.js";
+import type { LoadedKernel } from "./core/module.js";
+import type { Lease } from "./lease.js";
+import { bestBlockSize, type Occupancy, occupancy } from "./occupancy.js";
+import { checkCount, checkDimensions, checkFlag, checkOptions, type Dimensions } from "./options.js";
+import { type OnStream, queueOf } from "./stream.js";
+
+/** A launch's size, as `grid` and `block`, or as `totalThreads`. */
+export type LaunchSize =
+  | { readonly grid: Dimensions; readonly block: Dimensions; readonly totalThreads?: undefined }
+  | {
+      /** Rounded up to whole blocks, which occupancy chooses unless `block` is given. Zero does nothing. */
+      readonly totalThreads: Dimensions;
+      readonly block?: Dimensions;
+      readonly grid?: undefined;
+    };
+
+/** What a kernel node of a graph takes. */
+export type KernelConfig = LaunchSize &
+  AccessOptions & {
+    readonly dynamicSharedBytes?: number;
+    /** All blocks run at once, so the kernel may call `grid.sync()`. */
+    readonly cooperative?: boolean;
+  };
+
+export type LaunchConfig = KernelConfig &
+  OnStream & {
+    /** Aborts the launch: before it starts, at its next hostcall, and on the CPU device between blocks. */
+    readonly signal?: AbortSignal;
+  };
+
+export interface KernelParameter {
+  readonly name: string;
+  /** As C++ spells it. */
+  readonly type: string;
+}
+
+export interface OccupancyOptions {
+  readonly block: Dimensions;
+  readonly dynamicSharedBytes?: number;
+}
+
+/** @internal */
+export const kernelConfigKeys = [
+  "grid",
+  "block",
+  "totalThreads",
+  "dynamicSharedBytes",
+  "cooperative",
+  "reads",
+  "writes",
+];
+const launchConfigKeys = ["stream", ...kernelConfigKeys, "signal"];
+
+export class DeviceKernel<Args extends readonly unknown[] = KernelArgument[]> {
+  readonly name: string;
+  readonly parameters: readonly KernelParameter[];
+  readonly info: KernelInfo;
+  readonly #kernel: LoadedKernel;
+  readonly #lease: Lease;
+  readonly #packer: ArgumentPacker;
+  readonly #subject: string;
+  /** The last shape that passed the checks, which loops ask for again and again. */
+  #shape: LaunchShape | undefined;
+  #bestBlock: { readonly dynamicSharedBytes: number; readonly threads: number } | undefined;
+
+  /** @internal */
+  constructor(kernel: LoadedKernel, moduleLease: Lease) {
+    const { signature, info } = kernel.backend;
+    this.name = signature.name;
+    this.parameters = signature.parameters.map(({ name, type }) => ({ name, type: type.name }));
+    this.info = { ...info };
+    this.#kernel = kernel;
+    this.#lease = moduleLease;
+    this.#packer = new ArgumentPacker(kernel.module.context, signature);
+    this.#subject = `Launch of ${signature.name}`;
+  }
+
+  /** Queues the kernel. The arguments are checked and copied now; a failure while it runs is reported by a wait. */
+  launch(config: LaunchConfig, ...args: Args): void {
+    checkOptions(this.#subject, config ?? null, launchConfigKeys);
+    const task = this.task(config, args);
+    const queue = queueOf(this.#subject, this.context, config.stream);
+    const { signal } = config;
+    if (signal !== undefined && !(signal instanceof AbortSignal)) {
+      throw invalidValue(`${this.#subject}, signal`, "an AbortSignal", signal);
+    }
+    if (task !== undefined) queue.enqueue(task.command, task.accesses, signal && { signal });
+  }
+
+  /** How many blocks of this shape one multiprocessor holds at once, and what limits them. */
+  occupancy(options: OccupancyOptions): Occupancy & { readonly maxCooperativeBlocks: number } {
+    const subject = "kernel.occupancy()";
+    checkOptions(subject, options ?? null, ["block", "dynamicSharedBytes"]);
+    const threads = volume(checkDimensions(`${subject}, block`, options.block));
+    if (threads === 0) throw mismatch(`${subject}, block`, "at least one thread", "none");
+    const sharedBytes = checkCount(`${subject}, dynamicSharedBytes`, options.dynamicSharedBytes ?? 0);
+    return {
+      ...occupancy(this.context.properties, this.#kernel.backend.info, threads, sharedBytes),
+      maxCooperativeBlocks: maxResidentBlocks(this.#kernel, threads, sharedBytes),
+    };
+  }
+
+  /** The threads per block that keep the most warps active, or 0 if no block fits. */
+  bestBlockSize(options?: { readonly dynamicSharedBytes?: number }): number {
+    const subject = "kernel.bestBlockSize()";
+    checkOptions(subject, options, ["dynamicSharedBytes"]);
+    return this.#bestThreads(checkCount(`${subject}, dynamicSharedBytes`, options?.dynamicSharedBytes ?? 0));
+  }
+
+  /** @internal */
+  get context(): Context {
+    return this.#lease.context;
+  }
+
+  /** @internal The launch, or undefined when it has no threads. */
+  task(config: KernelConfig, args: readonly unknown[]): Task | undefined {
+    this.#lease.check();
+    const kernel = this.#kernel;
+    const shape = this.#shapeOf(config);
+    const accesses = [kernel.module.launchAccess];
+    if (config.reads !== undefined || config.writes !== undefined)
+      accesses.push(...namedAccesses(this.#subject, config));
+    const arena = kernel.module.context.arguments;
+    const offset = arena.reserve(kernel.backend.signature.argumentBytes);
+    const { chunk } = arena;
+    this.#packer.pack(args, chunk.view, offset, accesses);
+    return shape && { command: launchCommand(kernel, shape, chunk, offset), accesses };
+  }
+
+  #shapeOf(config: KernelConfig): LaunchShape | undefined {
+    const { dynamicSharedBytes = 0, cooperative = false, totalThreads } = config;
+    let grid: Dimensions | undefined = config.grid;
+    let block: Dimensions | undefined = config.block;
+    if ((grid === undefined) === (totalThreads === undefined) || (grid !== undefined && block === undefined)) {
+      throw mismatch(this.#subject, "either grid and block, or totalThreads", `{ ${Object.keys(config).join(", ")} }`);
+    }
+    if (totalThreads !== undefined) {
+      const total = checkDimensions(`${this.#subject}, totalThreads`, totalThreads);
+      if (volume(total) === 0) return undefined;
+      const size =
+        block === undefined
+          ? this.#blockFor(total, dynamicSharedBytes)
+          : checkDimensions(`${this.#subject}, block`, block);
+      block = size;
+      grid = [
+        Math.ceil(total[0] / (size[0] || 1)),
+        Math.ceil(total[1] / (size[1] || 1)),
+        Math.ceil(total[2] / (size[2] || 1)),
+      ];
+    }
+
+    const last = this.#shape;
+    const isAsBefore = last?.dynamicSharedBytes === dynamicSharedBytes && last.cooperative === cooperative;
+    if (isAsBefore && isSameSize(last.grid, grid) && isSameSize(last.block, block)) return last;
+    const shape = {
+      grid: checkDimensions(`${this.#subject}, grid`, grid),
+      block: checkDimensions(`${this.#subject}, block`, block),
+      dynamicSharedBytes: checkCount(`${this.#subject}, dynamicSharedBytes`, dynamicSharedBytes),
+      cooperative: checkFlag(`${this.#subject}, cooperative`, cooperative, false),
+    };
+    checkLaunchShape(this.#kernel, shape);
+    this.#shape = shape;
+    return shape;
+  }
+
+  /** Rows of 32 threads keep a warp's accesses together; what is left goes to the other axes in use. */
+  #blockFor(total: Dim3, dynamicSharedBytes: number): Dim3 {
+    const threads = this.#bestThreads(checkCount(`${this.#subject}, dynamicSharedBytes`, dynamicSharedBytes)) || 1;
+    if (total[1] === 1 && total[2] === 1) return [threads, 1, 1];
+    const x = Math.min(threads, 32);
+    const z = total[2] > 1 && threads % (2 * x) === 0 ? 2 : 1;
+    return [x, Math.floor(threads / x / z), z];
+  }
+
+  #bestThreads(dynamicSharedBytes: number): number {
+    if (this.#bestBlock?.dynamicSharedBytes !== dynamicSharedBytes) {
+      const threads = bestBlockSize(this.context.properties, this.#kernel.backend.info, dynamicSharedBytes);
+      this.#bestBlock = { dynamicSharedBytes, threads };
+    }
+    return this.#bestBlock.threads;
+  }
+}
+
+function isSameSize(known: Dim3, given: unknown): boolean {
+  if (!Array.isArray(given)) return given === known[0] && known[1] === 1 && known[2] === 1;
+  const [y, z] = [given.length > 1 ? given[1] : 1, given.length > 2 ? given[2] : 1];
+  return given.length <= 3 && given[0] === known[0] && y === known[1] && z === known[2];
+}

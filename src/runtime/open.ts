@@ -1,0 +1,54 @@
+// Opens a device at the runtime's lower level.
+
+import { mismatch } from "../base/errors.js";
+import { textSetting } from "../base/settings.js";
+import { Context } from "./core/context.js";
+import { TraceFile, Tracer } from "./core/tracer.js";
+import { findDevice } from "./discovery.js";
+import { checkChoice, checkCount, checkFlag, checkOptions } from "./options.js";
+
+export interface DeviceOptions {
+  /** The CPU device has warps of 32, or of 64 on request. A GPU is refused unless it has this size. */
+  readonly warpSize?: 32 | 64;
+  /** Makes the CPU device run every kernel lane by lane: slowly, and as a second opinion on the vector path. */
+  readonly laneByLane?: boolean;
+  /** The most bytes that this handle's buffers may hold together. */
+  readonly memoryLimit?: number;
+  /** The most bytes of disposed buffers that are kept for reuse. Default: a quarter of a GPU's memory, or 1 GiB. */
+  readonly retainedMemoryLimit?: number;
+}
+
+let settingTrace: TraceFile | undefined;
+
+/** @internal */
+export async function openContext(id: string | undefined, options: DeviceOptions = {}): Promise<Context> {
+  const subject = "openDevice()";
+  checkOptions(subject, options, ["warpSize", "laneByLane", "memoryLimit", "retainedMemoryLimit"]);
+  const warpSize =
+    options.warpSize === undefined
+      ? undefined
+      : checkChoice(`${subject}, warpSize`, options.warpSize, [32, 64] as const);
+  const laneByLane = checkFlag(`${subject}, laneByLane`, options.laneByLane, false);
+  const { backend, index, properties } = await findDevice(id);
+  const isCpu = properties.kind === "cpu";
+  if (!isCpu && laneByLane) throw mismatch(`${subject}, laneByLane`, "the CPU device", properties.id);
+  if (!isCpu && warpSize !== undefined && warpSize !== properties.warpSize) {
+    throw mismatch(`${subject}, warpSize`, `${properties.warpSize} on ${properties.id}`, `${warpSize}`);
+  }
+  const bytesOption = (key: "memoryLimit" | "retainedMemoryLimit", fallback: number): number =>
+    options[key] === undefined ? fallback : checkCount(`${subject}, ${key}`, options[key]);
+  const limits = {
+    limit: bytesOption("memoryLimit", Number.POSITIVE_INFINITY),
+    retain: bytesOption("retainedMemoryLimit", isCpu ? 2 ** 30 : properties.totalMemory / 4),
+  };
+  const tracePath = textSetting("HIPTS_TRACE");
+  if (tracePath !== undefined) settingTrace ??= new TraceFile(tracePath);
+
+  const device = await backend.open(index, { warpSize, laneByLane, onLost: (error) => context.onLost(error) });
+  const context: Context = new Context(device, limits);
+  if (settingTrace !== undefined) {
+    context.tracer = await Tracer.create(context, settingTrace);
+    context.own(() => settingTrace?.flush());
+  }
+  return context;
+}
