@@ -99,6 +99,11 @@ struct IsSame<Both, Both> {
   static constexpr bool value = true;
 };
 
+template <bool Condition, class IfTrue, class IfFalse>
+struct Select : EnableIf<true, IfTrue> {};
+template <class IfTrue, class IfFalse>
+struct Select<false, IfTrue, IfFalse> : EnableIf<true, IfFalse> {};
+
 // Keeps a parameter out of template argument deduction.
 template <class Type>
 using Exactly = typename EnableIf<true, Type>::type;

@@ -18,14 +18,6 @@ __HIPTS_DEVICE Value exchange(Value* address, Value value) {
   return old;
 }
 
-template <class Update>
-__HIPTS_DEVICE unsigned updateAtomically(unsigned* address, Update update) {
-  unsigned old = __atomic_load_n(address, __ATOMIC_RELAXED);
-  while (!__atomic_compare_exchange_n(address, &old, update(old), false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
-  }
-  return old;
-}
-
 // Has a `type` for the numbers that atomics take, which leaves the names free for a program's own overloads.
 template <class Value>
 struct AtomicNumber : EnableIf<__is_arithmetic(Value), Value> {};
@@ -56,6 +48,8 @@ __HIPTS_IN_EVERY_SCOPE(__HIPTS_ATOMIC, atomicExch, __hipts::exchange(address, va
     return __hipts::compareAndSwap(address, expected, desired);                                   \
   }
 __HIPTS_IN_EVERY_SCOPE(__HIPTS_ATOMIC_CAS, atomicCAS, )
+
+#include "../library/atomic_update.h"
 
 #define __HIPTS_ATOMIC_COUNTER(name, next)                                         \
   __HIPTS_FALLBACK unsigned name(unsigned* address, unsigned limit) {              \

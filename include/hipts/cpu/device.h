@@ -15,4 +15,6 @@
 #include "math.h"
 #include "../library/warp_sync.h"
 #include "../library/warp.h"
+#include "../library/cuda_extras.h"
+#include "../library/hip_extras.h"
 #endif

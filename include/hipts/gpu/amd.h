@@ -38,6 +38,39 @@ __HIPTS_DEVICE void syncLanes(LaneMask) {
 
 #include "../library/warp_sync.h"
 
+#include "../library/cuda_extras.h"
+#include "../library/hip_extras.h"
+
+// A wider scope than was asked for is still right.
+#define __HIPTS_SCOPED_ATOMIC(scoped, name)                                                                         \
+  template <class Value, class... Operands>                                                                         \
+  __HIPTS_DEVICE auto scoped(Value* address, Operands... operands) -> decltype(name(address, Value(operands)...)) { \
+    return name(address, Value(operands)...);                                                                       \
+  }
+__HIPTS_SCOPED_ATOMIC(atomicAdd_block, atomicAdd)
+__HIPTS_SCOPED_ATOMIC(atomicSub_block, atomicSub)
+__HIPTS_SCOPED_ATOMIC(atomicMin_block, atomicMin)
+__HIPTS_SCOPED_ATOMIC(atomicMax_block, atomicMax)
+__HIPTS_SCOPED_ATOMIC(atomicAnd_block, atomicAnd)
+__HIPTS_SCOPED_ATOMIC(atomicOr_block, atomicOr)
+__HIPTS_SCOPED_ATOMIC(atomicXor_block, atomicXor)
+__HIPTS_SCOPED_ATOMIC(atomicExch_block, atomicExch)
+__HIPTS_SCOPED_ATOMIC(atomicCAS_block, atomicCAS)
+__HIPTS_SCOPED_ATOMIC(atomicInc_block, atomicInc)
+__HIPTS_SCOPED_ATOMIC(atomicDec_block, atomicDec)
+
+#define __HIPTS_SYSTEM_COUNTER(name, builtin)                         \
+  __HIPTS_FALLBACK unsigned name(unsigned* address, unsigned limit) { \
+    return builtin(address, limit, __ATOMIC_RELAXED, "");             \
+  }
+__HIPTS_SYSTEM_COUNTER(atomicInc_system, __builtin_amdgcn_atomic_inc32)
+__HIPTS_SYSTEM_COUNTER(atomicDec_system, __builtin_amdgcn_atomic_dec32)
+
+__HIPTS_FALLBACK unsigned short atomicCAS(unsigned short* address, unsigned short expected, unsigned short desired) {
+  __atomic_compare_exchange_n(address, &expected, desired, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  return expected;
+}
+
 __HIPTS_FALLBACK void __trap() { __builtin_trap(); }
 
 // One step of s_sleep is 64 cycles.

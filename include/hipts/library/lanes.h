@@ -17,23 +17,32 @@ template <int Count>
 struct Words {
   unsigned first;
   Words<Count - 1> rest;
-  __HIPTS_DEVICE Words from(LaneMask lanes, unsigned source) const {
-    return {shuffleWord(lanes, first, source), rest.from(lanes, source)};
+  template <class Move>
+  __HIPTS_DEVICE Words moved(Move move) const {
+    return {move(first), rest.moved(move)};
   }
 };
 template <>
 struct Words<1> {
   unsigned first;
-  __HIPTS_DEVICE Words from(LaneMask lanes, unsigned source) const { return {shuffleWord(lanes, first, source)}; }
+  template <class Move>
+  __HIPTS_DEVICE Words moved(Move move) const {
+    return {move(first)};
+  }
 };
+
+template <class Value, class Move>
+__HIPTS_DEVICE Value moveByWords(Value value, Move move) {
+  Words<(sizeof(Value) + 3) / 4> words = {};
+  memcpy(&words, &value, sizeof value);
+  words = words.moved(move);
+  memcpy(static_cast<void*>(&value), &words, sizeof value);
+  return value;
+}
 
 template <class Value>
 __HIPTS_DEVICE Value shuffle(LaneMask lanes, Value value, unsigned source) {
-  Words<(sizeof(Value) + 3) / 4> words = {};
-  memcpy(&words, &value, sizeof value);
-  words = words.from(lanes, source);
-  memcpy(static_cast<void*>(&value), &words, sizeof value);
-  return value;
+  return moveByWords(value, [=](unsigned word) { return shuffleWord(lanes, word, source); });
 }
 
 }  // namespace __hipts

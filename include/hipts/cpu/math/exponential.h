@@ -1,0 +1,219 @@
+// Exponentials, logarithms, powers and the hyperbolic functions.
+#pragma once
+
+#include "wide.h"
+
+namespace __hipts {
+namespace math {
+
+// (e^r - 1 - r) / r^2 for |r| <= ln 2 / 2.
+__HIPTS_ANYWHERE float expTail(float r) {
+  return polynomial(r, 0.00139402109f, 0.0083659105f, 0.0416664071f, 0.166665494f, 0.5f);
+}
+__HIPTS_ANYWHERE double expTail(double r) {
+  return polynomial(r, 2.0923241040117785e-09, 2.5108171820391373e-08, 2.75572474182607e-07, 2.7557246862780675e-06,
+                    2.4801587353758107e-05, 0.00019841269883278507, 0.0013888888888871419, 0.008333333333322866,
+                    0.041666666666666685, 0.16666666666666674, 0.5);
+}
+
+// Past this, 2^x has overflowed or underflowed with room to spare.
+template <class Real>
+constexpr Real exponentLimit = Format<Real>::bias * 5 / 4;
+
+template <class Real>
+__HIPTS_ANYWHERE Real scaledExp(Real r, Signed<Real> exponent) {
+  return scaled(fma(fma(expTail(r), r, Real(1)), r, Real(1)), exponent);
+}
+
+// e^x * 2^exponent. Where x.high is out of range, x.low may be anything.
+template <class Real>
+__HIPTS_ANYWHERE Real wideExp(Wide<Real> x, int exponent = 0) {
+  const Real high = clamp(x.high, -exponentLimit<Real>, exponentLimit<Real>), low = high == x.high ? x.low : 0;
+  const Nearest<Real> n = nearestToProduct(high, log2OfE<Real>().high);
+  return scaledExp(fma(n.value, -ln2<Real>().high, high) + fma(n.value, -ln2<Real>().low, low), n.integer + exponent);
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real exp(Real x) {
+  x = clamp(x, -exponentLimit<Real>, exponentLimit<Real>);
+  const Nearest<Real> n = nearestToProduct(x, log2OfE<Real>().high);
+  return scaledExp(fma(n.value, -ln2<Real>().low, fma(n.value, -ln2<Real>().high, x)), n.integer);
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real exp2(Real x) {
+  x = clamp(x, -exponentLimit<Real>, exponentLimit<Real>);
+  const Nearest<Real> n = nearestToProduct(x, 1);
+  return scaledExp((x - n.value) * ln2<Real>().high, n.integer);
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real exp10(Real x) {
+  return wideExp(ln10<Real>() * x);
+}
+
+// e^x - 1 for |x| <= 64.
+template <class Real>
+__HIPTS_ANYWHERE Wide<Real> wideExpm1(Real x) {
+  const Nearest<Real> n = nearestToProduct(x, log2OfE<Real>().high);
+  const Wide<Real> r = orderedSum(fma(n.value, -ln2<Real>().high, x), n.value * -ln2<Real>().low);
+  const Real scale = twoToThe<Real>(n.integer);
+  const Real tail = fma(r.high, fma(r.high, expTail(r.high), r.low), r.low);
+  return exactSum(scale, -1) + Wide<Real>{scale * r.high, scale * tail};
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real expm1(Real x) {
+  if (x > 64) return math::exp(x);
+  return copysign(wideExpm1(clamp(x, -64, 64)).high, x);
+}
+
+// (2 atanh(s) - 2s - 2s^3/3) / s^5 in terms of s^2, for |s| <= 3 - 2 sqrt 2.
+__HIPTS_ANYWHERE float atanhTail(float square) { return polynomial(square, 0.232258871f, 0.285556942f, 0.400000632f); }
+__HIPTS_ANYWHERE double atanhTail(double square) {
+  return polynomial(square, 0.13164640631677862, 0.13260453110151535, 0.15386590036276948, 0.1818178829011734,
+                    0.22222222470985534, 0.2857142857040312, 0.4000000000000154);
+}
+
+// ln(1 + f) - f for 1 + f in [sqrt 1/2, sqrt 2].
+__HIPTS_ANYWHERE float logTail(float f) {
+  return f * f *
+         polynomial(f, -0.0783880502f, 0.129888043f, -0.131938681f, 0.141655698f, -0.166134462f, 0.200029418f,
+                    -0.250014067f, 0.333333075f, -0.499999911f);
+}
+__HIPTS_ANYWHERE double logTail(double f) {
+  const double s = f / (2 + f), square = s * s, halfSquare = 0.5 * f * f;
+  return fma(s, fma(square, fma(square, atanhTail(square), 2.0 / 3), halfSquare), -halfSquare);
+}
+
+// `result` where x is positive and finite, and otherwise what every logarithm of x is.
+template <class Real>
+__HIPTS_ANYWHERE Real withLogLimits(Real x, Real result) {
+  result = x < infinity ? result : x;
+  result = x == 0 ? -infinity : result;
+  return x < 0 ? notANumber : result;
+}
+
+// ln(x) + small
+template <class Real>
+__HIPTS_ANYWHERE Real logPlus(Real x, Real small) {
+  const Split<Real> parts = split(x, sqrtHalf<Real>().high);
+  const Real f = parts.significand - 1, octaves = parts.exponent;
+  return withLogLimits(x, fma(octaves, ln2<Real>().high, f + fma(octaves, ln2<Real>().low, logTail(f) + small)));
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real log(Real x) {
+  return logPlus(x, -Real(0));
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real log1p(Real x) {
+  const Wide<Real> sum = exactSum(x, 1);
+  return x == 0 ? x : logPlus(sum.high, sum.low / sum.high);
+}
+
+// The logarithm to the base in which 2 and e have these logarithms.
+template <class Real>
+__HIPTS_ANYWHERE Real logToBase(Real x, Wide<Real> ofTwo, Wide<Real> ofE) {
+  const Split<Real> parts = split(x, sqrtHalf<Real>().high);
+  const Real f = parts.significand - 1, octaves = parts.exponent;
+  const Real small = fma(logTail(f), ofE.high, fma(f, ofE.low, octaves * ofTwo.low));
+  return withLogLimits(x, fma(octaves, ofTwo.high, fma(f, ofE.high, small)));
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real log2(Real x) {
+  return logToBase<Real>(x, {1, 0}, log2OfE<Real>());
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real log10(Real x) {
+  return logToBase(x, log10Of2<Real>(), log10OfE<Real>());
+}
+
+// For a positive finite x, as 2 atanh((m - 1) / (m + 1)), with some ten bits more than the format holds.
+template <class Real>
+__HIPTS_ANYWHERE Wide<Real> wideLog(Real x) {
+  const Split<Real> parts = split(x, sqrtHalf<Real>().high);
+  const Real f = parts.significand - 1, reciprocal = 1 / (f + 2), s = f * reciprocal;
+  const Real sLow = fma(-s, f, fma(s, Real(-2), f)) * reciprocal;
+  const Wide<Real> square = exactProduct(s, s);
+  const Wide<Real> factor =
+      orderedSum(twoThirds<Real>().high, fma(square.high, atanhTail(square.high), twoThirds<Real>().low));
+  const Wide<Real> tail = square * s * factor;
+  const Wide<Real> fraction = orderedSum(2 * s, tail.high), whole = ln2<Real>() * Real(parts.exponent);
+  const Wide<Real> sum = orderedSum(whole.high, fraction.high);
+  return {sum.high, sum.low + whole.low + fraction.low + fma(2 * sLow, 1 + square.high, tail.low)};
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real pow(Real x, Real y) {
+  // Usually a constant, and then nothing else is left of the function.
+  if (y == 2) return x * x;
+  Wide<Real> logarithm = wideLog(fabs(x));
+  logarithm.high = withLogLimits(fabs(x), logarithm.high);
+  Real result = wideExp(logarithm * y);
+  if (signbit(x)) {
+    const bool whole = y == rint(y), odd = whole & (y / 2 != rint(y / 2));
+    result = odd ? -result : result;
+    result = !whole && isFiniteAndNonZero(x) ? notANumber : result;
+    result = x == -1 && fabs(y) == infinity ? 1 : result;
+  }
+  return x == 1 || y == 0 ? 1 : result;
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real sinh(Real x) {
+  if (fabs(x) > 32) return copysign(wideExp<Real>({fabs(x), 0}, -1), x);
+  const Wide<Real> grown = wideExpm1(fabs(x));
+  return copysign((grown.high + (grown.low + grown.high / (grown.high + 1))) / 2, x);
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real cosh(Real x) {
+  if (fabs(x) > 32) return wideExp<Real>({fabs(x), 0}, -1);
+  const Wide<Real> power = wideExpm1(fabs(x)) + Wide<Real>{1, 0};
+  const Real reciprocal = 1 / power.high;
+  return (power.high + fma(power.low, fma(-reciprocal, reciprocal, Real(1)), reciprocal)) / 2;
+}
+
+__HIPTS_ANYWHERE float tanh(float x) {
+  // (tanh(x) - x) / x^3 in terms of x^2, for |x| <= 0.625.
+  const float square = x * x, small = fma(square * polynomial(square, -0.00576555822f, 0.0206993483f, -0.0537607074f,
+                                                              0.133317381f, -0.333332956f),
+                                          x, x);
+  return copysign(fabs(x) < 0.625f ? small : 1 - 2 / (math::exp(2 * fabs(x)) + 1), x);
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real tanh(Real x) {
+  const Wide<Real> grown = wideExpm1(clamp(2 * fabs(x), 0, 64));
+  return copysign((grown / (grown + Wide<Real>{2, 0})).rounded(), x);
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real asinh(Real x) {
+  const Real size = fabs(x);
+  const bool huge = size > Format<Real>::firstIntegral;
+  const Real excess = huge ? size : fma(size, size / (1 + sqrt(fma(size, size, Real(1)))), size);
+  return copysign(math::log1p(excess) + (huge ? ln2<Real>().high : 0), x);
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real acosh(Real x) {
+  const Real over = x - 1;
+  const bool huge = x > Format<Real>::firstIntegral;
+  const Real excess = huge ? over : over + sqrt(fma(over, over, 2 * over));
+  return x < 1 ? notANumber : math::log1p(excess) + (huge ? ln2<Real>().high : 0);
+}
+
+template <class Real>
+__HIPTS_ANYWHERE Real atanh(Real x) {
+  const Real size = fabs(x);
+  return copysign(math::log1p(size < Real(0.5) ? 2 * fma(size, size / (1 - size), size) : 2 * size / (1 - size)) / 2,
+                  x);
+}
+
+}  // namespace math
+}  // namespace __hipts

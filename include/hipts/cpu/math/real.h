@@ -1,0 +1,115 @@
+// Floating-point formats, and the operations on them that are exact or a single instruction.
+#pragma once
+
+#include "../../base.h"
+
+namespace __hipts {
+namespace math {
+
+template <class Real>
+struct Format;
+
+template <>
+struct Format<float> {
+  using Bits = uint32_t;
+  using Signed = int32_t;
+  static constexpr int fractionBits = 23, bias = 127;
+  static constexpr float smallestNormal = 0x1p-126f, firstIntegral = 0x1p23f;
+};
+
+template <>
+struct Format<double> {
+  using Bits = uint64_t;
+  using Signed = int64_t;
+  static constexpr int fractionBits = 52, bias = 1023;
+  static constexpr double smallestNormal = 0x1p-1022, firstIntegral = 0x1p52;
+};
+
+template <class Real>
+using Bits = typename Format<Real>::Bits;
+template <class Real>
+using Signed = typename Format<Real>::Signed;
+
+constexpr float infinity = __builtin_huge_valf(), notANumber = __builtin_nanf("");
+
+#define __HIPTS_INSTRUCTIONS(Real, suffix)                                                          \
+  __HIPTS_ANYWHERE Bits<Real> bitsOf(Real x) { return __builtin_bit_cast(Bits<Real>, x); }          \
+  __HIPTS_ANYWHERE Real fromBits(Bits<Real> bits) { return __builtin_bit_cast(Real, bits); }        \
+  __HIPTS_ANYWHERE Real fabs(Real x) { return __builtin_fabs##suffix(x); }                          \
+  __HIPTS_ANYWHERE Real sqrt(Real x) { return __builtin_sqrt##suffix(x); }                          \
+  __HIPTS_ANYWHERE Real floor(Real x) { return __builtin_floor##suffix(x); }                        \
+  __HIPTS_ANYWHERE Real trunc(Real x) { return __builtin_trunc##suffix(x); }                        \
+  __HIPTS_ANYWHERE Real rint(Real x) { return __builtin_rint##suffix(x); }                          \
+  __HIPTS_ANYWHERE Real copysign(Real x, Real sign) { return __builtin_copysign##suffix(x, sign); } \
+  __HIPTS_ANYWHERE Real fma(Real a, Real b, Real c) { return __builtin_fma##suffix(a, b, c); }
+__HIPTS_INSTRUCTIONS(float, f)
+__HIPTS_INSTRUCTIONS(double, )
+
+// Coefficients run from the highest power down. Each set is the minimax fit, by Remez's exchange, of the function
+// and interval that its comment names.
+template <class Real, class... Rest>
+__HIPTS_ANYWHERE Real polynomial(Real x, Real highest, Rest... rest) {
+  return ((highest = fma(highest, x, rest)), ...);
+}
+
+template <class Real>
+__HIPTS_ANYWHERE bool signbit(Real x) {
+  return Signed<Real>(bitsOf(x)) < 0;
+}
+
+template <class Real>
+__HIPTS_ANYWHERE bool isFiniteAndNonZero(Real x) {
+  return (fabs(x) < infinity) & (x != 0);
+}
+
+// NaN passes through.
+template <class Real>
+__HIPTS_ANYWHERE Real clamp(Real x, Exactly<Real> low, Exactly<Real> high) {
+  x = x < low ? low : x;
+  return x > high ? high : x;
+}
+
+// For an exponent in the normal range.
+template <class Real>
+__HIPTS_ANYWHERE Real twoToThe(Signed<Real> exponent) {
+  return fromBits((Bits<Real>(exponent) + Format<Real>::bias) << Format<Real>::fractionBits);
+}
+
+// x * 2^exponent for x near 1, through to overflow and underflow.
+template <class Real>
+__HIPTS_ANYWHERE Real scaled(Real x, Signed<Real> exponent) {
+  return x * twoToThe<Real>(exponent >> 1) * twoToThe<Real>(exponent - (exponent >> 1));
+}
+
+template <class Real>
+struct Nearest {
+  Real value;
+  Signed<Real> integer;
+};
+
+// The integer nearest to a * b, which must be below firstIntegral / 2. The addition leaves it in the low bits.
+template <class Real>
+__HIPTS_ANYWHERE Nearest<Real> nearestToProduct(Real a, Exactly<Real> b) {
+  constexpr Real shifter = Real(1.5) * Format<Real>::firstIntegral;
+  const Real sum = fma(a, b, shifter);
+  return {sum - shifter, Signed<Real>(bitsOf(sum) - bitsOf(shifter))};
+}
+
+template <class Real>
+struct Split {
+  Real significand;
+  int exponent;
+};
+
+// Writes a positive finite x with a significand in [least, 2 * least).
+template <class Real>
+__HIPTS_ANYWHERE Split<Real> split(Real x, Exactly<Real> least) {
+  constexpr int shift = Format<Real>::fractionBits;
+  const bool subnormal = x < Format<Real>::smallestNormal;
+  const Bits<Real> bits = bitsOf(subnormal ? x * Format<Real>::firstIntegral : x);
+  const Signed<Real> exponent = Signed<Real>(bits - bitsOf(least)) >> shift;
+  return {fromBits(bits - (Bits<Real>(exponent) << shift)), int(exponent) - (subnormal ? shift : 0)};
+}
+
+}  // namespace math
+}  // namespace __hipts

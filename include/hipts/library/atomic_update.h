@@ -1,0 +1,30 @@
+// Any atomic operation, as a loop around compare-and-swap.
+#pragma once
+
+#include "../base.h"
+
+namespace __hipts {
+
+template <int Bytes>
+struct WordOfSize;
+template <>
+struct WordOfSize<2> : EnableIf<true, unsigned short> {};
+template <>
+struct WordOfSize<4> : EnableIf<true, unsigned> {};
+template <>
+struct WordOfSize<8> : EnableIf<true, unsigned long long> {};
+
+// Returns the value that was replaced.
+template <class Value, class Update>
+__HIPTS_DEVICE Value updateAtomically(Value* address, Update update) {
+  using Word = typename WordOfSize<sizeof(Value)>::type;
+  Word* const word = reinterpret_cast<Word*>(address);
+  Word expected, found = *static_cast<volatile Word*>(word);
+  do {
+    expected = found;
+    found = atomicCAS(word, expected, bitCast<Word, Value>(update(bitCast<Value>(expected))));
+  } while (found != expected);
+  return bitCast<Value>(found);
+}
+
+}  // namespace __hipts
