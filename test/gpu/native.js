@@ -2,8 +2,10 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { findClang } from "#internal/compiler/toolchains/clang.js";
+import { searchNvrtc } from "#internal/compiler/toolchains/rtc.js";
+import { needs } from "../support/compilers.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "hipts-gpu-test-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
@@ -15,14 +17,18 @@ function folderWith(header, folders) {
   return folders.find((folder) => folder && existsSync(join(folder, header)));
 }
 
-export const cudaInclude = folderWith("cuda.h", ["/usr/local/cuda/include"]);
+const nvrtc = searchNvrtc().found;
+export const cudaInclude = folderWith("cuda.h", [
+  ...(nvrtc ? [join(dirname(nvrtc), "../include")] : []),
+  "/usr/local/cuda/include",
+]);
 export const hipInclude = folderWith("hip/hip_runtime_api.h", [
   process.env.HIPTS_TEST_HIP_INCLUDE,
   "/opt/rocm/include",
 ]);
 
 export const needsClang = { skip: !clang && "no clang" };
-export const needsCudaHeaders = { skip: !cudaInclude && "no CUDA headers" };
+export const needsCudaHeaders = needs("cuda.h", cudaInclude);
 export const needsHipHeaders = { skip: !hipInclude && "no HIP headers (set HIPTS_TEST_HIP_INCLUDE)" };
 
 /** Returns the path of the result. A failure's message holds the compiler's. */

@@ -214,6 +214,27 @@ describe("the GPU back end, on a simulated driver", needsCudaHeaders, () => {
     assert.deepEqual(gpu.log(), [0, ...upTo(5000)]);
   });
 
+  withDevice("shares the driver's room among many stalled queues, and leaves some for another", async (gpu, queue) => {
+    const commands = [gpu.launch("gate"), ...upTo(500).map(() => gpu.launch("append", 1))];
+    const stalled = upTo(12).map(() => run(gpu.createQueue(), commands));
+    await run(queue, commands.slice(1));
+    assert.equal(gpu.log().length, 500);
+    gpu.openGate();
+    await Promise.all(stalled);
+    assert.equal(gpu.log().length, 13 * 500);
+  });
+
+  withDevice("keeps a large graph back until nothing is ahead of it", async (gpu, queue) => {
+    const graph = gpu.device.createGraph(upTo(1000).map(() => ({ command: undefined, dependencies: [] })));
+    queue.submit(gpu.launch("gate"));
+    const refusal = queue.submit({ kind: "graph", graph });
+    assert.ok(refusal instanceof Promise);
+    gpu.openGate();
+    await refusal;
+    await queue.wait(queue.submit({ kind: "graph", graph }));
+    graph.dispose();
+  });
+
   withDevice("does not make a wait for a marker wait for what follows it", async (gpu, queue) => {
     const other = gpu.createQueue();
     const ticket = await submitAll(queue, [gpu.launch("append", 1), gpu.launch("append", 2), marker]);

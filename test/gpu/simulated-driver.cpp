@@ -72,7 +72,9 @@ CUresult give(Value* result, Value value) {
 
 CUresult enqueue(CUstream stream, Step step) {
   if (!current->streams.count(stream)) return CUDA_ERROR_INVALID_CONTEXT;
-  if (stream->steps.size() >= queueLength) counts["hazards"]++;
+  size_t queued = 0;
+  for (CUstream each : current->streams) queued += each->steps.size();
+  if (queued >= queueLength) counts["hazards"]++;
   stream->steps.push_back(step);
   return current->fault;
 }

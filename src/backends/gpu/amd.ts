@@ -1,5 +1,4 @@
 // AMD's table: HIP's module API, ROCm 6 and later.
-import { unsupported } from "../../base/errors.js";
 import { textIn } from "./driver.js";
 import { arrayFields, copyLayout, resourceFields, samplerFields } from "./shared-layouts.js";
 import { array, type Constant, int, type Layout, uint, type VendorTable, word } from "./table.js";
@@ -235,7 +234,5 @@ export const amd: VendorTable = {
     };
   },
 
-  createCompiler: async (architecture) => {
-    throw unsupported(`There is no compiler for ${architecture}`);
-  },
+  createCompiler: async (architecture) => (await import("../../compiler/hiprtc/index.js")).createHiprtcCompiler(architecture),
 };

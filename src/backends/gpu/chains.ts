@@ -9,7 +9,7 @@ import { Executable } from "./graph.js";
 
 /** Fewer launches than this are sooner sent one by one. */
 const shortestChain = 3;
-const maxChains = 64;
+const maxChains = 96;
 
 interface Chain {
   readonly executable: Executable;

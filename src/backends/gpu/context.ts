@@ -21,13 +21,21 @@ export class Context extends Driver {
   readonly handle: number;
   readonly device: number;
   readonly queues = new Set<ContextQueue>();
+  /** How much of the driver's queues all streams take together. */
+  load = 0;
   lost: HipError | undefined;
   readonly #onLost: (error: HipError) => void;
   #failedRelease: HipError | undefined;
 
   static async create(driver: Driver, device: number, onLost: (error: HipError) => void): Promise<Context> {
     const handle = new BigUint64Array(new ArrayBuffer(8));
-    driver.check("createContext", await driver.attemptInBackground("createContext", handle, 0, device));
+    const status = await driver.attemptInBackground("createContext", handle, 0, device);
+    const [code, kind] = meaningOf(status);
+    if (endsContext(kind)) {
+      const advice = "After a kernel faults, the driver opens no GPU until the process is started again";
+      throw new HipError(code, "lost", `The GPU is lost: ${driver.explain(status)}. ${advice}`);
+    }
+    driver.check("createContext", status);
     return new Context(driver, Number(handle[0]), device, onLost);
   }
 

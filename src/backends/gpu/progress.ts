@@ -4,8 +4,11 @@
 // known too, and only once more work is about to follow it.
 import type { Context } from "./context.js";
 
-/** The driver blocks the caller once about a thousand commands are queued, and streams can share that room. */
-const maxLoad = 384;
+// The driver blocks the caller once 1,021 commands are queued, and any streams of a context may share that room.
+// So that stalled streams cannot stop the others, each may always have a few commands queued.
+export const maxLoad = 384;
+const maxContextLoad = 640;
+const assuredLoad = 4;
 /** Room comes back in steps of this. */
 const loadBetweenCheckpoints = 96;
 
@@ -39,7 +42,8 @@ export class Progress {
 
   /** Whether the driver's queue was too full for more, when last polled. */
   get isFull(): boolean {
-    return this.#sentLoad - this.#completedLoad >= maxLoad;
+    const load = this.#sentLoad - this.#completedLoad;
+    return load >= (this.#context.load < maxContextLoad ? maxLoad : assuredLoad);
   }
 
   /** The next ticket whose completion can be seen. */
@@ -60,6 +64,7 @@ export class Progress {
   didSend(tickets: number, load: number): void {
     this.sent += tickets;
     this.#sentLoad += load;
+    this.#context.load += load;
   }
 
   /** An event that follows a ticket that has been sent; undefined when the ticket is complete. */
@@ -80,20 +85,26 @@ export class Progress {
       if (!context.lost && !this.#isDone(context.calls.queryEvent(event))) return this.completed;
       this.#checkpoints.shift();
       this.#spareEvents.push(event);
-      this.completed = ticket;
-      this.#completedLoad = load;
+      this.#reach(ticket, load);
     }
     if (this.completed === this.sent || context.lost || this.#isDone(context.calls.queryStream(this.#stream))) {
-      this.completed = this.sent;
-      this.#completedLoad = this.#checkpointLoad = this.#sentLoad;
+      this.#reach(this.sent, this.#sentLoad);
+      this.#checkpointLoad = this.#sentLoad;
       this.#endIsMarked = false;
     }
     return this.completed;
   }
 
   dispose(): void {
+    this.#reach(this.sent, this.#sentLoad);
     const events = [...this.#spareEvents, ...this.#checkpoints.map((checkpoint) => checkpoint.event)];
     for (const event of events) this.#context.release("destroyEvent", event);
+  }
+
+  #reach(ticket: number, load: number): void {
+    this.#context.load -= load - this.#completedLoad;
+    this.#completedLoad = load;
+    this.completed = ticket;
   }
 
   #isDone(status: number): boolean {
@@ -106,7 +117,8 @@ export class Progress {
     const context = this.#context;
     const event = this.#spareEvents.pop() ?? context.get("createEvent", context.constant("event.untimed"));
     context.check("recordEvent", context.calls.recordEvent(event, this.#stream));
-    this.#checkpointLoad = ++this.#sentLoad;
+    this.didSend(0, 1);
+    this.#checkpointLoad = this.#sentLoad;
     this.#endIsMarked = false;
     const checkpoint = { ticket: this.sent, load: this.#sentLoad, event };
     this.#checkpoints.push(checkpoint);

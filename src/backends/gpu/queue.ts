@@ -9,15 +9,18 @@ import { Chains } from "./chains.js";
 import type { Context, ContextQueue } from "./context.js";
 import type { Encoder } from "./encoder.js";
 import type { GpuGraph } from "./graph.js";
-import { Progress } from "./progress.js";
+import { maxLoad, Progress } from "./progress.js";
 import type { GpuTimer } from "./timer.js";
 import { Waiters } from "./waiters.js";
 
-const batchLength = 32;
+/** Short batches get the device going sooner, and long ones cost it less for each launch. */
+const shortBatch = 16;
+const longBatch = 32;
+const shortBatchesInRun = 8;
 /** How many changes of kernel are remembered for the report of a fault. */
 const historyLength = 32;
 /** A launch takes more of the driver's queue for each time it has this many bytes of arguments. */
-const argumentBytesPerLoad = 256;
+const argumentBytesPerLoad = 1024;
 
 const settled = Promise.resolve();
 
@@ -33,6 +36,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
   #submittedAtLastPoll = 0;
   #batch: LaunchCommand[] = [];
   #inRun = false;
+  #batchesInRun = 0;
   #room: Promise<void> | undefined;
   /** A ring of what was launched, each entry with the last ticket of its repeats. */
   readonly #history: (BackendKernel | GpuGraph)[] = [];
@@ -61,6 +65,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
       this.#beginRun();
     }
     this.flush();
+    if (command.kind === "graph" && !this.#hasRoomFor(command.graph as GpuGraph)) return this.#whenThereIsRoom();
     this.#context.enter();
     this.#progress.didSend(1, this.#send(command));
     if (command.kind === "marker") this.#progress.mark(this.#progress.sent);
@@ -114,6 +119,11 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     return !this.#progress.isFull;
   }
 
+  /** A large graph can fill the driver's queue by itself, so nothing that might stall is left ahead of it. */
+  #hasRoomFor(graph: GpuGraph): boolean {
+    return graph.size <= maxLoad || this.#progress.poll() === this.#submitted;
+  }
+
   #whenThereIsRoom(): Promise<void> {
     this.#room ??= this.wait(this.#progress.nextVisible).then(() => {
       this.#room = undefined;
@@ -124,6 +134,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
   #beginRun(): void {
     if (this.#inRun || !this.#context.table.batchesLaunches) return;
     this.#inRun = true;
+    this.#batchesInRun = 0;
     settled.then(this.#endRun);
   }
 
@@ -135,7 +146,10 @@ export class GpuQueue implements BackendQueue, ContextQueue {
   #addToBatch(command: LaunchCommand): number {
     const ticket = ++this.#submitted;
     this.#remember(command.kernel, ticket);
-    if (this.#batch.push(command) === batchLength) this.flush();
+    if (this.#batch.push(command) === (this.#batchesInRun < shortBatchesInRun ? shortBatch : longBatch)) {
+      this.#batchesInRun++;
+      this.flush();
+    }
     return ticket;
   }
 
@@ -179,7 +193,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
         return 1;
       case "copyRegion":
         this.#encoder.copyRegion(command, stream);
-        return command.depth;
+        return 1;
       case "fill":
         this.#encoder.fill(command, stream);
         return 1;

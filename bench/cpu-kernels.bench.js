@@ -1,0 +1,33 @@
+// Kernels on the CPU device, beside the same kernels on two OpenCL runtimes.
+import { workloads } from "./kernels/workloads.js";
+import { asking } from "./support/contender.js";
+import { endAll, startAll } from "./support/cpu-contenders.js";
+import { geometricMean, interleave } from "./support/measure.js";
+import { faster, over, speedUpOf } from "./support/rows.js";
+
+export const title = "CPU kernels: launch and wait, least time";
+
+function* meanRow(name, rows, peers, target) {
+  const speedUps = rows.map((row) => speedUpOf(row, peers));
+  if (rows.length < 2 || speedUps.includes(undefined)) return;
+  yield { name, unit: "×", figures: { hipts: geometricMean(speedUps) }, target, note: `${rows.length} kernels` };
+}
+
+export async function* rows(wanted) {
+  const contenders = startAll();
+  const done = [];
+  try {
+    for (const name of Object.keys(workloads).filter(wanted)) {
+      const [info] = await Promise.all(Object.values(contenders).map((contender) => contender?.ask("prepare", name)));
+      const figures = await interleave(asking(contenders, "time"));
+      const note = info.path === "vector" ? undefined : `lane by lane: ${info.reason}`;
+      done.push({ name, unit: "ms", figures, target: faster(0.8), note });
+      yield done.at(-1);
+    }
+  } finally {
+    await endAll(contenders);
+  }
+  const firstEight = done.filter(({ name }) => workloads[name].file === "kernels");
+  yield* meanRow("geometric mean, over faster peer", done, [], over(1.5));
+  yield* meanRow("geometric mean, kernels.cl, PoCL", firstEight, ["PoCL"], over(4));
+}

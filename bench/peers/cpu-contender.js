@@ -1,0 +1,85 @@
+// One contender of the CPU rows: the OpenCL runtime whose library is the argument, or else hipts.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { checkResults, sourceUrl, workloads } from "../kernels/workloads.js";
+import { serve } from "../support/contender.js";
+import { least, millisecondsOf, repeat } from "../support/measure.js";
+
+const [library] = process.argv.slice(2);
+const start = performance.now();
+const { openRunner } = await import(library ? "./opencl-runner.js" : "./hipts-runner.js");
+const runner = await openRunner(library ?? "cpu");
+const millisecondsToOpen = performance.now() - start;
+
+const programs = {};
+let current;
+let tiny;
+
+/** A kernel that adds its argument and `constant` to a total. */
+async function prepareTiny(constant) {
+  const head = library ? "kernel void add(global unsigned* total," : "__global__ void add(unsigned* total,";
+  const program = await runner.compile(`${head} int value) { *total += value + ${constant}; }`);
+  return runner.prepare(program, { name: "add", grid: [1, 1], block: [1, 1] }, [new Uint32Array(1), 0]);
+}
+
+/** Microseconds for each of `count` launches that `loop` makes, with the values 0 to `count - 1`. */
+async function timeTiny(count, loop) {
+  tiny ??= await prepareTiny(0);
+  const [before] = await tiny.read(0);
+  const milliseconds = await millisecondsOf(loop);
+  assert.equal((await tiny.read(0))[0], (before + (count * (count - 1)) / 2) % 2 ** 32);
+  return (1000 * milliseconds) / count;
+}
+
+function launchAndWait() {
+  current.launch();
+  return runner.finish();
+}
+
+await serve({
+  /** Makes a workload the current one, checks its results, and says how it runs. */
+  async prepare(name) {
+    const workload = workloads[name];
+    programs[workload.file] ??= await runner.compile(readFileSync(sourceUrl(workload, runner.extension), "utf8"));
+    const args = workload.args();
+    current?.dispose();
+    current = await runner.prepare(programs[workload.file], workload, args);
+    await launchAndWait();
+    await checkResults(workload, args, current.read);
+    return current.info;
+  },
+
+  /** The least time of as many launches as fill about 30 ms. */
+  async time() {
+    const first = await millisecondsOf(launchAndWait);
+    return least([first, ...(await repeat(Math.min(20, Math.ceil(30 / first)), () => millisecondsOf(launchAndWait)))]);
+  },
+
+  awaited: () =>
+    timeTiny(10_000, async () => {
+      let ticks = 0;
+      const timer = setInterval(() => ticks++, 1);
+      for (let value = 0; value < 10_000; value++) {
+        tiny.launchWith(value);
+        if (library) runner.finish();
+        else await runner.finish();
+      }
+      clearInterval(timer);
+      assert.ok(library || ticks > 0, "no timer fired");
+    }),
+
+  burst: () =>
+    timeTiny(10_000, () => {
+      for (let value = 0; value < 10_000; value++) tiny.launchWith(value);
+      return runner.finish();
+    }),
+
+  async firstResult(constant) {
+    const milliseconds = await millisecondsOf(async () => {
+      const kernel = await prepareTiny(constant);
+      kernel.launchWith(1);
+      assert.equal((await kernel.read(0))[0], 1 + Number(constant));
+    });
+    return { milliseconds, millisecondsToOpen };
+  },
+});

@@ -1,0 +1,24 @@
+// Runs kernels on a hipts device, through the same few methods as opencl-runner.js.
+import { openDevice } from "hipts";
+
+export async function openRunner(id) {
+  const device = await openDevice(id);
+
+  async function prepare(module, { name, grid, block }, args) {
+    const kernel = module.kernel(name);
+    const values = await Promise.all(args.map((arg) => (ArrayBuffer.isView(arg) ? device.upload(arg) : (arg.float ?? arg))));
+    const shape = { grid, block };
+    return {
+      info: kernel.info,
+      launch: () => kernel.launch(shape, ...values),
+      /** For a kernel that takes a buffer and an integer. */
+      launchWith: (value) => kernel.launch(shape, values[0], value),
+      read: (index) => values[index].read(),
+      dispose() {
+        for (const value of values) value.dispose?.();
+      },
+    };
+  }
+
+  return { device, extension: "hip", compile: (source) => device.compile(source), prepare, finish: () => device.synchronize() };
+}
