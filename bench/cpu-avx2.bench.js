@@ -1,8 +1,8 @@
 // The same kernels built for AVX2 alone, beside their build for this processor's AVX-512.
 import { readFileSync } from "node:fs";
 import { workloads } from "./kernels/workloads.js";
-import { asking } from "./support/contender.js";
-import { endAll, startHipts } from "./support/cpu-contenders.js";
+import { asking, endAll } from "./support/contender.js";
+import { startHipts } from "./support/cpu-contenders.js";
 import { interleave } from "./support/measure.js";
 import { within } from "./support/rows.js";
 

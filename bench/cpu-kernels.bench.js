@@ -1,7 +1,7 @@
 // Kernels on the CPU device, beside the same kernels on two OpenCL runtimes.
 import { workloads } from "./kernels/workloads.js";
-import { asking } from "./support/contender.js";
-import { endAll, startAll } from "./support/cpu-contenders.js";
+import { asking, endAll } from "./support/contender.js";
+import { startAll } from "./support/cpu-contenders.js";
 import { geometricMean, interleave } from "./support/measure.js";
 import { faster, over, speedUpOf } from "./support/rows.js";
 

@@ -1,6 +1,6 @@
 // What a launch costs on the CPU device. The kernel adds its argument to a total, which is checked.
-import { asking } from "./support/contender.js";
-import { endAll, startAll } from "./support/cpu-contenders.js";
+import { asking, endAll } from "./support/contender.js";
+import { startAll } from "./support/cpu-contenders.js";
 import { interleave } from "./support/measure.js";
 import { under, within } from "./support/rows.js";
 

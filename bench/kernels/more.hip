@@ -22,8 +22,8 @@ extern "C" __global__ void transpose(int n, const float* in, float* out) {
   for (int j = ty; j < 32; j += 8) out[(x + j) * n + y + tx] = tile[tx][j];
 }
 
-extern "C" __global__ void spmv(int n, const int* starts, const int* columns, const float* values,
-                 const float* x, float* y) {
+extern "C" __global__ void spmv(int n, const int* starts, const int* columns, const float* values, const float* x,
+                                float* y) {
   int row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= n) return;
   float sum = 0;
@@ -35,8 +35,10 @@ extern "C" __global__ void search(int n, const int* sorted, const int* keys, int
   int i = blockIdx.x * blockDim.x + threadIdx.x, key = keys[i], low = 0, high = n;
   while (low < high) {
     int middle = (low + high) / 2;
-    if (sorted[middle] < key) low = middle + 1;
-    else high = middle;
+    if (sorted[middle] < key)
+      low = middle + 1;
+    else
+      high = middle;
   }
   places[i] = low;
 }

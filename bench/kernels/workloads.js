@@ -114,7 +114,9 @@ const first = {
   mandel: {
     ...square(1024),
     args: () => [1024, 256, new Int32Array(1024 ** 2)],
-    expected: (n, limit) => ({ 2: (i) => escapeTime(-2 + (3 * (i % n)) / n, -1.5 + (3 * Math.floor(i / n)) / n, limit) }),
+    expected: (n, limit) => ({
+      2: (i) => escapeTime(-2 + (3 * (i % n)) / n, -1.5 + (3 * Math.floor(i / n)) / n, limit),
+    }),
     // At the edge of the set, rounding decides.
     mayDiffer: 0.005,
   },

@@ -4,9 +4,11 @@ import { openDevice } from "hipts";
 export async function openRunner(id) {
   const device = await openDevice(id);
 
+  const upload = (args) => Promise.all(args.map((arg) => (ArrayBuffer.isView(arg) ? device.upload(arg) : arg)));
+
   async function prepare(module, { name, grid, block }, args) {
     const kernel = module.kernel(name);
-    const values = await Promise.all(args.map((arg) => (ArrayBuffer.isView(arg) ? device.upload(arg) : (arg.float ?? arg))));
+    const values = (await upload(args)).map((value) => value.float ?? value);
     const shape = { grid, block };
     return {
       info: kernel.info,
@@ -20,5 +22,12 @@ export async function openRunner(id) {
     };
   }
 
-  return { device, extension: "hip", compile: (source) => device.compile(source), prepare, finish: () => device.synchronize() };
+  return {
+    device,
+    extension: "hip",
+    compile: (source) => device.compile(source),
+    upload,
+    prepare,
+    finish: () => device.synchronize(),
+  };
 }

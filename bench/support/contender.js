@@ -35,6 +35,10 @@ export class Contender {
   }
 }
 
+export async function endAll(contenders) {
+  await Promise.all(Object.values(contenders).map((contender) => contender?.end()));
+}
+
 /** For `interleave`: asks each of `{ label: contender }` the same. */
 export function asking(contenders, ...words) {
   const entries = Object.entries(contenders);

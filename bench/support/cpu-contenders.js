@@ -44,7 +44,3 @@ export function startOpenCl(label, env) {
 export function startAll() {
   return { hipts: startHipts(), Intel: startOpenCl("Intel"), PoCL: startOpenCl("PoCL") };
 }
-
-export async function endAll(contenders) {
-  await Promise.all(Object.values(contenders).map((contender) => contender?.end()));
-}

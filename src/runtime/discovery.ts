@@ -4,9 +4,9 @@ import { HipError, invalidValue } from "../base/errors.js";
 import { textSetting } from "../base/settings.js";
 
 // Imported on first use, so that a program pays only for the back ends that it asks for.
-const backends: Readonly<Record<DeviceKind, () => Promise<Backend | undefined>>> = {
+const backends: Readonly<Record<DeviceKind, () => Promise<Backend>>> = {
   nvidia: async () => (await import("../backends/gpu/index.js")).nvidiaBackend,
-  amd: async () => undefined,
+  amd: async () => (await import("../backends/gpu/index.js")).amdBackend,
   cpu: async () => (await import("../backends/cpu/index.js")).cpuBackend,
 };
 
@@ -22,9 +22,9 @@ async function devicesOf(kinds: readonly DeviceKind[]): Promise<FoundDevice[]> {
   const found: FoundDevice[] = [];
   for (const kind of kinds) {
     const backend = await backends[kind]();
-    if (backend === undefined) continue;
-    for (const [index, properties] of (await backend.listDevices()).entries())
+    for (const [index, properties] of (await backend.listDevices()).entries()) {
       found.push({ backend, index, properties });
+    }
   }
   return found;
 }

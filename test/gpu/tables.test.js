@@ -1,10 +1,7 @@
 // Each vendor's table against that vendor's headers: prototypes, constants and layouts, as C++ assertions.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { describe, it } from "node:test";
 import { amd, amdOnlyConstants, amdProperties } from "#internal/backends/gpu/amd.js";
-import { GpuBackend } from "#internal/backends/gpu/backend.js";
-import { loadLibrary } from "#internal/backends/gpu/library.js";
 import { nvidia, nvidiaOnlyConstants } from "#internal/backends/gpu/nvidia.js";
 import { meanings } from "#internal/backends/gpu/statuses.js";
 import { prototypes } from "#internal/backends/gpu/table.js";
@@ -99,22 +96,3 @@ describe("AMD's table", needsHipHeaders, () => {
     ]);
   });
 });
-
-for (const table of [nvidia, amd]) {
-  const library = loadLibrary(table);
-  describe(table.title, { skip: !library && `it is not installed, and ${table.setting} is not set` }, () => {
-    it("has every symbol in the table", () => {
-      assert.deepEqual(
-        [...library.missing].filter((name) => table.symbols[name] !== null),
-        [],
-      );
-    });
-
-    const driverFile = table === amd ? "/dev/kfd" : "/dev/nvidiactl";
-    it("finds no device where there is none", { skip: existsSync(driverFile) && "there is one" }, async () => {
-      const backend = new GpuBackend(table);
-      assert.deepEqual(await backend.listDevices(), []);
-      await assert.rejects(backend.open(0, {}), { code: "hipErrorNoDevice", message: new RegExp(`${table.kind}:0`) });
-    });
-  });
-}

@@ -20,7 +20,7 @@ export const amd: VendorTable = {
   libraries: [7, 6].flatMap((version) =>
     process.platform === "win32"
       ? [`amdhip64_${version}.dll`]
-      : [`libamdhip64.so.${version}`, `/opt/rocm/lib/libamdhip64.so.${version}`],
+      : [`libamdhip64.so.${version}`, `${process.env.ROCM_PATH || "/opt/rocm"}/lib/libamdhip64.so.${version}`],
   ),
   // Some releases say "invalid device" where there is none.
   absentStatuses: [101],
@@ -234,5 +234,6 @@ export const amd: VendorTable = {
     };
   },
 
-  createCompiler: async (architecture) => (await import("../../compiler/hiprtc/index.js")).createHiprtcCompiler(architecture),
+  createCompiler: async (architecture) =>
+    (await import("../../compiler/hiprtc/index.js")).createHiprtcCompiler(architecture),
 };

@@ -1,0 +1,228 @@
+// What only a real GPU can show of the back end: bursts, calls that must not block, faults, and the driver's occupancy.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { after, before, describe, it } from "node:test";
+import { fileURLToPath } from "node:url";
+import { Worker } from "node:worker_threads";
+import fc from "fast-check";
+import { listDevices, openDevice } from "hipts";
+import { nvidiaBackend } from "#internal/backends/gpu/index.js";
+import { loadLibrary } from "#internal/backends/gpu/library.js";
+import { nvidia } from "#internal/backends/gpu/nvidia.js";
+import { bestBlockSize, occupancy } from "#internal/runtime/occupancy.js";
+import { compileWithNvrtc, needsNvrtc, requestFor } from "../support/compilers.js";
+import { needsGpu } from "../support/devices.js";
+
+const needsNvidia = { skip: !(await listDevices()).some(({ kind }) => kind === "nvidia") && "no NVIDIA GPU" };
+
+const source = `
+  // Each folds its argument and its shape into a state, so that any slip in order or parameters shows.
+  __global__ void mix(unsigned* state, unsigned value) {
+    if (blockIdx.x == 0 && threadIdx.x == 0) *state = *state * 31 + value + gridDim.x + 7 * blockDim.x;
+  }
+  struct Wide { unsigned values[600]; };
+  __global__ void mixWide(Wide wide, unsigned* state) {
+    extern __shared__ unsigned scratch[];
+    if (blockIdx.x > 0 || threadIdx.x > 0) return;
+    volatile unsigned* last = &scratch[wide.values[0] / 4 - 1];
+    *last = wide.values[599];
+    *state = *state * 37 + *last;
+  }
+  __global__ void deepStack(unsigned* state, unsigned index) {
+    volatile unsigned local[2000];
+    for (unsigned i = 0; i < 2000; i++) local[i] = i;
+    *state += local[index];
+  }
+  // Waits for the host, and gives up after some seconds so that a blocked host fails the test and does not hang it.
+  __global__ void gate(volatile int* flag) {
+    for (long long start = clock64(); flag[0] == 0 && clock64() - start < 8000000000;) {}
+    flag[1] = flag[0];
+  }`;
+
+/** A kernel that keeps `live` values in registers and has `sharedBytes` of shared memory. */
+function hungryKernel([live, sharedBytes], index) {
+  return `extern "C" __global__ void hungry${index}(volatile float* data) {
+    __shared__ volatile char shared[${sharedBytes}];
+    float values[${live}];
+    _Pragma("unroll") for (int i = 0; i < ${live}; i++) values[i] = data[i];
+    shared[threadIdx.x] = 1;
+    __syncthreads();
+    _Pragma("unroll") for (int i = 0; i < ${live}; i++) data[i] = values[i] + shared[0];
+  }`;
+}
+const hungrySource = [1, 30, 45, 70, 110, 200]
+  .flatMap((live) => [1, 7000, 49152].map((sharedBytes) => [live, sharedBytes]))
+  .map(hungryKernel)
+  .join("\n");
+
+it("the kernels for the tests on hardware compile", needsNvrtc, async () => {
+  assert.equal((await compileWithNvrtc(source + hungrySource)).description.kernels.length, 22);
+});
+
+describe("on a GPU", needsGpu, () => {
+  let device;
+  let module;
+  before(async () => {
+    device = await openDevice("gpu");
+    module = await device.compile(source);
+  });
+  after(() => device.dispose());
+
+  /** Runs `work` while a kernel on the default stream waits for it to return. */
+  async function behindGate(work) {
+    const flag = device.allocHost("i32", 2);
+    await device.synchronize();
+    module.kernel("gate").launch({ grid: 1, block: 1 }, flag);
+    await work();
+    flag.array[0] = 1;
+    await device.synchronize();
+    assert.equal(flag.array[1], 1, "the host was blocked until the kernel gave up");
+  }
+
+  it("bursts keep their order, shapes and arguments", async () => {
+    const { maxSharedBytesPerBlock } = device.properties;
+    const step = fc.record({
+      isWide: fc.boolean(),
+      grid: fc.integer({ min: 1, max: 300 }),
+      block: fc.integer({ min: 1, max: 1024 }),
+      dynamicSharedBytes: fc.constantFrom(4, 1024, maxSharedBytesPerBlock),
+    });
+    const wide = { values: new Array(600).fill(0) };
+    const burst = fc.asyncProperty(
+      fc.array(step, { minLength: 1, maxLength: 5 }),
+      fc.nat(700),
+      async (steps, length) => {
+        const state = device.alloc("u32", 1);
+        let expected = 0;
+        for (let index = 0; index < length; index++) {
+          const { isWide, ...config } = steps[index % steps.length];
+          if (isWide) {
+            Object.assign(wide.values, { 0: config.dynamicSharedBytes, 599: index });
+            module.kernel("mixWide").launch(config, wide, state);
+          } else {
+            module.kernel("mix").launch(config, state, index);
+          }
+          expected = (expected * (isWide ? 37 : 31) + index + (isWide ? 0 : config.grid + 7 * config.block)) % 2 ** 32;
+        }
+        assert.equal((await state.read())[0], expected);
+        state.dispose();
+      },
+    );
+    await fc.assert(burst, { seed: 1, numRuns: 60 });
+  });
+
+  it("bursts go on after a module that they used is unloaded", async () => {
+    const state = device.alloc("u32", 1);
+    for (const amount of [1, 2, 3]) {
+      const adder = await device.compile(`__global__ void add(unsigned* state) { *state += ${amount}; }`);
+      for (let index = 0; index < 300; index++) adder.kernel("add").launch({ grid: 1, block: 1 }, state);
+      adder.dispose();
+      await device.synchronize();
+    }
+    assert.equal((await state.read())[0], 1800);
+  });
+
+  it("many streams are made and filled while a kernel waits", async () => {
+    const states = Array.from({ length: 40 }, () => device.alloc("u32", 1));
+    await behindGate(() => {
+      const event = device.defaultStream.record();
+      for (const state of states) {
+        const stream = device.createStream();
+        stream.waitEvent(event);
+        for (let index = 0; index < 500; index++) {
+          module.kernel("mix").launch({ grid: 1, block: 1, stream }, state, 0);
+          stream.flush();
+        }
+        stream.dispose();
+      }
+    });
+    const expected = new Array(500).fill(8).reduce((state, value) => (state * 31 + value) % 2 ** 32);
+    for (const state of states) assert.equal((await state.read())[0], expected);
+  });
+
+  it("the first launch of a kernel with a large stack does not wait for a running kernel", async () => {
+    const state = device.alloc("u32", 1);
+    await behindGate(() => module.kernel("deepStack").launch({ grid: 1, block: 1 }, state, 1999));
+    assert.equal((await state.read())[0], 1999);
+  });
+
+  it("a copy from pinned memory to pinned memory does not wait for a running kernel", async () => {
+    const [from, to] = [device.allocHost("u32", 4), device.allocHost("u32", 4)];
+    from.array.fill(5);
+    await behindGate(() => from.copyTo(to));
+    assert.deepEqual([...to.array], [5, 5, 5, 5]);
+  });
+
+  it("a large graph is launched behind a running kernel", async () => {
+    const state = device.alloc("u32", 1);
+    const graph = device.capture((stream) => {
+      for (let index = 0; index < 20_000; index++)
+        module.kernel("deepStack").launch({ grid: 1, block: 1, stream }, state, 1);
+    });
+    const executable = graph.instantiate();
+    await behindGate(() => executable.launch());
+    assert.equal((await state.read())[0], 20_000);
+  });
+
+  it("another handle opens, loads and frees while a kernel waits", needsNvidia, () =>
+    behindGate(async () => {
+      const other = await openDevice("gpu");
+      const state = other.alloc("u32", 1);
+      (await other.compile(source)).kernel("mix").launch({ grid: 1, block: 1 }, state, 2);
+      assert.equal((await state.read())[0], 10);
+      await other.dispose();
+    }),
+  );
+
+  it("a terminated worker's memory comes back", needsNvidia, async () => {
+    const bytes = Math.floor(device.properties.totalMemory / 4);
+    const worker = new Worker(new URL("hold-memory.js", import.meta.url), { workerData: bytes });
+    await once(worker, "message");
+    const { free } = device.memoryInfo();
+    await worker.terminate();
+    // Other tests come and go on the same GPU.
+    assert.ok(device.memoryInfo().free > free + bytes / 4);
+  });
+});
+
+describe("on an NVIDIA GPU", needsNvidia, () => {
+  it("the driver has every symbol that the table names", () => {
+    assert.deepEqual([...loadLibrary(nvidia).missing], ["deviceProperties"]);
+  });
+
+  it("a fault loses the device and lists the recent launches", () => {
+    const script = fileURLToPath(new URL("fault.js", import.meta.url));
+    const { waited, lost, reopened } = JSON.parse(execFileSync(process.execPath, [script], { encoding: "utf8" }));
+    assert.equal(waited.code, "hipErrorIllegalAddress");
+    assert.match(lost.message, /Recent launches: harmless, wild/);
+    assert.match(reopened, /^works$|until the process is started again/);
+  });
+
+  it("occupancy and the best block size agree with the driver", async () => {
+    const { handle } = loadLibrary(nvidia);
+    const activeBlocksOf = handle.func("int cuOccupancyMaxActiveBlocksPerMultiprocessor(void *, size_t, int, size_t)");
+    const bestOf = handle.func("int cuOccupancyMaxPotentialBlockSize(void *, void *, size_t, void *, size_t, int)");
+    const device = await nvidiaBackend.open(0, {});
+    const compiled = await device.compiler.compile(requestFor(hungrySource));
+    const module = await device.load(compiled);
+    const answer = new Int32Array(1);
+    const limits = new Set();
+    for (const kernel of compiled.description.kernels.map((signature) => module.kernel(signature))) {
+      for (const dynamic of [0, 1, 3000, 14_000]) {
+        const subject = JSON.stringify({ ...kernel.info, dynamic });
+        assert.equal(bestOf(new Int32Array(1), answer, kernel.handle, null, dynamic, 0), 0);
+        assert.equal(bestBlockSize(device.properties, kernel.info, dynamic), answer[0], subject);
+        for (let threads = 1; threads <= 1024; threads += 11) {
+          const { activeBlocks, limitedBy } = occupancy(device.properties, kernel.info, threads, dynamic);
+          assert.equal(activeBlocksOf(answer, kernel.handle, threads, dynamic), 0);
+          assert.equal(activeBlocks, answer[0], `${threads} threads, ${subject}`);
+          limits.add(limitedBy);
+        }
+      }
+    }
+    assert.deepEqual([...limits].sort(), ["blocks", "registers", "sharedMemory", "warps"]);
+    module.dispose();
+    await device.dispose();
+  });
+});
