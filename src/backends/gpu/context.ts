@@ -2,12 +2,11 @@
 //
 // Each handle has a context of its own, not the device's primary one. Freeing memory or loading a module waits for
 // every kernel in the context, and another handle's kernel may be waiting for this very thread.
-import { isMainThread } from "node:worker_threads";
 import { HipError } from "../../base/errors.js";
-import { ffi } from "../../base/ffi.js";
+import { atThreadEnd } from "../../base/thread-end.js";
 import { Driver, type Inputs } from "./driver.js";
 import { endsContext, meaningOf } from "./statuses.js";
-import { type Arguments, type CallName, word } from "./table.js";
+import type { Arguments, CallName } from "./table.js";
 
 /** What a context needs from each of its queues. */
 export interface ContextQueue {
@@ -25,6 +24,7 @@ export class Context extends Driver {
   load = 0;
   lost: HipError | undefined;
   readonly #onLost: (error: HipError) => void;
+  readonly #cancelHook: (() => void) | undefined;
   #failedRelease: HipError | undefined;
 
   static async create(driver: Driver, device: number, onLost: (error: HipError) => void): Promise<Context> {
@@ -44,7 +44,10 @@ export class Context extends Driver {
     this.handle = handle;
     this.device = device;
     this.#onLost = onLost;
-    this.#destroyWithThread("napi_add_env_cleanup_hook");
+    if (this.table.ownsContexts) {
+      const destroy = this.library.handle.symbol(this.table.symbols.destroyContext as string);
+      this.#cancelHook = atThreadEnd(destroy, handle);
+    }
   }
 
   /** Comes before unchecked calls. Nothing is remembered, as other libraries on this thread change the context too. */
@@ -89,7 +92,7 @@ export class Context extends Driver {
   }
 
   async destroy(): Promise<void> {
-    this.#destroyWithThread("napi_remove_env_cleanup_hook");
+    this.#cancelHook?.();
     this.calls.setContext(0);
     const status = await this.attemptInBackground("destroyContext", this.handle);
     if (this.#failedRelease) throw this.#failedRelease;
@@ -100,12 +103,5 @@ export class Context extends Driver {
     if (this.lost) throw this.lost;
     this.enter();
     return super.attempt(name, args);
-  }
-
-  /** A worker that is terminated runs no more JavaScript, but Node still runs native hooks: here, the driver's own. */
-  #destroyWithThread(change: "napi_add_env_cleanup_hook" | "napi_remove_env_cleanup_hook"): void {
-    if (isMainThread || !this.table.ownsContexts) return;
-    const destroy = this.library.handle.symbol(this.table.symbols.destroyContext as string);
-    ffi().load(null).func(change, "int", ["void *", "void *", word])(ffi().node.env, destroy, this.handle);
   }
 }
