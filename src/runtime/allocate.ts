@@ -1,11 +1,12 @@
 // New buffers in device memory, in stream order.
-import { DeviceBuffer, fillTasks } from "./buffer.js";
+import { DeviceBuffer, fillTasks, queueForNew } from "./buffer.js";
 import type { Context } from "./core/context.js";
 import type { Task } from "./core/copies.js";
 import type { Queue } from "./core/queue.js";
 import { checkElementType, type ElementType, sizeOf } from "./element-type.js";
 import { Lease } from "./lease.js";
 import { checkCount } from "./options.js";
+import { enqueueAll } from "./stream.js";
 
 /** A buffer with any contents. The first work on it must have the access "initialize". */
 export function newBuffer<T extends ElementType>(
@@ -36,6 +37,6 @@ export function allocateZeroed<T extends ElementType>(
   const buffer = newBuffer(subject, queue.context, type, length, queue);
   const tasks = zeroTasks(buffer);
   if (queue.capture !== undefined) queue.capture.add({ type: "allocation", allocation: buffer.allocation, tasks });
-  else for (const { command, accesses } of tasks) queue.enqueue(command, accesses);
+  else enqueueAll(queueForNew(buffer.allocation.resource, queue), tasks);
   return buffer;
 }

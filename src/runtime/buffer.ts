@@ -8,7 +8,7 @@ import type { Allocation } from "./core/allocations.js";
 import type { Context } from "./core/context.js";
 import { copyTask, denseRegion, fillCommands, type Task } from "./core/copies.js";
 import type { Queue } from "./core/queue.js";
-import { type Access, type AccessMode, overlaps } from "./core/resource.js";
+import { type Access, type AccessMode, overlaps, type Resource } from "./core/resource.js";
 import { readToHost, writeFromHost } from "./core/transfers.js";
 import { waitForSuccess } from "./core/waiting.js";
 import {
@@ -172,7 +172,8 @@ export class DeviceBuffer<T extends ElementType = ElementType> extends Bindable 
   writeBytes(subject: string, bytes: Uint8Array, mode: AccessMode, options: WriteOptions | undefined): Promise<void> {
     checkOptions(subject, options, ["stream", "borrow"]);
     const target = this.access(mode);
-    const queue = queueOf(subject, this.context, options?.stream);
+    const named = queueOf(subject, this.context, options?.stream);
+    const queue = mode === "initialize" ? queueForNew(target.resource, named) : named;
     const borrow = checkFlag(`${subject}, borrow`, options?.borrow, false);
     this.#checkLength(subject, bytes.length / sizeOf(this.type));
     const pinned = borrow ? pinnedAccess(this.context, bytes, "read") : undefined;
@@ -198,6 +199,17 @@ export class DeviceBuffer<T extends ElementType = ElementType> extends Bindable 
     if (length === this.length) return;
     throw mismatch(subject, `${this.length} elements, as the buffer has (subarray() gives a part)`, `${length}`);
   }
+}
+
+/**
+ * @internal
+ * The queue on which a new buffer gets its contents. Where the program has named none, that is not behind a busy default
+ * stream, or every other stream and every handler that used the buffer would have to wait for it.
+ */
+export function queueForNew(resource: Resource, queue: Queue): Queue {
+  const { context } = queue;
+  const isUnused = resource.uses.every((use) => use.user.done);
+  return queue === context.defaultQueue && queue.last?.done === false && isUnused ? context.setupQueue : queue;
 }
 
 /** @internal */

@@ -8,6 +8,8 @@ export interface Allocation {
   readonly kind: AllocationKind;
   readonly address: number;
   readonly bytes: number;
+  /** Where the host sees registered memory. */
+  readonly hostAddress?: number;
   /** Releasing this frees the memory, in stream order. */
   readonly resource: Resource;
 }

@@ -49,6 +49,7 @@ export class Context {
   private postponed: { readonly cleanup: Cleanup; readonly after: readonly Work[] }[] = [];
   private readonly queueCleanups = new WeakMap<Queue, Cleanup>();
   private transfers: Queue | undefined = undefined;
+  private setup: Queue | undefined = undefined;
   private heartbeat: NodeJS.Timeout | undefined = undefined;
   private closing: Promise<void> | undefined = undefined;
   private reportLoss!: (error: HipError) => void;
@@ -99,6 +100,12 @@ export class Context {
   get transferQueue(): Queue {
     this.transfers ??= this.createQueue({ name: "transfers", priority: "normal", autoOrder: false });
     return this.transfers;
+  }
+
+  /** A queue for filling new memory, which waits for nothing but earlier such work. */
+  get setupQueue(): Queue {
+    this.setup ??= this.createQueue({ name: "new buffers", priority: "normal", autoOrder: true });
+    return this.setup;
   }
 
   /** Returns false where this device cannot reach the other's memory. */

@@ -1,10 +1,10 @@
 // The commands for copies and fills of device memory, on one device or between two.
 import type { ArrayRegion, CopyRegionCommand, LinearRegion } from "../../backends/commands.js";
 import { bytesOf } from "../../base/elements.js";
-import type { Allocation } from "./allocations.js";
+import { type Allocation, accessTo } from "./allocations.js";
 import type { Context } from "./context.js";
 import type { Access } from "./resource.js";
-import { runDirectly, stagedCopy } from "./staging.js";
+import { placeOf, runDirectly, stagedCopy } from "./staging.js";
 import type { TaskCommand } from "./work.js";
 
 /** A command with what it touches: ready to be queued, or to be a node of a graph. */
@@ -34,14 +34,15 @@ export function copyTask(context: Context, to: Access, from: Access): Task {
   const [target, source] = [to.resource.context, from.resource.context];
   const command = { kind: "copy", to: to.start, from: from.start, bytes: from.end - from.start } as const;
   const accesses = [from, to];
+  const [toPlace, fromPlace] = [placeOf(to), placeOf(from)];
+  if (toPlace.context === undefined && fromPlace.context === undefined) {
+    const run = (): Promise<void> => stagedCopy(toPlace, fromPlace, command.bytes);
+    return { command: { kind: "host", name: "copy on the host", run }, accesses };
+  }
   if (context === source && reaches(source, target)) return { command, accesses };
-  const run = (): Promise<void> => copyBetween(target, to.start, source, from.start, command.bytes);
+  const run = (): Promise<void> =>
+    reaches(source, target) ? runDirectly(source, command) : stagedCopy(toPlace, fromPlace, command.bytes);
   return { command: { kind: "host", name: "copy between devices", run }, accesses };
-}
-
-function copyBetween(target: Context, to: number, source: Context, from: number, bytes: number): Promise<void> {
-  if (reaches(source, target)) return runDirectly(source, { kind: "copy", to, from, bytes });
-  return stagedCopy({ context: target, address: to }, { context: source, address: from }, bytes);
 }
 
 /** As `copyTask`, for a box that is not empty. */
@@ -57,7 +58,7 @@ export function copyBoxTask(context: Context, to: Box, from: Box, size: BoxSize)
     try {
       arrived = target.pool.allocate("device", bytes);
       await runDirectly(source, regionCopy(denseRegion(gathered.address, size), from.region, size));
-      await copyBetween(target, arrived.address, source, gathered.address, bytes);
+      await stagedCopy(placeOf(accessTo(arrived, "overwrite")), placeOf(accessTo(gathered, "read")), bytes);
       await runDirectly(target, regionCopy(to.region, denseRegion(arrived.address, size), size));
     } finally {
       gathered.resource.release();

@@ -52,7 +52,7 @@ export function actionFor(task: Task): NodeAction {
 
 /** Between which kinds of memory a copy goes, and whether it is of a box. */
 export function routeOf({ command, accesses }: Task): string | undefined {
-  if (command.kind !== "copy" && command.kind !== "copyRegion") return "between devices";
+  if (command.kind !== "copy" && command.kind !== "copyRegion") return nameOf(command).replace(/^copy /, "");
   const [from, to] = [command.from, command.to].map((end) => {
     if (typeof end !== "number" && "array" in end) return "array";
     const address = typeof end === "number" ? end : end.address;

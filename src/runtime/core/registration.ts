@@ -13,7 +13,7 @@ export function registerMemory(context: Context, hostAddress: number, bytes: num
   }
   const address = context.backend.register(hostAddress, bytes);
   const resource = new Resource(context, () => context.cleanUpLater(cleanup));
-  const allocation = { kind: "registered", address, bytes, resource, owner } as const;
+  const allocation = { kind: "registered", address, hostAddress, bytes, resource, owner } as const;
   const remove = context.allocations.add(allocation);
   const cleanup = context.own(() => {
     remove();

@@ -3,12 +3,20 @@ import type { NodeCommand } from "../../backends/commands.js";
 import { copyMemoryAsync } from "../../base/memory.js";
 import type { Allocation } from "./allocations.js";
 import type { Context } from "./context.js";
-import { noAccesses } from "./resource.js";
+import { type Access, noAccesses } from "./resource.js";
 
 /** An address on a device, or with no context, in ordinary host memory. */
 export interface Place {
   readonly context: Context | undefined;
   readonly address: number;
+}
+
+/** Where an access begins. A GPU's pinned memory counts as the host's: drivers block to copy from there to there. */
+export function placeOf({ resource, start }: Access): Place {
+  const { context } = resource;
+  const allocation = context.backend.isHost ? undefined : context.allocations.find(start);
+  if (allocation?.kind !== "host" && allocation?.kind !== "registered") return { context, address: start };
+  return { context: undefined, address: start - allocation.address + (allocation.hostAddress ?? allocation.address) };
 }
 
 const pieceBytes = 4 * 2 ** 20;

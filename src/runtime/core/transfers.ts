@@ -6,7 +6,7 @@ import { accessTo } from "./allocations.js";
 import type { Context } from "./context.js";
 import type { Queue } from "./queue.js";
 import type { Access } from "./resource.js";
-import { stagedCopy } from "./staging.js";
+import { placeOf, stagedCopy } from "./staging.js";
 import { waitForSuccess } from "./waiting.js";
 
 /** Up to this size a copy takes one pinned block, and does not hold its queue. */
@@ -29,7 +29,8 @@ export async function writeFromHost(queue: Queue, target: Access, data: Uint8Arr
   if (bytes === 0) return;
   if ((isSmall || !borrow) && canBypass(queue, target)) return copyMemory(target.start, addressOf(data), bytes);
 
-  if (isSmall || queue.capture !== undefined) {
+  const to = placeOf(target);
+  if (to.context !== undefined && (isSmall || queue.capture !== undefined)) {
     const staging = context.pool.allocate("host", bytes);
     try {
       copyMemory(staging.address, addressOf(data), bytes);
@@ -39,8 +40,7 @@ export async function writeFromHost(queue: Queue, target: Access, data: Uint8Arr
       staging.resource.release();
     }
   } else {
-    const source = borrow ? data : data.slice();
-    const to = { context, address: target.start };
+    const source = borrow && queue.capture === undefined ? data : data.slice();
     const from = { context: undefined, address: addressOf(source) };
     const run = (): Promise<void> => stagedCopy(to, from, bytes, () => checkAttached(source));
     queue.enqueue({ kind: "host", name: "write", run }, [target]);
@@ -55,11 +55,11 @@ export async function readToHost(queue: Queue, source: Access, into: Uint8Array)
   queue.checkCanWait("read()");
   if (bytes === 0) return;
 
-  if (bytes > maxOnePieceBytes(context)) {
+  const from = placeOf(source);
+  if (from.context === undefined || bytes > maxOnePieceBytes(context)) {
     const to = { context: undefined, address: addressOf(into) };
     let isWanted = true;
-    const run = (): unknown =>
-      isWanted && stagedCopy(to, { context, address: source.start }, bytes, () => checkAttached(into));
+    const run = (): unknown => isWanted && stagedCopy(to, from, bytes, () => checkAttached(into));
     queue.enqueue({ kind: "host", name: "read", run }, [source]);
     return waitForSuccess(queue.last!, "read()").finally(() => {
       isWanted = false;

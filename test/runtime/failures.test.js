@@ -1,0 +1,93 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { openDevice } from "hipts";
+import { needsCpu, needsGpu, onEachDevice } from "../support/devices.js";
+import { hipError, kernelsOn, oneThread, outputOf, values } from "./support.js";
+
+function fail(stream, writes, message = "broken") {
+  const cause = new Error(message);
+  stream.launchHostFunction(() => Promise.reject(cause), { writes });
+  return { name: "HipError", kind: "handler", cause };
+}
+
+onEachDevice("failures", (test, id) => {
+  test("a failure reaches those who depend on it, and no one else", async (device) => {
+    const { mix } = await kernelsOn(device);
+    const [a, b, c] = [0, 1, 2].map(() => device.createStream());
+    const [spoilt, derived, unrelated] = [0, 1, 2].map(() => device.alloc("u32", 4));
+    const failure = fail(a, [spoilt.subarray(0, 2)]);
+    mix.launch({ ...oneThread, stream: b }, derived, spoilt, 1, 0);
+    mix.launch({ ...oneThread, stream: a }, unrelated, spoilt.subarray(2), 1, 3);
+    unrelated.subarray(1).fill(1, { stream: c });
+    await c.synchronize();
+    assert.deepEqual(await values(unrelated), [3, 1, 1, 1]);
+    await assert.rejects(derived.read(), failure);
+    await assert.rejects(spoilt.read(), failure);
+    await device.synchronize();
+  });
+
+  test("memory stays spoilt until it is overwritten", async (device) => {
+    const { step } = await kernelsOn(device);
+    const data = device.alloc("u32", 3);
+    const failure = fail(device.defaultStream, [data]);
+    step.launch(oneThread, data.subarray(2), 1);
+    data.subarray(0, 1).fill(5);
+    assert.deepEqual(await values(data.subarray(0, 1)), [5]);
+    await assert.rejects(data.subarray(2).read(), failure);
+    await data.subarray(1, 2).write([6]);
+    await assert.rejects(data.read(), failure);
+    step.launch(oneThread, data.subarray(2), 0);
+    assert.deepEqual(await values(data), [5, 6, 31]);
+  });
+
+  test("a failure that nobody has seen rejects the next synchronize, once, with any others", async (device) => {
+    const stream = device.createStream();
+    const before = stream.record();
+    const [first, second] = [fail(stream, [], "first"), fail(stream, [], "second")];
+    await before.synchronize();
+    await device.defaultStream.synchronize();
+    await assert.rejects(device.synchronize(), (error) => {
+      assert.deepEqual([error.cause, ...error.others.map(({ cause }) => cause)], [first.cause, second.cause]);
+      return true;
+    });
+    await stream.synchronize();
+  });
+
+  test("or rejects dispose, which still disposes", async () => {
+    const device = await openDevice(id);
+    const failure = fail(device.defaultStream);
+    await assert.rejects(device.dispose(), failure);
+    await device.dispose();
+    assert.throws(() => device.alloc("u8", 1), hipError("disposed", /Device .* has been disposed/));
+  });
+});
+
+it("a thousand faulting launches on the CPU fail by name, and the device goes on", needsCpu, async () => {
+  const device = await openDevice("cpu");
+  const { wild, step, module } = await kernelsOn(device);
+  const out = device.alloc("u32", 1);
+  for (let i = 0; i < 500; i++) {
+    wild.launch(oneThread, out, 64);
+    await assert.rejects(out.read(), hipError("fault", /wild/, "hipErrorIllegalAddress"));
+  }
+  for (let i = 0; i < 500; i++) wild.launch(oneThread, out, 64);
+  await assert.rejects(device.synchronize(), (error) => error.kernel === "wild" && error.others.length === 499);
+  await assert.rejects(module.global("counter").read(), { kernel: "wild" });
+  out.fill(1);
+  step.launch(oneThread, out, 1);
+  assert.deepEqual(await values(out), [32]);
+  await device.dispose();
+});
+
+it("a fault on a GPU loses the device, and lists the recent launches", needsGpu, async () => {
+  const script = `const device = await openDevice(id);
+    const { step, wild } = await kernelsOn(device);
+    const out = device.alloc("u32", 1);
+    step.launch(oneThread, out, 1);
+    wild.launch(oneThread, out, 64);
+    const error = await out.read().catch((error) => error);
+    const later = await device.upload(Uint8Array.of(1)).catch((error) => error);
+    await device.dispose();
+    console.log(error.kind, error === (await device.lost), later === error, error.message);`;
+  assert.match(await outputOf("gpu", script), /^lost true true .*wild/s);
+});
