@@ -15,7 +15,7 @@ export const over = (limit) => ({ least: limit, peers: [], text: `over ${limit}`
 /** How many times as fast hipts is as the fastest of `peers`, or of all peers. Undefined when none was there. */
 export function speedUpOf({ figures: { hipts, ...others }, unit }, peers = []) {
   const ratios = Object.entries(others)
-    .filter(([label, figure]) => figure !== undefined && (peers.length === 0 || peers.includes(label)))
+    .filter(([label, figure]) => figure && (peers.length === 0 || peers.includes(label)))
     .map(([, figure]) => (unit.endsWith("/s") ? hipts / figure : figure / hipts));
   return ratios.length > 0 ? Math.min(...ratios) : undefined;
 }
@@ -32,6 +32,11 @@ export function judge({ target, ...row }) {
 function verdictOf({ figures: { hipts } }, target, speedUp) {
   if (target.speedUp !== undefined && speedUp === undefined) return "no peer";
   return hipts < target.most || hipts > target.least || speedUp >= target.speedUp ? "met" : "missed";
+}
+
+/** The contenders of any of the rows, hipts first. */
+export function labelsOf(rows) {
+  return [...new Set(rows.flatMap(({ figures }) => Object.keys(figures)))];
 }
 
 export function formatFigure(figure) {

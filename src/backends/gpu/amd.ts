@@ -234,6 +234,12 @@ export const amd: VendorTable = {
     };
   },
 
+  async scalarRegistersIn(binary) {
+    const { readCodeObjects } = await import("../../codeobject/containers.js");
+    const kernels = readCodeObjects(binary).flatMap((code) => code.kernels);
+    return new Map(kernels.map(({ symbol, resources }) => [symbol, resources.scalarRegisters]));
+  },
+
   createCompiler: async (architecture) =>
     (await import("../../compiler/hiprtc/index.js")).createHiprtcCompiler(architecture),
 };

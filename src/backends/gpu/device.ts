@@ -73,7 +73,9 @@ export class GpuDevice implements BackendDevice {
   }
 
   async load(compiled: CompiledModule): Promise<BackendModule> {
-    return new GpuModule(this.#context, compiled, this.properties);
+    const { maxSharedBytesPerBlock } = this.properties;
+    const scalarRegisters = await this.#context.table.scalarRegistersIn?.(compiled.binary);
+    return new GpuModule(this.#context, compiled, { maxSharedBytesPerBlock, scalarRegisters });
   }
 
   createQueue(options: QueueOptions): BackendQueue {

@@ -3,9 +3,15 @@ import { addressOf } from "../../base/ffi.js";
 import type { GlobalVariable, Signature } from "../../codeobject/signature.js";
 import type { CompiledModule } from "../../compiler/contract.js";
 import type { LaunchCommand } from "../commands.js";
-import type { BackendKernel, BackendModule, DeviceProperties, KernelInfo } from "../contract.js";
+import type { BackendKernel, BackendModule, KernelInfo } from "../contract.js";
 import type { Context } from "./context.js";
 import type { ConstantName } from "./table.js";
+
+/** What the driver does not say about a module. */
+export interface ModuleFacts {
+  readonly maxSharedBytesPerBlock: number;
+  readonly scalarRegisters: ReadonlyMap<string, number | undefined> | undefined;
+}
 
 export class GpuKernel implements BackendKernel {
   readonly signature: Signature;
@@ -16,19 +22,21 @@ export class GpuKernel implements BackendKernel {
   readonly #pointers: Uint32Array;
   readonly #pointersAddress: number;
 
-  constructor(context: Context, module: number, signature: Signature, maxSharedBytes: number) {
+  constructor(context: Context, module: number, signature: Signature, facts: ModuleFacts) {
     this.signature = signature;
     this.handle = context.get("getFunction", module, signature.symbol);
     const read = (name: ConstantName): number => context.get("functionAttribute", context.constant(name), this.handle);
+    const scalarRegisters = facts.scalarRegisters?.get(signature.symbol);
     this.info = {
       path: "gpu",
       maxThreadsPerBlock: read("function.maxThreads"),
       staticSharedBytes: read("function.staticShared"),
       localBytes: read("function.local"),
       registers: read("function.registers"),
+      ...(scalarRegisters !== undefined && { scalarRegisters }),
     };
     if (context.has("setFunctionAttribute")) {
-      const dynamicBytes = maxSharedBytes - this.info.staticSharedBytes;
+      const dynamicBytes = facts.maxSharedBytesPerBlock - this.info.staticSharedBytes;
       context.call("setFunctionAttribute", this.handle, context.constant("function.maxDynamicShared"), dynamicBytes);
     }
     this.#offsets = Int32Array.from(signature.parameters, (parameter) => parameter.offset);
@@ -57,13 +65,13 @@ export class GpuModule implements BackendModule {
   readonly #kernels = new Map<string, GpuKernel>();
   readonly #globals = new Map<string, number>();
 
-  constructor(context: Context, { binary, description }: CompiledModule, properties: DeviceProperties) {
+  constructor(context: Context, { binary, description }: CompiledModule, facts: ModuleFacts) {
     this.#context = context;
     // PTX is read up to a zero.
     this.#handle = context.get("loadModule", Buffer.concat([binary], binary.length + 1));
     try {
       for (const signature of description.kernels) {
-        const kernel = new GpuKernel(context, this.#handle, signature, properties.maxSharedBytesPerBlock);
+        const kernel = new GpuKernel(context, this.#handle, signature, facts);
         this.#kernels.set(signature.symbol, kernel);
         this.#reserveStack(kernel.info.localBytes);
       }

@@ -9,6 +9,7 @@ export const meanings: Readonly<Record<number, Meaning>> = {
   2: ["hipErrorOutOfMemory", "memory"],
   3: ["hipErrorNotInitialized", "driver"],
   4: ["hipErrorDeinitialized", "lost"],
+  9: ["hipErrorInvalidConfiguration", "limit"],
   35: ["hipErrorInsufficientDriver", "toolchain"],
   100: ["hipErrorNoDevice", "not-found"],
   101: ["hipErrorInvalidDevice", "not-found"],

@@ -209,5 +209,7 @@ export interface VendorTable {
   readonly layouts: Layouts;
   /** What the two vendors report in different ways. */
   describe(driver: Driver, device: number): { architecture: string; maxBlocksPerMultiprocessor: number };
+  /** By kernel symbol. Only AMD has them, and its runtime does not report them. */
+  scalarRegistersIn?(binary: Uint8Array): Promise<ReadonlyMap<string, number | undefined>>;
   createCompiler(architecture: string): Promise<Compiler>;
 }
