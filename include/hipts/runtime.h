@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device.h"
+#include "version.h"
 
 #ifdef HIPTS_PROGRAM
 #include "host/runtime.h"

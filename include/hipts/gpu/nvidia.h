@@ -3,6 +3,7 @@
 
 #include "../base.h"
 #include "../library/vector_operators.h"
+#include "promotions.h"
 
 // NVRTC declares these for old architectures only to refuse them.
 #define __ballot __hipts_active_ballot

@@ -28,3 +28,8 @@ __HIPTS_DEVICE Value updateAtomically(Value* address, Update update) {
 }
 
 }  // namespace __hipts
+
+#define __HIPTS_ATOMIC_ADD_BY_UPDATE(Type)                                            \
+  __HIPTS_FALLBACK Type atomicAdd(Type* address, Type value) {                        \
+    return __hipts::updateAtomically(address, [=](Type old) { return old + value; }); \
+  }

@@ -29,11 +29,16 @@ __HIPTS_ANYWHERE Real toReal(Rounding mode, double x) {
   return corrected(mode, Real(x), x - Real(x));
 }
 
+// The sign of x - nearest.
+template <class Integer, class Real>
+__HIPTS_ANYWHERE int excessOfInteger(Integer x, Real nearest) {
+  const bool pastRange = nearest >= Real(1ull << (8 * sizeof x - 1)) * (Integer(-1) > 0 ? 2 : 1);
+  return pastRange ? -1 : (x > Integer(nearest)) - (x < Integer(nearest));
+}
+
 template <class Real, class Integer>
 __HIPTS_ANYWHERE Real toReal(Rounding mode, Integer x) {
-  const Real nearest = Real(x);
-  const bool pastRange = nearest >= Real(1ull << (8 * sizeof x - 1)) * (Integer(-1) > 0 ? 2 : 1);
-  return corrected(mode, nearest, pastRange ? -1 : (x > Integer(nearest)) - (x < Integer(nearest)));
+  return corrected(mode, Real(x), excessOfInteger(x, Real(x)));
 }
 
 }  // namespace __hipts

@@ -8,8 +8,8 @@ namespace __hipts {
 // Truncates and saturates, and gives 0 for NaN.
 template <class Integer, class Real>
 __HIPTS_ANYWHERE Integer toInteger(Real x) {
-  constexpr bool isSigned = Integer(-1) < 0;
-  constexpr Integer most = ~0ull >> (64 - 8 * sizeof(Integer) + isSigned), least = ~most;
+  constexpr bool isSigned = !(Integer(-1) > 0);
+  constexpr Integer most = ~0ull >> (64 - 8 * sizeof(Integer) + isSigned), least = Integer(~most);
   return x >= Real(most) ? most : x > Real(least) ? Integer(x) : x != x ? 0 : least;
 }
 

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <hipts/bfloat16.h>

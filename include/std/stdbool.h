@@ -1,0 +1,1 @@
+// bool is built into C++.
