@@ -78,7 +78,7 @@ export class ArgumentPacker {
       if (binding?.kind !== "memory") throw new BadValue(expected, describeValue(value));
       if (binding.type !== element && !accepts(binding.type))
         throw new BadValue(expected, describeType(binding.type, element));
-      const past = (binding.address >>> 0) % alignment;
+      const past = binding.address & (alignment - 1);
       if (past !== 0)
         throw new BadValue(`a buffer aligned to ${alignment} bytes`, `one that starts ${past} bytes past that`);
       this.use(pointsToConst ? binding.read : binding.modify);

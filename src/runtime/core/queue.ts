@@ -156,17 +156,17 @@ export class Queue {
   }
 
   private at(sequence: number): Work {
-    return this.ring[sequence % this.ring.length]!;
+    return this.ring[sequence & (this.ring.length - 1)]!;
   }
 
   private append(work: Work): void {
     if (this.queued === this.retired) this.context.onBusy(this);
     if (this.queued - this.retired === this.ring.length) {
       const longer = new Array(this.ring.length * 2).fill(undefined);
-      for (const each of this.ring) longer[each!.sequence % longer.length] = each;
+      for (const each of this.ring) longer[each!.sequence & (longer.length - 1)] = each;
       this.ring = longer;
     }
-    this.ring[work.sequence % this.ring.length] = work;
+    this.ring[work.sequence & (this.ring.length - 1)] = work;
     this.queued = work.sequence;
     this.last = work;
   }
@@ -231,7 +231,7 @@ export class Queue {
       }
       if ((work.after !== undefined || work.escort !== undefined) && this.isStillFinishing(work)) return;
       this.retired++;
-      this.ring[work.sequence % this.ring.length] = undefined;
+      this.ring[work.sequence & (this.ring.length - 1)] = undefined;
       this.settle(work);
     }
     if (this.retired === this.queued) this.context.onIdle(this);
