@@ -225,10 +225,8 @@ export class Queue {
     const completed = this.backend.completed();
     while (this.retired < this.submitted) {
       const work = this.at(this.retired + 1);
-      if (work.ticket > completed) {
-        if (this.context.loss === undefined) return;
-        work.failure ??= this.context.loss;
-      }
+      if (this.context.loss !== undefined) work.failure ??= this.context.loss;
+      else if (work.ticket > completed) return;
       if ((work.after !== undefined || work.escort !== undefined) && this.isStillFinishing(work)) return;
       this.retired++;
       this.ring[work.sequence & (this.ring.length - 1)] = undefined;

@@ -1,6 +1,6 @@
 // Moves bytes between places that no single engine reaches: in pieces, through pinned memory, off the event loop.
 import type { NodeCommand } from "../../backends/commands.js";
-import { copyMemoryAsync } from "../../base/memory.js";
+import { copyMemoryAsync } from "../../base/copy-threads.js";
 import type { Allocation } from "./allocations.js";
 import type { Context } from "./context.js";
 import { type Access, noAccesses } from "./resource.js";
@@ -19,9 +19,9 @@ export function placeOf({ resource, start }: Access): Place {
   return { context: undefined, address: start - allocation.address + (allocation.hostAddress ?? allocation.address) };
 }
 
-const pieceBytes = 4 * 2 ** 20;
-/** Twice libuv's threads, so that some pieces cross the bus while others are being copied on the host. */
-const piecesInFlight = 8;
+const pieceBytes = 2 * 2 ** 20;
+/** More than there are threads, so that some pieces cross the bus while others are being copied on the host. */
+const piecesInFlight = 24;
 
 /** Runs a command at once, whatever the device's streams are waiting for. */
 export async function runDirectly(context: Context, command: NodeCommand): Promise<void> {
