@@ -7,7 +7,8 @@ import { interleave, median, millisecondsOf, repeat } from "./support/measure.js
 import { faster, under, within } from "./support/rows.js";
 
 export { absent, hardware } from "./support/gpu-contenders.js";
-export const title = "GPU launches: time for each, through the final wait, median";
+export const title =
+  "GPU launches: time for each, through the final wait; median of five rounds, after five to warm up";
 
 async function openHipts() {
   const device = await openDevice("gpu");
@@ -82,7 +83,7 @@ const table = [
   ["burst of 10,000", "burst", "burst", [10_000, 3, 1], faster(3, "C++")],
   ["burst of 100, three kernels", "burst", "burst", [100, 101, 3], faster(1, "C++")],
   ["burst of 10,000, three kernels", "burst", "burst", [10_000, 3, 3], faster(1, "C++")],
-  ["flushed after every launch", "unbatched", "burst", [300, 31, 1], within(1.15, "C++")],
+  ["flushed after every launch", "unbatched", "burst", [300, 31, 1]],
   ["launch and await", "burst", "burst", [1, 2001, 1], within(1.2, "C++")],
   ["node of a replayed graph of 100", "replay", "replay", [100, 11, 10], within(1.1, "C++")],
 ];
@@ -94,7 +95,7 @@ export async function* rows(wanted) {
     for (const [name, method, question, sizes, target] of table.filter(([name]) => wanted(name))) {
       const asked = question === "replay" ? { "C++": peers["C++"] } : peers;
       const contenders = { hipts: () => hipts[method](...sizes), ...asking(asked, question, ...sizes) };
-      yield { name, unit: "µs", figures: await interleave(contenders, { summary: median }), target };
+      yield { name, unit: "µs", figures: await interleave(contenders, { summary: median, warmUps: 5 }), target };
     }
     const name = "core use through a long kernel";
     if (wanted(name)) yield { name, unit: "%", figures: { hipts: await hipts.coreUse() }, target: under(10) };

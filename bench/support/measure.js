@@ -21,14 +21,16 @@ export async function repeat(times, measure) {
  * Calls each of `{ label: measure }` in turn, round after round, so that a change in the machine's load falls on all
  * alike. Returns `{ label: figure }`, with undefined for a contender that is absent.
  */
-export async function interleave(contenders, { rounds = 5, summary = least } = {}) {
+export async function interleave(contenders, { rounds = 5, summary = least, warmUps = 0 } = {}) {
   const entries = Object.entries(contenders).map(([label, measure]) => ({ label, measure, values: [] }));
-  for (let round = 0; round < rounds; round++) {
+  for (let round = 0; round < warmUps + rounds; round++) {
     for (const { measure, values } of entries.filter((entry) => entry.measure)) {
       values.push(await measure());
       // Lets the last one's threads stop spinning.
       await setTimeout(5);
     }
   }
-  return Object.fromEntries(entries.map(({ label, measure, values }) => [label, measure && summary(values)]));
+  return Object.fromEntries(
+    entries.map(({ label, measure, values }) => [label, measure && summary(values.slice(warmUps))]),
+  );
 }

@@ -124,7 +124,7 @@ describe("on a GPU", needsGpu, () => {
   });
 
   it("many streams are made and filled while a kernel waits", async () => {
-    const states = Array.from({ length: 40 }, () => device.alloc("u32", 1));
+    const states = Array.from({ length: 100 }, () => device.alloc("u32", 1));
     await behindGate(() => {
       const event = device.defaultStream.record();
       for (const state of states) {

@@ -224,6 +224,15 @@ describe("the GPU back end, on a simulated driver", needsCudaHeaders, () => {
     assert.equal(gpu.log().length, 13 * 500);
   });
 
+  withDevice("makes hundreds of queues beside a waiting kernel", async (gpu, queue) => {
+    for (const _ of upTo(300)) gpu.createQueue();
+    const ticket = queue.submit(gpu.launch("gate"));
+    for (const value of upTo(120)) await run(gpu.createQueue(), [gpu.launch("append", value)]);
+    gpu.openGate();
+    await queue.wait(ticket);
+    assert.deepEqual(gpu.log(), upTo(120));
+  });
+
   withDevice("keeps a large graph back until nothing is ahead of it", async (gpu, queue) => {
     const graph = gpu.device.createGraph(upTo(1000).map(() => ({ command: undefined, dependencies: [] })));
     queue.submit(gpu.launch("gate"));

@@ -20,6 +20,7 @@ using Step = std::function<bool()>;
 struct CUctx_st {
   CUresult fault = CUDA_SUCCESS;
   std::set<CUstream> streams;
+  int spareSlots = 0;
 };
 struct CUstream_st {
   std::deque<Step> steps;
@@ -44,6 +45,7 @@ struct CUgraphExec_st {
 namespace {
 
 constexpr size_t queueLength = 1021;
+constexpr int slotsAtATime = 42;
 constexpr int stepsForEachQuery = 40;
 constexpr size_t memoryBytes = size_t{1} << 30;
 
@@ -77,6 +79,13 @@ CUresult enqueue(CUstream stream, Step step) {
   if (queued >= queueLength) counts["hazards"]++;
   stream->steps.push_back(step);
   return current->fault;
+}
+
+/// Streams and executable graphs each take one. Getting more waits for the device.
+void takeSlot() {
+  if (current->spareSlots-- > 0) return;
+  current->spareSlots += slotsAtATime;
+  for (CUstream stream : current->streams) counts["hazards"] += !stream->steps.empty();
 }
 
 CUresult advanceUntil(std::function<bool()> isDone) {
@@ -191,11 +200,14 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfuncti
 }
 
 CUresult cuStreamCreateWithPriority(CUstream* stream, unsigned, int) {
+  takeSlot();
   create(stream);
   current->streams.insert(*stream);
   return CUDA_SUCCESS;
 }
-CUresult cuStreamDestroy(CUstream stream) { return current->streams.erase(stream), destroy(stream); }
+CUresult cuStreamDestroy(CUstream stream) {
+  return current->spareSlots++, current->streams.erase(stream), destroy(stream);
+}
 CUresult cuStreamQuery(CUstream stream) {
   return advanceUntil([=] { return stream->steps.empty(); });
 }
@@ -234,7 +246,7 @@ CUresult cuMemsetD32Async(CUdeviceptr to, unsigned value, size_t count, CUstream
 
 CUresult cuGraphCreate(CUgraph* graph, unsigned) { return create(graph); }
 CUresult cuGraphDestroy(CUgraph graph) { return destroy(graph); }
-CUresult cuGraphExecDestroy(CUgraphExec executable) { return destroy(executable); }
+CUresult cuGraphExecDestroy(CUgraphExec executable) { return current->spareSlots++, destroy(executable); }
 
 CUresult cuGraphAddEmptyNode(CUgraphNode* node, CUgraph graph, const CUgraphNode*, size_t) {
   return addNode(node, graph, [] { return true; });
@@ -254,6 +266,7 @@ CUresult cuGraphAddMemsetNode(CUgraphNode* node, CUgraph graph, const CUgraphNod
 
 CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph, unsigned long long) {
   counts["instantiations"]++;
+  takeSlot();
   create(executable);
   for (const auto& node : graph->nodes) (*executable)->steps.push_back(node.step);
   return CUDA_SUCCESS;

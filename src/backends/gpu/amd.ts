@@ -26,6 +26,7 @@ export const amd: VendorTable = {
   absentStatuses: [101],
   ownsContexts: false,
   batchesLaunches: false,
+  stocksSlots: false,
 
   symbols: {
     init: "hipInit",

@@ -9,11 +9,11 @@ import { Executable } from "./graph.js";
 
 /** Fewer launches than this are sooner sent one by one. */
 const shortestChain = 3;
-const maxChains = 96;
+const maxChains = 64;
 
 interface Chain {
   readonly executable: Executable;
-  readonly kernels: BackendKernel[];
+  kernels: readonly BackendKernel[];
   /** The last ticket sent through it. It is not changed before that completes, which the driver might wait for. */
   busyUntil: number;
 }
@@ -23,8 +23,8 @@ export class Chains {
   readonly #stream: number;
   readonly #poll: () => number;
   /** Oldest first. */
-  #chains: Chain[] = [];
-  /** Launches that found no chain. A chain is paid for with these, so that work that never repeats builds few. */
+  readonly #chains: Chain[] = [];
+  /** Launches that found no chain. None is built until they add up to twice its length, which spares a one-off. */
   #credit = 0;
 
   /** `poll` asks the driver for the stream's last completed ticket. */
@@ -49,18 +49,20 @@ export class Chains {
 
   #prepare(batch: readonly LaunchCommand[], knownCompleted: number): Chain | undefined {
     const known = this.#findMatch(batch, knownCompleted);
-    if (known) return this.#update(known, batch);
+    if (known) return known.executable.updateLaunches(batch) ? known : undefined;
     const completed = this.#poll();
-    const match = this.#findMatch(batch, completed);
-    if (match) return this.#update(match, batch);
+    if (completed > knownCompleted) return this.#prepare(batch, completed);
 
-    const other = this.#chains.find((chain) => chain.busyUntil <= completed && chain.kernels.length === batch.length);
-    const full = this.#chains.length === maxChains;
-    if (!(other && full)) {
+    const isFree = (chain: Chain): boolean => chain.busyUntil <= completed;
+    const other = this.#chains.find((chain) => isFree(chain) && chain.kernels.length === batch.length);
+    const hasRoom = this.#chains.length < maxChains && this.#encoder.context.slots.arePlentiful;
+    if (hasRoom || !other) {
       this.#credit += batch.length;
-      if (this.#credit >= 2 * batch.length) return this.#build(batch, completed);
+      if (this.#credit >= 2 * batch.length && (hasRoom || this.#dropOldest(isFree))) return this.#build(batch);
     }
-    return other && this.#update(other, batch);
+    if (!other?.executable.updateLaunches(batch)) return undefined;
+    other.kernels = batch.map((command) => command.kernel);
+    return other;
   }
 
   /** A free chain of the very same kernels: changing a node's kernel costs more than changing its arguments. */
@@ -75,22 +77,14 @@ export class Chains {
     return undefined;
   }
 
-  #update(chain: Chain, batch: readonly LaunchCommand[]): Chain | undefined {
-    for (let index = 0; index < batch.length; index++) {
-      const command = batch[index]!;
-      if (!chain.executable.update(index, command)) return undefined;
-      chain.kernels[index] = command.kernel;
-    }
-    return chain;
+  #dropOldest(isFree: (chain: Chain) => boolean): boolean {
+    const index = this.#chains.findIndex(isFree);
+    if (index >= 0) this.#chains.splice(index, 1)[0]!.executable.dispose();
+    return index >= 0;
   }
 
-  #build(batch: readonly LaunchCommand[], completed: number): Chain | undefined {
-    if (this.#chains.length === maxChains) {
-      const oldestFree = this.#chains.findIndex((chain) => chain.busyUntil <= completed);
-      if (oldestFree < 0) return undefined;
-      this.#chains.splice(oldestFree, 1)[0]!.executable.dispose();
-    }
-    this.#credit -= batch.length;
+  #build(batch: readonly LaunchCommand[]): Chain | undefined {
+    this.#credit = batch.length;
     const nodes = batch.map((command, index) => ({ command, dependencies: index > 0 ? [index - 1] : [] }));
     try {
       const executable = new Executable(this.#encoder, nodes);

@@ -5,6 +5,7 @@
 import { HipError } from "../../base/errors.js";
 import { atThreadEnd } from "../../base/thread-end.js";
 import { Driver, type Inputs } from "./driver.js";
+import { Slots } from "./slots.js";
 import { endsContext, meaningOf } from "./statuses.js";
 import type { Arguments, CallName } from "./table.js";
 
@@ -20,6 +21,7 @@ export class Context extends Driver {
   readonly handle: number;
   readonly device: number;
   readonly queues = new Set<ContextQueue>();
+  readonly slots = new Slots(this);
   /** How much of the driver's queues all streams take together. */
   load = 0;
   lost: HipError | undefined;

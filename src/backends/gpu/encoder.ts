@@ -27,6 +27,8 @@ export class Encoder {
   readonly #fillNode: StructOf<"fillNode">;
   readonly #copy: StructOf<"copy">;
   readonly #at: Readonly<Record<"function" | "grid" | "block" | "sharedBytes" | "parameters", number>>;
+  /** The launch whose kernel and shape `#kernelNode` holds. */
+  #described: LaunchCommand | undefined;
 
   constructor(context: Context) {
     const { layouts } = context.table;
@@ -79,23 +81,18 @@ export class Encoder {
     for (let row = 0; row < rows; row++) context.call(calls.row, to + row * pitch, pattern, count, stream);
   }
 
-  /** Runs for every launch of a burst, so it stores words by index. */
+  /** Runs for every launch of a burst, which as a rule differs from the one before only in its arguments. */
   describeLaunch(command: LaunchCommand): number {
-    const { grid, block } = command;
     const kernel = command.kernel as GpuKernel;
     const parameters = kernel.pointAtArguments(command);
-    const { words, address } = this.#kernelNode;
-    const at = this.#at;
-    words[at.function] = kernel.handle;
-    words[at.function + 1] = kernel.handle / 2 ** 32;
-    words[at.parameters] = parameters;
-    words[at.parameters + 1] = parameters / 2 ** 32;
-    words[at.sharedBytes] = command.dynamicSharedBytes;
-    for (let axis = 0; axis < 3; axis++) {
-      words[at.grid + axis] = grid[axis]!;
-      words[at.block + axis] = block[axis]!;
-    }
-    return address;
+    const last = this.#described;
+    const isAsBefore =
+      last?.kernel === kernel &&
+      last.grid === command.grid &&
+      last.block === command.block &&
+      last.dynamicSharedBytes === command.dynamicSharedBytes;
+    if (!isAsBefore) this.#describeAnew(command, parameters);
+    return this.#kernelNode.address;
   }
 
   describeFill({ to, pattern, patternBytes, count, rows, pitch }: FillCommand): number {
@@ -111,6 +108,23 @@ export class Encoder {
     const { widthBytes: width, height, depth } = command;
     const sides = { ...this.#describeSide("to", command.to), ...this.#describeSide("from", command.from) };
     return this.#copy.fill({ ...sides, width, height, depth });
+  }
+
+  #describeAnew(command: LaunchCommand, parameters: number): void {
+    const { grid, block } = command;
+    const { handle } = command.kernel as GpuKernel;
+    const { words } = this.#kernelNode;
+    const at = this.#at;
+    words[at.function] = handle;
+    words[at.function + 1] = handle / 2 ** 32;
+    words[at.parameters] = parameters;
+    words[at.parameters + 1] = parameters / 2 ** 32;
+    words[at.sharedBytes] = command.dynamicSharedBytes;
+    for (let axis = 0; axis < 3; axis++) {
+      words[at.grid + axis] = grid[axis]!;
+      words[at.block + axis] = block[axis]!;
+    }
+    this.#described = command;
   }
 
   #describeSide(side: CopySide, region: LinearRegion | ArrayRegion): Record<string, number> {

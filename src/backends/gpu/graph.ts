@@ -1,5 +1,5 @@
 // The driver's graphs.
-import type { NodeCommand } from "../commands.js";
+import type { LaunchCommand, NodeCommand } from "../commands.js";
 import type { BackendGraph, GraphNode } from "../contract.js";
 import type { Context } from "./context.js";
 import type { Encoder } from "./encoder.js";
@@ -27,6 +27,7 @@ export class Executable {
       context.release("destroyGraph", this.#graph);
       throw error;
     }
+    context.slots.take();
   }
 
   /** Returns false for a change that the driver cannot make in place. The context has been entered. */
@@ -48,10 +49,23 @@ export class Executable {
     }
   }
 
+  /** Gives every node of a chain a new launch, and returns false if the driver refuses one. */
+  updateLaunches(launches: readonly LaunchCommand[]): boolean {
+    const { updateKernelNode } = this.#context.calls;
+    const { handle } = this;
+    const encoder = this.#encoder;
+    const nodes = this.#nodes;
+    for (let index = 0; index < launches.length; index++) {
+      if (updateKernelNode(handle, nodes[index]!, encoder.describeLaunch(launches[index]!)) !== 0) return false;
+    }
+    return true;
+  }
+
   /** Launches under way still finish. */
   dispose(): void {
     this.#context.release("destroyExecutable", this.handle);
     this.#context.release("destroyGraph", this.#graph);
+    this.#context.slots.giveBack();
   }
 
   #add({ command, dependencies }: GraphNode): number {

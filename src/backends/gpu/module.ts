@@ -44,7 +44,7 @@ export class GpuKernel implements BackendKernel {
     this.#pointersAddress = addressOf(this.#pointers);
   }
 
-  /** The address of a list of pointers to a launch's arguments, good until the next call. */
+  /** Points the kernel's one list of pointers at a launch's arguments, and returns the list's address. */
   pointAtArguments(command: LaunchCommand): number {
     const base = command.args.address + command.argsOffset;
     const offsets = this.#offsets;

@@ -17,6 +17,7 @@ export const nvidia: VendorTable = {
   absentStatuses: [nvidiaOnlyConstants.stubLibrary[1]],
   ownsContexts: true,
   batchesLaunches: true,
+  stocksSlots: true,
 
   symbols: {
     init: "cuInit",

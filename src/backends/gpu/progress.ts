@@ -10,7 +10,7 @@ export const maxLoad = 384;
 const maxContextLoad = 640;
 const assuredLoad = 4;
 /** Room comes back in steps of this. */
-const loadBetweenCheckpoints = 96;
+const loadBetweenCheckpoints = 128;
 
 interface Checkpoint {
   readonly ticket: number;

@@ -15,7 +15,7 @@ import { Waiters } from "./waiters.js";
 
 /** Short batches get the device going sooner, and long ones cost it less for each launch. */
 const shortBatch = 16;
-const longBatch = 32;
+const longBatch = 48;
 const shortBatchesInRun = 8;
 /** How many changes of kernel are remembered for the report of a fault. */
 const historyLength = 32;
@@ -54,20 +54,20 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     this.#waiters = new Waiters(poll);
     this.#chains = new Chains(encoder, this.#stream, poll);
     context.queues.add(this);
+    context.slots.take();
   }
 
   submit(command: DeviceCommand): number | Promise<void> {
     if (this.#progress.isFull && !this.#findRoom()) return this.#whenThereIsRoom();
     if (this.#context.lost) throw this.#context.lost;
-    if (command.kind === "launch") {
-      // A kernel that calls the host has a server waiting for it, so it is never kept back.
-      if (this.#inRun && !command.cooperative && command.callerTag === 0) return this.#addToBatch(command);
-      this.#beginRun();
-    }
+    // A kernel that calls the host has a server waiting for it, so it is never kept back.
+    const canWait = command.kind === "launch" && !command.cooperative && command.callerTag === 0;
+    if (canWait && this.#inRun) return this.#addToBatch(command);
     this.flush();
     if (command.kind === "graph" && !this.#hasRoomFor(command.graph as GpuGraph)) return this.#whenThereIsRoom();
     this.#context.enter();
     this.#progress.didSend(1, this.#send(command));
+    if (canWait) this.#beginRun();
     if (command.kind === "marker") this.#progress.mark(this.#progress.sent);
     return ++this.#submitted;
   }
@@ -101,6 +101,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     this.#chains.clear();
     this.#progress.dispose();
     this.#context.release("destroyStream", this.#stream);
+    this.#context.slots.giveBack();
   }
 
   unfinishedKernels(): string[] {
@@ -132,7 +133,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
   }
 
   #beginRun(): void {
-    if (this.#inRun || !this.#context.table.batchesLaunches) return;
+    if (!this.#context.table.batchesLaunches) return;
     this.#inRun = true;
     this.#batchesInRun = 0;
     settled.then(this.#endRun);

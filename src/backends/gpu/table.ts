@@ -201,6 +201,8 @@ export interface VendorTable {
   readonly ownsContexts: boolean;
   /** Whether a burst of launches is known to go faster through a reused graph. */
   readonly batchesLaunches: boolean;
+  /** Whether the driver is known to need what slots.ts does. */
+  readonly stocksSlots: boolean;
   /** Null where the vendor has no such call. */
   readonly symbols: { readonly [Name in CallName]: string | Adapter<Name> | null };
   readonly constants: Readonly<Record<ConstantName, Constant>>;

@@ -7,6 +7,9 @@ const spinMilliseconds = 0.03;
 const yieldMilliseconds = 1;
 /** After this long, a timer's lateness is a small part of the wait. */
 const hotMilliseconds = 5;
+/** The timer slows down for as long as it stays within this part of the wait so far. */
+const latenessShare = 1 / 50;
+const maxTimerMilliseconds = 8;
 
 interface Waiter {
   readonly ticket: number;
@@ -21,7 +24,7 @@ export class Waiters {
   readonly #waiters: Waiter[] = [];
   #timer: NodeJS.Timeout | undefined;
   #lastTurn = 0;
-  #hotUntil = 0;
+  #lastWait = 0;
 
   /** `poll` returns the last completed ticket. */
   constructor(poll: () => number) {
@@ -36,7 +39,7 @@ export class Waiters {
         if (this.#poll() >= ticket) return done;
       } while (performance.now() - now < spinMilliseconds);
     }
-    this.#hotUntil = now + hotMilliseconds;
+    this.#lastWait = now;
     if (waiters.length === 0 || this.#timer) {
       clearTimeout(this.#timer);
       this.#timer = undefined;
@@ -55,7 +58,8 @@ export class Waiters {
     const firstPending = waiters.findIndex((waiter) => waiter.ticket > completed);
     for (const waiter of waiters.splice(0, firstPending < 0 ? waiters.length : firstPending)) waiter.resolve();
     if (waiters.length === 0) return;
-    if (this.#lastTurn < this.#hotUntil) setImmediate(this.#turn);
-    else this.#timer = setTimeout(this.#turn, 1);
+    const waited = this.#lastTurn - this.#lastWait;
+    if (waited < hotMilliseconds) setImmediate(this.#turn);
+    else this.#timer = setTimeout(this.#turn, Math.min(Math.ceil(waited * latenessShare), maxTimerMilliseconds));
   };
 }
