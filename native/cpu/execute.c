@@ -4,7 +4,7 @@
 
 #include "pool.h"
 
-// Reading a little past shared memory is harmless on a GPU, and kernels in the wild do it.
+// Reading a little beside shared memory is harmless on a GPU, and kernels in the wild do it.
 enum { SHARED_SLACK_BYTES = 4096, LEAST_BLOCK_BYTES = 64 << 10 };
 
 static void freeResident(Resident* resident) {
@@ -50,7 +50,7 @@ static Resident* prepareSpare(Worker* worker, const Share* share) {
   const HiptsKernel* kernel = share->packet->kernel;
   const HiptsLaunch* launch = &share->packet->launch;
   const uint64_t warps = divideUp(volume(launch->blockSize), kernel->warpSize);
-  const size_t frameBytes = divideUp(warps * kernel->frameBytesPerWarp, 256) * 256;
+  const size_t frameBytes = divideUp(warps * kernel->frameBytesPerWarp + 1, 256) * 256;
   const size_t bytes = frameBytes + kernel->staticSharedBytes + launch->dynamicSharedBytes;
   if (!worker->spares || worker->spares->mappedBytes < bytes + SHARED_SLACK_BYTES) {
     addSpare(worker, bytes + SHARED_SLACK_BYTES);

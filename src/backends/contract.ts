@@ -79,6 +79,9 @@ export interface BackendDevice {
   /** Absent where the device has no graphs of its own; the runtime then submits the nodes one by one. */
   createGraph?(nodes: readonly GraphNode[]): BackendGraph;
 
+  /** Says that the host has written what blocks may be polling. Absent where they never sleep for long. */
+  wakePollers?(): void;
+
   /** Called with every queue idle and everything else disposed, or on a lost device. */
   dispose(): Promise<void>;
 }

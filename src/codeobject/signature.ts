@@ -99,4 +99,6 @@ export interface ModuleDescription {
   readonly instances: ReadonlyMap<string, string>;
   /** Every struct that kernels' parameters and globals reach, by qualified name and by typedef name. */
   readonly structs: ReadonlyMap<string, StructType>;
+  /** For each of the runtime's variables, the kernels that can reach it, all by symbol. Absent where that is unknown. */
+  readonly users?: ReadonlyMap<string, ReadonlySet<string>>;
 }

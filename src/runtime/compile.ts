@@ -1,17 +1,25 @@
 // From source, a file or a binary to a module on a device.
 import { readFile, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
+import type { Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { bytesOf } from "../base/elements.js";
 import { HipError, invalidValue, messageOf, mismatch } from "../base/errors.js";
 import { formatBytes } from "../base/numbers.js";
 import type { CompiledModule, CompileRequest } from "../compiler/contract.js";
+import type { HostcallHandler } from "../hostcall/callers.js";
+import { outputTo } from "../hostcall/output.js";
 import type { Context } from "./core/context.js";
-import { LoadedModule } from "./core/module.js";
+import { type HostServices, loadWithHostcalls } from "./hostcalls.js";
 import { DeviceModule } from "./module.js";
 import { checkChoice, checkFlag, checkList, checkOptions, checkText } from "./options.js";
 
-export type LoadOptions = Record<never, never>;
+export interface LoadOptions {
+  /** A handler for each hostcall that the source declares, by name. */
+  readonly hostcalls?: Readonly<Record<string, HostcallHandler>>;
+  /** Where `printf` writes. Default: standard output. */
+  readonly stdout?: Writable;
+}
 
 export interface CompileOptions extends LoadOptions {
   /** Template instances to build, such as "axpy<float>". */
@@ -25,7 +33,7 @@ export interface CompileOptions extends LoadOptions {
   readonly language?: "hip";
 }
 
-const loadKeys: string[] = [];
+const loadKeys = ["hostcalls", "stdout"];
 const compileKeys = ["kernels", "defines", "includeDirs", "fastMath", "language", ...loadKeys];
 const maxSourceBytes = 16 * 2 ** 20;
 
@@ -77,7 +85,8 @@ export async function compileModule(
 ): Promise<DeviceModule> {
   context.checkUsable();
   const request = compileRequest(subject, source, options);
-  return load(context, await context.backend.compiler.compile(request));
+  const host = hostServices(subject, options);
+  return load(context, await context.backend.compiler.compile(request), host);
 }
 
 /** @internal */
@@ -91,11 +100,22 @@ export async function loadBinary(
   checkOptions(subject, options, loadKeys);
   if (!ArrayBuffer.isView(binary) && !(binary instanceof ArrayBuffer)) throw invalidValue(subject, "bytes", binary);
   const bytes = ArrayBuffer.isView(binary) ? bytesOf(binary) : new Uint8Array(binary);
-  return load(context, await context.backend.compiler.adopt(bytes.slice()));
+  const host = hostServices(subject, options);
+  return load(context, await context.backend.compiler.adopt(bytes.slice()), host);
 }
 
-async function load(context: Context, compiled: CompiledModule): Promise<DeviceModule> {
-  return new DeviceModule(await LoadedModule.load(context, compiled), compiled.warnings);
+async function load(context: Context, compiled: CompiledModule, host: HostServices): Promise<DeviceModule> {
+  return new DeviceModule(await loadWithHostcalls(context, compiled, host), compiled.warnings);
+}
+
+function hostServices(subject: string, { hostcalls = {}, stdout }: LoadOptions = {}): HostServices {
+  if (typeof hostcalls !== "object" || hostcalls === null || Array.isArray(hostcalls)) {
+    throw invalidValue(`${subject}, hostcalls`, "an object of handlers", hostcalls);
+  }
+  if (stdout !== undefined && typeof stdout?.write !== "function") {
+    throw invalidValue(`${subject}, stdout`, "a Writable", stdout);
+  }
+  return { handlers: hostcalls, output: () => outputTo(stdout ?? process.stdout) };
 }
 
 function pathOf(subject: string, file: unknown): string {

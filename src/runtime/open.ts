@@ -1,10 +1,12 @@
 // Opens a device at the runtime's lower level.
 
-import { mismatch } from "../base/errors.js";
+import { invalidValue, mismatch } from "../base/errors.js";
 import { textSetting } from "../base/settings.js";
+import { maxSlots } from "../hostcall/protocol.js";
 import { Context } from "./core/context.js";
 import { TraceFile, Tracer } from "./core/tracer.js";
 import { findDevice } from "./discovery.js";
+import { maxHeapBytes, resourcesOf } from "./hostcalls-memory.js";
 import { checkChoice, checkCount, checkFlag, checkOptions } from "./options.js";
 
 export interface DeviceOptions {
@@ -16,6 +18,10 @@ export interface DeviceOptions {
   readonly memoryLimit?: number;
   /** The most bytes of disposed buffers that are kept for reuse. Default: a quarter of a GPU's memory, or 1 GiB. */
   readonly retainedMemoryLimit?: number;
+  /** The size of the heap behind `malloc` and `new` in kernels. Default: 32 MiB. */
+  readonly heapBytes?: number;
+  /** How many warps can be in a hostcall at once; the rest wait their turn. Default: all that can be resident. */
+  readonly hostcallSlots?: number;
 }
 
 let settingTrace: TraceFile | undefined;
@@ -23,7 +29,14 @@ let settingTrace: TraceFile | undefined;
 /** @internal */
 export async function openContext(id: string | undefined, options: DeviceOptions = {}): Promise<Context> {
   const subject = "openDevice()";
-  checkOptions(subject, options, ["warpSize", "laneByLane", "memoryLimit", "retainedMemoryLimit"]);
+  checkOptions(subject, options, [
+    "warpSize",
+    "laneByLane",
+    "memoryLimit",
+    "retainedMemoryLimit",
+    "heapBytes",
+    "hostcallSlots",
+  ]);
   const warpSize =
     options.warpSize === undefined
       ? undefined
@@ -41,11 +54,21 @@ export async function openContext(id: string | undefined, options: DeviceOptions
     limit: bytesOption("memoryLimit", Number.POSITIVE_INFINITY),
     retain: bytesOption("retainedMemoryLimit", isCpu ? 2 ** 30 : properties.totalMemory / 4),
   };
+  const { heapBytes, hostcallSlots } = options;
+  if (heapBytes !== undefined) checkCount(`${subject}, heapBytes`, heapBytes, maxHeapBytes);
+  if (
+    hostcallSlots !== undefined &&
+    !(Number.isInteger(hostcallSlots) && hostcallSlots >= 1 && hostcallSlots <= maxSlots)
+  ) {
+    throw invalidValue(`${subject}, hostcallSlots`, `a whole number from 1 to ${maxSlots}`, hostcallSlots);
+  }
   const tracePath = textSetting("HIPTS_TRACE");
   if (tracePath !== undefined) settingTrace ??= new TraceFile(tracePath);
 
   const device = await backend.open(index, { warpSize, laneByLane, onLost: (error) => context.onLost(error) });
   const context: Context = new Context(device, limits);
+  if (heapBytes !== undefined) resourcesOf(context).heapBytes = heapBytes;
+  if (hostcallSlots !== undefined) resourcesOf(context).slots = hostcallSlots;
   if (settingTrace !== undefined) {
     context.tracer = await Tracer.create(context, settingTrace);
     context.own(() => settingTrace?.flush());

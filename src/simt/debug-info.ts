@@ -1,6 +1,7 @@
 // Reads a module's description from the debug metadata in the text of clang's IR.
 import type { DebugEntry, DebugFunction, DebugInfo, DebugTag, Encoding } from "../codeobject/debug/entry.js";
 import { describeModule } from "../codeobject/describe.js";
+import { withUsers } from "../codeobject/reach.js";
 import type { ModuleDescription } from "../codeobject/signature.js";
 
 const metadataLine = /^!(\d+) = (?:distinct )?!(\w*)[({](.*)[)}]$/gm;
@@ -65,7 +66,8 @@ export function describeIr(ir: string, instances?: ReadonlyMap<string, string>):
   };
   const symbolsOf = (table: ReadonlyMap<string, unknown>): { symbol: string }[] =>
     [...table.keys()].map((symbol) => ({ symbol }));
-  return describeModule({ kernels: symbolsOf(kernels), variables: symbolsOf(variables) }, debug, { instances });
+  const symbols = { kernels: symbolsOf(kernels), variables: symbolsOf(variables) };
+  return withUsers(describeModule(symbols, debug, { instances }), ir, "ir");
 }
 
 /** For each parameter of a definition, its alignment if it is a struct passed by value. */

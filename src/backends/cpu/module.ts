@@ -11,6 +11,8 @@ import type { CpuMemory } from "./memory.js";
 /** Block shapes past this many share one general variant. */
 export const maxShapedVariants = 6;
 const generalShape = 0;
+/** A shaped variant assumes fewer threads than this on each axis. Only x can reach it. */
+const shapedThreadLimit = 2 ** 31;
 
 export class CpuModule implements BackendModule {
   readonly #program: CpuProgram;
@@ -58,11 +60,13 @@ export class CpuKernel implements BackendKernel {
   }
 
   /** The address of a `HiptsKernel` for the shape, or a promise that resolves when there is one. */
-  codeFor(block: Dim3): number | Promise<void> {
-    const shape = block[0] | (block[1] << 11) | (block[2] << 22);
-    const known = this.#variants.get(shape);
-    if (known !== undefined) return known;
-    if (this.info.path === "vector" && this.#variants.size < maxShapedVariants) return this.#build(shape, block);
+  codeFor(grid: Dim3, block: Dim3): number | Promise<void> {
+    if (this.info.path === "vector" && grid[0] * block[0] < shapedThreadLimit) {
+      const shape = block[0] | (block[1] << 11) | (block[2] << 22);
+      const known = this.#variants.get(shape);
+      if (known !== undefined) return known;
+      if (this.#variants.size < maxShapedVariants) return this.#build(shape, block);
+    }
     return this.#variants.get(generalShape) ?? this.#build(generalShape, undefined);
   }
 

@@ -60,7 +60,7 @@ export class CpuQueue implements BackendQueue {
     if (ticket - this.#completed > ringPackets && ticket - this.completed() > ringPackets) return this.#waitForRoom();
     if (command.kind === "launch") {
       const kernel = command.kernel as CpuKernel;
-      const code = kernel.codeFor(command.block);
+      const code = kernel.codeFor(command.grid, command.block);
       if (typeof code !== "number") return code;
       this.#ring.writeLaunch(ticket, command, code, kernel.globals, this.#residency(command));
       this.#subjects[slotOf(ticket)] = kernel.signature.name;

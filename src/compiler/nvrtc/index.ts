@@ -6,6 +6,7 @@ import { readCodeObjects } from "../../codeobject/containers.js";
 import { readDwarf } from "../../codeobject/debug/dwarf.js";
 import type { DebugEntry, DebugInfo, TypeFacts } from "../../codeobject/debug/entry.js";
 import { describeCodeObject, describeModule } from "../../codeobject/describe.js";
+import { withUsers } from "../../codeobject/reach.js";
 import { cachedValue, type Product } from "../cache/index.js";
 import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
 import { parseWarnings } from "../diagnostics.js";
@@ -67,7 +68,7 @@ async function compile(
   const warnings = parseWarnings(result.log);
   if (!reflection.debug && code.kernels.length > 0) warnings.push(uncheckedWarning(request));
   return {
-    value: { binary: loadable(code), description, warnings },
+    value: { binary: loadable(code), description: withUsers(description, result.ptx!, "ptx"), warnings },
     dependencies: tracedDependencies(stderr, request),
   };
 }

@@ -74,7 +74,8 @@ function compile({ text, fileName, options, expressions, output }: RtcJob): RtcR
     if (status === outOfMemory) throw new Error("it ran out of memory");
     const log = Buffer.from(fetch(program, "ProgramLog")).toString().replaceAll("\0", "");
     if (status !== 0) return { log, symbols: [] };
-    return { log, binary: fetch(program, output), symbols: expressions.map((name) => symbolOf(program, name)) };
+    const ptx = vendor === "nvrtc" ? Buffer.from(fetch(program, "PTX")).toString() : undefined;
+    return { log, binary: fetch(program, output), ptx, symbols: expressions.map((name) => symbolOf(program, name)) };
   } finally {
     call("DestroyProgram", "void**", handle);
   }

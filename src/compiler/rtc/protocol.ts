@@ -26,6 +26,8 @@ export interface RtcResult {
   readonly log: string;
   /** Absent if the compile failed. */
   readonly binary?: Uint8Array;
+  /** From NVRTC, whatever the output. */
+  readonly ptx?: string;
   readonly symbols: readonly string[];
 }
 

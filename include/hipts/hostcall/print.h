@@ -1,0 +1,106 @@
+// printf and assert as calls to the host, which does all the formatting (src/hostcall/printf.ts).
+#pragma once
+
+#include "channel.h"
+
+namespace __hipts {
+
+// An argument is two words. In one that stands for a string, they are its length and this.
+enum : unsigned { textMark = 0x7ff7e857 };
+
+template <class Value>
+struct IsPointer {
+  static constexpr bool value = false;
+};
+template <class Target>
+struct IsPointer<Target*> {
+  static constexpr bool value = true;
+};
+
+// C's default promotions, widened to 64 bits.
+template <class Value>
+__HIPTS_DEVICE unsigned long long promoted(Value value) {
+  if constexpr (IsSame<Value, float>::value || IsSame<Value, double>::value || IsSame<Value, long double>::value) {
+    return bitCast<unsigned long long>(static_cast<double>(value));
+  } else if constexpr (__is_class(Value) || __is_union(Value)) {
+    unsigned long long bits = 0;
+    memcpy(&bits, &value, sizeof value < sizeof bits ? sizeof value : sizeof bits);
+    return bits;
+  } else {
+    return (unsigned long long)value;
+  }
+}
+
+__HIPTS_DEVICE bool isLetter(char character) { return unsigned((character | 32) - 'a') < 26; }
+__HIPTS_DEVICE bool isLengthModifier(char character) {
+  return character == 'h' || character == 'l' || character == 'L' || character == 'q' || character == 'j' ||
+         character == 'z' || character == 't';
+}
+
+// Only the format says which pointers are strings, and how far each may be read.
+template <unsigned Count, class Out>
+__HIPTS_DEVICE void addStrings(Out& message, const char* format, const bool* isPointer) {
+  enum { inText, inWidth, inPrecision } state = inText;
+  unsigned index = 0, precision = 0;
+#pragma unroll 1
+  for (char character; index < Count && (character = *format++) != 0;) {
+    unsigned* argument = message.head + 2 + 2 * index;
+    if (character == '%') {
+      state = state == inText ? inWidth : inText;
+    } else if (state == inText || isLengthModifier(character)) {
+      continue;
+    } else if (character == '.') {
+      state = inPrecision;
+      precision = 0;
+    } else if (character == '*') {
+      precision = argument[0];
+      index++;
+    } else if (!isLetter(character)) {
+      precision = precision > maxMessageBytes ? precision : 10 * precision + (character - '0');
+    } else {
+      const char* text = reinterpret_cast<const char*>(argument[0] | size_t(argument[1]) << 32);
+      if (character == 's' && isPointer[index] && text != nullptr) {
+        const bool isBounded = state == inPrecision && precision <= maxMessageBytes;
+        argument[0] = message.addText(text, isBounded ? precision : maxMessageBytes + 1);
+        argument[1] = textMark;
+      }
+      state = inText;
+      index++;
+    }
+  }
+}
+
+// As in CUDA, this returns the number of arguments.
+template <class... Values>
+__HIPTS_DEVICE int print(const char* format, Values... values) {
+  constexpr unsigned count = sizeof...(Values), pointers = (0 + ... + IsPointer<Values>::value);
+  if (format == nullptr) return -1;
+  Message<2 + 2 * count, 1 + pointers> message;
+  message.head[0] = count;
+  message.head[1] = message.addText(format);
+  [[maybe_unused]] unsigned* head = message.head;
+  ((head += 2, head[0] = unsigned(promoted(values)), head[1] = unsigned(promoted(values) >> 32)), ...);
+  if constexpr (pointers != 0) {
+    const bool isPointer[] = {IsPointer<Values>::value...};
+    addStrings<count>(message, format, isPointer);
+  }
+  const auto slot = Slot<instanceFor<Values...>>::claim(activeLanes());
+  slot.release(message.send(slot, printService, false));
+  return count;
+}
+
+// A trap would cost a GPU its context, so the thread only ends.
+template <int Instance>
+[[noreturn]] __HIPTS_OUTLINED void failAssertion(const char* expression, const char* file, unsigned line,
+                                                 const char* function) {
+  const char* const texts[] = {expression, file, function};
+  Message<4, 3> message;
+  message.head[3] = line;
+#pragma unroll 1
+  for (int i = 0; i < 3; i++) message.head[i] = message.addText(texts[i]);
+  const auto slot = Slot<Instance>::claim(activeLanes());
+  slot.release(message.send(slot, assertService, true));
+  endThread();
+}
+
+}  // namespace __hipts

@@ -1,0 +1,73 @@
+// What the channel needs from each kind of device.
+#pragma once
+
+#include "../library/lanes.h"
+
+namespace __hipts {
+
+#if defined(HIPTS_NVIDIA)
+// Calls are rare beside the code around them, so one copy of the exchange serves a module.
+#define __HIPTS_OUTLINED __device__ __noinline__
+
+__HIPTS_DEVICE LaneMask activeLanes() { return __activemask(); }
+__HIPTS_DEVICE void syncLanes(LaneMask lanes) { __syncwarp(lanes); }
+__HIPTS_DEVICE LaneMask ballot(LaneMask lanes, bool predicate) { return __ballot_sync(lanes, predicate); }
+
+// There is no hidden argument, so the runtime pads the dynamic shared memory until its size ends in the tag.
+__HIPTS_DEVICE unsigned launchTag() {
+  unsigned bytes;
+  asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(bytes));
+  return bytes;
+}
+__HIPTS_DEVICE unsigned loadAcquire(const unsigned* word) {
+  unsigned value;
+  asm volatile("ld.acquire.sys.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+  return value;
+}
+__HIPTS_DEVICE void storeRelaxed(unsigned* word, unsigned value) { *static_cast<volatile unsigned*>(word) = value; }
+__HIPTS_DEVICE void releaseToHost() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
+__HIPTS_DEVICE void releaseToDevice() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+__HIPTS_DEVICE void acquireAfterLeader() {}
+[[noreturn]] __HIPTS_DEVICE void endThread() {
+  asm volatile("exit;");
+  __builtin_unreachable();
+}
+#else
+#define __HIPTS_OUTLINED __HIPTS_DEVICE
+
+__HIPTS_DEVICE unsigned loadAcquire(const unsigned* word) { return __atomic_load_n(word, __ATOMIC_ACQUIRE); }
+__HIPTS_DEVICE void storeRelaxed(unsigned* word, unsigned value) { __atomic_store_n(word, value, __ATOMIC_RELAXED); }
+__HIPTS_DEVICE void releaseToHost() { __atomic_thread_fence(__ATOMIC_RELEASE); }
+__HIPTS_DEVICE void releaseToDevice() { __atomic_thread_fence(__ATOMIC_RELEASE); }
+__HIPTS_DEVICE void acquireAfterLeader() { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
+#endif
+
+#if defined(HIPTS_AMD)
+// As on NVIDIA, but the dispatch packet gives static and dynamic shared memory together.
+__HIPTS_DEVICE unsigned launchTag() {
+  return ((const unsigned*)__builtin_amdgcn_dispatch_ptr())[7];
+}
+// The rest of the wave ends too.
+[[noreturn]] __HIPTS_DEVICE void endThread() { __builtin_amdgcn_endpgm(); }
+#endif
+
+#if defined(HIPTS_NVIDIA) || defined(HIPTS_AMD)
+// Each poll crosses the bus, so thousands of waiting warps must poll seldom. Returns whether the wait has grown long.
+__HIPTS_DEVICE bool pause(unsigned polls) {
+  if (polls > 4) __nanosleep(polls < 128 ? 256 * polls : 32768);
+  return polls % 64 == 63;
+}
+#else
+__HIPTS_DEVICE unsigned launchTag() { return __hipts_caller_tag(); }
+[[noreturn]] __HIPTS_DEVICE void endThread() { __hipts_exit(); }
+
+// A worker sleeps when its blocks stop changing, so the count of polls must stay unused.
+__HIPTS_DEVICE bool pause(unsigned) {
+  __hipts_yield();
+  return false;
+}
+#endif
+
+__HIPTS_DEVICE unsigned threadRank() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
+
+}  // namespace __hipts

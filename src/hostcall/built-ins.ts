@@ -1,0 +1,153 @@
+// The services that every module has. include/hipts/hostcall/print.h makes their messages.
+import { HipError } from "../base/errors.js";
+import { formatBytes } from "../base/numbers.js";
+import { type Call, checkRows, gather, readPiece, type Service, type Table, textOf } from "./call.js";
+import { type Format, type FormatArguments, parseFormat, writeFormatted } from "./format.js";
+import { builtInServices, maxMessageBytes, nullLength, wordsFor } from "./protocol.js";
+
+/** The high word of an argument that stands for a string. The low one is its length. */
+const textMark = 0x7ff7e857;
+const maxKeptFormats = 1024;
+
+interface KnownFormat {
+  readonly bytes: number;
+  readonly words: Int32Array;
+  readonly format: Format;
+}
+
+/** A lane's printf: the number of arguments, the format's length, two words an argument, the format, the strings. */
+class PrintMessage implements FormatArguments {
+  low = 0;
+  high = 0;
+  #table!: Table;
+  #lane = 0;
+  #row = 0;
+  #formatRow = 0;
+  #textRow = 0;
+  readonly #formats = new Map<string, KnownFormat>();
+  #last: KnownFormat | undefined = undefined;
+  readonly #scratch = new Int32Array(new ArrayBuffer(1024));
+  readonly #scratchBytes = Buffer.from(this.#scratch.buffer);
+
+  /** Turns to a lane's message, and returns its format. */
+  open(table: Table, lane: number): Format {
+    this.#table = table;
+    this.#lane = lane;
+    this.#row = 2;
+    this.#formatRow = 2 + 2 * (this.#word(0) >>> 0);
+    const bytes = this.#word(1);
+    checkRows(table, this.#formatRow, bytes);
+    this.#textRow = this.#formatRow + wordsFor(bytes);
+    if (this.#last === undefined || !this.#isFormat(this.#last, bytes)) this.#last = this.#lookUp(bytes);
+    return this.#last.format;
+  }
+
+  next(): boolean {
+    if (this.#row === this.#formatRow) return false;
+    this.low = this.#word(this.#row++);
+    this.high = this.#word(this.#row++);
+    return true;
+  }
+
+  text(): string | undefined {
+    if (this.high !== textMark) return undefined;
+    const text = this.#read(this.#textRow, this.low);
+    this.#textRow += wordsFor(this.low);
+    return text;
+  }
+
+  #word(row: number): number {
+    return this.#table.words[this.#table.base + row * this.#table.lanes + this.#lane]!;
+  }
+
+  #read(row: number, bytes: number): string {
+    if (bytes > this.#scratch.byteLength)
+      return textOf(readPiece(this.#table, this.#lane, row, bytes), bytes, "latin1");
+    checkRows(this.#table, row, bytes);
+    gather(this.#table, this.#lane, row, bytes, this.#scratch);
+    return this.#scratchBytes.toString("latin1", 0, bytes);
+  }
+
+  #isFormat(known: KnownFormat, bytes: number): boolean {
+    if (known.bytes !== bytes) return false;
+    const { words } = known;
+    for (let row = 0; row < words.length; row++) if (words[row] !== this.#word(this.#formatRow + row)) return false;
+    return true;
+  }
+
+  #lookUp(bytes: number): KnownFormat {
+    const text = this.#read(this.#formatRow, bytes);
+    let known = this.#formats.get(text);
+    if (known === undefined) {
+      known = { bytes, words: readPiece(this.#table, this.#lane, this.#formatRow, bytes), format: parseFormat(text) };
+      if (this.#formats.size === maxKeptFormats) this.#formats.clear();
+      if (bytes <= this.#scratch.byteLength) this.#formats.set(text, known);
+    }
+    return known;
+  }
+}
+
+const printMessage = new PrintMessage();
+
+function print(call: Call): void {
+  const { launch, message } = call;
+  const { output } = launch.owner;
+  launch.hasPrinted = true;
+  launch.server.noteOutput(output);
+  for (let lane = 0; lane < message.lanes; lane++) {
+    writeFormatted(output.writer, printMessage.open(message, lane), printMessage);
+  }
+  const written = output.pace();
+  if (output.failure !== undefined) throw output.failure;
+  if (written === undefined || launch.isStopped) {
+    launch.answer(call);
+  } else {
+    written.then(() => launch.answer(call));
+    launch.server.yieldSoon();
+  }
+}
+
+/** The message has the lengths of the expression, the file and the function, then the line, then those three. */
+function failAssertion(call: Call): never {
+  const { message } = call;
+  const wordAt = (row: number): number => message.words[message.base + row * message.lanes]!;
+  let row = 4;
+  const [expression = "", file = "", where] = [0, 1, 2].map(wordAt).map((length) => {
+    const bytes = length === nullLength ? 0 : length;
+    const piece = readPiece(message, 0, row, bytes);
+    row += piece.length;
+    return textOf(piece, bytes);
+  });
+  const line = wordAt(3);
+  const place = `block: [${call.block}], thread: [${call.threadOf(0)}]`;
+  const verdict = `Assertion \`${expression}\` failed.`;
+  throw new HipError("hipErrorAssert", "assert", `${file}:${line}: ${where}: ${place} ${verdict}`, {
+    kernel: call.launch.owner.kernel,
+    diagnostics: [{ severity: "error", message: verdict, file, line, column: 1 }],
+  });
+}
+
+/** The message is the number of the service that was wanted. */
+function refuseOversize(call: Call, names: ReadonlyMap<number, string>): never {
+  const { kernel } = call.launch.owner;
+  const name = names.get(call.message.words[call.message.base]!) ?? "printf";
+  const expected = `at most ${formatBytes(maxMessageBytes)} of strings and spans from one thread`;
+  throw new HipError(
+    "hipErrorInvalidValue",
+    "limit",
+    `${name}, called by ${kernel}: expected ${expected}, but got more`,
+    {
+      expected,
+      kernel,
+    },
+  );
+}
+
+/** `names` are those of the module's own hostcalls, by number. */
+export function builtIns(names: ReadonlyMap<number, string>): Map<number, Service> {
+  return new Map<number, Service>([
+    [builtInServices.print, { serve: print }],
+    [builtInServices.assert, { serve: failAssertion }],
+    [builtInServices.oversize, { serve: (call) => refuseOversize(call, names) }],
+  ]);
+}

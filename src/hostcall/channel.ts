@@ -1,0 +1,79 @@
+// The host's side of the channel's memory: finds packets, in an order that respects each thread's, and answers them.
+import { type ChannelLayout, headerWords, slotsPerBell, unwaitedBit } from "./protocol.js";
+
+export class Channel {
+  readonly layout: ChannelLayout;
+  readonly words: Int32Array;
+  readonly view: DataView;
+  /** By slot, the last request that has been found. */
+  readonly tickets: Int32Array;
+  readonly #requests: Int32Array;
+  readonly #bells: Int32Array;
+  /** Slots that have been found and not yet taken. */
+  #found: number[] = [];
+
+  constructor(memory: ArrayBuffer, layout: ChannelLayout) {
+    const { bells, requests, acks, packets } = layout.host;
+    this.layout = layout;
+    this.words = new Int32Array(memory).fill(0, 0, packets);
+    this.view = new DataView(memory);
+    this.tickets = new Int32Array(acks - requests);
+    this.#requests = this.words.subarray(requests, acks);
+    this.#bells = this.words.subarray(bells, bells + this.tickets.length / slotsPerBell);
+  }
+
+  /** Finds every packet that was sent before this call. Returns whether any is waiting to be taken. */
+  scan(): boolean {
+    const bells = this.#bells;
+    // The first group has no bell, which saves a lone warp a fence.
+    this.#scanGroup(0);
+    for (let group = 1; group < bells.length; group++) {
+      if (bells[group] !== 0 && Atomics.exchange(bells, group, 0) !== 0) this.#scanGroup(group);
+    }
+    return this.#found.length > 0;
+  }
+
+  /**
+   * The slots to serve next, which include all that were found before this call. A scan can find a call and miss one
+   * that came before it, so a slot is taken only once another scan has followed a ticket at least as high as its own.
+   */
+  take(): number[] {
+    if (this.#found.length === 0 && !this.scan()) return [];
+    const { tickets } = this;
+    const base = tickets[this.#found[0]!]!;
+    const age = (slot: number): number => (tickets[slot]! - base) | 0;
+    const newest = this.#found.reduce((highest, slot) => Math.max(highest, age(slot)), 0);
+    this.scan();
+    const taken: number[] = [];
+    const left: number[] = [];
+    for (const slot of this.#found) (age(slot) <= newest ? taken : left).push(slot);
+    this.#found = left;
+    // Nothing can follow a call that waits, so such calls need no order among themselves.
+    const needsOrder = taken.some((slot) => (tickets[slot]! & unwaitedBit) !== 0);
+    return needsOrder ? taken.sort((a, b) => age(a) - age(b)) : taken;
+  }
+
+  /** Where the slot's header is in `words`. Its payload follows. */
+  packetAt(slot: number): number {
+    return this.layout.host.packets + slot * (headerWords + this.layout.payloadWords);
+  }
+
+  acknowledge(slot: number, endThreads: boolean): void {
+    Atomics.store(this.words, this.layout.host.acks + slot, this.tickets[slot]! - (endThreads ? 1 : 0));
+  }
+
+  /** Ends every thread that waits, now or later. */
+  abort(): void {
+    Atomics.store(this.words, this.layout.host.abortWord, 1);
+  }
+
+  #scanGroup(group: number): void {
+    const requests = this.#requests;
+    const { tickets } = this;
+    for (let slot = group * slotsPerBell, end = slot + slotsPerBell; slot < end; slot++) {
+      if (requests[slot] === tickets[slot]) continue;
+      tickets[slot] = Atomics.load(requests, slot);
+      this.#found.push(slot);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+// Where printf's bytes go: gathered into chunks, written in order, and with a bound on how many wait.
+import type { Writable } from "node:stream";
+import { HipError, messageOf } from "../base/errors.js";
+
+/** Takes bytes for good. It has written them when it returns, or when its promise resolves, and it does so in order. */
+export type Sink = (bytes: Uint8Array) => Promise<void> | undefined;
+
+const chunkBytes = 64 * 1024;
+const maxUnwrittenBytes = 2 ** 20;
+
+/** A buffer that grows. Text has one byte for each character. */
+export class ByteWriter {
+  bytes = Buffer.allocUnsafeSlow(chunkBytes);
+  length = 0;
+
+  text(text: string): void {
+    const at = this.#claim(text.length);
+    const { bytes } = this;
+    if (text.length > 48) bytes.write(text, at, "latin1");
+    else for (let index = 0; index < text.length; index++) bytes[at + index] = text.charCodeAt(index);
+  }
+
+  repeat(character: string, count: number): void {
+    if (count <= 0) return;
+    const at = this.#claim(count);
+    const { bytes } = this;
+    const byte = character.charCodeAt(0);
+    for (let index = 0; index < count; index++) bytes[at + index] = byte;
+  }
+
+  /** A copy of the contents, which are then dropped. */
+  take(): Buffer {
+    const contents = Buffer.from(this.bytes.subarray(0, this.length));
+    this.length = 0;
+    return contents;
+  }
+
+  #claim(count: number): number {
+    const at = this.length;
+    this.length += count;
+    if (this.length > this.bytes.length) this.bytes = Buffer.concat([this.bytes], 2 * this.length);
+    return at;
+  }
+}
+
+export class Output {
+  readonly writer = new ByteWriter();
+  /** Set once a write has failed. */
+  failure: HipError | undefined = undefined;
+  readonly #sink: Sink;
+  #unwritten = 0;
+  #lastWrite: Promise<void> | undefined = undefined;
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+  }
+
+  /** Called between lines. Returns a promise when the sink has fallen behind, and more should wait. */
+  pace(): Promise<void> | undefined {
+    if (this.writer.length >= chunkBytes / 2) this.flush();
+    return this.#unwritten > maxUnwrittenBytes ? this.#lastWrite : undefined;
+  }
+
+  /** Hands over what has been gathered. Returns a promise, which never rejects, while any of it is unwritten. */
+  flush(): Promise<void> | undefined {
+    if (this.writer.length > 0) this.#write(this.writer.take());
+    return this.#unwritten > 0 ? this.#lastWrite : undefined;
+  }
+
+  #write(chunk: Uint8Array): void {
+    const count = chunk.length;
+    try {
+      const writing = this.#sink(chunk);
+      if (writing === undefined) return;
+      this.#unwritten += count;
+      this.#lastWrite = writing.catch(this.#onFailure).then(() => {
+        this.#unwritten -= count;
+      });
+    } catch (cause) {
+      this.#onFailure(cause);
+    }
+  }
+
+  readonly #onFailure = (cause: unknown): void => {
+    const message = `A kernel's output could not be written: ${messageOf(cause)}`;
+    this.failure ??= new HipError("hipErrorOperatingSystem", "handler", message, { cause });
+  };
+}
+
+const outputs = new WeakMap<Writable, Output>();
+
+/** Modules that share a stream share an output, so that their lines keep their order. */
+export function outputTo(stream: Writable): Output {
+  const sink: Sink = (bytes) =>
+    new Promise((resolve, reject) => stream.write(bytes, (error) => (error ? reject(error) : resolve())));
+  if (!outputs.has(stream)) outputs.set(stream, new Output(sink));
+  return outputs.get(stream)!;
+}

@@ -1,0 +1,210 @@
+// Serves a channel from the event loop, in bounded slices, while any launch that can call the host is in flight.
+import { performance } from "node:perf_hooks";
+import { asHipError } from "../base/errors.js";
+import { Call, corruptCall } from "./call.js";
+import type { Channel } from "./channel.js";
+import { CallingLaunch, type LaunchOwner } from "./launch.js";
+import { LongMessages } from "./long-messages.js";
+import type { Output } from "./output.js";
+import { builtInServices, header, packetKinds } from "./protocol.js";
+
+/** Calls of one service that are kept to be served together. */
+export interface Gathering {
+  /** Serves them if the time has come, and returns whether it did. */
+  serveIfRipe(now: number): boolean;
+  serveNow(): void;
+}
+
+const sliceMilliseconds = 1;
+/** After a packet, the next is looked for on the spot, then on each turn of the event loop, and then by a timer. */
+const spinMilliseconds = 0.02;
+const hotMilliseconds = 0.2;
+const coldIntervalMilliseconds = 1;
+
+export class Server {
+  readonly channel: Channel;
+  readonly longMessages = new LongMessages();
+  /** By caller. */
+  readonly launches = new Map<number, CallingLaunch>();
+  readonly #wakePollers: () => void;
+  /** By slot. */
+  readonly #pending: (Call | undefined)[];
+  /** The slots of the current round, and how many have been served. */
+  #round: number[] = [];
+  #served = 0;
+  readonly #gatherings = new Set<Gathering>();
+  /** Calls that did not wait, which have to be served before any other. */
+  #unwaited: { readonly first: Call; readonly gathering: Gathering } | undefined = undefined;
+  readonly #outputs = new Set<Output>();
+  #afterThisRound: (() => void)[] = [];
+  #afterNextRound: (() => void)[] = [];
+  #timer: NodeJS.Timeout | undefined = undefined;
+  #isScheduled = false;
+  #isServing = false;
+  #shouldYield = false;
+  #hasAnswered = false;
+  #lastActivity = 0;
+
+  /** `wakePollers` tells a device whose waiting threads may be asleep that there are answers. */
+  constructor(channel: Channel, wakePollers: () => void) {
+    this.channel = channel;
+    this.#wakePollers = wakePollers;
+    this.#pending = new Array(channel.layout.slots).fill(undefined);
+  }
+
+  add(owner: LaunchOwner, expectCalls: boolean): CallingLaunch {
+    const launch = new CallingLaunch(this, owner);
+    this.launches.set(owner.caller, launch);
+    if (expectCalls) this.#wake();
+    else if (!this.#isScheduled) this.#timer ??= setTimeout(this.#tick, coldIntervalMilliseconds);
+    return launch;
+  }
+
+  remove(launch: CallingLaunch): void {
+    this.launches.delete(launch.owner.caller);
+    if (launch.isStopped) this.longMessages.forget(launch);
+  }
+
+  /** Undefined if every packet sent so far has been handed to its service, and otherwise a promise for that. */
+  drain(): Promise<void> | undefined {
+    if (!this.channel.scan() && !this.#isServing && this.#served === this.#round.length) return undefined;
+    this.#wake();
+    return new Promise((resolve) => this.#afterNextRound.push(resolve));
+  }
+
+  pendingCalls(launch: CallingLaunch): Call[] {
+    return this.#pending.filter((call): call is Call => call?.launch === launch);
+  }
+
+  acknowledge(call: Call, endThreads: boolean): void {
+    this.#pending[call.slot] = undefined;
+    this.channel.acknowledge(call.slot, endThreads);
+    if (!this.#isServing && !this.#hasAnswered) this.#wake();
+    this.#hasAnswered = true;
+  }
+
+  gather(gathering: Gathering, first: Call): void {
+    this.#gatherings.add(gathering);
+    if (!first.waits) this.#unwaited = { first, gathering };
+  }
+
+  noteOutput(output: Output): void {
+    this.#outputs.add(output);
+  }
+
+  /** Called before a handler runs, so that what it prints follows what its caller printed. */
+  flushOutputs(): void {
+    if (this.#outputs.size === 0) return;
+    for (const output of this.#outputs) output.flush();
+    this.#outputs.clear();
+  }
+
+  /** Ends the slice with this round, because promises are waiting to run. */
+  yieldSoon(): void {
+    this.#shouldYield = true;
+  }
+
+  #wake(): void {
+    this.#lastActivity = performance.now();
+    if (this.#isScheduled) return;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#isScheduled = true;
+    setImmediate(this.#tick);
+  }
+
+  readonly #tick = (): void => {
+    this.#timer = undefined;
+    this.#isScheduled = this.#isServing = true;
+    const now = this.launches.size > 0 ? this.#serveSlice() : 0;
+    this.#isServing = false;
+    this.#isScheduled = this.launches.size > 0 && (now - this.#lastActivity < hotMilliseconds || this.#hasWorkLeft());
+    if (this.#isScheduled) setImmediate(this.#tick);
+    else if (this.launches.size > 0) this.#timer = setTimeout(this.#tick, coldIntervalMilliseconds);
+  };
+
+  #hasWorkLeft(): boolean {
+    return this.#served < this.#round.length || this.#gatherings.size > 0 || this.#afterNextRound.length > 0;
+  }
+
+  #serveSlice(): number {
+    let now = performance.now();
+    const end = now + sliceMilliseconds;
+    this.#shouldYield = false;
+    do {
+      if (this.#served === this.#round.length) this.#beginRound();
+      while (this.#served < this.#round.length && now < end) {
+        this.#serve(this.#round[this.#served++]!);
+        now = this.#lastActivity = performance.now();
+      }
+      if (this.#served === this.#round.length) this.#endRound(now);
+      if (this.#hasAnswered) this.#wakePollers();
+      now = performance.now();
+      if (this.#hasAnswered) this.#lastActivity = now;
+      this.#hasAnswered = false;
+    } while (now < end && now - this.#lastActivity < spinMilliseconds && !this.#shouldYield);
+    this.flushOutputs();
+    return now;
+  }
+
+  #beginRound(): void {
+    this.#round = this.channel.take();
+    this.#served = 0;
+    if (this.#afterNextRound.length > 0) this.#afterThisRound = this.#afterNextRound.splice(0);
+  }
+
+  #endRound(now: number): void {
+    this.#serveUnwaited();
+    for (const gathering of this.#gatherings) if (gathering.serveIfRipe(now)) this.#gatherings.delete(gathering);
+    if (this.#afterThisRound.length === 0) return;
+    for (const resolve of this.#afterThisRound.splice(0)) resolve();
+    this.yieldSoon();
+  }
+
+  #serveUnwaited(): void {
+    if (this.#unwaited === undefined) return;
+    const { gathering } = this.#unwaited;
+    this.#unwaited = undefined;
+    this.#gatherings.delete(gathering);
+    gathering.serveNow();
+  }
+
+  #serve(slot: number): void {
+    const { channel } = this;
+    const launch = this.launches.get(channel.words[channel.packetAt(slot) + header.caller]!);
+    if (launch === undefined) {
+      channel.acknowledge(slot, true);
+      for (const suspect of this.launches.values()) suspect.fail(corruptCall());
+      return;
+    }
+    const call = new Call(launch, channel, slot);
+    const first = this.#unwaited?.first;
+    if (first !== undefined && (first.service !== call.service || first.launch !== launch)) this.#serveUnwaited();
+    this.#pending[slot] = call;
+    launch.accept();
+    try {
+      this.#dispatch(call);
+    } catch (error) {
+      launch.fail(asHipError(error));
+      launch.answer(call);
+    }
+  }
+
+  #dispatch(call: Call): void {
+    const { launch } = call;
+    const service = launch.owner.services.get(call.service);
+    if (service === undefined || call.payload.lanes === 0) throw corruptCall();
+    // Whatever has gone wrong, a line that has arrived is worth printing.
+    if (launch.isStopped && (call.service !== builtInServices.print || call.kind !== packetKinds.last)) {
+      launch.answer(call);
+    } else if (call.kind === packetKinds.more) {
+      this.longMessages.append(call);
+    } else if (call.kind === packetKinds.nextReply) {
+      this.longMessages.continueReply(call);
+      launch.answer(call);
+    } else {
+      this.longMessages.complete(call);
+      service.serve(call);
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { onEachDevice } from "../support/devices.js";
+
+onEachDevice("hostcalls in a process", (test, id) => {
+  function play(scenario) {
+    const script = fileURLToPath(new URL("scenarios.js", import.meta.url));
+    const options = { encoding: "utf8", timeout: 60_000, maxBuffer: 2 ** 26 };
+    const { stdout, stderr, status, signal } = spawnSync(process.execPath, [script, scenario, id], options);
+    assert.equal(stderr, "");
+    return { printed: stdout, end: signal ?? status };
+  }
+
+  test("prints all of a launch that nobody waits for, and then exits", () => {
+    assert.deepEqual(play("unawaited"), { printed: "a line\n".repeat(100_000), end: 0 });
+  });
+
+  test("keeps a handler's own output in order with its caller's", () => {
+    assert.deepEqual(play("interleaved"), { printed: "kernel 0\nhandler 0\nkernel 1\nhandler 1\n", end: 0 });
+  });
+
+  test("exits, and terminates a worker, while threads wait", () => {
+    assert.deepEqual(play("exit"), { printed: "", end: 3 });
+    assert.deepEqual(play("terminate"), { printed: "a line\n", end: 0 });
+  });
+});
