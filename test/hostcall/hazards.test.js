@@ -191,7 +191,10 @@ onEachDevice("hostcall hazards", (test, id) => {
     let isFinished = false;
     const result = resultOf(device, telling, one, "i32", 1, 3).then(() => isFinished);
     await until(() => told.length === 3);
-    setTimeout(() => finish.open((isFinished ||= true)), 20);
+    setTimeout(() => {
+      isFinished = true;
+      finish.open();
+    }, 20);
     assert.equal(await result, true);
   });
 

@@ -35,6 +35,14 @@ template <int Instance = 0>
 __HIPTS_DEVICE void* malloc(size_t bytes) { return __hipts::allocate<0>(bytes); }
 __HIPTS_DEVICE void free(void* pointer) { __hipts::deallocate<0>(pointer); }
 
+#if defined(HIPTS_NVIDIA) || defined(HIPTS_AMD)
+namespace std {
+using ::free;
+using ::malloc;
+using ::printf;
+}  // namespace std
+#endif
+
 #if defined(HIPTS_NVIDIA)
 __device__ inline void* operator new(size_t bytes) { return malloc(bytes); }
 __device__ inline void* operator new[](size_t bytes) { return malloc(bytes); }
@@ -44,7 +52,7 @@ __device__ inline void operator delete(void* pointer, size_t) noexcept { free(po
 __device__ inline void operator delete[](void* pointer, size_t) noexcept { free(pointer); }
 #elif defined(__HIP_DEVICE_COMPILE__) || defined(HIPTS_AMD)
 // clang's own <new> defines the operators, should it be included. Until then these stand in, by their symbols.
-#define __HIPTS_OPERATOR(symbol, Result, parameters, call)        \
+#define __HIPTS_OPERATOR(symbol, Result, parameters, call)              \
   __device__ inline Result __hipts##symbol parameters __asm__(#symbol); \
   __device__ inline Result __hipts##symbol parameters { return call; }
 __HIPTS_OPERATOR(_Znwm, void*, (size_t bytes), malloc(bytes))

@@ -108,7 +108,7 @@ struct Slot {
   // A warp tries a slot of its own first. After that it goes round them all, in strides that leave a busy stretch.
   static __HIPTS_DEVICE Slot claim(LaneMask lanes) {
     const unsigned count = channel().slotCount;
-    const unsigned warps = (blockDim.x * blockDim.y * blockDim.z + HIPTS_WARP_SIZE - 1) / HIPTS_WARP_SIZE;
+    const unsigned warps = (blockSize(0) * blockSize(1) * blockSize(2) + HIPTS_WARP_SIZE - 1) / HIPTS_WARP_SIZE;
     const unsigned block = blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z);
     Slot slot = {lanes, 0};
     bool isFirstTry = true;

@@ -1,4 +1,5 @@
-// HIPTS_HOSTCALL and HIPTS_HOSTCALL_NOWAIT: how each kind of argument and result travels, and how the host learns of it.
+// HIPTS_HOSTCALL and HIPTS_HOSTCALL_NOWAIT: how each kind of argument and result travels, and how the host learns of
+// it.
 #pragma once
 
 #include "channel.h"
@@ -33,10 +34,10 @@ class span {
 namespace __hipts {
 
 // A `Form` is never used on the device. The runtime reads it from the debug information, by its member's name.
-#define __HIPTS_FORM(Type, member)                 \
-  union Form {                                     \
-    char unused;                                   \
-    Type member;                                   \
+#define __HIPTS_FORM(Type, member)                  \
+  union Form {                                      \
+    char unused;                                    \
+    Type member;                                    \
     __HIPTS_ANYWHERE constexpr Form() : unused() {} \
   }
 
@@ -181,11 +182,11 @@ struct Hostcall<Service, Waits, Result(Parameters...)> {
 
 }  // namespace __hipts
 
-#define __HIPTS_DECLARE(name, prefix, waits, ...)                                                \
+#define __HIPTS_DECLARE(name, prefix, waits, ...)                                                   \
   using __hipts_type_##name = ::__hipts::Hostcall<::__hipts::serviceOf(#name), waits, __VA_ARGS__>; \
-  extern "C" {                                                                                   \
-  __device__ __hipts_type_##name::Description prefix##name;                                      \
-  }                                                                                              \
+  extern "C" {                                                                                      \
+  __device__ __hipts_type_##name::Description prefix##name;                                         \
+  }                                                                                                 \
   static constexpr __hipts_type_##name name {}
 
 // Declares `name` as a device function that calls the handler of that name, as in

@@ -44,11 +44,15 @@ __HIPTS_DEVICE void acquireAfterLeader() { __atomic_thread_fence(__ATOMIC_ACQUIR
 
 #if defined(HIPTS_AMD)
 // As on NVIDIA, but the dispatch packet gives static and dynamic shared memory together.
-__HIPTS_DEVICE unsigned launchTag() {
-  return ((const unsigned*)__builtin_amdgcn_dispatch_ptr())[7];
-}
+__HIPTS_DEVICE unsigned launchTag() { return ((const unsigned*)__builtin_amdgcn_dispatch_ptr())[7]; }
 // The rest of the wave ends too.
 [[noreturn]] __HIPTS_DEVICE void endThread() { __builtin_amdgcn_endpgm(); }
+// Outside a kernel's own body, `blockDim` makes the compiler ask for every hidden argument, ROCm's hostcalls included.
+__HIPTS_DEVICE unsigned blockSize(int axis) {
+  return ((const unsigned short*)__builtin_amdgcn_dispatch_ptr())[2 + axis];
+}
+#else
+__HIPTS_DEVICE unsigned blockSize(int axis) { return axis == 0 ? blockDim.x : axis == 1 ? blockDim.y : blockDim.z; }
 #endif
 
 #if defined(HIPTS_NVIDIA) || defined(HIPTS_AMD)
@@ -68,6 +72,6 @@ __HIPTS_DEVICE bool pause(unsigned) {
 }
 #endif
 
-__HIPTS_DEVICE unsigned threadRank() { return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z); }
+__HIPTS_DEVICE unsigned threadRank() { return threadIdx.x + blockSize(0) * (threadIdx.y + blockSize(1) * threadIdx.z); }
 
 }  // namespace __hipts
