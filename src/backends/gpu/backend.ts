@@ -1,8 +1,6 @@
 // Finds a vendor's GPUs and opens them.
 import { HipError } from "../../base/errors.js";
 import type { Backend, BackendDevice, BackendOptions, DeviceProperties } from "../contract.js";
-import { Context } from "./context.js";
-import { GpuDevice } from "./device.js";
 import { Driver, textIn } from "./driver.js";
 import { loadLibrary } from "./library.js";
 import { meaningOf } from "./statuses.js";
@@ -30,6 +28,8 @@ export class GpuBackend implements Backend {
       throw new HipError("hipErrorNoDevice", "not-found", `There is no device ${this.#table.kind}:${index}`);
     }
     const driver = (await this.#start())!;
+    // A machine with no GPU never loads the rest of the back end.
+    const [{ Context }, { GpuDevice }] = await Promise.all([import("./context.js"), import("./device.js")]);
     const compiler = await this.#table.createCompiler(properties.architecture);
     const context = await Context.create(driver, driver.get("device", index), (error) => options.onLost(error));
     return new GpuDevice(context, properties, compiler);
