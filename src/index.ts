@@ -12,6 +12,7 @@ export { DeviceStruct, type ElementType } from "./runtime/element-type.js";
 export { DeviceGraph, GraphExecutable } from "./runtime/graph.js";
 export { GraphNode, type GraphNodeDescription } from "./runtime/graph-node.js";
 export { HostBuffer } from "./runtime/host-buffer.js";
+export { type CodeReport, type InspectOptions, inspect, type KernelReport } from "./runtime/inspect.js";
 export { DeviceKernel, type LaunchConfig } from "./runtime/kernel.js";
 export { DeviceModule } from "./runtime/module.js";
 export type { Occupancy } from "./runtime/occupancy.js";

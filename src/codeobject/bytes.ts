@@ -31,7 +31,11 @@ export class ByteReader {
   }
 
   fault(problem: string, position = this.position, cause?: unknown): HipError {
-    return corrupt(`${problem}, at offset 0x${(this.origin + position).toString(16)} in ${this.subject}`, cause);
+    return corrupt(`${problem}, ${this.place(position)}`, cause);
+  }
+
+  place(position: number): string {
+    return `at offset 0x${(this.origin + position).toString(16)} in ${this.subject}`;
   }
 
   startsWith(magic: string): boolean {

@@ -52,3 +52,8 @@ export interface CodeObject {
 export function totalSize(variables: readonly BinaryVariable[]): number {
   return variables.reduce((total, variable) => total + variable.size, 0);
 }
+
+/** What a type is called when nothing but its size is known. */
+export function sizeOnlyName(size: number): string {
+  return `(${size} bytes)`;
+}

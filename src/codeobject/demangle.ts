@@ -1,4 +1,5 @@
 // Recovers a function's or variable's qualified name from its Itanium ABI symbol. Parameters are not needed, nor read.
+import { arrayName, canonicalName } from "./debug/names.js";
 
 const builtinTypes: Readonly<Record<string, string>> = {
   v: "void",
@@ -40,7 +41,7 @@ class NotUnderstood extends Error {}
 export function demangledName(symbol: string): string | undefined {
   if (!symbol.startsWith("_Z")) return symbol;
   try {
-    return new Demangler(Buffer.from(symbol).toString("latin1", 2, longestName)).entityName();
+    return canonicalName(new Demangler(Buffer.from(symbol).toString("latin1", 2, longestName)).entityName());
   } catch (error) {
     if (error instanceof NotUnderstood) return undefined;
     throw error;
@@ -123,7 +124,7 @@ class Demangler {
     if (this.accept(/^P/)) return this.remember(`${this.type()}*`);
     if (this.accept(/^R/)) return this.remember(`${this.type()}&`);
     const extent = this.accept(/^A\d+_/)?.slice(1, -1);
-    if (extent) return this.remember(this.type().replace(/(\[\d+\])*$/, `[${extent}]$&`));
+    if (extent) return this.remember(arrayName(this.type(), Number(extent)));
     if (/^S[\dA-Z]*_(?!I)/.test(this.rest)) return this.substitution();
     return this.remember(this.name());
   }

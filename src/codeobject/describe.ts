@@ -23,6 +23,8 @@ export interface DescribeOptions {
 const compilersVariable =
   /^(\$|\.|__hip_|__hipts::|__amdgcn|__nv|__cuda|__unnamed|__const|__oclc|llvm\.|std::)|\.managed$/;
 
+const builtinVariables = ["threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"];
+
 /** Describes a binary by the debug information that it holds, or where it has none by sizes alone. */
 export function describeCodeObject(code: CodeObject, options?: DescribeOptions): ModuleDescription {
   return describeModule(code, readDwarf(code.debugSections), options);
@@ -52,7 +54,7 @@ export function describeModule(
 
   const globals = symbols.variables.flatMap(({ symbol, size }): GlobalVariable[] => {
     const name = demangledName(symbol);
-    if (name === undefined || compilersVariable.test(name)) return [];
+    if (name === undefined || compilersVariable.test(name) || builtinVariables.includes(name)) return [];
     const entry = debug?.variableType(symbol);
     const type = entry && types.map(entry);
     return [{ name, symbol, type: type && type.size === (size ?? type.size) ? type : opaqueType(size ?? 0) }];

@@ -1,6 +1,6 @@
 // Reads the declarations in PTX text: entry points, variables and debug sections.
 import { roundUp } from "../base/numbers.js";
-import { ByteReader, corrupt } from "./bytes.js";
+import { ByteReader } from "./bytes.js";
 import {
   type BinaryKernel,
   type BinaryVariable,
@@ -15,22 +15,23 @@ const moduleVariable = /(?:^|;)[ \t]*(?:\.(?:visible|weak|common)\s+)?\.(?:globa
 const declarator = /([\w$]+)\s*((?:\[\s*\d*\s*\]\s*)*)$/;
 
 export function isPtx(file: ByteReader): boolean {
-  return /^\s*\.version\s+\d/.test(withoutComments(file.slice(0, Math.min(file.length, 65536)).text()));
+  return /^\s*\.version\s+\d/.test(withoutComments(file.slice(0, Math.min(file.length, 65536))));
 }
 
 export function readPtx(file: ByteReader): CodeObject {
-  const text = withoutComments(file.text());
+  const text = withoutComments(file);
   const architecture = /\.target\s+(\w+)/.exec(text)?.[1];
   if (architecture === undefined) throw file.fault("the PTX names no target");
   if (text.split("{").length !== text.split("}").length) throw file.fault("the PTX ends inside a block", file.length);
   const definitions = [...text.matchAll(entryPoint)].filter(([, external, , , , end]) => !external && end !== ";");
-  const kernels = definitions.map(([, , symbol, parameters = "", directives, end]) => {
+  const kernels = definitions.map((match) => {
+    const [, , symbol, parameters = "", directives, end] = match;
     if (end === "") throw file.fault(`the PTX ends inside kernel ${symbol}`, file.length);
-    return readKernel(symbol!, parameters, directives!);
+    return readKernel(symbol!, parameters, directives!, file.slice(match.index));
   });
   const variables = [...text.matchAll(moduleVariable)]
     .filter((match) => !/\.(tex|surf|sampler)ref/.test(match[1]!))
-    .map((match) => readDeclaration(match[1]!));
+    .map((match) => readDeclaration(match[1]!, file.slice(match.index)));
   return {
     format: "ptx",
     architecture,
@@ -42,15 +43,17 @@ export function readPtx(file: ByteReader): CodeObject {
   };
 }
 
-function withoutComments(text: string): string {
-  return text.replaceAll(commentOrString, " ");
+/** A character for each byte, so that an index in the text is an offset in the file. */
+function withoutComments({ bytes }: ByteReader): string {
+  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
+  return text.replaceAll(commentOrString, (comment) => " ".repeat(comment.length));
 }
 
-function readKernel(symbol: string, parameters: string, directives: string): BinaryKernel {
+function readKernel(symbol: string, parameters: string, directives: string, place: ByteReader): BinaryKernel {
   const slots: ParameterSlot[] = [];
   let end = 0;
   for (const parameter of parameters.split(",").filter((text) => text.trim() !== "")) {
-    const { size, alignment } = readDeclaration(parameter);
+    const { size, alignment } = readDeclaration(parameter, place);
     const offset = roundUp(end, alignment);
     slots.push({ offset, size, alignment });
     end = offset + size;
@@ -60,10 +63,10 @@ function readKernel(symbol: string, parameters: string, directives: string): Bin
   return { symbol, slots, hiddenArguments: [], resources: { maxThreadsPerBlock, warpSize: 32 } };
 }
 
-function readDeclaration(text: string): BinaryVariable & { readonly alignment: number } {
+function readDeclaration(text: string, place: ByteReader): BinaryVariable & { readonly alignment: number } {
   const [, symbol, dimensions] = declarator.exec(text.trim().slice(-4096)) ?? [];
   const [, bits, packing = 1] = /\.(?:bf|[busf])([1-9]\d*)(?:x(2))?\b/.exec(text) ?? [];
-  if (symbol === undefined || bits === undefined) throw corrupt(`the PTX declares "${text.trim().slice(0, 60)}"`);
+  if (symbol === undefined || bits === undefined) throw place.fault("a declaration has no type or name");
   const lanes = Number(/\.v([248])\b/.exec(text)?.[1] ?? 1);
   const elementBytes = Math.ceil(Number(bits) / 8) * Number(packing) * lanes;
   const count = (dimensions!.match(/\d+/g) ?? []).reduce((product, extent) => product * Number(extent), 1);

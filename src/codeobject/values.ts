@@ -129,7 +129,7 @@ function bitRange(field: Field): readonly [start: number, end: number] {
   return [start, start + (field.bits?.width ?? field.type.size * 8)];
 }
 
-function shareBits(a: Field, b: Field): boolean {
+export function shareBits(a: Field, b: Field): boolean {
   const [[aStart, aEnd], [bStart, bEnd]] = [bitRange(a), bitRange(b)];
   return aStart < bEnd && bStart < aEnd;
 }

@@ -27,8 +27,10 @@ export function checkedInstanceName(spelling: string): string {
 /** The text to give clang: the user's source under its own name, then a function that names each instance. */
 export function sourceForClang({ text, name, kernels }: CompileRequest): string {
   const requests = kernels.map((spelling, index) => {
+    // clang 19 lets no device function name a kernel, but it may use a constant that does.
+    const constant = `constexpr auto __hipts_address_${index} = &${checkedInstanceName(spelling)};`;
     const head = `extern "C" __attribute__((device, used, nodebug)) void* ${instancePrefix}${index}()`;
-    return `${lineDirective(`kernels[${index}]`)}${head} { return (void*)&${checkedInstanceName(spelling)}; }\n`;
+    return `${lineDirective(`kernels[${index}]`)}${constant}\n${head} { return (void*)__hipts_address_${index}; }\n`;
   });
   return `${lineDirective(name)}${text}\n\n${requests.join("")}`;
 }

@@ -118,7 +118,7 @@ function hostServices(subject: string, { hostcalls = {}, stdout }: LoadOptions =
   return { handlers: hostcalls, output: () => outputTo(stdout ?? process.stdout) };
 }
 
-function pathOf(subject: string, file: unknown): string {
+export function pathOf(subject: string, file: unknown): string {
   const url = typeof file === "string" && file.startsWith("file://") ? new URL(file) : file;
   if (url instanceof URL && url.protocol === "file:") return fileURLToPath(url);
   if (typeof url === "string") return checkLine(subject, url);

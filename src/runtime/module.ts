@@ -8,7 +8,7 @@ import { DeviceKernel } from "./kernel.js";
 import { Lease } from "./lease.js";
 import { checkText } from "./options.js";
 
-function isVisible({ name }: { readonly name: string }): boolean {
+export function isVisible({ name }: { readonly name: string }): boolean {
   return !name.startsWith("__hipts_");
 }
 
@@ -20,7 +20,7 @@ function squeeze(name: string): string {
     .trim();
 }
 
-function overloadName({ name, parameters }: Signature): string {
+export function overloadName({ name, parameters }: Signature): string {
   return `${name}(${parameters.map(({ type }) => type.name).join(", ")})`;
 }
 

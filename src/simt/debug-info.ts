@@ -129,6 +129,10 @@ class MetadataNode implements DebugEntry {
     return tags[this.field("tag") ?? this.kind] ?? "other";
   }
 
+  get place(): string {
+    return `in !${this.kind}(${this.body})`;
+  }
+
   get name(): string | undefined {
     return unquote(this.field("name") ?? "") || undefined;
   }

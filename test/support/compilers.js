@@ -1,8 +1,11 @@
 // The real NVRTC and hiprtc for tests, with no GPU. `scripts/setup.js --tests` installs them in .tools/.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createHiprtcCompiler } from "#internal/compiler/hiprtc/index.js";
 import { createNvrtcCompiler } from "#internal/compiler/nvrtc/index.js";
 import { searchHiprtc, searchNvrtc } from "#internal/compiler/toolchains/rtc.js";
+import { pathList } from "#internal/compiler/toolchains/search.js";
 import { toolSettings } from "../../scripts/local-tools.js";
 
 Object.assign(process.env, toolSettings());
@@ -10,6 +13,11 @@ Object.assign(process.env, toolSettings());
 /** Options for a test that needs a tool: without it the test is skipped, except under CI, where it fails. */
 export function needs(name, isPresent) {
   return { skip: !isPresent && !process.env.CI && `${name} is not installed` };
+}
+
+export function needsProgram(...programs) {
+  const absent = programs.find((name) => !pathList("PATH").some((folder) => existsSync(join(folder, name))));
+  return needs(absent, absent === undefined);
 }
 
 export const needsNvrtc = needs("NVRTC", searchNvrtc().found);

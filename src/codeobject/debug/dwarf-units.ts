@@ -8,6 +8,8 @@ export type DebugSections = (name: string) => ByteReader | undefined;
 export type AttributeValue = number | ByteReader | (() => string);
 
 export interface RawEntry {
+  /** In the section. */
+  readonly offset: number;
   readonly tag: number;
   readonly parent: RawEntry | undefined;
   readonly attributes: ReadonlyMap<number, AttributeValue>;
@@ -161,7 +163,7 @@ function readUnit(info: ByteReader, section: (name: string) => ByteReader, entri
     const abbreviation = abbreviations.get(code);
     if (!abbreviation) throw data.fault(`abbreviation ${code} is not defined`);
     const attributes = readAttributes(data, unit, abbreviation);
-    const entry: RawEntry = { tag: abbreviation.tag, parent, attributes, children: [] };
+    const entry: RawEntry = { offset, tag: abbreviation.tag, parent, attributes, children: [] };
     entries.set(offset, entry);
     parent?.children.push(entry);
     root ??= entry;

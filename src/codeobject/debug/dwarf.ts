@@ -76,7 +76,7 @@ class Dwarf implements DebugInfo {
   private readonly variables = new Map<string, DwarfEntry>();
 
   constructor(
-    private readonly info: ByteReader,
+    readonly info: ByteReader,
     private readonly entries: ReadonlyMap<number, RawEntry>,
   ) {
     for (const raw of entries.values()) {
@@ -130,6 +130,10 @@ class DwarfEntry implements DebugEntry {
     const tag = tags.get(this.raw.tag) ?? "other";
     if (tag === "member" && baseMember.test(this.text(At.name) ?? "")) return "inheritance";
     return this.text(At.name) === "void" ? "void" : tag;
+  }
+
+  get place(): string {
+    return this.dwarf.info.place(this.raw.offset);
   }
 
   get name(): string | undefined {

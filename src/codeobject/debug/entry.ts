@@ -24,6 +24,8 @@ export type Encoding = "boolean" | "signed" | "unsigned" | "float";
 
 export interface DebugEntry {
   readonly tag: DebugTag;
+  /** Where it is written, for a message. */
+  readonly place: string;
   readonly name: string | undefined;
   /** The namespace or class that holds it. */
   readonly scope: DebugEntry | undefined;

@@ -5,8 +5,8 @@ import type { DebugEntry } from "./entry.js";
 /** No real type is declared this deep, but a corrupt one may never end. */
 const deepestNesting = 256;
 
-export function checkDepth(depth: number): void {
-  if (depth > deepestNesting) throw corrupt("a type in its debug information contains itself");
+export function checkDepth(depth: number, entry: DebugEntry): void {
+  if (depth > deepestNesting) throw corrupt(`a type contains itself, ${entry.place}`);
 }
 
 /** Evens out spacing, literals' suffixes, anonymous namespaces and AMD's names for vector types. */
@@ -44,7 +44,7 @@ export function resolve(type: DebugEntry | undefined): Resolved {
   let isConst = false;
   let entry = type;
   for (let depth = 0; entry && ["typedef", "const", "qualifier"].includes(entry.tag); entry = entry.type) {
-    checkDepth(depth++);
+    checkDepth(depth++, entry);
     if (entry.tag === "typedef") typedefs.push(entry);
     isConst ||= entry.tag === "const";
   }

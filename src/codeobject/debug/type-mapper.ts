@@ -1,5 +1,6 @@
 // Maps debug entries to the types of a signature.
 import { isScalarName } from "../../base/elements.js";
+import { sizeOnlyName } from "../code-object.js";
 import type { Field, OpaqueType, PointerType, StructType, ValueType } from "../signature.js";
 import { builtinStruct, handleType, scalarType } from "./builtin-types.js";
 import type { DebugEntry, Encoding, TypeFacts } from "./entry.js";
@@ -11,7 +12,7 @@ const pointerBytes = 8;
 const scalarPrefixes = { signed: "i", unsigned: "u", float: "f" } as const;
 
 /** A type of which only the size is known. Its alignment is a guess. */
-export function opaqueType(size: number, name = `unsigned char[${size}]`): OpaqueType {
+export function opaqueType(size: number, name = sizeOnlyName(size)): OpaqueType {
   return { kind: "opaque", name, size, alignment: Math.min(size & -size || 1, 8) };
 }
 
@@ -39,13 +40,16 @@ export class TypeMapper {
     const handle = handleOf(resolved);
     if (handle || !entry) return handle ?? opaqueType(0, "void");
     if (!this.mapped.has(entry)) {
-      checkDepth(++this.depth);
+      checkDepth(++this.depth, entry);
       this.mapped.set(entry, this.create(entry, this.spell(resolved)));
       this.depth--;
     }
     const result = this.mapped.get(entry)!;
     if (result.kind === "struct") {
-      const names = [result.name, ...typedefs.flatMap((typedef) => [qualifiedName(typedef), typedef.name])];
+      const names = [
+        result.name,
+        ...typedefs.flatMap((typedef) => [qualifiedName(typedef), typedef.name?.replace(/^[\w:]*::/, "")]),
+      ];
       for (const name of names)
         if (name && !name.startsWith("(") && !this.structs.has(name)) this.structs.set(name, result);
     }
@@ -142,10 +146,10 @@ export class TypeMapper {
 
   /** The type's name, without any qualifier of its own. */
   private spell(resolved: Resolved, depth = 0): string {
-    checkDepth(depth);
     const { entry, typedefs } = resolved;
     const handle = handleOf(resolved);
     if (handle || !entry) return handle?.name ?? "void";
+    checkDepth(depth, entry);
     if (entry.tag === "function") return "function";
     if (entry.tag === "pointer" || entry.tag === "array") {
       const target = resolve(entry.type);

@@ -24,6 +24,7 @@ import type { RtcFacts, RtcJob, RtcLibrary } from "../rtc/protocol.js";
 import { checkedInstanceName } from "../source.js";
 import { searchNvrtc } from "../toolchains/rtc.js";
 import { fileIdentity, requireFound } from "../toolchains/search.js";
+import { withoutMarkedHeaders } from "./marked-headers.js";
 import { probeTypes } from "./type-probe.js";
 
 interface Reflection {
@@ -87,8 +88,10 @@ function jobFor(request: CompileRequest, architecture: string, facts: RtcFacts):
     // Otherwise NVRTC starts the driver, which is slow, for the sake of a cache that ours makes needless.
     ...(major * 100 + minor >= 1209 ? ["--no-cache"] : []),
   ];
+  const { text, headers } = withoutMarkedHeaders(request);
   return {
-    text: programText(request),
+    text: programText({ ...request, text }),
+    headers,
     // Quoted includes are looked for beside this file, which need not exist.
     fileName: join(request.directory, "hipts-source.cu"),
     options,

@@ -64,9 +64,10 @@ function amdTargets(): string[] {
   });
 }
 
-function compile({ text, fileName, options, expressions, output }: RtcJob): RtcResult {
+function compile({ text, fileName, headers = new Map(), options, expressions, output }: RtcJob): RtcResult {
   const handle = [null];
-  call("CreateProgram", "_Out_ void**, str, str, int, void*, void*", handle, text, fileName, 0, null, null);
+  const inMemory = [headers.size, [...headers.values()], [...headers.keys()]];
+  call("CreateProgram", "_Out_ void**, str, str, int, const char**, const char**", handle, text, fileName, ...inMemory);
   const [program] = handle;
   try {
     for (const expression of expressions) call("AddNameExpression", "void*, str", program, expression);

@@ -15,6 +15,8 @@ export interface RtcFacts {
 export interface RtcJob {
   readonly text: string;
   readonly fileName: string;
+  /** Contents by the name that an `#include` gives. They take the place of files. */
+  readonly headers?: ReadonlyMap<string, string>;
   readonly options: readonly string[];
   /** Names whose symbols are wanted, which also instantiates them. */
   readonly expressions: readonly string[];

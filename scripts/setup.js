@@ -1,0 +1,95 @@
+// Installs whatever is missing, and builds: for using hipts, with --tests for testing it, with --ci for linting too.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { localTools } from "./local-tools.js";
+
+const { values: wanted } = parseArgs({ options: { tests: { type: "boolean" }, ci: { type: "boolean" } } });
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+/** Debian's packages, each with a program that shows it is installed. */
+const clangPackages = (major) => ({ [`clang-${major}`]: `clang-${major}`, [`llvm-${major}`]: `opt-${major}` });
+const testPackages = {
+  ...clangPackages(19),
+  "clang-tools-19": "clang-offload-bundler-19",
+  "lld-19": "ld.lld-19",
+  "g++": "g++",
+  git: "git",
+};
+const ciPackages = {
+  ...clangPackages(22),
+  "clang-tools-22": "clang-offload-bundler-22",
+  "clang-format-19": "clang-format-19",
+  "python3-pip": "pip3",
+  unzip: "unzip",
+};
+
+function run(command, ...args) {
+  console.error(`> ${command} ${args.join(" ")}`);
+  return spawnSync(command, args, { stdio: "inherit" }).status === 0;
+}
+
+function isInstalled(program) {
+  return spawnSync(program, ["--version"], { stdio: "ignore" }).error === undefined;
+}
+
+/** Only CI needs everything. Elsewhere a test skips what it cannot run, and a GPU needs no clang. */
+function goWithout(what, why) {
+  console.error(`Cannot install ${what}: ${why}.`);
+  if (wanted.ci) process.exit(1);
+}
+
+function installFromDebian(packages) {
+  const missing = Object.keys(packages).filter((name) => !isInstalled(packages[name]));
+  if (missing.length === 0) return;
+  if (!isInstalled("apt-get")) return goWithout(missing.join(", "), "this system has no apt-get");
+  const aptGet = [
+    ...(process.getuid() === 0 ? [] : ["sudo"]),
+    "env",
+    "DEBIAN_FRONTEND=noninteractive",
+    "apt-get",
+    "-qq",
+  ];
+  run(...aptGet, "update");
+  if (!run(...aptGet, "install", "-y", "--no-install-recommends", ...missing)) {
+    goWithout(missing.join(", "), "apt-get failed");
+  }
+}
+
+function installFromConda({ name, prefix, packages }) {
+  if (!isInstalled("micromamba")) return goWithout(name, "that needs micromamba");
+  const channel = ["--override-channels", "--channel", "conda-forge"];
+  if (run("micromamba", "create", "--quiet", "--yes", "--prefix", prefix, ...channel, ...packages)) return;
+  rmSync(prefix, { recursive: true, force: true });
+  goWithout(name, "micromamba failed");
+}
+
+function installFromWheel({ name, prefix, wheel }) {
+  const download = `${prefix}-download`;
+  mkdirSync(download, { recursive: true });
+  const isUnpacked =
+    run("pip3", "download", "--quiet", "--no-deps", "--only-binary=:all:", "--dest", download, wheel.requirement) &&
+    run("unzip", "-q", join(download, readdirSync(download)[0]), `${wheel.folder}/*`, "-d", download);
+  if (isUnpacked) renameSync(join(download, wheel.folder), prefix);
+  rmSync(download, { recursive: true });
+  if (!isUnpacked) goWithout(name, "the download failed");
+}
+
+// Installing builds too.
+const hasModules = existsSync("node_modules/typescript");
+if (!(hasModules ? run("npm", "run", "--silent", "build") : run("npm", "ci", "--include=dev"))) process.exit(1);
+
+const { searchClang } = await import("#internal/compiler/toolchains/clang.js");
+const isTesting = wanted.tests || wanted.ci;
+installFromDebian({
+  ...((await searchClang()).found ? {} : clangPackages(19)),
+  ...(isTesting ? testPackages : {}),
+  ...(wanted.ci ? ciPackages : {}),
+});
+for (const tool of localTools.filter(({ isOnlyForCi }) => (isOnlyForCi ? wanted.ci : isTesting))) {
+  if (existsSync(tool.prefix)) continue;
+  if (tool.wheel) installFromWheel(tool);
+  else installFromConda(tool);
+}

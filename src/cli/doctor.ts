@@ -1,0 +1,126 @@
+// `hipts doctor`: what was found, where it looked, and how to install what is missing. It fails if no kernel runs.
+import { accessSync, constants, mkdirSync } from "node:fs";
+import { amd } from "../backends/gpu/amd.js";
+import { loadLibrary } from "../backends/gpu/library.js";
+import { nvidia } from "../backends/gpu/nvidia.js";
+import type { VendorTable } from "../backends/gpu/table.js";
+import { messageOf } from "../base/errors.js";
+import { formatBytes } from "../base/numbers.js";
+import { textSetting } from "../base/settings.js";
+import { cacheDirectory, cacheLimitBytes, listStoredFiles } from "../compiler/cache/store.js";
+import { askFacts } from "../compiler/rtc/pool.js";
+import type { RtcLibrary } from "../compiler/rtc/protocol.js";
+import { searchClang } from "../compiler/toolchains/clang.js";
+import { searchHiprtc, searchNvrtc } from "../compiler/toolchains/rtc.js";
+import type { Search } from "../compiler/toolchains/search.js";
+import { openDevice } from "../runtime/device.js";
+import { findDevice, listDevices } from "../runtime/discovery.js";
+import { type OutputOptions, print } from "./output.js";
+
+interface Finding {
+  readonly status: "ok" | "missing" | "failed";
+  readonly detail: string;
+  readonly looked?: readonly string[];
+  readonly rejected?: readonly string[];
+  readonly install?: string;
+}
+
+type Check = Finding & { readonly name: string };
+
+const testKernel = "__global__ void square(int* values) { values[threadIdx.x] = threadIdx.x * threadIdx.x; }";
+const nameWidth = 16;
+
+export async function doctorCommand(options: OutputOptions): Promise<void> {
+  const checks = await Promise.all([
+    check("clang", checkClang),
+    check("NVRTC", () => checkRtc("nvrtc", searchNvrtc(), "an NVIDIA GPU")),
+    check("hiprtc", () => checkRtc("hiprtc", searchHiprtc(), "an AMD GPU")),
+    check("NVIDIA driver", () => checkDriver(nvidia, "sudo apt-get install nvidia-driver")),
+    check("AMD runtime", () => checkDriver(amd, searchHiprtc().install)),
+    check("cache", checkCache),
+  ]);
+  const ids = await listDevices().then(
+    (devices) => devices.map((device) => device.id),
+    () => ["gpu", "cpu:0"],
+  );
+  for (const id of ids) checks.push(await check(id, () => checkDevice(id)));
+  const chosen = await check("default device", async () => ({
+    status: "ok",
+    detail: (await findDevice(undefined)).properties.id,
+  }));
+  const ok = checks.some(({ name, status }) => name === chosen.detail && status === "ok");
+  const verdict = ok ? `Kernels run on ${chosen.detail} by default.` : "Kernels do not run on the default device.";
+  print({ ok, checks: [...checks, chosen] }, options, (report) => [
+    ...report.checks.flatMap(describeCheck),
+    "",
+    verdict,
+  ]);
+  if (!ok) process.exitCode = 1;
+}
+
+async function check(name: string, examine: () => Finding | Promise<Finding>): Promise<Check> {
+  try {
+    return { name, ...(await examine()) };
+  } catch (error) {
+    return { name, status: "failed", detail: messageOf(error) };
+  }
+}
+
+function missing({ looked, rejected, install }: Search<unknown>, user: string): Finding {
+  return { status: "missing", detail: `only ${user} needs it`, looked, rejected, install };
+}
+
+async function checkClang(): Promise<Finding> {
+  const search = await searchClang();
+  const { found, looked, rejected } = search;
+  if (!found) return missing(search, "the CPU device");
+  return { status: "ok", detail: `${found.version}, ${found.path}`, looked, rejected };
+}
+
+async function checkRtc(vendor: RtcLibrary["vendor"], search: Search<string>, user: string): Promise<Finding> {
+  const { found: path, looked } = search;
+  if (path === undefined) return missing(search, user);
+  const { version, architectures } = await askFacts({ vendor, path });
+  // hiprtc's own number says nothing of the ROCm release, which its file's name gives.
+  const detail = vendor === "nvrtc" ? `${version.join(".")}, ${path}` : path;
+  return { status: "ok", detail: `${detail}, ${architectures.length} architectures`, looked };
+}
+
+function checkDriver(table: VendorTable, install: string): Finding {
+  const chosen = textSetting(table.setting);
+  const looked = chosen ? [chosen] : table.libraries;
+  if (loadLibrary(table)) return { status: "ok", detail: "the library loads", looked };
+  return { status: "missing", detail: "only that vendor's GPUs need it", looked, install };
+}
+
+async function checkCache(): Promise<Finding> {
+  const directory = cacheDirectory();
+  mkdirSync(directory, { recursive: true, mode: 0o700 });
+  accessSync(directory, constants.W_OK);
+  const used = (await listStoredFiles()).reduce((total, file) => total + file.bytes, 0);
+  return { status: "ok", detail: `${directory}, ${formatBytes(used)} of ${formatBytes(cacheLimitBytes())}` };
+}
+
+async function checkDevice(id: string): Promise<Finding> {
+  const device = await openDevice(id);
+  try {
+    const values = device.alloc("i32", 64);
+    (await device.compile(testKernel)).kernel("square").launch({ grid: 1, block: values.length }, values);
+    const isRight = (await values.read()).every((value, index) => value === index * index);
+    const outcome = isRight ? "compiles and runs a kernel" : "gives a wrong result";
+    return { status: isRight ? "ok" : "failed", detail: `${device.properties.name} ${outcome}` };
+  } finally {
+    await device.dispose();
+  }
+}
+
+function describeCheck({ name, status, detail, looked = [], rejected = [], install }: Check): string[] {
+  const [summary, ...rest] = detail.split("\n");
+  const notes = [
+    ...rest,
+    ...rejected.map((reason) => `not used: ${reason}`),
+    ...(install ? [`install: ${install}`, `looked in: ${looked.join(", ")}`] : []),
+  ];
+  const head = `${status.padEnd(9)}${name.padEnd(nameWidth)}`;
+  return [head + summary, ...notes.map((note) => " ".repeat(head.length) + note)];
+}

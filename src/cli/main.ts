@@ -1,0 +1,71 @@
+#!/usr/bin/env node
+// The `hipts` command. Each subcommand is a file that is loaded only when it is run.
+import { Command, InvalidArgumentError } from "commander";
+import { HipError } from "../base/errors.js";
+import { version } from "../base/package.js";
+
+const program = new Command("hipts")
+  .description("Run HIP and CUDA C++ on a GPU or on the CPU")
+  .version(version)
+  .showHelpAfterError("(--help lists what is accepted)");
+
+function reporting(usage: string, description: string): Command {
+  return program.command(usage).description(description).option("--json", "print JSON");
+}
+
+function withCompileOptions(command: Command): Command {
+  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  return command
+    .option("-k, --kernel <instance>", 'build a template\'s instance, such as "axpy<float>"', collect)
+    .option("-D, --define <name[=value]>", "define a macro", collect)
+    .option("-I, --include <folder>", "look for headers in a folder", collect)
+    .option("--fast-math", "allow faster and less exact math");
+}
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+withCompileOptions(reporting("inspect <file>", "show the kernels in GPU code: arguments, registers, memory, occupancy"))
+  .option("--arch <architecture>", "compile a source file for this, such as sm_90 or gfx942; or pick it from a binary")
+  .option("--block <threads>", "the block size for occupancy (default: each kernel's best)", wholeNumber)
+  .option("--dynamic-shared <bytes>", "the dynamic shared memory for occupancy", wholeNumber)
+  .action(async (file, options) => (await import("./inspect.js")).inspectCommand(file, options));
+
+withCompileOptions(program.command("types <file>").description("write a typed TypeScript module for a kernel file"))
+  .option("-o, --out <file>", "where to write it (default: the file's name with .ts added)")
+  .action(async (file, options) => (await import("./types/index.js")).typesCommand(file, options));
+
+reporting("info", "list the devices and their properties").action(async (options) =>
+  (await import("./info.js")).infoCommand(options),
+);
+
+reporting("doctor", "check compilers and devices, and say how to install what is missing").action(async (options) =>
+  (await import("./doctor.js")).doctorCommand(options),
+);
+
+reporting("config [key]", "show the version, paths and settings, or one of them").action(async (key, options) =>
+  (await import("./config.js")).configCommand(key, options),
+);
+
+// A reader such as `head` may leave before all is written.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit();
+});
+
+let wantsJson = false;
+program.hook("preAction", (_, command) => {
+  wantsJson = command.opts().json === true;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof HipError)) throw error;
+  const { code, kind, message, diagnostics } = error;
+  if (wantsJson) console.log(JSON.stringify({ error: { code, kind, message, diagnostics } }, undefined, 2));
+  console.error(`hipts: ${message}`);
+  process.exitCode = 1;
+}

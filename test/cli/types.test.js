@@ -1,0 +1,106 @@
+// `hipts types`, judged by the TypeScript compiler and by running what it accepts.
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import { folderWith, packageRoot } from "../compiler/support.js";
+import { execute, hipts } from "./support.js";
+
+const kernels = `
+#include <scale.h>
+struct Body { float2 at; long long id; };
+struct Span { const float* data; int length; };
+struct Module { union { int whole; float real; }; };
+__device__ unsigned calls;
+__global__ void move(Body* bodies, Span steps, bool function) {
+  for (int i = 0; i < steps.length; i++) bodies->at.x += steps.data[i] * SCALE;
+  calls += function;
+}
+__global__ void clear(int* out) { *out = 0; }
+__global__ void clear(Module out, void*, const char* text) {}
+template <class Item> __global__ void set(Item* out, Item value) { *out = value; }
+`;
+
+const program = `
+import { openDevice } from "hipts";
+import { type Body, compile } from "./generated/kernels.js";
+
+const device = await openDevice();
+const module = await compile(device);
+const one = { grid: 1, block: 1 };
+const bodies = await device.upload([{ at: [1, 2], id: 7n }], { type: module.type("Body") });
+const steps = await device.upload(Float32Array.of(1, 2));
+const wide = device.alloc("u64", 1);
+module.kernel("move").launch(one, bodies, { data: steps, length: 2 }, true);
+module.kernel("set<unsigned long>").launch(one, wide, 5);
+module.kernel("clear(Module, void*, const char*)").launch(one, { real: 1 }, bodies, device.allocHost("u8", 1));
+const [body]: Body[] = await bodies.read();
+const calls: Uint32Array = await module.global("calls").read();
+console.log(body?.at, body?.id, calls[0], (await wide.read())[0]);
+await device.dispose();
+
+export function mistakes(): void {
+  // @ts-expect-error: no such kernel
+  module.kernel("mvoe");
+  // @ts-expect-error: an overload needs its parameters
+  module.kernel("clear");
+  // @ts-expect-error: an argument too few
+  module.kernel("move").launch(one, bodies, { data: steps, length: 2 });
+  // @ts-expect-error: a buffer of another type
+  module.kernel("clear(int*)").launch(one, steps);
+  // @ts-expect-error: a buffer of scalars for one of structs
+  module.kernel("move").launch(one, steps, { data: null, length: 0 }, true);
+  // @ts-expect-error: a buffer of another struct
+  module.kernel("move").launch(one, device.alloc(module.type("Span"), 1), { data: null, length: 0 }, true);
+  // @ts-expect-error: a misspelt field
+  module.kernel("move").launch(one, bodies, { data: steps, size: 2 }, true);
+  // @ts-expect-error: a number for a boolean
+  module.kernel("move").launch(one, bodies, { data: steps, length: 2 }, 1);
+  // @ts-expect-error: a vector of another length
+  bodies.write([{ at: [1, 2, 3], id: 1n }]);
+  // @ts-expect-error: no such global
+  module.global("call");
+  // @ts-expect-error: another definition could change the types
+  compile(device, { defines: { FACTOR: 1 } });
+}
+`;
+
+const compilerOptions = {
+  strict: true,
+  module: "nodenext",
+  target: "es2023",
+  lib: ["es2023", "esnext.disposable"],
+  types: ["node"],
+};
+
+describe("hipts types", () => {
+  it("writes a module with which right uses compile and run, and wrong ones do not compile", async (t) => {
+    const cwd = folderWith(t, {
+      "my #1 kernels.hip": kernels,
+      "100% headers/scale.h": "#define SCALE FACTOR",
+      "main.ts": program,
+      "package.json": '{ "type": "module" }',
+      "tsconfig.json": JSON.stringify({ compilerOptions }),
+    });
+    mkdirSync(join(cwd, "node_modules"));
+    symlinkSync(packageRoot, join(cwd, "node_modules/hipts"));
+    symlinkSync(join(packageRoot, "node_modules/@types"), join(cwd, "node_modules/@types"));
+
+    const flags = ["-o", "generated/kernels.ts", "-k", "set<unsigned long>", "-DFACTOR=10", "-I", "100% headers"];
+    assert.equal((await hipts(["types", "my #1 kernels.hip", ...flags], { cwd })).stderr, "");
+    const checked = await execute(join(packageRoot, "node_modules/.bin/tsc"), [], { cwd });
+    assert.deepEqual([checked.stdout, checked.status], ["", 0]);
+    const { stdout, stderr } = await execute(process.execPath, [join(cwd, "main.js")]);
+    assert.deepEqual([stderr, stdout], ["", "[ 31, 2 ] 7n 1 5n\n"]);
+  });
+
+  it("replaces only what it wrote, and writes nothing for a source that does not compile", async (t) => {
+    const cwd = folderWith(t, { "k.hip": "__global__ void k() {}", "bad.hip": "\nnonsense", "mine.ts": "precious" });
+    for (let round = 0; round < 2; round++)
+      assert.equal((await hipts(["types", "k.hip"], { cwd })).stdout, "Wrote k.hip.ts\n");
+    assert.match((await hipts(["types", "k.hip", "-o", "mine.ts"], { cwd })).stderr, /mine.ts exists/);
+    assert.match((await hipts(["types", "bad.hip", "-o", "k.hip.ts"], { cwd })).stderr, /^hipts: bad.hip:2:/);
+    assert.equal(readFileSync(join(cwd, "mine.ts"), "utf8"), "precious");
+    assert.match(readFileSync(join(cwd, "k.hip.ts"), "utf8"), /k: hipts.DeviceKernel<\[\]>/);
+  });
+});
