@@ -2,6 +2,7 @@
 export type { DeviceKind, DeviceProperties, KernelInfo } from "./backends/contract.js";
 export type { ScalarName } from "./base/elements.js";
 export { type Diagnostic, HipError, type HipErrorCode, type HipErrorKind } from "./base/errors.js";
+export { type HipifyOptions, type HipifyResult, hipify } from "./hipify/index.js";
 export type { HostcallCaller, HostcallCallers, HostcallHandler } from "./hostcall/callers.js";
 export type { KernelArgument } from "./runtime/arguments.js";
 export { DeviceBuffer, type ReadOptions, type WriteOptions } from "./runtime/buffer.js";
