@@ -37,6 +37,14 @@ withCompileOptions(program.command("types <file>").description("write a typed Ty
   .option("-o, --out <file>", "where to write it (default: the file's name with .ts added)")
   .action(async (file, options) => (await import("./types/index.js")).typesCommand(file, options));
 
+program
+  .command("hipify <paths...>")
+  .description("translate CUDA source to HIP; one file goes to standard output")
+  .option("--in-place", "change the files, and the sources in folders")
+  .option("-o, --out <folder>", "write the translated files and trees there")
+  .option("--stats", "summarise on standard error; with several files and nothing else, only that")
+  .action(async (paths, options) => (await import("./hipify.js")).hipifyCommand(paths, options));
+
 reporting("info", "list the devices and their properties").action(async (options) =>
   (await import("./info.js")).infoCommand(options),
 );
