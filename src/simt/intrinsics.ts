@@ -23,6 +23,10 @@ export const intrinsics = {
   exit: "__hipts_exit",
   nanoseconds: "__hipts_nanoseconds",
   trap: "llvm.trap",
+  /** The vector path's own: what the last counting barrier counted, a warp's locals, and a lane's place in a vector. */
+  barrierResult: "__hipts_barrier_result",
+  locals: "__hipts_locals",
+  vectorLane: "__hipts_vector_lane",
 } as const;
 
 export type Intrinsic = keyof typeof intrinsics;
@@ -41,6 +45,8 @@ export const pureIntrinsics: readonly Intrinsic[] = [
   "dynamicSharedBytes",
   "callerTag",
   "gridScratch",
+  "locals",
+  "vectorLane",
 ];
 export const barriers: readonly Intrinsic[] = ["barrier", "barrierCount"];
 export const yields: readonly Intrinsic[] = ["sleep", "yield", "busyYield"];

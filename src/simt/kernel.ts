@@ -1,7 +1,8 @@
 // One kernel cut out of its optimised module: its own copy of the code, and where the variables that it uses lie.
 import { roundUp } from "../base/numbers.js";
 import { CallGraph } from "./call-graph.js";
-import { argumentsSymbol, dynamicSharedSymbol, intrinsicNamed } from "./intrinsics.js";
+import { argumentsSymbol, calls, dynamicSharedSymbol, intrinsicNamed, pureIntrinsics } from "./intrinsics.js";
+import { type Type, voidType } from "./ir/types.js";
 import { cloneFunction } from "./ir/edit.js";
 import {
   type Instruction,
@@ -108,6 +109,16 @@ export function isShared(kernel: Kernel, address: Value): boolean {
 export function accessedAddress({ op, operands }: Instruction): Value | undefined {
   if (op === "store") return operands[1];
   return op === "load" || op === "atomicrmw" || op === "cmpxchg" ? operands[0] : undefined;
+}
+
+export function accessedType(access: Instruction): Type {
+  return access.op === "store" ? access.operands[0]!.type : access.type;
+}
+
+/** Whether an instruction must run even if nothing uses its result. */
+export function hasEffect(each: Instruction): boolean {
+  if (each.type === voidType || each.ordering || each.flags.includes("volatile")) return true;
+  return each.op === "call" && !each.callee?.startsWith("llvm.") && !calls(each, pureIntrinsics);
 }
 
 export function writesMemory({ op, callee }: Instruction): boolean {

@@ -1,16 +1,28 @@
 // Builds the host's IR for a kernel into a shared library, for this machine's processor or the one that a setting names.
 import { cpus } from "node:os";
 import { textSetting } from "../../base/settings.js";
+import type { Processor } from "../../simt/vector/variant.js";
+import { cachedValue } from "../cache/index.js";
 import { runToolOrThrow } from "../run-tool.js";
 import type { Clang } from "../toolchains/clang.js";
 
-export function targetName(): string {
+function targetName(): string {
   return textSetting("HIPTS_CPU_TARGET") ?? "native";
 }
 
 /** For cache keys: a cache may be shared between machines. */
 export function targetIdentity(): string {
   return `${targetName()} ${cpus()[0]?.model}`;
+}
+
+/** Which vector instructions the target has. */
+export function findProcessor(clang: Clang): Promise<Processor> {
+  return cachedValue(["processor", clang.identity, targetIdentity()], async () => {
+    const args = ["-x", "c", "-", "-E", "-dM", `-march=${targetName()}`];
+    const macros = (await runToolOrThrow(clang.path, args)).toString();
+    const family = macros.includes("__AVX512BW__") ? "avx512" : macros.includes("__AVX2__") ? "avx2" : "other";
+    return { value: { family } };
+  });
 }
 
 export async function buildLibrary(clang: Clang, ir: string, output: string): Promise<void> {

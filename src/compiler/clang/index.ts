@@ -11,7 +11,7 @@ import type { CpuCompiler, CpuCompilerOptions, CpuProgram } from "../cpu-contrac
 import { runToolOrThrow } from "../run-tool.js";
 import { instancesInIr } from "../source.js";
 import { findClang } from "../toolchains/clang.js";
-import { buildLibrary, targetIdentity } from "./back-end.js";
+import { buildLibrary, findProcessor, targetIdentity } from "./back-end.js";
 import { runFrontEnd } from "./front-end.js";
 
 /** Looks for clang only when it is first needed. */
@@ -56,7 +56,7 @@ async function plan({ binary }: CompiledModule, options: CpuCompilerOptions): Pr
     const shape = kernels.get(symbol)?.path === "vector" ? block : undefined;
     return cachedFile(["kernel", key, targetIdentity(), symbol, shape], ".so", async (output) => {
       program ??= new SimtProgram(parseModule(optimised), options);
-      await buildLibrary(clang, program.lower(symbol, shape), output);
+      await buildLibrary(clang, program.lower(symbol, shape, await findProcessor(clang)), output);
       return undefined;
     });
   };

@@ -93,6 +93,13 @@ export function splitEdge(fn: IrFunction, from: Block, to: Block): Block {
   return middle;
 }
 
+/** Removes what no side effect depends on. */
+export function removeDeadCode(fn: IrFunction, hasEffect: (each: Instruction) => boolean): void {
+  const operands = (value: Value): Value[] => (value.kind === "instruction" ? value.operands : []);
+  const live = closure<Value>(instructionsOf(fn).filter(hasEffect), operands);
+  for (const block of fn.blocks) block.instructions = block.instructions.filter((each) => live.has(each));
+}
+
 export function usersOf(fn: IrFunction): Map<Value, Instruction[]> {
   const users = new Map<Value, Instruction[]>();
   for (const each of instructionsOf(fn)) {

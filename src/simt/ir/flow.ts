@@ -1,6 +1,6 @@
 // The control flow of a reducible function: an order for its blocks, its dominators and its loops.
 import { closure } from "./edit.js";
-import { type Block, type Instruction, type IrFunction, successorsOf, type Value } from "./model.js";
+import { type Block, type IrFunction, type Matched, successorsOf, type Value } from "./model.js";
 
 export interface Loop {
   readonly header: Block;
@@ -65,7 +65,7 @@ export class Flow {
     return this.homes.get(value);
   }
 
-  isInside(value: Value, loop: Loop): value is Instruction & { _?: never } {
+  isInside(value: Value, loop: Loop): value is Matched {
     return loop.blocks.has(this.homes.get(value)!);
   }
 

@@ -145,7 +145,10 @@ export function isConstant(value: Value): value is Constant {
   return value.kind !== "instruction" && value.kind !== "parameter";
 }
 
-export function isOp(value: Value, ...ops: Opcode[]): value is Instruction & { readonly op: Opcode; _?: never } {
+/** What a test on a value narrows it to. The mark keeps a failed test from ruling out every instruction. */
+export type Matched = Instruction & { readonly matched: unknown };
+
+export function isOp(value: Value, ...ops: Opcode[]): value is Matched {
   return value.kind === "instruction" && ops.includes(value.op);
 }
 

@@ -1,0 +1,98 @@
+// Decides whether a kernel's lanes can run in lock step: none may wait for a lane that is itself waiting for its turn.
+import { argumentsSymbol, barriers, calls, intrinsicOf, warpMeetings } from "../../intrinsics.js";
+import { closure } from "../../ir/edit.js";
+import { type Block, describeLocation, type Instruction, isOp, successorsOf, type Value } from "../../ir/model.js";
+import { accessedAddress, rootsOf, writesMemory } from "../../kernel.js";
+import type { Wait } from "../../polling.js";
+import { suspensionOf } from "../normalise/control.js";
+import { NotInLockStep } from "../variant.js";
+import type { Schedule } from "./schedule.js";
+
+export function checkLockStep(schedule: Schedule, waits: readonly Wait[]): void {
+  for (const wait of waits) checkWait(schedule, wait);
+  for (const block of schedule.blocks) {
+    if (schedule.waitingDuring(block).size === 0) continue;
+    const barrier = barrierOf(block);
+    if (barrier) checkBarrier(schedule, block, barrier);
+    const meetings = block.instructions.filter((each) => calls(each, warpMeetings) && !namesOnlyActive(each.operands[0]!));
+    if (meetings.length > 0) checkMeetings(schedule, block, meetings);
+  }
+}
+
+function barrierOf(block: Block): Instruction | undefined {
+  const suspension = suspensionOf(block);
+  return suspension && calls(suspension, barriers) ? suspension : undefined;
+}
+
+/** Where the lanes that are not in `block` could get to, before their next barrier. */
+function reachOfOthers(schedule: Schedule, block: Block, next: (from: Block) => Block[] = successorsOf): Block[] {
+  return [...closure(schedule.waitingDuring(block), (from) => (barrierOf(from) ? [] : next(from)))];
+}
+
+function at({ location }: Instruction): string {
+  return describeLocation(location);
+}
+
+function checkWait(schedule: Schedule, { header, read }: Wait): void {
+  const signal = reachOfOthers(schedule, header)
+    .flatMap((block) => block.instructions)
+    .find((each) => writesMemory(each) && (each.ordering || each.flags.includes("volatile") || mayOverlap(each, read)));
+  if (!signal) return;
+  throw new NotInLockStep(`the loop at ${at(read)} may wait for a lane of its own warp to write at ${at(signal)}`);
+}
+
+/** A variable, or a pointer that the kernel was given. Undefined for what could be any of them. */
+function objectName(root: Value): string | undefined {
+  if (root.kind === "address") return root.symbol;
+  const source = isOp(root, "load") ? root.operands[0]! : undefined;
+  if (source?.kind === "address" && source.symbol === argumentsSymbol) return `argument ${source.offset}`;
+  return intrinsicOf(root);
+}
+
+function mayOverlap(write: Instruction, read: Instruction): boolean {
+  const [written, polled] = [write, read].map((each) => rootsOf(accessedAddress(each) ?? each.operands[0]!).map(objectName));
+  return [...written!, ...polled!].includes(undefined) || written!.some((name) => polled!.includes(name));
+}
+
+function checkBarrier(schedule: Schedule, block: Block, barrier: Instruction): void {
+  const other = reachOfOthers(schedule, block).map(barrierOf).find(Boolean);
+  if (!other) return;
+  throw new NotInLockStep(`lanes of one warp may meet from different branches, at the barriers at ${at(barrier)} and ${at(other)}`);
+}
+
+/** Whether a mask can name only lanes that were running together. */
+function namesOnlyActive(mask: Value): boolean {
+  if (calls(mask, ["activeMask"])) return true;
+  if (isOp(mask, "and")) return mask.operands.some(namesOnlyActive);
+  const narrows = isOp(mask, "zext", "trunc", "freeze") || calls(mask, ["ballot"]);
+  return narrows && namesOnlyActive((mask as Instruction).operands[0]!);
+}
+
+function isSameMask(a: Value, b: Value): boolean {
+  return a === b || (a.kind === "int" && b.kind === "int" && a.value === b.value);
+}
+
+function checkMeetings(schedule: Schedule, block: Block, meetings: readonly Instruction[]): void {
+  const { flow } = schedule;
+  const forward = (from: Block): Block[] => successorsOf(from).filter((next) => flow.position(next) > flow.position(from));
+  const loop = flow.loopOf(block);
+  const ahead = closure([block, ...(loop ? [loop.header] : [])], forward);
+  const afterBlock = closure([block], forward);
+  const waiting = schedule.waitingDuring(block);
+  for (const other of reachOfOthers(schedule, block, forward)) {
+    const follows = afterBlock.has(other) || (ahead.has(other) && !loop!.blocks.has(other));
+    // Where the lanes have come together again, an operation is a new one and not this one's other half.
+    if (follows && [...schedule.waitingDuring(other)].every((each) => waiting.has(each))) continue;
+    for (const theirs of other.instructions.filter((each) => calls(each, warpMeetings))) {
+      const mine = meetings.find((each) => each.callee === theirs.callee && mayShareMask(each, theirs, follows));
+      if (!mine) continue;
+      throw new NotInLockStep(`lanes of one warp may meet from different branches, in the warp operations at ${at(mine)} and ${at(theirs)}`);
+    }
+  }
+}
+
+function mayShareMask(mine: Instruction, theirs: Instruction, follows: boolean): boolean {
+  const [a, b] = [mine.operands[0]!, theirs.operands[0]!];
+  if (follows || (a.kind === "int" && b.kind === "int")) return isSameMask(a, b);
+  return !namesOnlyActive(b);
+}
