@@ -110,20 +110,20 @@ class Printer {
   }
 
   /** Each function has one scope for each file that its lines come from. */
-  private scope(file: string): string {
+  private scope({ file, line }: SourceLocation): string {
     if (!this.scopes.has(file)) {
       const [subprogram] = this.scopes.values();
       const fields = `file: ${this.file(file)}`;
       const text = subprogram
         ? `!DILexicalBlockFile(scope: ${subprogram}, ${fields}, discriminator: 0)`
-        : `distinct !DISubprogram(${fields}, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition, unit: ${this.unit})`;
+        : `distinct !DISubprogram(${fields}, line: ${line}, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition, unit: ${this.unit})`;
       this.scopes.set(file, this.node(text));
     }
     return this.scopes.get(file)!;
   }
 
-  private place({ file, line, column }: SourceLocation): string {
-    return `, !dbg !DILocation(line: ${line}, column: ${column}, scope: ${this.scope(file)})`;
+  private place(location: SourceLocation): string {
+    return `, !dbg !DILocation(line: ${location.line}, column: ${location.column}, scope: ${this.scope(location)})`;
   }
 
   private function(fn: IrFunction): void {
@@ -137,7 +137,7 @@ class Printer {
       return;
     }
     const home = this.options.lines ? fn.location : undefined;
-    const debug = home ? ` !dbg ${this.scope(home.file)}` : "";
+    const debug = home ? ` !dbg ${this.scope(home)}` : "";
     this.output.push(`define ${fn.isKernel ? "ptx_kernel" : "internal"} ${signature}${debug} {`);
     for (const block of fn.blocks) {
       this.output.push(`${this.name(block).slice(1)}:`);

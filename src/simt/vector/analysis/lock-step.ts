@@ -1,10 +1,11 @@
 // Decides whether a kernel's lanes can run in lock step: none may wait for a lane that is itself waiting for its turn.
-import { argumentsSymbol, barriers, calls, intrinsicOf, warpMeetings } from "../../intrinsics.js";
+import { argumentsSymbol, calls, intrinsicOf, warpMeetings } from "../../intrinsics.js";
 import { closure } from "../../ir/edit.js";
-import { type Block, describeLocation, type Instruction, isOp, successorsOf, type Value } from "../../ir/model.js";
+import { type Block, describeLocation, type Instruction, isOp, successorsOf, terminatorOf, type Value } from "../../ir/model.js";
+import { voidType } from "../../ir/types.js";
 import { accessedAddress, rootsOf, writesMemory } from "../../kernel.js";
 import type { Wait } from "../../polling.js";
-import { suspensionOf } from "../normalise/control.js";
+import { barrierOf } from "../normalise/control.js";
 import { NotInLockStep } from "../variant.js";
 import type { Schedule } from "./schedule.js";
 
@@ -17,11 +18,6 @@ export function checkLockStep(schedule: Schedule, waits: readonly Wait[]): void 
     const meetings = block.instructions.filter((each) => calls(each, warpMeetings) && !namesOnlyActive(each.operands[0]!));
     if (meetings.length > 0) checkMeetings(schedule, block, meetings);
   }
-}
-
-function barrierOf(block: Block): Instruction | undefined {
-  const suspension = suspensionOf(block);
-  return suspension && calls(suspension, barriers) ? suspension : undefined;
 }
 
 /** Where the lanes that are not in `block` could get to, before their next barrier. */
@@ -55,9 +51,29 @@ function mayOverlap(write: Instruction, read: Instruction): boolean {
 }
 
 function checkBarrier(schedule: Schedule, block: Block, barrier: Instruction): void {
-  const other = reachOfOthers(schedule, block).map(barrierOf).find(Boolean);
-  if (!other) return;
-  throw new NotInLockStep(`lanes of one warp may meet from different branches, at the barriers at ${at(barrier)} and ${at(other)}`);
+  const reach = reachOfOthers(schedule, block);
+  const other = reach.map(barrierOf).find(Boolean);
+  if (other) {
+    const places = `${at(barrier)} and ${at(other)}`;
+    throw new NotInLockStep(`lanes of one warp may meet from different branches, at the barriers at ${places}`);
+  }
+  // Lanes that leave a loop wait for it to end, so what they write on their way out comes after its barriers.
+  const after = closure([block], successorsOf);
+  const leaving = reach.filter((from) => !after.has(from) || canBeAvoided(schedule, from, block));
+  const reads = [...after].filter((from) => !reach.includes(from)).flatMap(({ instructions }) => instructions).filter((each) => each.type !== voidType && accessedAddress(each));
+  const isRead = (write: Instruction): boolean => !isLocal(write) && reads.some((read) => !isLocal(read) && mayOverlap(write, read));
+  const late = leaving.flatMap(({ instructions }) => instructions).find((each) => writesMemory(each) && isRead(each));
+  if (late) throw new NotInLockStep(`threads write at ${at(late)} and leave, while others go on to the barrier at ${at(barrier)}`);
+}
+
+/** Whether a thread can get from `start` to its end without passing `block`, which is then no common ending. */
+function canBeAvoided(schedule: Schedule, block: Block, start: Block): boolean {
+  const reached = closure([start], (from) => (from === block ? [] : successorsOf(from)));
+  return [...reached].some((from) => from !== block && (schedule.ends.has(from) || terminatorOf(from).op === "ret"));
+}
+
+function isLocal(access: Instruction): boolean {
+  return rootsOf(accessedAddress(access) ?? access.operands[0]!).every((root) => calls(root, ["locals"]));
 }
 
 /** Whether a mask can name only lanes that were running together. */

@@ -1,9 +1,9 @@
 // Puts control flow in the form that the schedule takes.
 import { barriers, calls, intrinsics, yields } from "../../intrinsics.js";
-import { rewrite, splitEdge } from "../../ir/edit.js";
+import { closure, rewrite, splitEdge } from "../../ir/edit.js";
 import { Flow } from "../../ir/flow.js";
-import { type Block, type Instruction, type IrFunction, successorsOf, terminatorOf } from "../../ir/model.js";
-import { i32 } from "../../ir/types.js";
+import { type Block, type Instruction, type IrFunction, instruction, int, successorsOf, terminatorOf } from "../../ir/model.js";
+import { i1, i32 } from "../../ir/types.js";
 
 /** The barrier or yield with which a block ends. */
 export function suspensionOf(block: Block): Instruction | undefined {
@@ -26,7 +26,27 @@ export function normaliseControl(fn: IrFunction): void {
     builder.block = rest;
     return calls(each, ["barrierCount"]) ? builder.call(intrinsics.barrierResult, i32) : "drop";
   });
-  for (const { header, latches } of new Flow(fn).loops) {
+  const flow = new Flow(fn);
+  leaveBeforeBarriers(flow);
+  for (const { header, latches } of flow.loops) {
     for (const latch of latches) if (successorsOf(latch).length > 1) splitEdge(fn, latch, header);
+  }
+}
+
+export function barrierOf(block: Block): Instruction | undefined {
+  const suspension = suspensionOf(block);
+  return suspension && calls(suspension, barriers) ? suspension : undefined;
+}
+
+/** A branch's first successor runs first. Threads that are on their way out must finish before a barrier opens. */
+function leaveBeforeBarriers(flow: Flow): void {
+  const leadsToBarrier = closure(flow.order.filter(barrierOf), (block) => flow.predecessorsOf(block));
+  for (const block of leadsToBarrier) {
+    const branch = terminatorOf(block);
+    const [first, second] = branch.blocks;
+    if (!second || !leadsToBarrier.has(first!) || leadsToBarrier.has(second)) continue;
+    const opposite = instruction("xor", i1, [branch.operands[0]!, int(i1, 1)]);
+    const likely = branch.likely === undefined ? undefined : branch.likely === 0 ? 1 : 0;
+    block.instructions.splice(-1, 1, opposite, { ...branch, operands: [opposite], blocks: [second, first!], likely });
   }
 }
