@@ -2,7 +2,6 @@
 import { roundUp } from "../base/numbers.js";
 import { CallGraph } from "./call-graph.js";
 import { argumentsSymbol, calls, dynamicSharedSymbol, intrinsicNamed, pureIntrinsics } from "./intrinsics.js";
-import { type Type, voidType } from "./ir/types.js";
 import { cloneFunction } from "./ir/edit.js";
 import {
   type Instruction,
@@ -14,6 +13,7 @@ import {
   type Value,
   type Variable,
 } from "./ir/model.js";
+import { type Type, voidType } from "./ir/types.js";
 
 export interface Placement {
   readonly variable: Variable;

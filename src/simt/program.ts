@@ -1,11 +1,11 @@
 // The second half of the compiler: from a module that `opt` has optimised to the host's IR for each kernel.
 import type { Dim3 } from "../base/numbers.js";
+import { CallGraph } from "./call-graph.js";
 import { type GlobalsImage, globalsImage, layOutGlobals } from "./globals-image.js";
 import { lowerArithmetic } from "./host-arithmetic.js";
 import { describeLocation, type IrModule, instructionsOf } from "./ir/model.js";
 import { extractKernel, type Kernel } from "./kernel.js";
 import { lowerLaneByLane } from "./lanes.js";
-import { CallGraph } from "./call-graph.js";
 import { vectorise } from "./vector/index.js";
 import { NotInLockStep, type Processor } from "./vector/variant.js";
 

@@ -42,12 +42,24 @@ class Generator {
   /** The same in every thread of a block. */
   uniform() {
     const counters = this.#counters.filter(({ isUniform }) => isUniform).map(({ name }) => name);
-    return this.pick("u", "small", "huge", "blockIdx.x", "blockDim.x", () => this.constant(), () => `in[u % 64]`, ...counters);
+    return this.pick(
+      "u",
+      "small",
+      "huge",
+      "blockIdx.x",
+      "blockDim.x",
+      () => this.constant(),
+      () => `in[u % 64]`,
+      ...counters,
+    );
   }
 
   /** Mostly a regular function of the thread's index. */
   index(depth = 2) {
-    if (depth === 0) return this.pick("threadIdx.x", "threadIdx.x", "threadIdx.y", "threadIdx.z", "t", "g", "__lane_id()", "p", () => this.uniform());
+    if (depth === 0)
+      return this.pick("threadIdx.x", "threadIdx.x", "threadIdx.y", "threadIdx.z", "t", "g", "__lane_id()", "p", () =>
+        this.uniform(),
+      );
     const inner = () => this.index(this.below(depth));
     return this.pick(
       () => `(${inner()} ${this.pick("+", "+", "-", "*", "|", "^", "&")} ${this.pick(inner, () => this.uniform())})`,
@@ -72,7 +84,11 @@ class Generator {
       () => bounded(`((const Triple*)in)[${index}].x - ((const Triple*)in)[${index}].z`, "count / 3"),
       () => `in[(int)(${index} % 1024) ${this.pick("* 2", "* 3", "+ 1", "+ (int)small")} + ${this.below(3)}]`,
       () => `in[${this.expression(1)} % ${inputLength}]`,
-      () => `local[${this.pick(() => this.expression(1), () => this.uniform())} % 6]`,
+      () =>
+        `local[${this.pick(
+          () => this.expression(1),
+          () => this.uniform(),
+        )} % 6]`,
       () => `bytes[${this.expression(0)} % 5]`,
       () => `table[${this.expression(0)} % 8]`,
       () => `s[${this.pick(index, () => this.expression(1))} % threads]`,
@@ -85,7 +101,12 @@ class Generator {
   }
 
   expression(depth = 2) {
-    if (depth === 0) return this.pick(() => this.variable(), () => this.index(1), ...this.#counters.map(({ name }) => name));
+    if (depth === 0)
+      return this.pick(
+        () => this.variable(),
+        () => this.index(1),
+        ...this.#counters.map(({ name }) => name),
+      );
     const inner = () => this.expression(this.below(depth));
     return this.pick(
       () => `(${inner()} ${this.pick("+", "-", "*", "^", "&", "|", "/", "%")} ${inner()})`,
@@ -106,7 +127,11 @@ class Generator {
     const relation = this.pick("<", "<", ">=", ">", "<=", "==", "!=");
     return this.pick(
       () => `(${this.expression(depth)} % ${this.pick(2, 3, 5, 41)} == 1)`,
-      () => `(${this.index(1)} ${relation} ${this.pick(() => this.uniform(), () => this.constant())})`,
+      () =>
+        `(${this.index(1)} ${relation} ${this.pick(
+          () => this.uniform(),
+          () => this.constant(),
+        )})`,
       () => `((int)${this.index(1)} ${relation} (int)${this.constant()})`,
       () => `(${this.uniform()} % 2 == 0)`,
       () => `(${this.expression(depth)} ${relation} ${this.expression(0)})`,
@@ -129,10 +154,15 @@ class Generator {
     return this.pick(
       () => `${this.variable()} ${this.pick("=", "+=", "^=")} ${this.expression()};`,
       () => `${this.variable()} = ${this.variable()} * 33 + ${this.expression()};`,
-      () => `p ${this.pick("+=", "=")} ${this.pick(() => this.uniform(), () => this.index(1))};`,
+      () =>
+        `p ${this.pick("+=", "=")} ${this.pick(
+          () => this.uniform(),
+          () => this.index(1),
+        )};`,
       () => `w = w * 5 + ${this.expression()};`,
       () => `f = f * 0.5f + (float)(${this.expression(1)} % 100);`,
-      () => `{ Mixed m[2] = {{f, 1, {2}, 3}, {}}; m[${this.expression(0)} % 2].c[a % 3] = b; c += m[0].c[1] + (u32)m[b % 2].d; }`,
+      () =>
+        `{ Mixed m[2] = {{f, 1, {2}, 3}, {}}; m[${this.expression(0)} % 2].c[a % 3] = b; c += m[0].c[1] + (u32)m[b % 2].d; }`,
     );
   }
 
@@ -144,10 +174,18 @@ class Generator {
       () => `((Triple*)(out + 4 * total))[g] = {${value}, a, b};`,
       () => `((unsigned short*)(out + 7 * total))[g] = ${value};`,
       () => `out[8 * total + g * 4 + ${this.expression(0)} % 4] = ${value};`,
-      () => `atomicAdd(&out[12 * total + ${this.pick(() => this.uniform(), () => this.expression(1))} % total], ${value});`,
+      () =>
+        `atomicAdd(&out[12 * total + ${this.pick(
+          () => this.uniform(),
+          () => this.expression(1),
+        )} % total], ${value});`,
       () => `atomicMax(&out[13 * total + ${this.uniform()} % total], ${value});`,
       () => `atomicAdd(&sums[${this.pick("0", () => this.expression(0))} % 4], ${value});`,
-      () => `local[${this.pick(() => this.expression(0), () => this.uniform())} % 6] = ${value};`,
+      () =>
+        `local[${this.pick(
+          () => this.expression(0),
+          () => this.uniform(),
+        )} % 6] = ${value};`,
       () => `bytes[${this.expression(0)} % 5] = ${value};`,
     );
   }
@@ -156,7 +194,11 @@ class Generator {
     const safe = exits.filter((exit) => !exit.together || together);
     const exit = this.pick(...safe, ...safe, { text: this.pick("return;", "goto done;") });
     const isRare = exit.text === "return;" || exit.text === "goto done;";
-    const condition = exit.together ? `${this.uniform()} % 3 == 0` : isRare ? `${this.expression(1)} % 11 == 3` : this.condition();
+    const condition = exit.together
+      ? `${this.uniform()} % 3 == 0`
+      : isRare
+        ? `${this.expression(1)} % 11 == 3`
+        : this.condition();
     return `if (${condition}) { ${this.pick("", () => this.assignment())} ${exit.text} }`;
   }
 
@@ -167,8 +209,12 @@ class Generator {
       () => `${variable} += __syncthreads_count(${this.condition()});`,
       () => `u = u * 3 + __syncthreads_or(${this.condition()});`,
       () => `${variable} ^= (u32)(__ballot_sync(~0u, ${this.condition()}) % 1000003);`,
-      () => `${variable} += __shfl_${this.pick("xor", "up", "down")}_sync(~0u, ${value}, ${this.pick(1, 5, 16, "small")}, ${this.pick(8, 32, "warpSize")});`,
-      () => `{ u32 from = ${this.pick(() => this.uniform(), () => this.expression(1))} % warpSize, v = __shfl_sync(~0u, ${value}, from);
+      () =>
+        `${variable} += __shfl_${this.pick("xor", "up", "down")}_sync(~0u, ${value}, ${this.pick(1, 5, 16, "small")}, ${this.pick(8, 32, "warpSize")});`,
+      () => `{ u32 from = ${this.pick(
+        () => this.uniform(),
+        () => this.expression(1),
+      )} % warpSize, v = __shfl_sync(~0u, ${value}, from);
         if (__ballot_sync(~0u, 1) >> from & 1) ${variable} += v; }`,
       () => `{ bool is = ${this.condition()}; auto some = __ballot_sync(~0u, is);
         if (is) ${variable} += __reduce_add_sync(some, ${variable}) + (u32)__match_any_sync(some, ${variable} % 3); }`,
@@ -185,9 +231,15 @@ class Generator {
       () => this.loop(place, place.together),
       () => this.loop(apart, false),
       () => {
-        const inside = { ...apart, exits: [...place.exits.filter(({ text }) => text !== "break;"), { text: "break;" }] };
+        const inside = {
+          ...apart,
+          exits: [...place.exits.filter(({ text }) => text !== "break;"), { text: "break;" }],
+        };
         const cases = [0, 1, 3].map((key) => `case ${key}: ${this.block(inside, 1)} ${this.pick("break;", "")}`);
-        return `switch (${this.pick(() => this.expression(1), () => this.uniform())} % 5) { ${cases.join("\n")} default: a++; }`;
+        return `switch (${this.pick(
+          () => this.expression(1),
+          () => this.uniform(),
+        )} % 5) { ${cases.join("\n")} default: a++; }`;
       },
       () => `{ ${this.block({ ...apart, exits: [...place.exits, { text: `goto ${label};` }] })} ${label}:; }`,
       // A loop with two entries.
@@ -200,7 +252,11 @@ class Generator {
     const name = `i${this.#names++}`;
     const isUniform = together || this.below(2) === 0;
     const limit = `${isUniform ? this.uniform() : this.expression(1)} % 4`;
-    const exits = [...place.exits.filter(({ text }) => text.startsWith("goto")), { text: "break;", together }, { text: "continue;", together }];
+    const exits = [
+      ...place.exits.filter(({ text }) => text.startsWith("goto")),
+      { text: "break;", together },
+      { text: "continue;", together },
+    ];
     this.#counters.push({ name, isUniform: together });
     const body = this.block({ ...place, exits });
     this.#counters.pop();
@@ -208,7 +264,25 @@ class Generator {
   }
 }
 
-const blockShapes = [[32], [64], [96], [128], [16, 16], [8, 8], [32, 3], [16, 2, 3], [4, 4, 4], [1], [7], [33], [50], [10, 10], [3, 5, 7], [1, 64], [48, 2]];
+const blockShapes = [
+  [32],
+  [64],
+  [96],
+  [128],
+  [16, 16],
+  [8, 8],
+  [32, 3],
+  [16, 2, 3],
+  [4, 4, 4],
+  [1],
+  [7],
+  [33],
+  [50],
+  [10, 10],
+  [3, 5, 7],
+  [1, 64],
+  [48, 2],
+];
 
 /** A kernel called `name`, and a shape to launch it with. */
 export function randomKernel(seed, name, statements = 6) {

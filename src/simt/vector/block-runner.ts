@@ -5,7 +5,16 @@ import { volume } from "../../base/numbers.js";
 import { blockField, blockStatus, type LibraryParts, launchField, loadContext } from "../abi.js";
 import { barriers, calls, yields } from "../intrinsics.js";
 import { Builder } from "../ir/builder.js";
-import { type Block, type Instruction, type IrFunction, instruction, instructionsOf, int, type Parameter, type Value } from "../ir/model.js";
+import {
+  type Block,
+  type Instruction,
+  type IrFunction,
+  instruction,
+  instructionsOf,
+  int,
+  type Parameter,
+  type Value,
+} from "../ir/model.js";
 import { i1, i8, i32, i64, pointer, voidType } from "../ir/types.js";
 import type { Kernel } from "../kernel.js";
 import type { Divergence } from "./analysis/divergence.js";
@@ -22,7 +31,12 @@ const paddingBytes = 256;
 const atBarrier = 1 << 30;
 const finishedState = atBarrier - 1;
 
-export function emitBlockRunner(kernel: Kernel, variant: Variant, divergence: Divergence, localBytes: number): LibraryParts {
+export function emitBlockRunner(
+  kernel: Kernel,
+  variant: Variant,
+  divergence: Divergence,
+  localBytes: number,
+): LibraryParts {
   return new BlockRunner(kernel, variant, localBytes).emit(divergence);
 }
 
@@ -50,13 +64,28 @@ class BlockRunner implements WarpHost {
     this.mayYield = all.some((each) => calls(each, yields));
     this.suspends = this.mayYield || all.some((each) => calls(each, barriers));
     // A pointer that was saved before a yield would not count as derived from these.
-    const [block, shared, frame] = [false, !this.mayYield, !this.mayYield].map((noAlias): Parameter => ({ kind: "parameter", type: pointer, noAlias }));
+    const [block, shared, frame] = [false, !this.mayYield, !this.mayYield].map(
+      (noAlias): Parameter => ({ kind: "parameter", type: pointer, noAlias }),
+    );
     const entry: Block = { instructions: [] };
     this.builder = new Builder(entry, [entry]);
-    this.fn = { name: "runWarps", returnType: i32, parameters: [block!, shared!, frame!], blocks: this.builder.blocks, isKernel: false, attributes: ["noinline"] };
+    this.fn = {
+      name: "runWarps",
+      returnType: i32,
+      parameters: [block!, shared!, frame!],
+      blocks: this.builder.blocks,
+      isKernel: false,
+      attributes: ["noinline"],
+    };
     this.frame = this.state = frame!;
-    [this.finished, this.trapped, this.nextWarp] = [this.builder.newBlock(), this.builder.newBlock(), this.builder.newBlock()];
-    [this.status, this.anyAtBarrier] = [i32, i1].map((allocated) => this.builder.emit("alloca", pointer, [], { allocated })) as [Instruction, Instruction];
+    [this.finished, this.trapped, this.nextWarp] = [
+      this.builder.newBlock(),
+      this.builder.newBlock(),
+      this.builder.newBlock(),
+    ];
+    [this.status, this.anyAtBarrier] = [i32, i1].map((allocated) =>
+      this.builder.emit("alloca", pointer, [], { allocated }),
+    ) as [Instruction, Instruction];
   }
 
   emit(divergence: Divergence): LibraryParts {
@@ -65,7 +94,12 @@ class BlockRunner implements WarpHost {
     const context = loadContext(builder, fn.parameters[0]!, fn.parameters[1]);
     const threads = this.threadCount(context.launch);
     const warps = builder.binary("udiv", builder.binary("add", threads, variant.lanes - 1), variant.lanes);
-    const [prologue, round, dispatch, start] = [builder.newBlock(), builder.newBlock(), builder.newBlock(), builder.newBlock()];
+    const [prologue, round, dispatch, start] = [
+      builder.newBlock(),
+      builder.newBlock(),
+      builder.newBlock(),
+      builder.newBlock(),
+    ];
     builder.jump(prologue);
     builder.block = prologue;
     if (this.suspends) this.clearHeader(context.block, warps);
@@ -88,8 +122,15 @@ class BlockRunner implements WarpHost {
     const choice = builder.switch(state, idle, [[0, start]]);
 
     builder.block = start;
-    const warp = new Warp(builder, this.kernel, variant, divergence, { ...context, index, locals, harmless: context.launch, entry });
-    if (!variant.block || volume(variant.block) % variant.lanes !== 0) warp.mask = builder.compare("ult", ranks(warp), warp.splat(threads));
+    const warp = new Warp(builder, this.kernel, variant, divergence, {
+      ...context,
+      index,
+      locals,
+      harmless: context.launch,
+      entry,
+    });
+    if (!variant.block || volume(variant.block) % variant.lanes !== 0)
+      warp.mask = builder.compare("ult", ranks(warp), warp.splat(threads));
     new ControlEmitter(warp, this).emit();
     this.emitEnds(idle, state, index, warps, round, dispatch);
 
@@ -105,7 +146,11 @@ class BlockRunner implements WarpHost {
       choice.operands.push(int(i32, number + 1));
       choice.blocks.push(resumption);
     }
-    return { functions: [this.entryPoint(), fn], entry: "runBlock", frameBytesPerWarp: this.frameBytesPerWarp(warpLocals + record.scale) };
+    return {
+      functions: [this.entryPoint(), fn],
+      entry: "runBlock",
+      frameBytesPerWarp: this.frameBytesPerWarp(warpLocals + record.scale),
+    };
   }
 
   suspend(warp: Warp, call: Instruction): void {
@@ -134,7 +179,9 @@ class BlockRunner implements WarpHost {
 
   private threadCount(launch: Value): Value {
     if (this.variant.block) return int(i32, volume(this.variant.block));
-    const sizes = [0, 4, 8].map((offset): Value => this.builder.loadInvariant(i32, launch, launchField.blockSize + offset));
+    const sizes = [0, 4, 8].map(
+      (offset): Value => this.builder.loadInvariant(i32, launch, launchField.blockSize + offset),
+    );
     return sizes.reduce((a, b) => this.builder.binary("mul", a, b));
   }
 
@@ -169,7 +216,11 @@ class BlockRunner implements WarpHost {
     builder.branch(builder.compare("ult", next, warps), dispatch, roundEnd).unroll = '!{!"llvm.loop.unroll.disable"}';
     builder.block = roundEnd;
     const status = builder.load(i32, this.status);
-    builder.branch(builder.binary("and", builder.compare("eq", status, blockStatus.done), builder.load(i1, this.anyAtBarrier)), release, leave);
+    builder.branch(
+      builder.binary("and", builder.compare("eq", status, blockStatus.done), builder.load(i1, this.anyAtBarrier)),
+      release,
+      leave,
+    );
     builder.block = leave;
     builder.return(status);
 
@@ -204,6 +255,13 @@ class BlockRunner implements WarpHost {
     const builder = new Builder({ instructions: [] });
     const memory = [blockField.shared, blockField.frame].map((field) => builder.loadInvariant(pointer, block, field));
     builder.return(builder.call(this.fn.name, i32, block, ...memory));
-    return { name: "runBlock", returnType: i32, parameters: [block], blocks: [builder.block], isKernel: false, attributes: [] };
+    return {
+      name: "runBlock",
+      returnType: i32,
+      parameters: [block],
+      blocks: [builder.block],
+      isKernel: false,
+      attributes: [],
+    };
   }
 }

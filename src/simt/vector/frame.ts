@@ -3,7 +3,15 @@ import { roundUp } from "../../base/numbers.js";
 import { Builder } from "../ir/builder.js";
 import { closure, replaceUses, usersOf } from "../ir/edit.js";
 import { reversePostorder } from "../ir/flow.js";
-import { type Block, type Instruction, type IrFunction, instructionsOf, isOp, successorsOf, type Value } from "../ir/model.js";
+import {
+  type Block,
+  type Instruction,
+  type IrFunction,
+  instructionsOf,
+  isOp,
+  successorsOf,
+  type Value,
+} from "../ir/model.js";
 import { type Type, voidType } from "../ir/types.js";
 
 export interface WarpCode {
@@ -27,7 +35,8 @@ const mostRecomputation = 10;
 
 function isPure(each: Instruction): boolean {
   if (each.op === "load") return each.flags.includes("invariant");
-  if (each.op === "call") return each.callee?.startsWith("llvm.") === true && each.type !== voidType && !each.callee.includes(".masked.");
+  if (each.op === "call")
+    return each.callee?.startsWith("llvm.") === true && each.type !== voidType && !each.callee.includes(".masked.");
   return each.type !== voidType && !isOp(each, "phi", "alloca", "atomicrmw", "cmpxchg");
 }
 
@@ -88,9 +97,12 @@ class FrameBuilder {
   /** Scalars that are the same for the whole block are computed once. */
   private hoistInvariants(): void {
     const { prologue, fn } = this.code;
-    const invariant = new Set<Value>([...fn.blocks[0]!.instructions, ...prologue.instructions].filter(({ op }) => op !== "alloca"));
+    const invariant = new Set<Value>(
+      [...fn.blocks[0]!.instructions, ...prologue.instructions].filter(({ op }) => op !== "alloca"),
+    );
     const isInvariant = (value: Value): boolean => value.kind !== "instruction" || invariant.has(value);
-    const hasKnownAddress = (value: Value): boolean => !isOp(value, "offset", "select") || (value.operands[1]!.kind === "int" && hasKnownAddress(value.operands[0]!));
+    const hasKnownAddress = (value: Value): boolean =>
+      !isOp(value, "offset", "select") || (value.operands[1]!.kind === "int" && hasKnownAddress(value.operands[0]!));
     const terminator = prologue.instructions.pop()!;
     for (const block of this.blocks) {
       block.instructions = block.instructions.filter((each) => {
@@ -121,7 +133,8 @@ class FrameBuilder {
         for (const [index, operand] of each.operands.entries()) {
           const reader = each.op === "phi" ? each.blocks[index]! : block;
           const home = this.homes.get(operand);
-          if (home && home !== reader) readers.set(operand as Instruction, (readers.get(operand as Instruction) ?? new Set()).add(reader));
+          if (home && home !== reader)
+            readers.set(operand as Instruction, (readers.get(operand as Instruction) ?? new Set()).add(reader));
         }
       }
     }
@@ -150,7 +163,12 @@ class FrameBuilder {
       if (!users.get(variable)!.every((user) => this.homes.has(user))) continue;
       const first = new Map<Block, Instruction>();
       for (const user of users.get(variable)!.toReversed()) first.set(this.homes.get(user)!, user);
-      const writers = new Set(users.get(variable)!.filter(({ op }) => op === "store").map((user) => this.homes.get(user)));
+      const writers = new Set(
+        users
+          .get(variable)!
+          .filter(({ op }) => op === "store")
+          .map((user) => this.homes.get(user)),
+      );
       const readers = [...first].filter(([, user]) => user.op === "load").map(([block]) => block);
       if (this.crosses(readers, (block) => writers.has(block))) moved.set(variable, this.allocate(variable.allocated!));
     }
@@ -165,19 +183,30 @@ class FrameBuilder {
       const own = each.type.kind === "vector" && !isOp(each, "insertelement", "shufflevector") ? vectorCost : 1;
       const isCheap = isPure(each) && !isOp(each, "load", "call", "fdiv", "sdiv", "udiv", "srem", "urem", "freeze");
       const isPowerOfTwo = isOp(each, "udiv", "urem") && each.operands[1]!.kind === "int";
-      this.costs.set(each, isCheap || isPowerOfTwo ? each.operands.reduce((sum, operand) => sum + this.costOf(operand), own) : Infinity);
+      this.costs.set(
+        each,
+        isCheap || isPowerOfTwo ? each.operands.reduce((sum, operand) => sum + this.costOf(operand), own) : Infinity,
+      );
     }
     return this.costs.get(each)!;
   }
 
   private rewriteUses(): void {
-    const restored = new Map(this.blocks.map((block) => [block, { builder: new Builder({ instructions: [] }), values: new Map<Value, Value>() }]));
+    const restored = new Map(
+      this.blocks.map((block) => [
+        block,
+        { builder: new Builder({ instructions: [] }), values: new Map<Value, Value>() },
+      ]),
+    );
     const restore = (value: Value, block: Block): Value => {
       const { builder, values } = restored.get(block)!;
       if (!this.homes.has(value) || values.has(value)) return values.get(value) ?? value;
       const each = value as Instruction;
       if (this.costOf(each) <= mostRecomputation) {
-        values.set(each, builder.append({ ...each, operands: each.operands.map((operand) => restore(operand, block)) }));
+        values.set(
+          each,
+          builder.append({ ...each, operands: each.operands.map((operand) => restore(operand, block)) }),
+        );
       } else {
         if (!this.places.has(each)) this.places.set(each, this.allocate(each.type));
         values.set(each, builder.load(each.type, this.places.get(each)!, 1));
@@ -198,7 +227,11 @@ class FrameBuilder {
     }
     for (const edit of edits) edit();
     for (const [block, { builder }] of restored) {
-      block.instructions.splice(block.instructions.findIndex(({ op }) => op !== "phi"), 0, ...builder.block.instructions);
+      block.instructions.splice(
+        block.instructions.findIndex(({ op }) => op !== "phi"),
+        0,
+        ...builder.block.instructions,
+      );
     }
   }
 

@@ -13,7 +13,7 @@ import { expandBlockCopies } from "./normalise/block-copies.js";
 import { normaliseControl } from "./normalise/control.js";
 import { placeLocals } from "./normalise/locals.js";
 import { scalarise } from "./normalise/scalarise.js";
-import { type Processor, type Variant } from "./variant.js";
+import type { Processor, Variant } from "./variant.js";
 
 /**
  * Consumes the kernel, which must call no function, and returns what generates the host's IR for its library.

@@ -50,7 +50,8 @@ function expand(term: Term, divergence: Divergence, depth = 0): Sum {
   if (value.kind !== "instruction" || bits > 64 || depth > mostTerms) return whole;
   const [left, right] = value.operands as [Value, Value];
   const inner = (changes: Partial<Term>): Sum => expand({ ...term, ...changes }, divergence, depth + 1);
-  if (value.op === "zext") return inner({ value: left, isSigned: value.flags.includes("nneg") && !hasOnlyUnsignedPromise(left) });
+  if (value.op === "zext")
+    return inner({ value: left, isSigned: value.flags.includes("nneg") && !hasOnlyUnsignedPromise(left) });
   if (value.op === "sext") return isSigned || bits === 64 ? inner({ value: left, isSigned: true }) : whole;
 
   const shape = divergence.shapeOf(value);
@@ -59,13 +60,16 @@ function expand(term: Term, divergence: Divergence, depth = 0): Sum {
   if (!isExact || (shape !== varying && !shape.offsets && constant === undefined)) return whole;
   if (value.op === "add" || value.op === "sub" || value.flags.includes("disjoint")) {
     // A sum that varies is cheaper as one narrow vector.
-    if (shape === varying && bits < 64 && constant === undefined && value.operands.some(varies(divergence))) return whole;
+    if (shape === varying && bits < 64 && constant === undefined && value.operands.some(varies(divergence)))
+      return whole;
     const sum = plus(inner({ value: left }), inner({ value: right, scale: value.op === "sub" ? -scale : scale }));
     return sum.terms.length <= mostTerms ? sum : whole;
   }
   if (constant === undefined || (shape === varying && bits < 64 && varies(divergence)(left))) return whole;
   if (value.op === "mul") return inner({ value: left, scale: scale * extended(constant) });
-  return value.op === "shl" && constant >= 0n && constant < bits ? inner({ value: left, scale: scale << constant }) : whole;
+  return value.op === "shl" && constant >= 0n && constant < bits
+    ? inner({ value: left, scale: scale << constant })
+    : whole;
 }
 
 function varies(divergence: Divergence): (value: Value) => boolean {
@@ -123,7 +127,12 @@ export function groupAccesses(block: Block, divergence: Divergence): Map<Instruc
   return byAccess;
 }
 
-function canJoin({ sum, members }: AccessGroup, access: Instruction, other: AddressSum, divergence: Divergence): boolean {
+function canJoin(
+  { sum, members }: AccessGroup,
+  access: Instruction,
+  other: AddressSum,
+  divergence: Divergence,
+): boolean {
   const size = BigInt(accessedType(access).size);
   const isSameTerm = (term: Term, index: number): boolean => {
     const { value, scale, isSigned } = other.terms[index]!;

@@ -88,7 +88,9 @@ export class Divergence {
     if (!condition || !isOp(condition, "icmp") || this.flow.predecessorsOf(block).length > 1) return false;
     if (blocks[["eq", "ne"].indexOf(condition.predicate!)] !== block) return false;
     const [index, wanted] = condition.operands.map((operand) => this.shapeOf(operand)) as [Shape, Shape];
-    return isUniform(wanted) && index !== varying && index.parts === 1 && new Set(index.offsets).size === this.variant.lanes;
+    return (
+      isUniform(wanted) && index !== varying && index.parts === 1 && new Set(index.offsets).size === this.variant.lanes
+    );
   }
 
   private phi(phi: Instruction, block: Block, old: Shape | undefined): Shape {
@@ -111,7 +113,8 @@ export class Divergence {
     if (each.op !== "load") return transfer(each, operands, this.variant.lanes);
     const address = operands[0]!;
     if (isUniform(address) || this.solo.has(block)) return uniform(each.type);
-    if (address === varying || each.type.kind === "float" || each.ordering || each.flags.includes("volatile")) return varying;
+    if (address === varying || each.type.kind === "float" || each.ordering || each.flags.includes("volatile"))
+      return varying;
     const parts = partCounts(address.parts, this.variant.lanes).find((count) => !refine(address, count).offsets);
     return parts ? regular(bitsOf(each.type), { parts }) : varying;
   }
@@ -121,7 +124,9 @@ export class Divergence {
     const size = block && call.operands.length === 1 && name !== "barrierCount" ? block[axisOf(call)] : undefined;
     switch (name) {
       case "threadIndex":
-        return block ? this.byRank(`index ${axisOf(call)}`, (rank) => threadIndexAt(rank, block, axisOf(call))) : varying;
+        return block
+          ? this.byRank(`index ${axisOf(call)}`, (rank) => threadIndexAt(rank, block, axisOf(call)))
+          : varying;
       case "lane":
         return this.byRank(name, (rank) => rank % this.kernel.warpSize);
       case "vectorLane":

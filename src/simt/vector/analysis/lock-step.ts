@@ -1,7 +1,15 @@
 // Decides whether a kernel's lanes can run in lock step: none may wait for a lane that is itself waiting for its turn.
 import { argumentsSymbol, calls, intrinsicOf, warpMeetings } from "../../intrinsics.js";
 import { closure } from "../../ir/edit.js";
-import { type Block, describeLocation, type Instruction, isOp, successorsOf, terminatorOf, type Value } from "../../ir/model.js";
+import {
+  type Block,
+  describeLocation,
+  type Instruction,
+  isOp,
+  successorsOf,
+  terminatorOf,
+  type Value,
+} from "../../ir/model.js";
 import { voidType } from "../../ir/types.js";
 import { accessedAddress, rootsOf, writesMemory } from "../../kernel.js";
 import type { Wait } from "../../polling.js";
@@ -15,7 +23,9 @@ export function checkLockStep(schedule: Schedule, waits: readonly Wait[]): void 
     if (schedule.waitingDuring(block).size === 0) continue;
     const barrier = barrierOf(block);
     if (barrier) checkBarrier(schedule, block, barrier);
-    const meetings = block.instructions.filter((each) => calls(each, warpMeetings) && !namesOnlyActive(each.operands[0]!));
+    const meetings = block.instructions.filter(
+      (each) => calls(each, warpMeetings) && !namesOnlyActive(each.operands[0]!),
+    );
     if (meetings.length > 0) checkMeetings(schedule, block, meetings);
   }
 }
@@ -46,7 +56,9 @@ function objectName(root: Value): string | undefined {
 }
 
 function mayOverlap(write: Instruction, read: Instruction): boolean {
-  const [written, polled] = [write, read].map((each) => rootsOf(accessedAddress(each) ?? each.operands[0]!).map(objectName));
+  const [written, polled] = [write, read].map((each) =>
+    rootsOf(accessedAddress(each) ?? each.operands[0]!).map(objectName),
+  );
   return [...written!, ...polled!].includes(undefined) || written!.some((name) => polled!.includes(name));
 }
 
@@ -60,10 +72,17 @@ function checkBarrier(schedule: Schedule, block: Block, barrier: Instruction): v
   // Lanes that leave a loop wait for it to end, so what they write on their way out comes after its barriers.
   const after = closure([block], successorsOf);
   const leaving = reach.filter((from) => !after.has(from) || canBeAvoided(schedule, from, block));
-  const reads = [...after].filter((from) => !reach.includes(from)).flatMap(({ instructions }) => instructions).filter((each) => each.type !== voidType && accessedAddress(each));
-  const isRead = (write: Instruction): boolean => !isLocal(write) && reads.some((read) => !isLocal(read) && mayOverlap(write, read));
+  const reads = [...after]
+    .filter((from) => !reach.includes(from))
+    .flatMap(({ instructions }) => instructions)
+    .filter((each) => each.type !== voidType && accessedAddress(each));
+  const isRead = (write: Instruction): boolean =>
+    !isLocal(write) && reads.some((read) => !isLocal(read) && mayOverlap(write, read));
   const late = leaving.flatMap(({ instructions }) => instructions).find((each) => writesMemory(each) && isRead(each));
-  if (late) throw new NotInLockStep(`threads write at ${at(late)} and leave, while others go on to the barrier at ${at(barrier)}`);
+  if (late)
+    throw new NotInLockStep(
+      `threads write at ${at(late)} and leave, while others go on to the barrier at ${at(barrier)}`,
+    );
 }
 
 /** Whether a thread can get from `start` to its end without passing `block`, which is then no common ending. */
@@ -90,7 +109,8 @@ function isSameMask(a: Value, b: Value): boolean {
 
 function checkMeetings(schedule: Schedule, block: Block, meetings: readonly Instruction[]): void {
   const { flow } = schedule;
-  const forward = (from: Block): Block[] => successorsOf(from).filter((next) => flow.position(next) > flow.position(from));
+  const forward = (from: Block): Block[] =>
+    successorsOf(from).filter((next) => flow.position(next) > flow.position(from));
   const loop = flow.loopOf(block);
   const ahead = closure([block, ...(loop ? [loop.header] : [])], forward);
   const afterBlock = closure([block], forward);
@@ -102,7 +122,9 @@ function checkMeetings(schedule: Schedule, block: Block, meetings: readonly Inst
     for (const theirs of other.instructions.filter((each) => calls(each, warpMeetings))) {
       const mine = meetings.find((each) => each.callee === theirs.callee && mayShareMask(each, theirs, follows));
       if (!mine) continue;
-      throw new NotInLockStep(`lanes of one warp may meet from different branches, in the warp operations at ${at(mine)} and ${at(theirs)}`);
+      throw new NotInLockStep(
+        `lanes of one warp may meet from different branches, in the warp operations at ${at(mine)} and ${at(theirs)}`,
+      );
     }
   }
 }

@@ -26,7 +26,8 @@ export class Schedule {
   ) {
     for (const block of flow.order.toReversed()) {
       const isEmpty = block.instructions.at(-2)?.op === "phi" || block.instructions.length === 1;
-      const onlyLeaves = terminatorOf(block).op !== "unreachable" && successorsOf(block).every((next) => this.ends.has(next));
+      const onlyLeaves =
+        terminatorOf(block).op !== "unreachable" && successorsOf(block).every((next) => this.ends.has(next));
       if (isEmpty && onlyLeaves && block !== flow.order[0]) this.ends.add(block);
       this.waiting.set(block, new Set());
     }

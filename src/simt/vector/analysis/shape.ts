@@ -101,7 +101,9 @@ export function refine(shape: Regular, parts: number): Regular {
 }
 
 export function haveSameOffsets(a: Regular, b: Regular): boolean {
-  return a.offsets && b.offsets ? a.offsets.every((offset, lane) => offset === b.offsets![lane]) : a.offsets === b.offsets;
+  return a.offsets && b.offsets
+    ? a.offsets.every((offset, lane) => offset === b.offsets![lane])
+    : a.offsets === b.offsets;
 }
 
 /** Describes a value that has the one shape in some warps, and the other in the rest. */
@@ -118,7 +120,9 @@ export function join(first: Shape, second: Shape, lanes: number): Shape {
 
 export function areEqual(a: Shape, b: Shape): boolean {
   if (a === varying || b === varying) return a === b;
-  return a.parts === b.parts && a.known === b.known && a.residue === b.residue && a.most === b.most && haveSameOffsets(a, b);
+  return (
+    a.parts === b.parts && a.known === b.known && a.residue === b.residue && a.most === b.most && haveSameOffsets(a, b)
+  );
 }
 
 /** The shape of values that are listed in full, one row for each warp. */

@@ -80,7 +80,9 @@ function evaluate(each: Instruction, bits: number, [a = 0n, b = 0n, c = 0n]: rea
     case "select":
       return a ? b : c;
     case "icmp":
-      return BigInt(each.predicate![0] === "s" ? compare(each.predicate!, signed(a), signed(b)) : compare(each.predicate!, a, b));
+      return BigInt(
+        each.predicate![0] === "s" ? compare(each.predicate!, signed(a), signed(b)) : compare(each.predicate!, a, b),
+      );
     default: {
       const [, sign, extreme] = /^llvm\.([su])(min|max)\./.exec(each.callee ?? "") ?? [];
       if (!extreme) return undefined;
@@ -160,7 +162,10 @@ function mapLanes(lanes: number, offset: (lane: number) => bigint): bigint[] {
 
 function add(a: Regular, b: Regular, lanes: number): Regular {
   return regular(a.bits, {
-    offsets: a.offsets && b.offsets ? mapLanes(lanes, (lane) => offsetOf(a, lane) + offsetOf(b, lane)) : (a.offsets ?? b.offsets),
+    offsets:
+      a.offsets && b.offsets
+        ? mapLanes(lanes, (lane) => offsetOf(a, lane) + offsetOf(b, lane))
+        : (a.offsets ?? b.offsets),
     known: Math.min(a.known, b.known),
     residue: a.residue + b.residue,
     most: a.most + b.most,
@@ -194,7 +199,8 @@ export function neverWraps(shape: Regular, isSigned: boolean): boolean {
 function extend(a: Regular, bits: number, isSigned: boolean, lanes: number): Regular | undefined {
   if (bits <= a.bits) return regular(bits, a);
   const values = a.parts === 1 ? knownValues(a, lanes) : undefined;
-  if (values) return shapeOfTable(bits, [values.map((value) => (isSigned ? BigInt.asIntN(a.bits, value) : value))]) as Regular;
+  if (values)
+    return shapeOfTable(bits, [values.map((value) => (isSigned ? BigInt.asIntN(a.bits, value) : value))]) as Regular;
   if (!neverWraps(a, isSigned)) return undefined;
   return regular(bits, { ...a, most: isSigned && a.most > allOnes(a.bits - 1) ? undefined : a.most });
 }
@@ -211,9 +217,14 @@ function bitwise(each: Instruction, a: Regular, b: Regular, lanes: number): Regu
   const apply = (low: bigint, lane: number): bigint => evaluate(each, bits, [low, b.residue + offsetOf(b, lane)])!;
   const most = isAnd ? smallest([a.most, b.most]) : allOnes(largest([a.most, b.most]).toString(2).length);
   const mask = constantOf(b);
-  if (isAnd && mask !== undefined && mask <= allOnes(a.known)) return regular(bits, { ...onLowBits(a, lanes, apply), known: bits });
+  if (isAnd && mask !== undefined && mask <= allOnes(a.known))
+    return regular(bits, { ...onLowBits(a, lanes, apply), known: bits });
   // Bits that one side lacks and the other fills, as in `row << 4 | column`.
-  const zeros = Math.min(...mapLanes(a.offsets ? lanes : 1, (lane) => a.residue + offsetOf(a, lane)).map((low) => trailingZeros(low, a.known)));
+  const zeros = Math.min(
+    ...mapLanes(a.offsets ? lanes : 1, (lane) => a.residue + offsetOf(a, lane)).map((low) =>
+      trailingZeros(low, a.known),
+    ),
+  );
   if (!isAnd && b.most <= allOnes(zeros)) return add(a, b, lanes);
   const known = Math.min(a.known, b.known);
   const [lowA, lowB] = [regular(bits, { ...a, known }), regular(bits, { ...b, known })];

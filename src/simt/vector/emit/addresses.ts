@@ -18,7 +18,9 @@ export interface RegularAddress {
 /** Whether the address is in shared memory or a local. Those are small, and have readable memory on both sides. */
 export function isInBlock(warp: Warp, { root }: AddressSum): boolean {
   return rootsOf(root).every(
-    (each) => calls(each, ["locals"]) || (each.kind === "address" && warp.kernel.placements.get(each.symbol)!.variable.space === "shared"),
+    (each) =>
+      calls(each, ["locals"]) ||
+      (each.kind === "address" && warp.kernel.placements.get(each.symbol)!.variable.space === "shared"),
   );
 }
 
@@ -38,7 +40,9 @@ function extend(warp: Warp, value: Value, isSigned: boolean): Value {
 function staysInRange(warp: Warp, base: Value, least: bigint, most: bigint, isSigned: boolean): Value {
   const bits = bitsOf(base.type);
   const fromBottom = warp.builder.binary("add", base, least + (isSigned ? 1n << BigInt(bits - 1) : 0n));
-  return most - least > allOnes(bits) ? int(i1, 0) : warp.builder.compare("ule", fromBottom, allOnes(bits) - (most - least));
+  return most - least > allOnes(bits)
+    ? int(i1, 0)
+    : warp.builder.compare("ule", fromBottom, allOnes(bits) - (most - least));
 }
 
 /**
@@ -56,7 +60,10 @@ export function regularAddress(warp: Warp, sum: AddressSum, guess = { rows: 1, s
     return refined ? range(lanes).map((lane) => offsetOf(refined, lane)) : guessed;
   });
   const offsets = range(lanes).map((lane) =>
-    BigInt.asIntN(64, terms.reduce((total, { scale }, index) => total + offsetsOf[index]![lane]! * scale, 0n)),
+    BigInt.asIntN(
+      64,
+      terms.reduce((total, { scale }, index) => total + offsetsOf[index]![lane]! * scale, 0n),
+    ),
   );
 
   const emit = (): { bases: Value[]; guard: Value | undefined } => {
@@ -64,13 +71,19 @@ export function regularAddress(warp: Warp, sum: AddressSum, guess = { rows: 1, s
     let bases: Value[] = [];
     for (const [index, term] of terms.entries()) {
       const shape = given[index]!;
-      const own = shape === varying ? guessBases(warp, term.value, parts, guessed, guards) : warp.basesOf(term.value, parts);
+      const own =
+        shape === varying ? guessBases(warp, term.value, parts, guessed, guards) : warp.basesOf(term.value, parts);
       const bits = bitsOf(term.value.type);
       let { isSigned } = term;
       if (bits < 64 && !(shape !== varying && neverWraps(refine(shape as Regular, parts), isSigned))) {
         // An index into a small object is near 0 in the lanes that are on, so the base is too.
         if (bits === 32 && isInBlock(warp, sum)) isSigned = true;
-        else guards.push(...own.map((base) => staysInRange(warp, base, smallest(offsetsOf[index]!), largest(offsetsOf[index]!), isSigned)));
+        else
+          guards.push(
+            ...own.map((base) =>
+              staysInRange(warp, base, smallest(offsetsOf[index]!), largest(offsetsOf[index]!), isSigned),
+            ),
+          );
       }
       bases = index === 0 ? own : bases.map((base, part) => addTerm(warp, base, own[part]!, { ...term, isSigned }));
     }
@@ -95,7 +108,8 @@ function guessBases(warp: Warp, value: Value, parts: number, offsets: readonly b
   const bases = range(parts).map((part) => {
     const [start, length] = [(part * lanes) / parts, lanes / parts];
     const lastLane = 1n << BigInt(start + length - 1);
-    const inPart = (): Value => builder.binary("or", builder.binary("and", warp.bitsOf(), allOnes(length) << BigInt(start)), lastLane);
+    const inPart = (): Value =>
+      builder.binary("or", builder.binary("and", warp.bitsOf(), allOnes(length) << BigInt(start)), lastLane);
     return builder.emit("extractelement", type, [levelled, warp.isFull ? int(i32, start) : warp.firstLane(inPart())]);
   });
   const differs = warp.where(builder.compare("ne", levelled, warp.spread(bases)));
@@ -112,11 +126,16 @@ export function lanePointers(warp: Warp, sum: AddressSum, offset: bigint): Value
   for (const term of sum.terms.filter(isWhole)) base = addTerm(warp, base, warp.scalarOf(term.value), term);
   if (spread.length === 0) return base.type === pointer ? warp.splat(base) : base;
 
-  const narrow = ({ value, isSigned }: Term): Value => builder.resize(warp.vectorOf(value), i32, isSigned ? "sext" : "zext");
+  const narrow = ({ value, isSigned }: Term): Value =>
+    builder.resize(warp.vectorOf(value), i32, isSigned ? "sext" : "zext");
   if (isInBlock(warp, sum)) {
     const unit = [8n, 4n, 2n, 1n].find((size) => spread.every(({ scale }) => scale % size === 0n))!;
     const indices = spread.map((term) => builder.binary("mul", narrow(term), term.scale / unit));
-    return builder.offset(base, indices.reduce((a, b) => builder.binary("add", a, b)), Number(unit));
+    return builder.offset(
+      base,
+      indices.reduce((a, b) => builder.binary("add", a, b)),
+      Number(unit),
+    );
   }
   const [only] = spread as [Term];
   const bits = bitsOf(only.value.type);
@@ -124,7 +143,11 @@ export function lanePointers(warp: Warp, sum: AddressSum, offset: bigint): Value
     if (only.isSigned || bits < 32) return builder.offset(base, narrow(only), Number(only.scale));
     // A gather's index is signed, so count from the middle of the unsigned range.
     const middle = 1n << 31n;
-    return builder.offset(builder.offset(base, middle * only.scale), builder.binary("xor", narrow(only), middle), Number(only.scale));
+    return builder.offset(
+      builder.offset(base, middle * only.scale),
+      builder.binary("xor", narrow(only), middle),
+      Number(only.scale),
+    );
   }
   return spread.reduce((pointers, term) => addTerm(warp, pointers, warp.vectorOf(term.value), term), base);
 }

@@ -26,7 +26,11 @@ export function emitArithmetic(warp: Warp, each: Instruction): Value[] {
   const operands = each.operands.map((operand) => warp.basesOf(operand, shape.parts));
   const isWhole = each.operands.every((operand) => isUniform(warp.shapeOf(operand))) && shape.parts === 1;
   return range(shape.parts).map((part) =>
-    warp.builder.append({ ...each, flags: isWhole ? each.flags : flags, operands: operands.map((bases) => bases[part]!) }),
+    warp.builder.append({
+      ...each,
+      flags: isWhole ? each.flags : flags,
+      operands: operands.map((bases) => bases[part]!),
+    }),
   );
 }
 
@@ -40,12 +44,22 @@ function emitVector(warp: Warp, each: Instruction): Value {
     const base = index.type.kind === "vector" ? warp.compactOf(operands[0]!) : warp.vectorOf(operands[0]!);
     return builder.offset(base, index, each.scale);
   }
-  const vectors = operands.map((operand, index) => (op === "select" && index === 0 ? warp.compactOf(operand) : warp.vectorOf(operand)));
+  const vectors = operands.map((operand, index) =>
+    op === "select" && index === 0 ? warp.compactOf(operand) : warp.vectorOf(operand),
+  );
   if (/^[su](div|rem)$/.test(op) && !isConstant(operands[1]!) && bitsOf(each.type) <= 32) {
     // No processor divides vectors of integers, and a double holds a 32-bit quotient exactly.
-    const [dividend, divisor] = vectors.map((vector) => builder.cast(op[0] === "s" ? "sitofp" : "uitofp", vector, double));
-    const quotient = builder.cast(op[0] === "s" ? "fptosi" : "fptoui", builder.binary("fdiv", dividend!, divisor!), each.type);
-    return op.endsWith("div") ? quotient : builder.binary("sub", vectors[0]!, builder.binary("mul", quotient, vectors[1]!));
+    const [dividend, divisor] = vectors.map((vector) =>
+      builder.cast(op[0] === "s" ? "sitofp" : "uitofp", vector, double),
+    );
+    const quotient = builder.cast(
+      op[0] === "s" ? "fptosi" : "fptoui",
+      builder.binary("fdiv", dividend!, divisor!),
+      each.type,
+    );
+    return op.endsWith("div")
+      ? quotient
+      : builder.binary("sub", vectors[0]!, builder.binary("mul", quotient, vectors[1]!));
   }
   return builder.append({ ...each, type, operands: vectors });
 }

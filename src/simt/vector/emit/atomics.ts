@@ -35,7 +35,8 @@ export function emitAtomic(warp: Warp, atomic: Instruction, isUsed: boolean): Va
     const result = (isPrivate && plainUpdate(scalar, operands, builder)) || builder.append(scalar);
     return atomic.op === "cmpxchg" ? builder.emit("extractvalue", atomic.type, [result], { indices: [0] }) : result;
   };
-  if (isUniform(warp.shapeOf(atomic))) return update(atomic.operands.map((operand) => warp.inLane(operand, () => warp.firstLane())));
+  if (isUniform(warp.shapeOf(atomic)))
+    return update(atomic.operands.map((operand) => warp.inLane(operand, () => warp.firstLane())));
 
   const reduction = isUniform(warp.shapeOf(address)) ? reductionFor(atomic) : undefined;
   if (!reduction || (isUsed && reduction.name !== "add")) {
@@ -45,10 +46,17 @@ export function emitAtomic(warp: Warp, atomic: Instruction, isUsed: boolean): Va
   const amounts = builder.select(warp.mask, warp.vectorOf(atomic.operands[1]!), warp.splat(reduction.neutral));
   const callee = `llvm.vector.reduce.${reduction.name}.${mangled(amounts.type)}`;
   const isFloat = reduction.name === "fadd";
-  const total = builder.emit("call", atomic.type, isFloat ? [reduction.neutral, amounts] : [amounts], { callee, flags: isFloat ? ["reassoc"] : [] });
+  const total = builder.emit("call", atomic.type, isFloat ? [reduction.neutral, amounts] : [amounts], {
+    callee,
+    flags: isFloat ? ["reassoc"] : [],
+  });
   const old = update([warp.scalarOf(address), total]);
   if (!isUsed) return undefined;
-  return builder.binary(atomic.predicate as "add" | "sub", warp.splat(old), builder.binary("sub", runningSums(warp, amounts), amounts));
+  return builder.binary(
+    atomic.predicate as "add" | "sub",
+    warp.splat(old),
+    builder.binary("sub", runningSums(warp, amounts), amounts),
+  );
 }
 
 function runningSums(warp: Warp, amounts: Value): Value {

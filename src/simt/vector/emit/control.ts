@@ -65,17 +65,23 @@ export class ControlEmitter {
     const { warp } = this;
     if (!this.variables.has(item)) {
       const types = "op" in item ? warp.typesOf(item.type, warp.shapeOf(item)) : [warp.maskType];
-      this.variables.set(item, types.map((type) => warp.variable(type)));
+      this.variables.set(
+        item,
+        types.map((type) => warp.variable(type)),
+      );
     }
     return this.variables.get(item)!;
   }
 
   private read(item: Block | Instruction): Value[] {
-    return this.variablesOf(item).map((variable) => this.warp.builder.load((variable as Instruction).allocated!, variable, 1));
+    return this.variablesOf(item).map((variable) =>
+      this.warp.builder.load((variable as Instruction).allocated!, variable, 1),
+    );
   }
 
   private write(item: Block | Instruction, values: readonly Value[]): void {
-    for (const [index, variable] of this.variablesOf(item).entries()) this.warp.builder.store(values[index]!, variable, 1);
+    for (const [index, variable] of this.variablesOf(item).entries())
+      this.warp.builder.store(values[index]!, variable, 1);
   }
 
   private emitBlock(block: Block): void {
@@ -155,9 +161,11 @@ export class ControlEmitter {
       const incoming = phi.operands[phi.blocks.indexOf(from)]!;
       const values = warp.as(incoming, warp.shapeOf(phi));
       if (!joins) this.write(phi, values);
-      else if (incoming.kind !== "undefined") this.write(phi, [warp.builder.select(lanes, values[0]!, this.read(phi)[0]!)]);
+      else if (incoming.kind !== "undefined")
+        this.write(phi, [warp.builder.select(lanes, values[0]!, this.read(phi)[0]!)]);
     }
-    if (this.hasOwnMask(target)) this.write(target, [joins ? warp.builder.binary("or", this.read(target)[0]!, lanes) : lanes]);
+    if (this.hasOwnMask(target))
+      this.write(target, [joins ? warp.builder.binary("or", this.read(target)[0]!, lanes) : lanes]);
   }
 
   /** Goes to the earliest block at which lanes may wait. At `certain` some do. */
@@ -172,7 +180,8 @@ export class ControlEmitter {
     // Other ways to `next` leave lanes at these blocks, and this one leaves none.
     for (const block of [...schedule.waitingDuring(next)].filter((other) => !known.has(other))) {
       if (this.hasOwnMask(block)) this.write(block, [zero(warp.maskType)]);
-      for (const phi of phisOf(block)) this.write(phi, warp.as({ kind: "undefined", type: phi.type }, warp.shapeOf(phi)));
+      for (const phi of phisOf(block))
+        this.write(phi, warp.as({ kind: "undefined", type: phi.type }, warp.shapeOf(phi)));
     }
     if (next === certain || !this.hasOwnMask(next)) warp.builder.jump(this.runs.get(next)!);
     else {

@@ -55,7 +55,8 @@ function threadIndex(warp: Warp, rank: Value, axis: number): Value {
     return size === undefined ? count : builder.binary("urem", count, size);
   }
   // Ranks and sizes are at most 1024, for which a 21-bit reciprocal divides exactly.
-  const sizeOf = (index: number): Value => builder.loadInvariant(i32, warp.place.launch, launchField.blockSize + 4 * index);
+  const sizeOf = (index: number): Value =>
+    builder.loadInvariant(i32, warp.place.launch, launchField.blockSize + 4 * index);
   const quotient = (count: Value, size: Value): Value => {
     const reciprocal = builder.binary("add", builder.binary("udiv", int(i32, 1 << 21), size), 1);
     return builder.binary("lshr", builder.binary("mul", count, warp.splat(reciprocal)), 21);
@@ -83,7 +84,12 @@ function shuffle(warp: Warp, value: Value, source: Value): Value {
   const own = builder.emit("freeze", warp.wide(i32), [warp.vectorOf(value)]);
   const known = knownValues(warp.shapeOf(source), lanes);
   const sources = known ? warp.vectorOf(source) : builder.emit("freeze", own.type, [warp.vectorOf(source)]);
-  const moved = known ? warp.shuffle(own, known.map((lane) => Number(lane) % lanes)) : permute(warp, own, sources);
+  const moved = known
+    ? warp.shuffle(
+        own,
+        known.map((lane) => Number(lane) % lanes),
+      )
+    : permute(warp, own, sources);
   return isAlwaysOn ? moved : builder.select(isOn(sources), moved, own);
 }
 
@@ -105,7 +111,8 @@ function permute(warp: Warp, values: Value, sources: Value): Value {
     return builder.call(callee, values.type, pointers, int(i32, 4), warp.allOn, zero(values.type));
   }
   const { name, length } = native;
-  const registers = (vector: Value): Value[] => range(lanes / length).map((index) => warp.shuffle(vector, range(length, index * length)));
+  const registers = (vector: Value): Value[] =>
+    range(lanes / length).map((index) => warp.shuffle(vector, range(length, index * length)));
   const choose = (tables: readonly Value[], indices: Value): Value => {
     if (tables.length === 1) return builder.call(name, vectorType(i32, length), tables[0]!, indices);
     const half = tables.length / 2;

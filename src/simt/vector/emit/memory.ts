@@ -12,17 +12,24 @@ export function emitAccessGroup(warp: Warp, group: AccessGroup): void {
   const { access } = group.members[0]!;
   const address = accessedAddress(access)!;
   // No other thread sees the block's own memory.
-  const isWatched = (access.ordering !== undefined || access.flags.includes("volatile")) && !isShared(warp.kernel, address);
+  const isWatched =
+    (access.ordering !== undefined || access.flags.includes("volatile")) && !isShared(warp.kernel, address);
   if (isScalarAccess(access, warp.divergence)) {
     const scalar = isWatched ? access : { ...access, ordering: undefined, flags: [] };
     if (access.op === "load") warp.define(access, scalarLoads(warp, access, scalar));
-    else warp.builder.append({ ...scalar, operands: access.operands.map((operand) => warp.inLane(operand, () => warp.lastLane())) });
+    else
+      warp.builder.append({
+        ...scalar,
+        operands: access.operands.map((operand) => warp.inLane(operand, () => warp.lastLane())),
+      });
     return;
   }
   if (!isPackable(accessedType(access)) || (isWatched && access.ordering && access.ordering !== "monotonic")) {
     for (const { access: each } of group.members) {
       const operands = each.operands.map((operand) => warp.compactOf(operand));
-      const result = warp.forEachLane(operands, each.type, (scalars) => warp.builder.append({ ...each, operands: scalars }));
+      const result = warp.forEachLane(operands, each.type, (scalars) =>
+        warp.builder.append({ ...each, operands: scalars }),
+      );
       if (result) warp.define(each, [result]);
     }
     return;
@@ -38,7 +45,8 @@ function scalarLoads(warp: Warp, access: Instruction, scalar: Instruction): Valu
   const { parts } = warp.shapeOf(access) as Regular;
   const isFixed = pointsInto(warp.kernel, address, ({ space, isImmutable }) => isImmutable || space === "constant");
   const flags = isFixed && !scalar.ordering && scalar.flags.length === 0 ? ["invariant"] : scalar.flags;
-  const load = (from: Value): Value => builder.append({ ...scalar, flags, operands: [from], alignment: scalar.ordering ? scalar.alignment : 1 });
+  const load = (from: Value): Value =>
+    builder.append({ ...scalar, flags, operands: [from], alignment: scalar.ordering ? scalar.alignment : 1 });
   if (parts === 1) return [load(warp.inLane(address, () => warp.firstLane()))];
   return warp.basesOf(address, parts).map((base, part) => {
     if (warp.isFull) return load(base);
@@ -61,7 +69,9 @@ class VectorAccess {
     const [type, ...others] = new Set(accesses.map(accessedType));
     this.isLoad = accesses[0]!.op === "load";
     this.element = others.length === 0 && type!.size >= 4 ? type! : intType(bitsOf(type!));
-    this.stored = this.isLoad ? [] : accesses.map(({ operands }) => this.convert(warp.vectorOf(operands[0]!), this.element));
+    this.stored = this.isLoad
+      ? []
+      : accesses.map(({ operands }) => this.convert(warp.vectorOf(operands[0]!), this.element));
   }
 
   emit(): void {
@@ -93,7 +103,12 @@ class VectorAccess {
     if (!address) return this.scattered();
     const { warp, element } = this;
     const { members, sum } = this.group;
-    const windows = planWindows(address.parts, address.offsets, members.map(({ offset }) => offset), element.size);
+    const windows = planWindows(
+      address.parts,
+      address.offsets,
+      members.map(({ offset }) => offset),
+      element.size,
+    );
     const access = windows && new WindowAccess(warp, windows, element, isInBlock(warp, sum));
     if (!access || (!this.isLoad && !warp.isFull && access.hasConflicts)) return this.attempt(others);
     const { bases, guard } = address.emit();
@@ -104,7 +119,12 @@ class VectorAccess {
     };
     if (!guard) return direct();
     const isGuess = varyingTerms(warp, sum).length > 0;
-    return warp.builder.choose(guard, direct, () => (isGuess ? this.attempt(others) : this.laneByLane()), isGuess ? undefined : 0);
+    return warp.builder.choose(
+      guard,
+      direct,
+      () => (isGuess ? this.attempt(others) : this.laneByLane()),
+      isGuess ? undefined : 0,
+    );
   }
 
   private scattered(): Value[] {
@@ -121,8 +141,16 @@ class VectorAccess {
         return [];
       }
       // With no instruction for it, a masked gather would become a branch for each lane.
-      if (!hasInstruction && !warp.isFull) pointers = builder.select(warp.mask, pointers, warp.splat(warp.place.harmless));
-      return builder.call(`llvm.masked.gather.${suffix}`, type, pointers, int(i32, 1), hasInstruction ? warp.mask : warp.allOn, zero(type));
+      if (!hasInstruction && !warp.isFull)
+        pointers = builder.select(warp.mask, pointers, warp.splat(warp.place.harmless));
+      return builder.call(
+        `llvm.masked.gather.${suffix}`,
+        type,
+        pointers,
+        int(i32, 1),
+        hasInstruction ? warp.mask : warp.allOn,
+        zero(type),
+      );
     });
   }
 
@@ -132,7 +160,11 @@ class VectorAccess {
     return this.group.members.flatMap(({ offset }, field) => {
       const pointers = lanePointers(warp, this.group.sum, offset);
       if (this.isLoad) return warp.forEachLane([pointers], element, ([from]) => warp.builder.load(element, from!, 1))!;
-      return warp.forEachLane([this.stored[field]!, pointers], voidType, ([value, to]) => warp.builder.store(value!, to!, 1)) ?? [];
+      return (
+        warp.forEachLane([this.stored[field]!, pointers], voidType, ([value, to]) =>
+          warp.builder.store(value!, to!, 1),
+        ) ?? []
+      );
     });
   }
 }

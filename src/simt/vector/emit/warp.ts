@@ -101,7 +101,8 @@ export class Warp {
     if (known) return constantVector(value.type, known);
     const bases = this.basesOf(value, shape.parts);
     if (!shape.offsets) return this.spread(bases);
-    if (value.type !== pointer) return this.builder.binary("add", this.spread(bases), constantVector(value.type, shape.offsets));
+    if (value.type !== pointer)
+      return this.builder.binary("add", this.spread(bases), constantVector(value.type, shape.offsets));
     return this.builder.offset(shape.parts === 1 ? bases[0]! : this.spread(bases), constantVector(i64, shape.offsets));
   }
 
@@ -131,7 +132,11 @@ export class Warp {
     const type = vectorType(scalar.type, length);
     if (isConstant(scalar)) return { kind: "aggregate", type, elements: Array(length).fill(scalar) };
     const first = this.builder.emit("insertelement", type, [{ kind: "undefined", type }, scalar, int(i32, 0)]);
-    return this.builder.emit("shufflevector", type, [first, { kind: "undefined", type }, zero(vectorType(i32, length))]);
+    return this.builder.emit("shufflevector", type, [
+      first,
+      { kind: "undefined", type },
+      zero(vectorType(i32, length)),
+    ]);
   }
 
   /** Gives each scalar to an equal part of the lanes. */
@@ -142,17 +147,25 @@ export class Warp {
   /** The vectors are of one length, and their number is a power of two. */
   concatenate(vectors: readonly Value[]): Value {
     if (vectors.length === 1) return vectors[0]!;
-    const [low, high] = [vectors.slice(0, vectors.length / 2), vectors.slice(vectors.length / 2)].map((half) => this.concatenate(half));
+    const [low, high] = [vectors.slice(0, vectors.length / 2), vectors.slice(vectors.length / 2)].map((half) =>
+      this.concatenate(half),
+    );
     return this.shuffle(low!, range(2 * lengthOf(low!)), high);
   }
 
   /** Indices past the first vector's length reach into the second. An undefined index gives any value. */
   shuffle(first: Value, indices: readonly (number | undefined)[], second?: Value): Value {
     if (indices.length === lengthOf(first) && indices.every((index, at) => index === at)) return first;
-    const elements = indices.map((index): Constant => (index === undefined ? { kind: "undefined", type: i32 } : int(i32, index)));
+    const elements = indices.map(
+      (index): Constant => (index === undefined ? { kind: "undefined", type: i32 } : int(i32, index)),
+    );
     const selector: Constant = { kind: "aggregate", type: vectorType(i32, indices.length), elements };
     const type = vectorType(types.elementOf(first.type), indices.length);
-    return this.builder.emit("shufflevector", type, [first, second ?? { kind: "undefined", type: first.type }, selector]);
+    return this.builder.emit("shufflevector", type, [
+      first,
+      second ?? { kind: "undefined", type: first.type },
+      selector,
+    ]);
   }
 
   /** The lanes that are on and meet the condition. A select, unlike an and, ignores what the others hold. */
@@ -187,14 +200,16 @@ export class Warp {
   /** Runs scalar code once for each lane that is on, lowest first, and gathers its results if it has a type. */
   forEachLane(operands: readonly Value[], type: types.Type, body: (scalars: Value[]) => Value): Value | undefined {
     const { builder } = this;
-    const cell = (element: types.Type): types.Type => (element.kind === "int" ? types.intType(element.size * 8) : element);
+    const cell = (element: types.Type): types.Type =>
+      element.kind === "int" ? types.intType(element.size * 8) : element;
     const array = (element: types.Type): Value => this.variable(this.wide(cell(element)));
     const readers = operands.map((operand): ((lane: Value) => Value) => {
       if (operand.type.kind !== "vector") return () => operand;
       const element = operand.type.element;
       const cells = array(element);
       builder.store(builder.cast("zext", operand, cell(element)), cells, 1);
-      return (lane) => builder.cast("trunc", builder.load(cell(element), builder.offset(cells, lane, element.size)), element);
+      return (lane) =>
+        builder.cast("trunc", builder.load(cell(element), builder.offset(cells, lane, element.size)), element);
     });
     const results = type === types.voidType ? undefined : array(type);
     const visit = (lane: Value): void => {

@@ -22,7 +22,12 @@ export interface Window {
 const lineBytes = 64;
 
 /** `offsets` and `fields` are in bytes. Undefined where the elements lie so far apart that a gather is better. */
-export function planWindows(parts: number, offsets: readonly bigint[], fields: readonly bigint[], size: number): Window[] | undefined {
+export function planWindows(
+  parts: number,
+  offsets: readonly bigint[],
+  fields: readonly bigint[],
+  size: number,
+): Window[] | undefined {
   const windows: Window[] = [];
   const lanesInPart = offsets.length / parts;
   for (const part of range(parts)) {
@@ -62,13 +67,18 @@ export class WindowAccess {
   /** One vector for each field. */
   load(bases: readonly Value[], fieldCount: number): Value[] {
     const { warp } = this;
-    const hasMaskedLoads = warp.variant.processor.family === "avx512" || (warp.variant.processor.family === "avx2" && this.element.size >= 4);
-    const loaded = this.withFastPath(!hasMaskedLoads && !this.mayOverread, () => this.windows.map((window) => this.loadWindow(window, bases)));
+    const hasMaskedLoads =
+      warp.variant.processor.family === "avx512" ||
+      (warp.variant.processor.family === "avx2" && this.element.size >= 4);
+    const loaded = this.withFastPath(!hasMaskedLoads && !this.mayOverread, () =>
+      this.windows.map((window) => this.loadWindow(window, bases)),
+    );
     return range(fieldCount).map((field) => {
       let result: Value | undefined;
       for (const [index, { uses }] of this.windows.entries()) {
         const sources: (number | undefined)[] = Array(warp.lanes).fill(undefined);
-        for (const [element, users] of uses.entries()) for (const use of users) if (use.field === field) sources[use.lane] = element;
+        for (const [element, users] of uses.entries())
+          for (const use of users) if (use.field === field) sources[use.lane] = element;
         if (sources.every((source) => source === undefined)) continue;
         const placed = warp.shuffle(loaded[index]!, sources);
         const blend = sources.map((source, lane) => (source === undefined ? lane : warp.lanes + lane));
@@ -89,7 +99,15 @@ export class WindowAccess {
         const sources = uses.map((users) => users.at(-1)).map((use) => use && use.field * warp.lanes + use.lane);
         const [value, address] = [warp.shuffle(all, sources), this.addressOf(window, bases)];
         if (isPlain) warp.builder.store(value, address, 1);
-        else warp.builder.call(`llvm.masked.store.${mangled(value.type)}.p0`, voidType, value, address, int(i32, 1), this.maskOf(uses));
+        else
+          warp.builder.call(
+            `llvm.masked.store.${mangled(value.type)}.p0`,
+            voidType,
+            value,
+            address,
+            int(i32, 1),
+            this.maskOf(uses),
+          );
       }
       return [];
     });
@@ -131,12 +149,16 @@ export class WindowAccess {
     const type = vectorType(element, uses.length);
     let address = this.addressOf(window, bases);
     if (uses.length === 1) {
-      if (!warp.isFull && !this.mayOverread) address = builder.select(this.isAnyOn(uses[0]!), address, warp.place.harmless);
+      if (!warp.isFull && !this.mayOverread)
+        address = builder.select(this.isAnyOn(uses[0]!), address, warp.place.harmless);
       return warp.splat(builder.load(element, address, 1), 2);
     }
     if (this.mayOverread || (warp.isFull && uses.length === window.uses.length)) return builder.load(type, address, 1);
     const mask = this.maskOf(uses);
-    return builder.call(`llvm.masked.load.${mangled(type)}.p0`, type, address, int(i32, 1), mask, { kind: "undefined", type });
+    return builder.call(`llvm.masked.load.${mangled(type)}.p0`, type, address, int(i32, 1), mask, {
+      kind: "undefined",
+      type,
+    });
   }
 
   private isAnyOn(users: readonly Use[]): Value {
@@ -147,7 +169,11 @@ export class WindowAccess {
   private maskOf(uses: readonly Use[][]): Value {
     const { warp } = this;
     const { builder } = warp;
-    if (warp.isFull) return constantVector(intType(1), uses.map((users) => Number(users.length > 0)));
+    if (warp.isFull)
+      return constantVector(
+        intType(1),
+        uses.map((users) => Number(users.length > 0)),
+      );
     const first = uses[0]![0]!.lane;
     if (uses.every((users, element) => users.length === 1 && users[0]!.lane === first + element)) {
       return warp.shuffle(warp.mask, range(uses.length, first));

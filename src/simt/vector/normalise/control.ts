@@ -2,7 +2,15 @@
 import { barriers, calls, intrinsics, yields } from "../../intrinsics.js";
 import { closure, rewrite, splitEdge } from "../../ir/edit.js";
 import { Flow } from "../../ir/flow.js";
-import { type Block, type Instruction, type IrFunction, instruction, int, successorsOf, terminatorOf } from "../../ir/model.js";
+import {
+  type Block,
+  type Instruction,
+  type IrFunction,
+  instruction,
+  int,
+  successorsOf,
+  terminatorOf,
+} from "../../ir/model.js";
 import { i1, i32 } from "../../ir/types.js";
 
 /** The barrier or yield with which a block ends. */

@@ -136,7 +136,11 @@ function pick(builder: Builder, selector: Value, index: number, chosen: Value, o
 }
 
 export function asInteger(builder: Builder, value: Value): Value {
-  return builder.cast(value.type === types.pointer ? "ptrtoint" : "bitcast", value, types.intType(types.bitsOf(value.type)));
+  return builder.cast(
+    value.type === types.pointer ? "ptrtoint" : "bitcast",
+    value,
+    types.intType(types.bitsOf(value.type)),
+  );
 }
 
 /** The bits of `pieces`, lowest first, cut into values of other types. */
