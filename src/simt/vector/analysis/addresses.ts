@@ -107,7 +107,7 @@ export function groupAccesses(block: Block, divergence: Divergence): Map<Instruc
   let open: AccessGroup[] = [];
   for (const each of block.instructions) {
     const isPlain = isOp(each, "load", "store") && !each.ordering && !each.flags.includes("volatile");
-    if (isPlain ? each.op !== open[0]?.members[0]!.access.op : hasEffect(each)) open = [];
+    if (isPlain ? each.op !== open[0]?.members[0]?.access.op : hasEffect(each)) open = [];
     if (!isOp(each, "load", "store")) continue;
     const sum = decompose(accessedAddress(each)!, divergence);
     const group = isPlain ? open.find((other) => canJoin(other, each, sum, divergence)) : undefined;
