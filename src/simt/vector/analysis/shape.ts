@@ -34,11 +34,11 @@ export function trailingZeros(value: bigint, most: number): number {
 }
 
 export function largest(values: readonly bigint[]): bigint {
-  return values.reduce((a, b) => Math.max(a, b));
+  return values.reduce((a, b) => (a - b > 0n ? a : b));
 }
 
 export function smallest(values: readonly bigint[]): bigint {
-  return values.reduce((a, b) => Math.min(a, b));
+  return values.reduce((a, b) => (a - b < 0n ? a : b));
 }
 
 /** Fills in what is not given with "nothing is known", and brings the rest into range. */
