@@ -1,6 +1,7 @@
 // Runs one suite on every device. HIPTS_TEST_DEVICES (such as "gpu" or "cpu,nvidia:1") chooses which.
 import { after, before, describe, it } from "node:test";
 import { listDevices, openDevice } from "hipts";
+import { crossCompileOn } from "./cross-compile.js";
 
 const wanted = (process.env.HIPTS_TEST_DEVICES ?? "cpu,gpu").split(",");
 const hasGpu = (await listDevices()).some((device) => device.kind !== "cpu");
@@ -23,6 +24,7 @@ export function onEachDevice(title, declare, deviceOptions = {}) {
       if (!skip) {
         before(async () => {
           device = await openDevice(id, deviceOptions);
+          crossCompileOn(device);
         });
         after(() => device?.dispose());
       }
