@@ -1,0 +1,51 @@
+// Hostcalls and printf on a GPU, beside a bare exchange in C++ and CUDA's own printf.
+import { openDevice } from "hipts";
+import { asking, Contender, endAll } from "./support/contender.js";
+import { buildWithNvcc } from "./support/gpu-contenders.js";
+import { batched, callRate, memoryRow, perThread, printTime, roundTrip } from "./support/hostcalls.js";
+import { interleave, median } from "./support/measure.js";
+import { faster, over, within } from "./support/rows.js";
+
+export { absent, hardware } from "./support/gpu-contenders.js";
+export const title = "GPU hostcalls: median of five rounds; CUDA's printf runs once, after a short warm-up";
+
+const lines = 1_000_000;
+const options = { summary: median, warmUps: 1 };
+
+export async function* rows(wanted) {
+  const program = buildWithNvcc(new URL("peers/hostcall-contender.cu", import.meta.url));
+  const peers = { usual: program && new Contender(program, []), roomy: program && new Contender(program, ["1024"]) };
+  const device = await openDevice("gpu");
+  const rate = async (handler, calls, least) => ({
+    unit: "M/s",
+    figures: await interleave({ hipts: () => callRate(device, handler, calls) }, options),
+    target: over(least),
+  });
+  const printWith = async (peer) => (await peer?.ask("print", 1000)) && peer.ask("print", lines);
+
+  const measures = {
+    async "round trip of one warp"() {
+      const contenders = { hipts: () => roundTrip(device, 10_000), ...asking({ "C++": peers.usual }, "trip", 10_000) };
+      return { unit: "µs", figures: await interleave(contenders, options), target: within(2) };
+    },
+    "thread calls to a batch handler": () => rate(batched, 50, 100),
+    "thread calls to a plain handler": () => rate(perThread, 20, 20),
+    async "a million lines of printf"() {
+      const { hipts } = await interleave({ hipts: () => printTime(device, lines) }, options);
+      const [usual, roomy] = [await printWith(peers.usual), await printWith(peers.roomy)];
+      return {
+        unit: "ms",
+        figures: { hipts, CUDA: usual?.milliseconds, "CUDA, 1 GiB buffer": roomy?.milliseconds },
+        target: faster(10, "CUDA"),
+        note: usual && `CUDA delivered ${usual.delivered} lines, and ${roomy.delivered} with the larger buffer`,
+      };
+    },
+    "peak memory at 10M lines": () => ({ ...memoryRow("gpu"), target: within(1.25) }),
+  };
+  try {
+    for (const [name, measure] of Object.entries(measures)) if (wanted(name)) yield { name, ...(await measure()) };
+  } finally {
+    await endAll(peers);
+    await device.dispose();
+  }
+}
