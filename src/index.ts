@@ -21,3 +21,5 @@ export type { DeviceOptions } from "./runtime/open.js";
 export type { Dimensions } from "./runtime/options.js";
 export { DeviceRegion, PitchedBuffer } from "./runtime/pitched.js";
 export { DeviceEvent, DeviceStream, type StreamOptions } from "./runtime/stream.js";
+export { DeviceSurface, DeviceTexture, type TextureOptions } from "./runtime/texture.js";
+export { type TexelType, TextureArray, type TextureArrayOptions } from "./runtime/texture-array.js";

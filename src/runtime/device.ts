@@ -36,6 +36,15 @@ import { type DeviceOptions, openContext } from "./open.js";
 import { checkChoice, checkFlag, checkOptions, checkText, type Dimensions } from "./options.js";
 import { allocatePitched, DeviceRegion, PitchedBuffer } from "./pitched.js";
 import { DeviceEvent, DeviceStream, type OnStream, queueOf, type StreamOptions } from "./stream.js";
+import {
+  type DeviceSurface,
+  type DeviceTexture,
+  newSurface,
+  newTexture,
+  type TextureMemory,
+  type TextureOptions,
+} from "./texture.js";
+import { allocateTextureArray, type TexelType, type TextureArray, type TextureArrayOptions } from "./texture-array.js";
 
 /** In bytes, except for the count of allocations. */
 export interface MemoryInfo extends PoolStatistics {
@@ -130,6 +139,21 @@ export class Device {
   allocPitched<T extends ElementType>(type: T, size: Dimensions, options?: OnStream): PitchedBuffer<T> {
     const subject = "device.allocPitched()";
     return allocatePitched(subject, this.#queueOf(subject, options), type, size);
+  }
+
+  /** Zero-filled texels, `width`, `[width, height]` or `[width, height, depth]` of them, for textures and surfaces. */
+  allocTextureArray<T extends TexelType>(type: T, texels: Dimensions, options?: TextureArrayOptions): TextureArray<T> {
+    return allocateTextureArray("device.allocTextureArray()", this.#usable, type, texels, options);
+  }
+
+  /** Lets kernels sample an array, a mipmap level or 2-D pitched memory, or fetch from a buffer by index. */
+  createTexture(memory: TextureMemory, options?: TextureOptions): DeviceTexture {
+    return newTexture("device.createTexture()", this.#usable, memory, options);
+  }
+
+  /** Lets kernels read and write an array, or one of its mipmap levels. */
+  createSurface(array: TextureArray): DeviceSurface {
+    return newSurface("device.createSurface()", this.#usable, array);
   }
 
   /** Zero-filled pinned memory, which copies and kernels reach directly. Disposal detaches its array. */

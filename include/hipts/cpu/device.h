@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vector_types.h"
+#include "texture/objects.h"
 
 #ifdef __cplusplus
 #include "../library/vector_operators.h"
@@ -17,4 +18,6 @@
 #include "../library/warp.h"
 #include "../library/cuda_extras.h"
 #include "../library/hip_extras.h"
+#include "texture/textures.h"
+#include "texture/surfaces.h"
 #endif

@@ -77,3 +77,26 @@ __HIPTS_FALLBACK void __trap() { __builtin_trap(); }
 __HIPTS_FALLBACK void __nanosleep(unsigned nanoseconds) {
   for (unsigned steps = nanoseconds / 64 + 1; steps > 0; steps--) __builtin_amdgcn_s_sleep(1);
 }
+
+typedef hipTextureObject_t cudaTextureObject_t;
+typedef hipSurfaceObject_t cudaSurfaceObject_t;
+typedef hipSurfaceBoundaryMode cudaSurfaceBoundaryMode;
+#define cudaBoundaryModeZero hipBoundaryModeZero
+#define cudaBoundaryModeClamp hipBoundaryModeClamp
+#define cudaBoundaryModeTrap hipBoundaryModeTrap
+
+// CUDA's forms, which return what they read.
+#define __HIPTS_RETURNING_READ(name)                                      \
+  template <class Texel, class... Place>                                  \
+  __HIPTS_DEVICE Texel name(hipSurfaceObject_t surface, Place... place) { \
+    Texel texel;                                                          \
+    name(&texel, surface, place...);                                      \
+    return texel;                                                         \
+  }
+__HIPTS_RETURNING_READ(surf1Dread)
+__HIPTS_RETURNING_READ(surf2Dread)
+__HIPTS_RETURNING_READ(surf3Dread)
+__HIPTS_RETURNING_READ(surf1DLayeredread)
+__HIPTS_RETURNING_READ(surf2DLayeredread)
+__HIPTS_RETURNING_READ(surfCubemapread)
+__HIPTS_RETURNING_READ(surfCubemapLayeredread)

@@ -81,3 +81,10 @@ __HIPTS_WIDER_ATOMIC(atomicSub, unsigned long long, atomicAdd(address, 0 - value
 
 #include "../library/hip_extras.h"
 #include "../library/loads.h"
+
+typedef cudaTextureObject_t hipTextureObject_t;
+typedef cudaSurfaceObject_t hipSurfaceObject_t;
+typedef cudaSurfaceBoundaryMode hipSurfaceBoundaryMode;
+#define hipBoundaryModeZero cudaBoundaryModeZero
+#define hipBoundaryModeClamp cudaBoundaryModeClamp
+#define hipBoundaryModeTrap cudaBoundaryModeTrap

@@ -12,10 +12,10 @@ import type {
 } from "../contract.js";
 import type { BackendTextures } from "../texture-contract.js";
 import { CpuMemory } from "./memory.js";
-import { cpuTextures } from "./missing.js";
 import { CpuModule } from "./module.js";
 import type { NativePool } from "./native.js";
 import { CpuQueue, CpuTimer } from "./queue.js";
+import { CpuTextures } from "./textures.js";
 
 export class CpuDevice implements BackendDevice {
   readonly isHost = true;
@@ -30,7 +30,7 @@ export class CpuDevice implements BackendDevice {
     this.compiler = compiler;
     this.#pool = pool;
     this.#memory = new CpuMemory(pool, properties.totalMemory);
-    this.textures = cpuTextures(this.#memory);
+    this.textures = new CpuTextures(this.#memory);
   }
 
   allocate(_kind: MemoryKind, bytes: number): number {

@@ -5,10 +5,10 @@ import { volume } from "../../base/numbers.js";
 import type { ArrayRegion, DeviceCommand, LaunchCommand, LinearRegion } from "../commands.js";
 import type { BackendQueue, BackendTimer, DeviceProperties, QueueOptions } from "../contract.js";
 import { describeFailure } from "./failures.js";
-import { linearRegionOf } from "./missing.js";
 import type { CpuKernel } from "./module.js";
 import type { NativePool } from "./native.js";
 import { PacketRing, ringPackets, slotOf } from "./packets.js";
+import { linearRegionOf } from "./textures.js";
 
 interface Waiter {
   readonly ticket: number;

@@ -1,0 +1,131 @@
+// Textures on the CPU. An array is dense linear memory, and a texture or surface is the address of a descriptor, which
+// the sampler in include/hipts/cpu/texture reads.
+import { scalarSize } from "../../base/elements.js";
+import { HipError } from "../../base/errors.js";
+import { viewMemory, writeAddress } from "../../base/ffi.js";
+import { type Dim3, volume } from "../../base/numbers.js";
+import type { ArrayRegion, LinearRegion } from "../commands.js";
+import { formatOf, levelSize, texelBytes } from "../texels.js";
+import type {
+  ArrayDescription,
+  BackendArray,
+  BackendHandle,
+  BackendTextures,
+  Sampler,
+  TexelFormat,
+  TextureSource,
+} from "../texture-contract.js";
+import type { CpuMemory } from "./memory.js";
+
+interface Level extends LinearRegion {
+  readonly size: Dim3;
+}
+
+// As in descriptor.h.
+const numberKinds = ["i", "u", "f"];
+const stepsPerLevel = 256;
+const addressModes = ["wrap", "clamp", "mirror", "border"];
+const headerBytes = 72;
+const levelBytes = 24;
+
+/** A surface has no use for one. */
+const noSampler: Sampler = {
+  addressModes: ["clamp", "clamp", "clamp"],
+  filter: "point",
+  normalizedCoordinates: false,
+  normalizedRead: false,
+  borderColor: [0, 0, 0, 0],
+  mipmapFilter: "point",
+  mipmapBias: 0,
+  minMipmapLevel: 0,
+  maxMipmapLevel: 0,
+};
+
+interface CpuArray extends BackendArray {
+  readonly levels: readonly Level[];
+}
+
+export class CpuTextures implements BackendTextures {
+  readonly #memory: CpuMemory;
+
+  constructor(memory: CpuMemory) {
+    this.#memory = memory;
+  }
+
+  createArray(description: ArrayDescription): CpuArray | undefined {
+    const bytes = texelBytes(description.format);
+    const sizes = Array.from({ length: description.levels }, (_, level) => levelSize(description, level));
+    const bytesOf = (levels: Dim3[]): number => levels.reduce((sum, size) => sum + volume(size) * bytes, 0);
+    const address = this.#memory.allocate(bytesOf(sizes));
+    if (address === 0) return undefined;
+    const levels = sizes.map((size, level) => levelAt(address + bytesOf(sizes.slice(0, level)), size, size[0] * bytes));
+    return { description, levels, dispose: (): void => this.#memory.free(address) };
+  }
+
+  createTexture(source: TextureSource, sampler: Sampler): BackendHandle {
+    const levels = levelsOf(source);
+    const bytes = headerBytes + levels.length * levelBytes;
+    const address = this.#memory.allocate(bytes);
+    if (address === 0) throw new HipError("hipErrorOutOfMemory", "memory", "No memory is left for a texture");
+    const memory = viewMemory(address, bytes);
+    writeHeader(memory, source, sampler, levels.length);
+    for (const [index, level] of levels.entries()) {
+      const offset = headerBytes + index * levelBytes;
+      writeAddress(new DataView(memory), offset, level.address);
+      new Uint32Array(memory, offset + 8).set([...level.size, level.pitch]);
+    }
+    return { value: BigInt(address), dispose: (): void => this.#memory.free(address) };
+  }
+
+  createSurface(array: BackendArray, level: number): BackendHandle {
+    return this.createTexture({ kind: "array", array, level }, noSampler);
+  }
+}
+
+export function linearRegionOf({ array, level, xBytes, y, z }: ArrayRegion): LinearRegion {
+  const { address, pitch, slicePitch } = (array as CpuArray).levels[level]!;
+  return { address: address + z * slicePitch + y * pitch + xBytes, pitch, slicePitch };
+}
+
+function levelAt(address: number, size: Dim3, pitch: number): Level {
+  return { address, size, pitch, slicePitch: pitch * size[1] };
+}
+
+function levelsOf(source: TextureSource): readonly Level[] {
+  if (source.kind === "linear") return [levelAt(source.address, [source.width, 1, 1], 0)];
+  if (source.kind === "pitched") return [levelAt(source.address, [source.width, source.height, 1], source.pitch)];
+  const { levels } = source.array as CpuArray;
+  return source.level === undefined ? levels : [levels[source.level]!];
+}
+
+function writeHeader(memory: ArrayBuffer, source: TextureSource, sampler: Sampler, levelCount: number): void {
+  const format = formatOf(source);
+  const inSteps = (level: number): number => level * stepsPerLevel;
+  const clamped = (level: number): number => Math.max(0, Math.min(level, levelCount - 1));
+  new Int32Array(memory).set([
+    numberKinds.indexOf(format.scalar[0]!),
+    scalarSize(format.scalar),
+    format.channels,
+    Number(sampler.normalizedRead),
+    Number(sampler.normalizedCoordinates || levelCount > 1),
+    Number(sampler.filter === "linear"),
+    Number(sampler.mipmapFilter === "linear"),
+    Math.trunc(inSteps(Math.max(-32, Math.min(sampler.mipmapBias, 32)))),
+    inSteps(clamped(sampler.minMipmapLevel)),
+    inSteps(clamped(sampler.maxMipmapLevel)),
+    ...sampler.addressModes.map((mode) => addressModes.indexOf(mode)),
+    ...sampler.borderColor.map((value) => borderChannel(format, sampler.normalizedRead, value)),
+  ]);
+}
+
+/** The border is stored as a texel would be, and widened to 32 bits as the sampler widens those. */
+function borderChannel({ scalar }: TexelFormat, normalizedRead: boolean, value: number): number {
+  const bits = new Int32Array(Float32Array.of(value).buffer)[0]!;
+  if (scalar === "f32") return bits;
+  if (scalar === "f16") return bits & ~0x1fff;
+  const spare = 32 - 8 * scalarSize(scalar);
+  const isSigned = scalar[0] === "i";
+  if (!normalizedRead) return isSigned ? (bits << spare) >> spare : (bits << spare) >>> spare;
+  const most = -1 >>> (spare + Number(isSigned));
+  return Math.round(Math.max(isSigned ? -1 : 0, Math.min(value, 1)) * most - 0.001);
+}
