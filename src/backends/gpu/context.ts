@@ -17,6 +17,8 @@ export interface ContextQueue {
   forgetKernels(): void;
 }
 
+const openContexts = new Set<Context>();
+
 export class Context extends Driver {
   readonly handle: number;
   readonly device: number;
@@ -46,6 +48,7 @@ export class Context extends Driver {
     this.handle = handle;
     this.device = device;
     this.#onLost = onLost;
+    openContexts.add(this);
     if (this.table.ownsContexts) {
       const destroy = this.library.handle.symbol(this.table.symbols.destroyContext as string);
       this.#cancelHook = atThreadEnd(destroy, handle);
@@ -96,7 +99,10 @@ export class Context extends Driver {
   async destroy(): Promise<void> {
     this.#cancelHook?.();
     this.calls.setContext(0);
-    const status = await this.attemptInBackground("destroyContext", this.handle);
+    openContexts.delete(this);
+    const destroyed = this.attemptInBackground("destroyContext", this.handle);
+    // The driver finishes this only after other handles' kernels, and one of those may be waiting for our caller.
+    const status = [...openContexts].some((other) => other.load > 0) ? 0 : await destroyed;
     if (this.#failedRelease) throw this.#failedRelease;
     if (status !== 0 && !endsContext(meaningOf(status)[1])) throw super.failure("destroyContext", status);
   }

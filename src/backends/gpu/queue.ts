@@ -45,14 +45,13 @@ export class GpuQueue implements BackendQueue, ContextQueue {
 
   constructor(encoder: Encoder, options: QueueOptions) {
     const { context } = encoder;
-    const poll = (): number => this.#progress.poll();
     this.#context = context;
     this.#encoder = encoder;
     this.#options = options;
     this.#stream = context.get("createStream", context.constant("stream.nonBlocking"), priorityOf(context, options));
     this.#progress = new Progress(context, this.#stream);
-    this.#waiters = new Waiters(poll);
-    this.#chains = new Chains(encoder, this.#stream, poll);
+    this.#waiters = new Waiters(() => this.#progress.poll());
+    this.#chains = new Chains(encoder, this.#stream);
     context.queues.add(this);
     context.slots.take();
   }
@@ -158,7 +157,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     const progress = this.#progress;
     try {
       progress.willSend();
-      if (!this.#chains.send(batch, progress.sent + batch.length, progress.completed)) return false;
+      if (!this.#chains.send(batch)) return false;
     } catch {
       return false;
     }
