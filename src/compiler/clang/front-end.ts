@@ -3,13 +3,14 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Diagnostic } from "../../base/errors.js";
 import { includeDirectory } from "../../base/package.js";
-import { cachedValue, type Dependencies, parseDependencyFile } from "../cache/index.js";
+import { type Dependencies, parseDependencyFile } from "../cache/index.js";
 import type { CompileRequest } from "../contract.js";
 import { compileError, parseWarnings } from "../diagnostics.js";
-import { runTool, toolFailure } from "../run-tool.js";
+import { runTool } from "../run-tool.js";
 import { withScratchDirectory } from "../scratch.js";
 import { defineArguments, sourceForClang } from "../source.js";
 import type { Clang } from "../toolchains/clang.js";
+import { cc1Command } from "./cc1.js";
 
 export interface FrontEndResult {
   /** Not optimised, and with full debug information. */
@@ -24,7 +25,7 @@ export const driverArguments: readonly string[] = [
   ...["--cuda-gpu-arch=sm_80", "--cuda-feature=+ptx80", "-std=c++17", "-O2"],
 ];
 
-const ownIncludeDirectories = [includeDirectory, join(includeDirectory, "compat")];
+export const ownIncludeDirectories = [includeDirectory, join(includeDirectory, "compat")];
 
 /** For `clang -cc1`, on both sides of a program: the kernel language as hipts has it. */
 export function languageArguments(warpSize: number): string[] {
@@ -46,20 +47,7 @@ export function deviceArguments(fastMath: boolean): string[] {
 
 /** The driver's command for the device's side, less its files. It says `-x cuda`, and only HIP has `__managed__`. */
 function deviceCommand(clang: Clang): Promise<string[]> {
-  return cachedValue(["device command", clang.identity], async () => {
-    const args = [...driverArguments, "--cuda-device-only", "-S", "-emit-llvm", "-fuse-cuid=none", "-###", "-"];
-    const { stderr } = await runTool(clang.path, args);
-    const words = /^.* "-cc1" .*$/m.exec(stderr)?.[0].match(/"(\\.|[^"\\])*"/g);
-    if (!words) throw toolFailure(`${clang.path} cannot compile for nvptx64`, stderr);
-    const command = words.map((word) => word.slice(1, -1).replace(/\\(.)/g, "$1"));
-    const value = command.slice(1, command.lastIndexOf("-o")).filter((word) => !/-compilation-dir=/.test(word));
-    // A newer C++ library has other folders.
-    return { value, dependencies: { files: [], searchPath: systemDirectories(value) } };
-  });
-}
-
-function systemDirectories(command: readonly string[]): string[] {
-  return command.filter((_, index) => command[index - 1]?.endsWith("-isystem"));
+  return cc1Command(clang, [...driverArguments, "--cuda-device-only", "-S", "-emit-llvm", "-fuse-cuid=none"]);
 }
 
 export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSize: number): Promise<FrontEndResult> {

@@ -1,6 +1,7 @@
 // The first half of the compiler: from the front end's IR to what `opt` is given, and the passes that it must run.
 import type { IrModule } from "../ir/model.js";
 import { printModule } from "../ir/print.js";
+import { lowerInlinePtx } from "../ptx/index.js";
 import { defineArithmetic } from "./arithmetic.js";
 import { lowerParameters } from "./entry-points.js";
 import { lowerFunctionPointers } from "./function-pointers.js";
@@ -30,6 +31,7 @@ export function prepareModule(module: IrModule, warpSize: number): string {
   lowerVariables(module);
   lowerParameters(module);
   lowerFunctionPointers(module);
+  lowerInlinePtx(module, warpSize);
   chooseInlining(module, warpSize);
   for (const fn of module.functions.values()) defineArithmetic(fn);
   return printModule(module, { lines: true, header: 'target datalayout = "e-i64:64-i128:128-n32:64"' });

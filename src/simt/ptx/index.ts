@@ -1,0 +1,89 @@
+// Replaces inline PTX with plain IR. What is not understood stays, cut down to the instruction at fault, and is refused
+// later if a kernel can still reach it.
+import { intrinsicNamed } from "../intrinsics.js";
+import { closure, prepend, rewrite } from "../ir/edit.js";
+import {
+  type Instruction,
+  type IrFunction,
+  type IrModule,
+  instruction,
+  instructionsOf,
+  type Parameter,
+  type Value,
+} from "../ir/model.js";
+import { i1, pointer, type Type } from "../ir/types.js";
+import { NotUnderstood } from "./parse.js";
+import { AsmTranslator, type Frame } from "./statement.js";
+
+/** Every call must be direct by now, and kernels must have no callers. */
+export function lowerInlinePtx(module: IrModule, warpSize: number): void {
+  const carries = new Map<IrFunction, Parameter>();
+  for (const fn of module.functions.values()) {
+    if (!instructionsOf(fn).some(({ op }) => op === "asm")) continue;
+    lowerFunction(fn, warpSize, () => carryOf(carries, fn));
+  }
+  if (carries.size > 0) passCarries(module, carries);
+  declareCallees(module);
+}
+
+function lowerFunction(fn: IrFunction, warpSize: number, carry: () => Value): void {
+  const locals: Instruction[] = [];
+  const allocate = (type: Type): Value => {
+    locals.push(instruction("alloca", pointer, [], { allocated: type, alignment: type.alignment }));
+    return locals.at(-1)!;
+  };
+  const frame: Frame = { warpSize, registers: new Map(), allocate, carry };
+  rewrite(fn, (each, builder) => {
+    if (each.op !== "asm") return undefined;
+    const text = each.assembly!.text.replaceAll(/\/\/.*|\/\*[\s\S]*?\*\//g, "").trim();
+    // With no instructions it still orders memory, or hides a value from the optimiser.
+    each.assembly = { ...each.assembly!, text };
+    if (text === "") return undefined;
+    const translator = new AsmTranslator(each, frame);
+    try {
+      const value = translator.translate();
+      builder.jump(translator.builder.blocks[0]!);
+      fn.blocks.push(...translator.builder.blocks);
+      builder.block = translator.builder.block;
+      return value;
+    } catch (error) {
+      if (!(error instanceof NotUnderstood)) throw error;
+      each.assembly = { ...each.assembly, text: translator.current };
+      return undefined;
+    }
+  });
+  fn.blocks[0]!.instructions.unshift(...locals);
+}
+
+function carryOf(carries: Map<IrFunction, Parameter>, fn: IrFunction): Parameter {
+  if (!carries.has(fn)) carries.set(fn, { kind: "parameter", type: pointer });
+  return carries.get(fn)!;
+}
+
+/**
+ * Libraries of long numbers wrap each of `add.cc` and `addc` in a function, so the flag has to outlive a call. It is
+ * a local of the kernel, whose address goes to every function that needs it.
+ */
+function passCarries(module: IrModule, carries: Map<IrFunction, Parameter>): void {
+  const functions = [...module.functions.values()];
+  const callers = (callee: IrFunction): IrFunction[] =>
+    functions.filter((fn) => instructionsOf(fn).some((each) => each.callee === callee.name));
+  const users = closure(carries.keys(), callers);
+  for (const fn of users) {
+    const carry = fn.isKernel
+      ? prepend(fn, (builder) => builder.emit("alloca", pointer, [], { allocated: i1, alignment: 1 }))
+      : carryOf(carries, fn);
+    if (carry.kind === "parameter") fn.parameters = [...fn.parameters, carry];
+    for (const each of instructionsOf(fn))
+      if (users.has(module.functions.get(each.callee!)!)) each.operands.push(carry);
+  }
+}
+
+/** The next pass gives our own intrinsics their attributes, which it can do only for those that are declared. */
+function declareCallees({ functions }: IrModule): void {
+  for (const { callee: name, type, operands } of [...functions.values()].flatMap(instructionsOf)) {
+    if (!intrinsicNamed(name) || functions.has(name!)) continue;
+    const parameters = operands.map((operand): Parameter => ({ kind: "parameter", type: operand.type }));
+    functions.set(name!, { name: name!, returnType: type, parameters, blocks: [], isKernel: false, attributes: [] });
+  }
+}
