@@ -1,5 +1,4 @@
-// The tools that tests need and Debian lacks. Each has a folder in .tools/, made from conda-forge's `packages`
-// or from part of a Python `wheel`.
+// The tools that tests need and Debian lacks. Each has a folder in .tools/, made from conda-forge's packages.
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
@@ -13,14 +12,6 @@ export const localTools = [
     setting: "HIPTS_NVRTC",
   },
   { name: "hiprtc", prefix: folder("hip"), packages: ["hip-runtime-amd=6.3.3"], setting: "ROCM_PATH" },
-  {
-    // conda-forge's hiprtc comes with no headers, and Debian's are those of HIP 5. Triton ships AMD's own.
-    name: "HIP's headers",
-    prefix: folder("hip-headers"),
-    wheel: { requirement: "triton==3.6.0", folder: "triton/backends/amd/include" },
-    setting: "HIPTS_TEST_HIP_INCLUDE",
-    isOnlyForCi: true,
-  },
 ];
 
 /** Settings that point to the tools that are installed, unless they are set already. */

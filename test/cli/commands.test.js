@@ -38,6 +38,15 @@ describe("hipts info", () => {
 });
 
 describe("hipts config", () => {
+  it("lists no setting that the manual leaves out", async () => {
+    const manual = readFileSync(join(packageRoot, "docs/commands.md"), "utf8");
+    const names = Object.keys((await json(["config"])).settings);
+    assert.deepEqual(
+      names.filter((name) => !manual.includes(name)),
+      [],
+    );
+  });
+
   it("gives this package's own paths, whatever HIP_PATH says", async () => {
     const env = { HIP_PATH: "/opt/elsewhere", HIPTS_CPU_THREADS: "3" };
     const config = await json(["config"], { env });

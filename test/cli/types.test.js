@@ -11,9 +11,14 @@ const kernels = `
 struct Body { float2 at; long long id; };
 struct Span { const float* data; int length; };
 struct Module { union { int whole; float real; }; };
+HIPTS_HOSTCALL(scale, float(float step, const char* label));
+HIPTS_HOSTCALL(nextId, long long(long long id, Body body));
+HIPTS_HOSTCALL_NOWAIT(note, void(hipts::span<const float> steps));
 __device__ unsigned calls;
 __global__ void move(Body* bodies, Span steps, bool function) {
-  for (int i = 0; i < steps.length; i++) bodies->at.x += steps.data[i] * SCALE;
+  for (int i = 0; i < steps.length; i++) bodies->at.x += scale(steps.data[i], "x") * SCALE;
+  bodies->id = nextId(bodies->id, *bodies);
+  note({steps.data, 2});
   calls += function;
 }
 __global__ void clear(int* out) { *out = 0; }
@@ -23,10 +28,16 @@ template <class Item> __global__ void set(Item* out, Item value) { *out = value;
 
 const program = `
 import { openDevice } from "hipts";
-import { type Body, compile } from "./generated/kernels.js";
+import { type Body, compile, type Hostcalls } from "./generated/kernels.js";
 
 const device = await openDevice();
-const module = await compile(device);
+let noted = 0;
+const hostcalls: Hostcalls = {
+  scale: async (step, label, caller) => step * (label?.length ?? 0) + caller.thread[0],
+  nextId: { batch: (ids, bodies) => ids.map((id, index) => id + BigInt(bodies[index]?.at[1] ?? 0)) },
+  note: (steps) => (noted = steps.byteLength),
+};
+const module = await compile(device, { hostcalls });
 const one = { grid: 1, block: 1 };
 const bodies = await device.upload([{ at: [1, 2], id: 7n }], { type: module.type("Body") });
 const steps = await device.upload(Float32Array.of(1, 2));
@@ -36,7 +47,7 @@ module.kernel("set<unsigned long>").launch(one, wide, 5);
 module.kernel("clear(Module, void*, const char*)").launch(one, { real: 1 }, bodies, device.allocHost("u8", 1));
 const [body]: Body[] = await bodies.read();
 const calls: Uint32Array = await module.global("calls").read();
-console.log(body?.at, body?.id, calls[0], (await wide.read())[0]);
+console.log(body?.at, body?.id, calls[0], (await wide.read())[0], noted);
 await device.dispose();
 
 export function mistakes(): void {
@@ -61,7 +72,15 @@ export function mistakes(): void {
   // @ts-expect-error: no such global
   module.global("call");
   // @ts-expect-error: another definition could change the types
-  compile(device, { defines: { FACTOR: 1 } });
+  compile(device, { hostcalls, defines: { FACTOR: 1 } });
+  // @ts-expect-error: handlers are missing
+  compile(device, { hostcalls: { scale: hostcalls.scale } });
+  // @ts-expect-error: a handler's result has another type
+  compile(device, { hostcalls: { ...hostcalls, scale: () => "one" } });
+  // @ts-expect-error: a handler's parameter has another type
+  compile(device, { hostcalls: { ...hostcalls, scale: (step: bigint) => Number(step) } });
+  // @ts-expect-error: a batch handler returns one result for many threads
+  compile(device, { hostcalls: { ...hostcalls, scale: { batch: () => 1 } } });
 }
 `;
 
@@ -91,7 +110,7 @@ describe("hipts types", () => {
     const checked = await execute(join(packageRoot, "node_modules/.bin/tsc"), [], { cwd });
     assert.deepEqual([checked.stdout, checked.status], ["", 0]);
     const { stdout, stderr } = await execute(process.execPath, [join(cwd, "main.js")]);
-    assert.deepEqual([stderr, stdout], ["", "[ 31, 2 ] 7n 1 5n\n"]);
+    assert.deepEqual([stderr, stdout], ["", "[ 31, 2 ] 9n 1 5n 8\n"]);
   });
 
   it("replaces only what it wrote, and writes nothing for a source that does not compile", async (t) => {

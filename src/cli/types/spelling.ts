@@ -2,7 +2,7 @@
 import type { StructType, ValueType } from "../../codeobject/signature.js";
 import { shareBits } from "../../codeobject/values.js";
 
-/** A value is kept in a buffer. An argument is given to a launch, where a buffer stands for a pointer. */
+/** A value comes from the device. An argument is given to a launch, where a buffer stands for a pointer. */
 export type Role = "value" | "argument";
 
 /** Longer arrays are not spelled as tuples. */
