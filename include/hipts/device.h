@@ -32,7 +32,8 @@
 #define hipGridDim_z gridDim.z
 #endif
 
-#if __has_include(<hipts/hostcall/hostcall.h>)
+// A program that nvcc or hipcc builds runs on the vendor's runtime.
+#ifndef __HIPTS_VENDOR_PROGRAM
 #include <hipts/hostcall/hostcall.h>
 #endif
 #endif
