@@ -39,6 +39,7 @@ typedef struct Packet {
       const HiptsKernel* kernel;
       HiptsLaunch launch;
       uint32_t residency;  // How many of its blocks one worker may hold.
+      uint32_t isCooperative;
     };
     struct {
       Region to, from;

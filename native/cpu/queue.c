@@ -27,7 +27,8 @@ static void offerPacket(Queue* queue) {
   Packet* packet = currentPacket(queue);
   if (queue->units > 1) queue->lastWasLong = (double)queue->unitTime * queue->units > longPacketTime;
   if (packet->kind == LAUNCH) {
-    packet->launch.gridScratch = memset(queue->gridScratch, 0, sizeof queue->gridScratch);
+    packet->launch.gridScratch =
+        packet->isCooperative ? memset(queue->gridScratch, 0, sizeof queue->gridScratch) : NULL;
     packet->launch.nanoseconds = nanoseconds;
   }
   queue->units = most(unitsOf(packet), 1);

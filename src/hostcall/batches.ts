@@ -13,6 +13,8 @@ import type { Gathering } from "./server.js";
 /** A query is worth filling, so a handler that may be async is called once calls stop coming, or at the latest then. */
 const quietMilliseconds = 0.1;
 const longestGatherMilliseconds = 2;
+/** A handler that is not async gains nothing from more, and these still fit in the cache. */
+const syncBatchThreads = 8192;
 const noLoans: Loan[] = [];
 
 export class BatchService implements Service {
@@ -36,7 +38,7 @@ export class BatchService implements Service {
       this.#open.set(launch, batch);
       launch.server.gather(batch, call);
     }
-    batch.add(call);
+    if (batch.add(call) >= syncBatchThreads && !this.isAsync) batch.serveNow();
   }
 }
 
@@ -58,19 +60,19 @@ class Batch implements Gathering {
     this.#launch = launch;
   }
 
-  add(call: Call): void {
+  /** Returns how many threads there now are. */
+  add(call: Call): number {
     this.#calls.push(call);
     this.#length += call.message.lanes;
+    return this.#length;
   }
 
-  serveIfRipe(now: number): boolean {
+  serveIfRipe(now: number): void {
     if (this.#lengthSeen === 0) this.#firstSeenAt = now;
     if (this.#lengthSeen < this.#length) this.#grewAt = now;
     this.#lengthSeen = this.#length;
     const mayGrow = this.#length < this.#launch.owner.threads && now - this.#grewAt < quietMilliseconds;
-    if (this.#service.isAsync && mayGrow && now - this.#firstSeenAt < longestGatherMilliseconds) return false;
-    this.serveNow();
-    return true;
+    if (!this.#service.isAsync || !mayGrow || now - this.#firstSeenAt >= longestGatherMilliseconds) this.serveNow();
   }
 
   serveNow(): void {
@@ -78,6 +80,7 @@ class Batch implements Gathering {
     const service = this.#service;
     const { name } = service.marshaller.declaration;
     this.isClosed = true;
+    launch.server.stopGathering(this);
     launch.server.flushOutputs();
     if (launch.isStopped) return;
     launch.owner.runHandler(this, () => {
@@ -115,18 +118,20 @@ class Batch implements Gathering {
 
   /** A row of the payload is already a column of 32-bit numbers, and nearly one of any other size. */
   #readNumbers(scalar: ScalarName, row: number): TypedArray {
-    const column = new arrayClasses[scalar](this.#length);
-    const size = column.BYTES_PER_ELEMENT;
-    const into = size < 4 ? (column as Int16Array) : new Int32Array(column.buffer);
-    let to = 0;
+    const Typed = arrayClasses[scalar];
+    const rows = Typed.BYTES_PER_ELEMENT === 8 ? 2 : 1;
+    const words = new Int32Array(Buffer.allocUnsafeSlow(4 * this.#length * rows).buffer);
+    let first = 0;
     for (const { message } of this.#calls) {
-      const { words, lanes } = message;
-      for (let from = message.base + row * lanes, end = from + lanes; from < end; from++) {
-        into[to++] = words[from]!;
-        if (size === 8) into[to++] = words[from + lanes]!;
-      }
+      const from = message.base + row * message.lanes;
+      if (rows === 1) copyWords(message.words, from, words, first, message.lanes);
+      else joinRows(message.words, from, words, first, message.lanes);
+      first += message.lanes * rows;
     }
-    return column;
+    if (Typed.BYTES_PER_ELEMENT >= 4) return new Typed(words.buffer);
+    const narrow = new Typed(this.#length) as Int16Array;
+    narrow.set(words);
+    return narrow;
   }
 
   #answer(results: unknown): void {
@@ -138,8 +143,9 @@ class Batch implements Gathering {
     const words = isRaw ? wordsOf(values as TypedArray) : undefined;
     const rows = result.type.size === 8 ? 2 : 1;
     let first = 0;
-    for (const [index, call] of this.#calls.entries()) {
-      const loans = this.#loans[index] ?? noLoans;
+    let index = 0;
+    for (const call of this.#calls) {
+      const loans = this.#loans.length > 0 ? this.#loans[index++]! : noLoans;
       if (words !== undefined && loans.length === 0) copyNumbers(call, words, first * rows, rows);
       else marshaller.reply(call, values, first, loans);
       first += call.payload.lanes;
@@ -168,7 +174,35 @@ function wordsOf(values: TypedArray): Int32Array {
 
 function copyNumbers({ payload }: Call, values: Int32Array, first: number, rows: number): void {
   const { words, base, lanes } = payload;
-  for (let row = 0; row < rows; row++) {
-    for (let lane = 0; lane < lanes; lane++) words[base + row * lanes + lane] = values[first + lane * rows + row]!;
+  if (rows === 1) copyWords(values, first, words, base, lanes);
+  else splitRows(values, first, words, base, lanes);
+}
+
+/** For a warp's worth, this takes two thirds of the time of a plain loop or of `set`. */
+function copyWords(from: Int32Array, fromAt: number, to: Int32Array, toAt: number, count: number): void {
+  let done = 0;
+  for (; done + 4 <= count; done += 4) {
+    const source = (fromAt + done) | 0;
+    const target = (toAt + done) | 0;
+    to[target] = from[source]!;
+    to[(target + 1) | 0] = from[(source + 1) | 0]!;
+    to[(target + 2) | 0] = from[(source + 2) | 0]!;
+    to[(target + 3) | 0] = from[(source + 3) | 0]!;
+  }
+  for (; done < count; done++) to[toAt + done] = from[fromAt + done]!;
+}
+
+/** A payload has the low words of 64-bit numbers in one row, and the high words in the next. */
+function joinRows(rows: Int32Array, rowsAt: number, pairs: Int32Array, pairsAt: number, lanes: number): void {
+  for (let lane = 0; lane < lanes; lane++) {
+    pairs[pairsAt + 2 * lane] = rows[rowsAt + lane]!;
+    pairs[pairsAt + 2 * lane + 1] = rows[rowsAt + lanes + lane]!;
+  }
+}
+
+function splitRows(pairs: Int32Array, pairsAt: number, rows: Int32Array, rowsAt: number, lanes: number): void {
+  for (let lane = 0; lane < lanes; lane++) {
+    rows[rowsAt + lane] = pairs[pairsAt + 2 * lane]!;
+    rows[rowsAt + lanes + lane] = pairs[pairsAt + 2 * lane + 1]!;
   }
 }

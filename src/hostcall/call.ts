@@ -3,7 +3,7 @@ import { HipError } from "../base/errors.js";
 import type { Dim3 } from "../base/numbers.js";
 import type { Channel } from "./channel.js";
 import type { CallingLaunch } from "./launch.js";
-import { header, headerWords, unwaitedBit, wordsFor } from "./protocol.js";
+import { header, headerWords, packetKinds, shortRows, unwaitedBit, wordsFor } from "./protocol.js";
 
 /** Word `row` of a lane is at `base + row * lanes + lane`. */
 export interface Table {
@@ -42,7 +42,7 @@ export class Call {
 
   constructor(launch: CallingLaunch, channel: Channel, slot: number) {
     const { words, view } = channel;
-    const at = channel.packetAt(slot);
+    const at = channel.headerAt(slot);
     this.launch = launch;
     this.slot = slot;
     this.waits = (channel.tickets[slot]! & unwaitedBit) === 0;
@@ -54,8 +54,10 @@ export class Call {
     this.#blockX = words[at + header.blockX]!;
     this.#blockYZ = words[at + header.blockYZ]!;
     const lanes = countBits(this.#lowLanes) + countBits(this.#highLanes);
-    const rows = lanes === 0 ? 0 : Math.floor(channel.layout.payloadWords / lanes);
-    this.payload = { words, view, base: at + headerWords, lanes, rows };
+    const { host, payloadWords } = channel.layout;
+    const isShort = this.kind === packetKinds.short;
+    const base = isShort ? at + headerWords : host.payloads + slot * payloadWords;
+    this.payload = { words, view, base, lanes, rows: isShort ? shortRows : (payloadWords / lanes) | 0 };
     this.message = this.payload;
   }
 

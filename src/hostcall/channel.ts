@@ -1,5 +1,14 @@
 // The host's side of the channel's memory: finds packets, in an order that respects each thread's, and answers them.
-import { type ChannelLayout, headerWords, slotsPerBell, unwaitedBit } from "./protocol.js";
+import { type ChannelLayout, slotsPerBell, unwaitedBit } from "./protocol.js";
+
+const answersPerFence = 64;
+const fenceWord = new Int32Array(new SharedArrayBuffer(4));
+
+/** No access passes this pair in either direction. One for many slots costs far less than an atomic access to each. */
+function fence(): void {
+  Atomics.store(fenceWord, 0, 0);
+  Atomics.load(fenceWord, 0);
+}
 
 export class Channel {
   readonly layout: ChannelLayout;
@@ -11,11 +20,14 @@ export class Channel {
   readonly #bells: Int32Array;
   /** Slots that have been found and not yet taken. */
   #found: number[] = [];
+  /** Pairs of a slot and its ack, not yet stored. */
+  readonly #answers = new Int32Array(2 * answersPerFence);
+  #answerWords = 0;
 
   constructor(memory: ArrayBuffer, layout: ChannelLayout) {
-    const { bells, requests, acks, packets } = layout.host;
+    const { bells, requests, acks, headers } = layout.host;
     this.layout = layout;
-    this.words = new Int32Array(memory).fill(0, 0, packets);
+    this.words = new Int32Array(memory).fill(0, 0, headers);
     this.view = new DataView(memory);
     this.tickets = new Int32Array(acks - requests);
     this.#requests = this.words.subarray(requests, acks);
@@ -43,23 +55,37 @@ export class Channel {
     const base = tickets[this.#found[0]!]!;
     const age = (slot: number): number => (tickets[slot]! - base) | 0;
     const newest = this.#found.reduce((highest, slot) => Math.max(highest, age(slot)), 0);
+    fence();
     this.scan();
     const taken: number[] = [];
     const left: number[] = [];
     for (const slot of this.#found) (age(slot) <= newest ? taken : left).push(slot);
     this.#found = left;
+    fence();
     // Nothing can follow a call that waits, so such calls need no order among themselves.
     const needsOrder = taken.some((slot) => (tickets[slot]! & unwaitedBit) !== 0);
     return needsOrder ? taken.sort((a, b) => age(a) - age(b)) : taken;
   }
 
-  /** Where the slot's header is in `words`. Its payload follows. */
-  packetAt(slot: number): number {
-    return this.layout.host.packets + slot * (headerWords + this.layout.payloadWords);
+  /** Where the slot's header is in `words`. */
+  headerAt(slot: number): number {
+    return this.layout.host.headers + slot * this.layout.headerStride;
   }
 
+  /** The device sees this by the next `flush`. */
   acknowledge(slot: number, endThreads: boolean): void {
-    Atomics.store(this.words, this.layout.host.acks + slot, this.tickets[slot]! - (endThreads ? 1 : 0));
+    this.#answers[this.#answerWords++] = slot;
+    this.#answers[this.#answerWords++] = this.tickets[slot]! - (endThreads ? 1 : 0);
+    if (this.#answerWords === this.#answers.length) this.flush();
+  }
+
+  flush(): void {
+    const { words } = this;
+    const { acks } = this.layout.host;
+    const answers = this.#answers;
+    fence();
+    for (let at = 0; at < this.#answerWords; at += 2) words[acks + answers[at]!] = answers[at + 1]!;
+    this.#answerWords = 0;
   }
 
   /** Ends every thread that waits, now or later. */
@@ -71,8 +97,9 @@ export class Channel {
     const requests = this.#requests;
     const { tickets } = this;
     for (let slot = group * slotsPerBell, end = slot + slotsPerBell; slot < end; slot++) {
-      if (requests[slot] === tickets[slot]) continue;
-      tickets[slot] = Atomics.load(requests, slot);
+      const ticket = requests[slot]!;
+      if (ticket === tickets[slot]) continue;
+      tickets[slot] = ticket;
       this.#found.push(slot);
     }
   }

@@ -2,7 +2,7 @@
 
 /** No double has a nonzero decimal further behind the point than this. */
 const mostDecimals = 1074;
-const exactPowersOfTen = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+export const exactPowersOfTen = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const bits = new DataView(new ArrayBuffer(8));
 
 interface Scientific {
@@ -57,12 +57,17 @@ function roundedQuotient(dividend: bigint, divisor: bigint): bigint {
   return excess > 0n || (excess === 0n && quotient % 2n === 1n) ? quotient + 1n : quotient;
 }
 
-/** `value * 10 ** power`, rounded to a whole number. */
-function scaledDigits(value: number, power: number): string {
-  const scaled = value * (exactPowersOfTen[power] ?? Number.NaN);
+/** `value * 10 ** power`, rounded to a whole number, or NaN where doubles cannot tell. */
+export function quicklyScaled(value: number, power: number): number {
+  const scaled = value * (power >= 0 && power < exactPowersOfTen.length ? exactPowersOfTen[power]! : Number.NaN);
   const nearest = Math.round(scaled);
   // The product's own rounding decides nothing unless it lands near a tie.
-  if (Math.abs(scaled - nearest) < 0.5 - scaled * 2 ** -52) return String(nearest);
+  return Math.abs(scaled - nearest) < 0.5 - scaled * 2 ** -52 ? nearest : Number.NaN;
+}
+
+function scaledDigits(value: number, power: number): string {
+  const scaled = quicklyScaled(value, power);
+  if (!Number.isNaN(scaled)) return String(scaled);
   if (power > mostDecimals) return scaledDigits(value, mostDecimals) + "0".repeat(power - mostDecimals);
   const { mantissa, exponent } = decompose(value);
   const factor = (twos: number, tens: number): bigint =>

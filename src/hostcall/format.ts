@@ -1,6 +1,6 @@
 // C's printf formats, byte for byte as glibc has them. Text here has one character for each byte.
 import { HipError } from "../base/errors.js";
-import { floatText } from "./float-text.js";
+import { exactPowersOfTen, floatText, quicklyScaled } from "./float-text.js";
 import type { ByteWriter } from "./output.js";
 
 /** The arguments of one printf, each of 64 bits. */
@@ -14,13 +14,16 @@ export interface FormatArguments {
 }
 
 interface Conversion {
-  readonly before: string;
+  readonly before: Uint8Array;
   /** As it is written, to be printed if its argument is missing. */
   readonly source: string;
   /** In lower case. */
   readonly letter: string;
   readonly isUpperCase: boolean;
   readonly isFloat: boolean;
+  readonly isSigned: boolean;
+  /** 0 for what is no integer. */
+  readonly radix: number;
   readonly isLeft: boolean;
   readonly isZeroPadded: boolean;
   readonly isAlternate: boolean;
@@ -33,10 +36,11 @@ interface Conversion {
 
 export interface Format {
   readonly conversions: readonly Conversion[];
-  readonly after: string;
+  readonly after: Uint8Array;
 }
 
 const pattern = /%([-+ #0']*)(\*|[1-9]\d*)?(?:\.(\*|\d*))?(hh|ll|[hlLqjzt])?([diouxXcspfFeEgGaAn%])/g;
+const radixes: Readonly<Record<string, number>> = { d: 10, i: 10, u: 10, o: 8, x: 16, X: 16, p: 16 };
 const maxFieldBytes = 2 ** 20;
 const doubleBits = new DataView(new ArrayBuffer(8));
 
@@ -51,11 +55,13 @@ export function parseFormat(text: string): Format {
     position = match.index + source.length;
     if (letter === "%") continue;
     conversions.push({
-      before: literal,
+      before: Buffer.from(literal, "latin1"),
       source,
       letter: letter.toLowerCase(),
       isUpperCase: letter < "a",
       isFloat: /[fega]/i.test(letter),
+      isSigned: letter === "d" || letter === "i",
+      radix: radixes[letter] ?? 0,
       isLeft: flags.includes("-"),
       isZeroPadded: flags.includes("0"),
       isAlternate: flags.includes("#") || letter === "p",
@@ -66,18 +72,18 @@ export function parseFormat(text: string): Format {
     });
     literal = "";
   }
-  return { conversions, after: literal + text.slice(position) };
+  return { conversions, after: Buffer.from(literal + text.slice(position), "latin1") };
 }
 
 export function writeFormatted(out: ByteWriter, format: Format, args: FormatArguments): void {
   for (const conversion of format.conversions) {
-    out.text(conversion.before);
+    out.copy(conversion.before);
     const width = conversion.width !== "*" ? conversion.width : args.next() ? args.low : 0;
     const precision = conversion.precision !== "*" ? conversion.precision : args.next() ? Math.max(args.low, -1) : -1;
     if (args.next()) writeConversion(out, conversion, conversion.isLeft ? -Math.abs(width) : width, precision, args);
     else out.text(conversion.source);
   }
-  out.text(format.after);
+  out.copy(format.after);
 }
 
 /** A negative width puts the padding on the right. */
@@ -96,25 +102,37 @@ function writeConversion(
   const isZero = (args.low | args.high) === 0;
   if (conversion.isFloat) {
     writeFloat(out, conversion, width, precision, args);
+  } else if (conversion.radix !== 0 && !(isZero && letter === "p")) {
+    writeInteger(out, conversion, width, precision, args);
   } else if (letter === "s") {
     const absent = precision >= 0 && precision < 6 ? "" : isZero ? "(null)" : "(no string)";
     writeField(out, width, "", 0, args.text() ?? absent);
   } else if (letter === "c") {
     writeField(out, width, "", 0, String.fromCharCode(args.low & 0xff));
-  } else if (letter === "p" && isZero) {
+  } else if (letter === "p") {
     writeField(out, width, "", 0, "(nil)");
-  } else if (letter !== "n") {
-    writeInteger(out, conversion, width, precision, args);
   }
 }
 
-function writeField(out: ByteWriter, width: number, prefix: string, zeros: number, body: string): void {
-  const length = prefix.length + zeros + body.length;
+/** Writes what comes before a body of `bodyLength`, and returns how many spaces follow it. */
+function openField(out: ByteWriter, width: number, prefix: string, zeros: number, bodyLength: number): number {
+  const length = prefix.length + Math.max(zeros, 0) + bodyLength;
   out.repeat(" ", width - length);
   if (prefix !== "") out.text(prefix);
   out.repeat("0", zeros);
+  return -width - length;
+}
+
+function writeField(out: ByteWriter, width: number, prefix: string, zeros: number, body: string): void {
+  const spaces = openField(out, width, prefix, zeros, body.length);
   out.text(body);
-  out.repeat(" ", -width - length);
+  out.repeat(" ", spaces);
+}
+
+function countDigits(value: number): number {
+  let count = 1;
+  while (value >= exactPowersOfTen[count]!) count++;
+  return count;
 }
 
 function integerValue({ low, high }: FormatArguments, bits: number, isSigned: boolean): number | bigint {
@@ -130,18 +148,25 @@ function writeInteger(
   precision: number,
   args: FormatArguments,
 ): void {
-  const { letter, isAlternate } = conversion;
-  const isSigned = letter === "d" || letter === "i";
-  const radix = isSigned || letter === "u" ? 10 : letter === "o" ? 8 : 16;
+  const { isSigned, radix, isAlternate } = conversion;
   const value = integerValue(args, conversion.bits, isSigned);
   const magnitude = value < 0 ? -value : value;
-  let digits = value === 0 && precision === 0 ? "" : radix === 10 ? String(magnitude) : magnitude.toString(radix);
-  let prefix = value < 0 ? "-" : isSigned || letter === "p" ? conversion.plusSign : "";
-  if (isAlternate && radix === 16 && value !== 0) prefix += "0x";
-  if (isAlternate && radix === 8 && digits !== "0") digits = `0${digits}`;
-  if (conversion.isUpperCase) [prefix, digits] = [prefix.toUpperCase(), digits.toUpperCase()];
+  let prefix = value < 0 ? "-" : isSigned || conversion.letter === "p" ? conversion.plusSign : "";
+  if (isAlternate && radix === 16 && value !== 0) prefix += conversion.isUpperCase ? "0X" : "0x";
   const leastDigits = precision < 0 && conversion.isZeroPadded ? width - prefix.length : precision;
-  writeField(out, width, prefix, Math.max(leastDigits - digits.length, 0), digits);
+  const isEmpty = value === 0 && precision === 0;
+
+  // The usual case makes no string.
+  if (radix === 10 && typeof magnitude === "number" && magnitude < 2 ** 32) {
+    const count = isEmpty ? 0 : countDigits(magnitude);
+    const spaces = openField(out, width, prefix, leastDigits - count, count);
+    out.digits(magnitude, count);
+    out.repeat(" ", spaces);
+    return;
+  }
+  let digits = isEmpty ? "" : magnitude.toString(radix);
+  if (isAlternate && radix === 8 && digits !== "0") digits = `0${digits}`;
+  writeField(out, width, prefix, leastDigits - digits.length, conversion.isUpperCase ? digits.toUpperCase() : digits);
 }
 
 function writeFloat(
@@ -156,9 +181,26 @@ function writeFloat(
   doubleBits.setInt32(4, args.low);
   const value = doubleBits.getFloat64(0);
   const hasDigits = Number.isFinite(value);
+  const sign = args.high < 0 ? "-" : conversion.plusSign;
+  const paddedTo = hasDigits && conversion.isZeroPadded ? width : 0;
+  const decimals = precision < 0 ? 6 : precision;
+
+  // The usual case makes no string.
+  const scaled =
+    letter === "f" && decimals >= 1 && decimals <= 9 && value < 2 ** 31 ? quicklyScaled(value, decimals) : -1;
+  if (scaled >= 0) {
+    const whole = Math.floor(scaled / exactPowersOfTen[decimals]!);
+    const count = countDigits(whole);
+    const length = count + 1 + decimals;
+    const spaces = openField(out, width, sign, paddedTo - sign.length - length, length);
+    out.digits(whole, count);
+    out.repeat(".", 1);
+    out.digits(scaled - whole * exactPowersOfTen[decimals]!, decimals);
+    out.repeat(" ", spaces);
+    return;
+  }
   let body = hasDigits ? floatText(letter, value, precision, isAlternate) : Number.isNaN(value) ? "nan" : "inf";
-  let prefix = (args.high < 0 ? "-" : conversion.plusSign) + (hasDigits && letter === "a" ? "0x" : "");
+  let prefix = sign + (hasDigits && letter === "a" ? "0x" : "");
   if (conversion.isUpperCase) [prefix, body] = [prefix.toUpperCase(), body.toUpperCase()];
-  const zeros = hasDigits && conversion.isZeroPadded ? Math.max(width - prefix.length - body.length, 0) : 0;
-  writeField(out, width, prefix, zeros, body);
+  writeField(out, width, prefix, paddedTo - prefix.length - body.length, body);
 }

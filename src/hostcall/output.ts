@@ -20,6 +20,24 @@ export class ByteWriter {
     else for (let index = 0; index < text.length; index++) bytes[at + index] = text.charCodeAt(index);
   }
 
+  copy(from: Uint8Array): void {
+    const at = this.#claim(from.length);
+    const { bytes } = this;
+    if (from.length > 24) bytes.set(from, at);
+    else for (let index = 0; index < from.length; index++) bytes[at + index] = from[index]!;
+  }
+
+  /** The last `count` decimal digits of a whole number below 2^32. */
+  digits(value: number, count: number): void {
+    const at = this.#claim(count);
+    const { bytes } = this;
+    for (let index = at + count - 1, rest = value >>> 0; index >= at; index--) {
+      const next = (rest / 10) >>> 0;
+      bytes[index] = 48 + rest - 10 * next;
+      rest = next;
+    }
+  }
+
   repeat(character: string, count: number): void {
     if (count <= 0) return;
     const at = this.#claim(count);

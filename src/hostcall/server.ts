@@ -10,8 +10,7 @@ import { builtInServices, header, packetKinds } from "./protocol.js";
 
 /** Calls of one service that are kept to be served together. */
 export interface Gathering {
-  /** Serves them if the time has come, and returns whether it did. */
-  serveIfRipe(now: number): boolean;
+  serveIfRipe(now: number): void;
   serveNow(): void;
 }
 
@@ -19,6 +18,7 @@ const sliceMilliseconds = 1;
 /** After a packet, the next is looked for on the spot, then on each turn of the event loop, and then by a timer. */
 const spinMilliseconds = 0.02;
 const hotMilliseconds = 0.2;
+const maxPacketsPerClock = 16;
 const coldIntervalMilliseconds = 1;
 
 export class Server {
@@ -38,6 +38,7 @@ export class Server {
   readonly #outputs = new Set<Output>();
   #afterThisRound: (() => void)[] = [];
   #afterNextRound: (() => void)[] = [];
+  #lastLaunch: CallingLaunch | undefined = undefined;
   #timer: NodeJS.Timeout | undefined = undefined;
   #isScheduled = false;
   #isServing = false;
@@ -62,6 +63,9 @@ export class Server {
 
   remove(launch: CallingLaunch): void {
     this.launches.delete(launch.owner.caller);
+    this.#lastLaunch = undefined;
+    // The next launch must find these slots free, and this one's may be about to be reclaimed.
+    if (this.#hasAnswered) this.#publishAnswers();
     if (launch.isStopped) this.longMessages.forget(launch);
   }
 
@@ -79,13 +83,18 @@ export class Server {
   acknowledge(call: Call, endThreads: boolean): void {
     this.#pending[call.slot] = undefined;
     this.channel.acknowledge(call.slot, endThreads);
-    if (!this.#isServing && !this.#hasAnswered) this.#wake();
+    if (!this.#isScheduled) this.#wake();
     this.#hasAnswered = true;
   }
 
   gather(gathering: Gathering, first: Call): void {
     this.#gatherings.add(gathering);
     if (!first.waits) this.#unwaited = { first, gathering };
+  }
+
+  stopGathering(gathering: Gathering): void {
+    this.#gatherings.delete(gathering);
+    if (this.#unwaited?.gathering === gathering) this.#unwaited = undefined;
   }
 
   noteOutput(output: Output): void {
@@ -133,18 +142,34 @@ export class Server {
     this.#shouldYield = false;
     do {
       if (this.#served === this.#round.length) this.#beginRound();
-      while (this.#served < this.#round.length && now < end) {
-        this.#serve(this.#round[this.#served++]!);
-        now = this.#lastActivity = performance.now();
-      }
+      if (this.#round.length > 0) now = this.#lastActivity = this.#serveUntil(end, now);
       if (this.#served === this.#round.length) this.#endRound(now);
-      if (this.#hasAnswered) this.#wakePollers();
+      if (this.#hasAnswered) this.#publishAnswers();
       now = performance.now();
       if (this.#hasAnswered) this.#lastActivity = now;
       this.#hasAnswered = false;
     } while (now < end && now - this.#lastActivity < spinMilliseconds && !this.#shouldYield);
     this.flushOutputs();
     return now;
+  }
+
+  /** Returns the time. The clock costs as much as a quick packet, so it is read less often while they are quick. */
+  #serveUntil(end: number, start: number): number {
+    const round = this.#round;
+    let now = start;
+    for (let stride = 1; this.#served < round.length && now < end; ) {
+      const stop = Math.min(this.#served + stride, round.length);
+      while (this.#served < stop) this.#serve(round[this.#served++]!);
+      const before = now;
+      now = performance.now();
+      stride = now - before < spinMilliseconds ? Math.min(2 * stride, maxPacketsPerClock) : 1;
+    }
+    return now;
+  }
+
+  #publishAnswers(): void {
+    this.channel.flush();
+    this.#wakePollers();
   }
 
   #beginRound(): void {
@@ -154,32 +179,28 @@ export class Server {
   }
 
   #endRound(now: number): void {
-    this.#serveUnwaited();
-    for (const gathering of this.#gatherings) if (gathering.serveIfRipe(now)) this.#gatherings.delete(gathering);
+    this.#unwaited?.gathering.serveNow();
+    if (this.#gatherings.size > 0) for (const gathering of this.#gatherings) gathering.serveIfRipe(now);
     if (this.#afterThisRound.length === 0) return;
     for (const resolve of this.#afterThisRound.splice(0)) resolve();
     this.yieldSoon();
   }
 
-  #serveUnwaited(): void {
-    if (this.#unwaited === undefined) return;
-    const { gathering } = this.#unwaited;
-    this.#unwaited = undefined;
-    this.#gatherings.delete(gathering);
-    gathering.serveNow();
-  }
-
   #serve(slot: number): void {
     const { channel } = this;
-    const launch = this.launches.get(channel.words[channel.packetAt(slot) + header.caller]!);
+    const caller = channel.words[channel.headerAt(slot) + header.caller]!;
+    if (this.#lastLaunch?.owner.caller !== caller) this.#lastLaunch = this.launches.get(caller);
+    const launch = this.#lastLaunch;
     if (launch === undefined) {
       channel.acknowledge(slot, true);
+      this.#hasAnswered = true;
       for (const suspect of this.launches.values()) suspect.fail(corruptCall());
       return;
     }
     const call = new Call(launch, channel, slot);
     const first = this.#unwaited?.first;
-    if (first !== undefined && (first.service !== call.service || first.launch !== launch)) this.#serveUnwaited();
+    if (first !== undefined && (first.service !== call.service || first.launch !== launch))
+      this.#unwaited!.gathering.serveNow();
     this.#pending[slot] = call;
     launch.accept();
     try {

@@ -99,7 +99,9 @@ export class HostcallResources {
     const stopWords = new Int32Array(viewMemory(stops.address, 4 * tagCount)).fill(0);
     const firstCaller = (this.#modules++ % moduleNumbers) * tagCount;
     const addresses = [
-      ...[host.abortWord, host.bells, host.requests, host.acks, host.packets].map((word) => hostAddress + 4 * word),
+      ...[host.abortWord, host.bells, host.requests, host.acks, host.headers, host.payloads].map(
+        (word) => hostAddress + 4 * word,
+      ),
       stops.address,
       ...[device.counters, device.occupancy].map((word) => deviceAddress + 4 * word),
     ];

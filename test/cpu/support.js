@@ -58,6 +58,7 @@ export async function openBackend(compiler) {
       grid: dimensions(grid),
       block: dimensions(block),
       dynamicSharedBytes: 0,
+      cooperative: name === "gridBarriers",
       args: { view, address: addressOf(new Uint8Array(view.buffer)) },
       argsOffset: 0,
       callerTag: 0,

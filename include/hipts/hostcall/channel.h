@@ -9,17 +9,20 @@ enum : unsigned {
   tagCount = 128,
   slotsPerBell = 64,
   headerWords = 16,
-  payloadWords = 32 * HIPTS_WARP_SIZE,
+  shortRows = 4,
+  payloadRows = 32,
+  shortWords = shortRows * HIPTS_WARP_SIZE,
+  payloadWords = payloadRows * HIPTS_WARP_SIZE,
   maxMessageBytes = 1 << 20,
   nullLength = ~0u,
 };
 enum : unsigned { printService, assertService, oversizeService };
-enum : unsigned { lastPacket, morePackets, nextReply };
+enum : unsigned { lastPacket, morePackets, nextReply, shortPacket };
 enum : unsigned { ticketBit = 1, unwaitedBit = 2, ticketStep = 4 };
 
 struct Channel {
   // In host memory.
-  unsigned *abortWord, *bells, *requests, *acks, *packets, *stops;
+  unsigned *abortWord, *bells, *requests, *acks, *headers, *payloads, *stops;
   // In device memory.
   unsigned *counters, *occupancy;
   unsigned slotCount, firstCaller;
@@ -29,7 +32,7 @@ struct Channel {
 
 // The runtime fills this in when it loads a module. The name holds the protocol's version.
 template <int>
-__device__ __hipts::Channel __hipts_channel_v1;
+__constant__ __hipts::Channel __hipts_channel_v1;
 
 namespace __hipts {
 
@@ -88,10 +91,11 @@ struct Slot {
   static __HIPTS_DEVICE unsigned caller() { return channel().firstCaller + launchTag() % tagCount; }
   __HIPTS_DEVICE bool isLeader() const { return __lane_id() == firstLane(lanes); }
   __HIPTS_DEVICE unsigned fromLeader(unsigned value) const { return shuffleWord(lanes, value, firstLane(lanes)); }
-  __HIPTS_DEVICE unsigned* header() const { return channel().packets + size_t(index) * (headerWords + payloadWords); }
+  __HIPTS_DEVICE unsigned* header() const { return channel().headers + index * (headerWords + shortWords); }
   __HIPTS_DEVICE unsigned rows() const { return payloadWords / countLanes(lanes); }
-  __HIPTS_DEVICE unsigned& word(unsigned row) const {
-    return header()[headerWords + row * countLanes(lanes) + countLanes(lanes & lanesBelow(__lane_id()))];
+  __HIPTS_DEVICE unsigned& word(unsigned row, bool isShort = false) const {
+    unsigned* payload = isShort ? header() + headerWords : channel().payloads + index * payloadWords;
+    return payload[row * countLanes(lanes) + countLanes(lanes & lanesBelow(__lane_id()))];
   }
 
   __HIPTS_DEVICE void wait(unsigned polls) const {
@@ -220,16 +224,17 @@ struct Message {
 
   // If any lane's message is too long, the host is told that instead, and ends them all.
   template <int Instance>
-  __HIPTS_DEVICE unsigned send(Slot<Instance> slot, unsigned service, bool waits) {
-    if (MaxPieces == 0 && HeadWords <= payloadWords / HIPTS_WARP_SIZE) {
+  __HIPTS_DEVICE unsigned send(Slot<Instance> slot, unsigned service, bool waits, bool isShort = false) {
+    if constexpr (MaxPieces == 0 && HeadWords <= payloadRows) {
 #pragma unroll
-      for (int row = 0; row < int(HeadWords); row++) slot.word(row) = head[row];
-      return slot.send(service, lastPacket, waits);
+      for (int row = 0; row < int(HeadWords); row++) slot.word(row, isShort) = head[row];
+      return slot.send(service, isShort ? shortPacket : lastPacket, waits);
+    } else {
+      const bool fits = ballot(slot.lanes, bytes > maxMessageBytes) == 0;
+      if (!fits) head[0] = service;
+      pieces[0] = {reinterpret_cast<char*>(head), fits ? 4 * HeadWords : 4};
+      return sendPieces(slot, fits ? service : oversizeService, waits || !fits, pieces, fits ? words : 1);
     }
-    const bool fits = ballot(slot.lanes, bytes > maxMessageBytes) == 0;
-    if (!fits) head[0] = service;
-    pieces[0] = {reinterpret_cast<char*>(head), fits ? 4 * HeadWords : 4};
-    return sendPieces(slot, fits ? service : oversizeService, waits || !fits, pieces, fits ? words : 1);
   }
 };
 

@@ -150,22 +150,25 @@ template <unsigned Service, bool Waits, class Result, class... Parameters>
 struct Hostcall<Service, Waits, Result(Parameters...)> {
   using Description = Forms<Result, Parameters...>;
   using Returned = Carriage<Result>;
+  static constexpr unsigned words = (0 + ... + Carriage<Parameters>::words);
+  static constexpr unsigned pieces = (0 + ... + Carriage<Parameters>::pieces);
   static constexpr unsigned piecesBack = (Returned::pieces + ... + Carriage<Parameters>::piecesBack);
+  static constexpr bool isShort = pieces + piecesBack == 0 && words <= shortRows && Returned::words <= shortRows;
   static_assert(Waits || Returned::words + piecesBack == 0, "a call that does not wait has no result or mutable span");
 
   // Only lanes that are at this very instruction share a slot, so they agree on the service.
   __HIPTS_DEVICE Result operator()(Parameters... arguments) const {
-    Message<(0 + ... + Carriage<Parameters>::words), (0 + ... + Carriage<Parameters>::pieces)> message;
+    Message<words, pieces> message;
     [[maybe_unused]] unsigned* head = message.head;
     ((Carriage<Parameters>::pack(message, head, arguments), head += Carriage<Parameters>::words), ...);
     const auto slot = Slot<instanceFor<Result>>::claim(activeLanes());
-    const unsigned ticket = message.send(slot, Service, Waits);
+    const unsigned ticket = message.send(slot, Service, Waits, isShort);
 
     Message<Returned::words, piecesBack> reply;
     void* returnedData = nullptr;
-    if constexpr (piecesBack == 0 && Returned::words <= payloadWords / HIPTS_WARP_SIZE) {
+    if constexpr (piecesBack == 0 && Returned::words <= payloadRows) {
 #pragma unroll
-      for (int row = 0; row < int(Returned::words); row++) reply.head[row] = slot.word(row);
+      for (int row = 0; row < int(Returned::words); row++) reply.head[row] = slot.word(row, isShort);
     } else {
       if constexpr (Returned::pieces != 0) {
         const unsigned length = slot.word(0);

@@ -58,8 +58,9 @@ __HIPTS_DEVICE unsigned blockSize(int axis) { return axis == 0 ? blockDim.x : ax
 #if defined(HIPTS_NVIDIA) || defined(HIPTS_AMD)
 // Each poll crosses the bus, so thousands of waiting warps must poll seldom. Returns whether the wait has grown long.
 __HIPTS_DEVICE bool pause(unsigned polls) {
-  if (polls > 4) __nanosleep(polls < 128 ? 256 * polls : 32768);
-  return polls % 64 == 63;
+  constexpr unsigned eagerPolls = 12;
+  if (polls >= eagerPolls) __nanosleep(polls < eagerPolls + 16 ? 512 << (polls - eagerPolls) / 2 : 131072);
+  return polls % 32 == 31;
 }
 #else
 __HIPTS_DEVICE unsigned launchTag() { return __hipts_caller_tag(); }

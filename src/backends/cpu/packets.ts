@@ -9,7 +9,17 @@ const ringBytes = ringPackets * packetBytes;
 
 const kinds = { launch: 0, copy: 1, fill: 2, marker: 3, wait: 4 } as const;
 const header = { kind: 0, failure: 4, result: 88, failedBlock: 96 } as const;
-const launch = { kernel: 8, grid: 16, block: 28, shared: 40, tag: 44, args: 48, globals: 56, residency: 80 } as const;
+const launch = {
+  kernel: 8,
+  grid: 16,
+  block: 28,
+  shared: 40,
+  tag: 44,
+  args: 48,
+  globals: 56,
+  residency: 80,
+  cooperative: 84,
+} as const;
 const transfer = { to: 8, from: 32, widthBytes: 56, height: 64, depth: 72, pattern: 80 } as const;
 const wait = { queue: 8, ticket: 16 } as const;
 
@@ -50,6 +60,7 @@ export class PacketRing {
     writeAddress(view, at + launch.args, command.args.address + command.argsOffset);
     writeAddress(view, at + launch.globals, globals);
     view.setUint32(at + launch.residency, residency, true);
+    view.setUint32(at + launch.cooperative, command.cooperative ? 1 : 0, true);
   }
 
   writeCopy(ticket: number, to: LinearRegion, from: LinearRegion, extent: Dim3): void {
