@@ -12,6 +12,7 @@ export const localTools = [
     setting: "HIPTS_NVRTC",
   },
   { name: "hiprtc", prefix: folder("hip"), packages: ["hip-runtime-amd=6.3.3"], setting: "ROCM_PATH" },
+  { name: "PoCL", prefix: folder("pocl"), packages: ["pocl-cpu=7.1", "ocl-icd"], setting: "HIPTS_BENCH_POCL" },
 ];
 
 /** Settings that point to the tools that are installed, unless they are set already. */

@@ -18,6 +18,7 @@ export { DeviceKernel, type LaunchConfig } from "./runtime/kernel.js";
 export { DeviceModule } from "./runtime/module.js";
 export type { Occupancy } from "./runtime/occupancy.js";
 export type { DeviceOptions } from "./runtime/open.js";
+export type { LocalMemory } from "./runtime/opencl-launch.js";
 export type { Dimensions } from "./runtime/options.js";
 export { DeviceRegion, PitchedBuffer } from "./runtime/pitched.js";
 export { DeviceEvent, DeviceStream, type StreamOptions } from "./runtime/stream.js";

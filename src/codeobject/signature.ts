@@ -1,6 +1,7 @@
 // What a compiler reports about a module: its kernels, globals and types. The same on every compiler.
 // Types form a graph, with cycles through pointers; typedefs and qualifiers are resolved away.
 import type { ScalarName } from "../base/elements.js";
+import type { Dim3 } from "../base/numbers.js";
 
 interface Layout {
   /** As C++ spells it: "unsigned int", "const float*", "geometry::Box<float>". */
@@ -24,6 +25,8 @@ export interface PointerType extends Layout {
   /** Undefined for `void*` and for function pointers. */
   readonly pointee: ValueType | undefined;
   readonly pointsToConst: boolean;
+  /** An OpenCL kernel's `local` parameter. Its argument is an offset in dynamic shared memory. */
+  readonly isLocal?: boolean;
 }
 
 /** `float4`, `dim3`, `__half2` and their kin. */
@@ -82,6 +85,8 @@ export interface Signature {
   readonly symbol: string;
   readonly parameters: readonly Parameter[];
   readonly argumentBytes: number;
+  /** Present for a kernel in OpenCL C. */
+  readonly openCl?: { readonly requiredGroupSize?: Dim3 };
 }
 
 /** A `__device__`, `__constant__` or `__managed__` variable. */

@@ -15,6 +15,8 @@ export interface CompileRequest {
   /** Absolute folders. */
   readonly includeDirs: readonly string[];
   readonly fastMath: boolean;
+  /** Default: "hip", which takes CUDA too. */
+  readonly language?: "hip" | "opencl";
 }
 
 export interface CompiledModule {

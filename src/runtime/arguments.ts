@@ -57,6 +57,7 @@ export class ArgumentPacker {
   /** A field may hold an address as a bigint, since that is how a struct is read from a buffer. */
   private referenceEncoder(type: ReferenceType, isField: boolean): Encoder {
     if (type.kind === "opaque") return this.opaqueEncoder(type);
+    if (type.kind === "pointer" && type.isLocal) return plainReference(type);
     const encode = type.kind === "pointer" ? this.pointerEncoder(type) : this.handleEncoder(type);
     if (!isField) return encode;
     const encodePlain = plainReference(type);

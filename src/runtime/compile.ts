@@ -29,12 +29,13 @@ export interface CompileOptions extends LoadOptions {
   readonly includeDirs?: readonly (string | URL)[];
   /** Allows the faster and less exact math of nvcc's `--use_fast_math`. */
   readonly fastMath?: boolean;
-  /** "hip", the default, takes CUDA too. */
-  readonly language?: "hip";
+  /** "hip" takes CUDA too. Default: "opencl" for a file that ends in .cl, and otherwise "hip". */
+  readonly language?: "hip" | "opencl";
 }
 
 const loadKeys = ["hostcalls", "stdout"];
 const compileKeys = ["kernels", "defines", "includeDirs", "fastMath", "language", ...loadKeys];
+const inlineName = "source.hip";
 const maxSourceBytes = 16 * 2 ** 20;
 
 /** @internal */
@@ -47,7 +48,7 @@ export interface Source {
 /** @internal */
 export function inlineSource(subject: string, text: string): Source {
   checkSourceSize(subject, checkText(subject, text).length);
-  return { text: text.replace(/^\uFEFF/, ""), name: "source.hip", directory: process.cwd() };
+  return { text: text.replace(/^\uFEFF/, ""), name: inlineName, directory: process.cwd() };
 }
 
 /** @internal */
@@ -65,10 +66,12 @@ export async function readSource(subject: string, file: string | URL): Promise<S
 /** @internal */
 export function compileRequest(subject: string, source: Source, options: CompileOptions = {}): CompileRequest {
   checkOptions(subject, options, compileKeys);
-  checkChoice(`${subject}, language`, options.language ?? "hip", ["hip"]);
+  const { language = /\.cl$/i.test(source.name) ? "opencl" : "hip" } = options;
   const includeSubject = `${subject}, includeDirs`;
   return {
     ...source,
+    name: language === "opencl" && source.name === inlineName ? "source.cl" : source.name,
+    language: checkChoice(`${subject}, language`, language, ["hip", "opencl"] as const),
     kernels: checkList(`${subject}, kernels`, options.kernels).map((name) => checkLine(`${subject}, kernels`, name)),
     defines: definesOf(`${subject}, defines`, options.defines ?? {}),
     includeDirs: checkList(includeSubject, options.includeDirs).map((each) => resolve(pathOf(includeSubject, each))),

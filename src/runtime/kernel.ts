@@ -10,6 +10,7 @@ import { checkLaunchShape, type LaunchShape, launchCommand, maxResidentBlocks } 
 import type { LoadedKernel } from "./core/module.js";
 import type { Lease } from "./lease.js";
 import { bestBlockSize, type Occupancy, occupancy } from "./occupancy.js";
+import { asHipLaunch } from "./opencl-launch.js";
 import { checkCount, checkDimensions, checkFlag, checkOptions, type Dimensions } from "./options.js";
 import { type OnStream, queueOf } from "./stream.js";
 
@@ -125,12 +126,14 @@ export class DeviceKernel<Args extends readonly unknown[] = KernelArgument[]> {
   task(config: KernelConfig, args: readonly unknown[]): Task | undefined {
     this.#lease.check();
     const kernel = this.#kernel;
+    const { signature } = kernel.backend;
+    if (signature.openCl) [config, args] = asHipLaunch(this.#subject, signature, config, args);
     const shape = this.#shapeOf(config);
     const accesses = [kernel.module.launchAccess];
     if (config.reads !== undefined || config.writes !== undefined)
       accesses.push(...namedAccesses(this.#subject, config));
     const arena = kernel.module.context.arguments;
-    const offset = arena.reserve(kernel.backend.signature.argumentBytes);
+    const offset = arena.reserve(signature.argumentBytes);
     const { chunk } = arena;
     this.#packer.pack(args, chunk.view, offset, accesses);
     return shape && { command: launchCommand(kernel, shape, chunk, offset), accesses };

@@ -1,14 +1,17 @@
 // Reads a module's description from the debug metadata in the text of clang's IR.
+import type { Dim3 } from "../base/numbers.js";
 import type { DebugEntry, DebugFunction, DebugInfo, DebugTag, Encoding } from "../codeobject/debug/entry.js";
 import { describeModule } from "../codeobject/describe.js";
 import { withUsers } from "../codeobject/reach.js";
-import type { ModuleDescription } from "../codeobject/signature.js";
+import type { ModuleDescription, Signature } from "../codeobject/signature.js";
 
 const metadataLine = /^!(\d+) = (?:distinct )?!(\w*)[({](.*)[)}]$/gm;
 const metadataField = /(\w+): ("[^"]*"|!\w+\([^)]*\)|[^,]*)/g;
-const definitionLine = /^define ([^@\n]*)@("[^"]*"|[\w.$-]+)\((.*) !dbg (!\d+).*\{$/gm;
+const definitionLine = /^define ([^@\n]*)@("[^"]*"|[\w.$-]+)\((.*) !dbg (!\d+)(.*)\{$/gm;
 const variableLine = /^@("[^"]*"|[\w.$-]+) = .*?addrspace\([124]\) .*, !dbg (!\d+)/gm;
 const kernelAnnotation = /^!\d+ = !\{ptr @("[^"]*"|[\w.$-]+), !"kernel", i32 1/gm;
+
+const OpenClSpace = { constant: 2, local: 3 } as const;
 
 const tags: Readonly<Record<string, DebugTag>> = {
   DIBasicType: "base",
@@ -50,9 +53,11 @@ export function describeIr(ir: string, instances?: ReadonlyMap<string, string>):
   const metadata = new Metadata(ir);
   const annotated = new Set([...ir.matchAll(kernelAnnotation)].map((match) => match[1]));
   const kernels = new Map<string, DebugFunction>();
-  for (const [, prefix, name, parameters, subprogram] of ir.matchAll(definitionLine)) {
+  const attachments = new Map<string, string>();
+  for (const [, prefix, name, parameters, subprogram, rest] of ir.matchAll(definitionLine)) {
     if (!annotated.has(name) && !/\b(ptx|spir|amdgpu)_kernel\b/.test(prefix!)) continue;
     kernels.set(unquote(name!), metadata.function(subprogram!, alignmentsByValue(parameters!)));
+    attachments.set(unquote(name!), rest!);
   }
   const variables = new Map<string, DebugEntry | undefined>();
   for (const [, name, expression] of ir.matchAll(variableLine)) {
@@ -67,7 +72,31 @@ export function describeIr(ir: string, instances?: ReadonlyMap<string, string>):
   const symbolsOf = (table: ReadonlyMap<string, unknown>): { symbol: string }[] =>
     [...table.keys()].map((symbol) => ({ symbol }));
   const symbols = { kernels: symbolsOf(kernels), variables: symbolsOf(variables) };
-  return withUsers(describeModule(symbols, debug, { instances }), ir, "ir");
+  const description = describeModule(symbols, debug, { instances });
+  const signatures = description.kernels.map((each) => withOpenClFacts(each, attachments.get(each.symbol)!, metadata));
+  // OpenCL's own variables are all constants that are folded into the code, so the host can do nothing with them.
+  const isOpenCl = signatures.some((signature) => signature.openCl);
+  const globals = description.globals.filter(({ name }) => !isOpenCl || name.startsWith("__hipts_"));
+  return withUsers({ ...description, kernels: signatures, globals }, ir, "ir");
+}
+
+/** An OpenCL kernel has metadata of its own, with its parameters' address spaces and any required group size. */
+function withOpenClFacts(kernel: Signature, attachments: string, metadata: Metadata): Signature {
+  const numbersOf = (key: string): number[] | undefined =>
+    metadata.node(new RegExp(`!${key} (!\\d+)`).exec(attachments)?.[1])?.integers();
+  const spaces = numbersOf("kernel_arg_addr_space");
+  if (spaces === undefined) return kernel;
+  const parameters = kernel.parameters.map((parameter, index) => {
+    const { type } = parameter;
+    if (type.kind !== "pointer") return parameter;
+    const pointsToConst = type.pointsToConst || spaces[index] === OpenClSpace.constant;
+    return { ...parameter, type: { ...type, pointsToConst, isLocal: spaces[index] === OpenClSpace.local } };
+  });
+  return {
+    ...kernel,
+    parameters,
+    openCl: { requiredGroupSize: numbersOf("reqd_work_group_size") as Dim3 | undefined },
+  };
 }
 
 /** For each parameter of a definition, its alignment if it is a struct passed by value. */
@@ -189,6 +218,11 @@ class MetadataNode implements DebugEntry {
   /** The members of a tuple. */
   items(): (MetadataNode | undefined)[] {
     return this.body.split(", ").map((reference) => this.metadata.node(reference));
+  }
+
+  /** The values in a tuple of integers. */
+  integers(): number[] {
+    return [...this.body.matchAll(/i32 (\d+)/g)].map((match) => Number(match[1]));
   }
 
   private number(name: string): number | undefined {

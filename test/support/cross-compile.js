@@ -17,8 +17,8 @@ export function crossCompileOn(device) {
     const original = device[method].bind(device);
     device[method] = async (source, options) => {
       const module = await original(source, options);
-      if ((options?.language ?? "hip") !== "hip") return module;
       const request = compileRequest(method, await read(method, source), options);
+      if (request.language !== "hip") return module;
       const expected = signaturesOf(await cpuCompiler.compile(request));
       await Promise.all(architectures.map((architecture) => check(architecture, request, expected)));
       return module;

@@ -39,6 +39,7 @@ export class TypeSpeller {
         return role === "value" ? "Uint8Array" : "ArrayBufferView";
       case "pointer":
         if (role === "value") return "bigint";
+        if (type.isLocal) return "hipts.LocalMemory";
         return `Pointer<${type.pointee?.name === "char" ? '"i8" | "u8"' : this.element(type.pointee)}>${address}`;
       default:
         if (role === "value") return "bigint";

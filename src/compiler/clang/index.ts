@@ -13,6 +13,7 @@ import { instancesInIr } from "../source.js";
 import { findClang } from "../toolchains/clang.js";
 import { buildLibrary, findProcessor, targetIdentity } from "./back-end.js";
 import { runFrontEnd } from "./front-end.js";
+import { runOpenClFrontEnd } from "./opencl.js";
 
 /** Looks for clang only when it is first needed. */
 export function createCpuCompiler(options: CpuCompilerOptions): CpuCompiler {
@@ -26,7 +27,8 @@ export function createCpuCompiler(options: CpuCompilerOptions): CpuCompiler {
 async function compile(request: CompileRequest, { warpSize }: CpuCompilerOptions): Promise<CompiledModule> {
   const clang = await findClang();
   return cachedValue(["device IR", clang.identity, warpSize, request], async () => {
-    const { ir, warnings, dependencies } = await runFrontEnd(clang, request, warpSize);
+    const frontEnd = request.language === "opencl" ? runOpenClFrontEnd : runFrontEnd;
+    const { ir, warnings, dependencies } = await frontEnd(clang, request, warpSize);
     const description = describeIr(ir, instancesInIr(ir, request.kernels));
     return { value: { binary: new TextEncoder().encode(ir), description, warnings }, dependencies };
   });

@@ -7,6 +7,7 @@ import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
 import { parseWarnings } from "../diagnostics.js";
 import {
   binaryOf,
+  checkLanguage,
   commonOptions,
   instancesOf,
   noBinaryFor,
@@ -25,6 +26,7 @@ export function createHiprtcCompiler(architecture: string): Compiler {
   let library: RtcLibrary | undefined;
   return {
     async compile(request) {
+      checkLanguage(request);
       library ??= { vendor: "hiprtc", path: requireFound(searchHiprtc()) };
       const hiprtc = library;
       return cachedValue(["hiprtc", fileIdentity(hiprtc.path), architecture, request], () =>

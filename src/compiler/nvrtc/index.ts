@@ -12,6 +12,7 @@ import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
 import { parseWarnings } from "../diagnostics.js";
 import {
   binaryOf,
+  checkLanguage,
   commonOptions,
   instancesOf,
   noBinaryFor,
@@ -40,6 +41,7 @@ export function createNvrtcCompiler(architecture: string): Compiler {
   let library: RtcLibrary | undefined;
   return {
     async compile(request) {
+      checkLanguage(request);
       library ??= { vendor: "nvrtc", path: requireFound(searchNvrtc()) };
       const nvrtc = library;
       return cachedValue(["nvrtc", fileIdentity(nvrtc.path), architecture, request], () =>

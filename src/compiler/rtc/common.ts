@@ -1,7 +1,7 @@
 // What NVRTC and hiprtc are both given, and what is done with either's result.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { HipError } from "../../base/errors.js";
+import { HipError, unsupported } from "../../base/errors.js";
 import { includeDirectory } from "../../base/package.js";
 import type { CodeObject } from "../../codeobject/code-object.js";
 import type { Dependencies } from "../cache/index.js";
@@ -12,6 +12,12 @@ import { defineArguments, lineDirective, notAKernel } from "../source.js";
 import type { RtcResult } from "./protocol.js";
 
 const deviceHeader = join(includeDirectory, "hipts", "device.h");
+
+/** Comes before the compiler is looked for, since installing one would not help. */
+export function checkLanguage({ language, name }: CompileRequest): void {
+  if (language === "opencl")
+    throw unsupported(`${name}: OpenCL C is not supported on a GPU yet. Open the device "cpu"`);
+}
 
 export function programText({ text, name, kernels }: CompileRequest): string {
   // hiprtc adds its requests for instances at the end. A zero byte would end the C string, and with it the source.

@@ -1,10 +1,13 @@
 // Makes parameter passing explicit: a kernel reads its launch's argument bytes, and a function copies what it gets by value.
 import { roundUp } from "../../base/numbers.js";
-import { argumentsSymbol } from "../intrinsics.js";
+import { argumentsSymbol, dynamicSharedSymbol } from "../intrinsics.js";
 import { Builder } from "../ir/builder.js";
 import { prepend, replaceUses } from "../ir/edit.js";
 import { addressOf, type IrFunction, type IrModule, instructionsOf, int, type Parameter } from "../ir/model.js";
 import { arrayType, i1, i8, i64, pointer, voidType } from "../ir/types.js";
+
+/** An OpenCL kernel's pointer to this space arrives as an offset in dynamic shared memory. */
+const localSpace = 3;
 
 export function lowerParameters(module: IrModule): void {
   module.variables.set(argumentsSymbol, {
@@ -35,10 +38,11 @@ function entryPoint(kernel: IrFunction, body: string): IrFunction {
   const builder = new Builder({ instructions: [] });
   builder.location = kernel.location;
   let end = 0;
-  const values = kernel.parameters.map(({ type, byValue }) => {
+  const values = kernel.parameters.map(({ type, byValue, addressSpace }) => {
     const offset = roundUp(end, (byValue ?? type).alignment);
     end = offset + (byValue?.type ?? type).size;
     const address = addressOf(argumentsSymbol, offset);
+    if (addressSpace === localSpace) return builder.offset(addressOf(dynamicSharedSymbol), builder.load(i64, address));
     return byValue ? address : builder.load(type, address, Math.min(type.alignment, 16));
   });
   builder.call(body, voidType, ...values);

@@ -26,7 +26,7 @@ function dynamicShared(): Variable {
   return {
     name: dynamicSharedSymbol,
     type: arrayType(i8, 0),
-    alignment: 16,
+    alignment: 128,
     space: "shared",
     initializer: undefined,
     isImmutable: false,

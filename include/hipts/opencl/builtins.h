@@ -1,0 +1,8 @@
+// OpenCL C's built-in functions, in C++. No OpenCL source sees this: src/compiler/clang/opencl-builtins.ts compiles
+// the ones that a module calls.
+#pragma once
+
+#include "conversions.h"
+#include "integers.h"
+#include "math.h"
+#include "work_items.h"

@@ -1,0 +1,135 @@
+// Writes the C++ that defines the built-in functions which an OpenCL module calls, from include/hipts/opencl.
+//
+// OpenCL has over ten thousand overloads. clang leaves each call as an undefined symbol, whose mangling gives the
+// parameters' types, so only those in use are ever made.
+import { unsupported } from "../../base/errors.js";
+
+export interface Builtins {
+  /** The module's IR, in which every call of a built-in, and of `printf` too, is of a function in `source`. */
+  readonly ir: string;
+  readonly source: string;
+}
+
+/** For the module's mangled symbols, since the library's C++ has an `exp(float)` of its own. */
+const prefix = "__hipts_opencl";
+const declaration = /^declare (?:[!\w]+ )*?(<\d+ x \w+>|\w+) @(_Z(\d+)(\w+))\(/gm;
+const printfCall = /\bcall i32 \(ptr addrspace\(4\), \.\.\.\) @printf\((.*)\)/g;
+
+const mangledTypes: Readonly<Record<string, string>> = {
+  c: "signed char",
+  h: "unsigned char",
+  s: "short",
+  t: "unsigned short",
+  i: "int",
+  j: "unsigned",
+  l: "long",
+  m: "unsigned long",
+  f: "float",
+  d: "double",
+  Dh: "_Float16",
+};
+/** Integers have no sign in IR, and need none as results. */
+const irTypes: Readonly<Record<string, string>> = {
+  void: "void",
+  i8: "signed char",
+  i16: "short",
+  i32: "int",
+  i64: "long",
+  float: "float",
+  double: "double",
+  ptr: "void*",
+};
+const roundings: Readonly<Record<string, string>> = { e: "rn", z: "rz", n: "rd", p: "ru" };
+
+export function builtinsFor(ir: string): Builtins {
+  const definitions = [...ir.matchAll(declaration)].map(([, result, symbol, length, rest]) => {
+    const [name, mangled] = [rest!.slice(0, Number(length)), rest!.slice(Number(length))];
+    const parameters = parameterTypes(mangled, name);
+    const call = `__hipts::opencl::${implementationOf(name, mangled)}(${parameters.map((_, index) => `a${index}`)})`;
+    const type = cppTypeOf(result!);
+    return define(
+      prefix + symbol,
+      type,
+      parameters,
+      type === "void" ? call : `__hipts::opencl::resultAs<${type}>(${call})`,
+    );
+  });
+
+  const declarations: string[] = [];
+  const renamed = ir.replaceAll(/"[^"\n]*"|@(_Z)/g, (text, mangled) => (mangled ? `@${prefix}_Z` : text));
+  const rewritten = renamed.replaceAll(printfCall, (_, operands: string) => {
+    if (/<\d+ x /.test(operands)) throw unsupported("OpenCL's printf cannot print a vector yet: print its components");
+    const types = splitOperands(operands).map((operand) => /^\w+( addrspace\(\d\))?/.exec(operand)![0]);
+    const symbol = `${prefix}_printf${declarations.length}`;
+    const parameters = types.map((type) => (type.startsWith("ptr") ? "const char*" : cppTypeOf(type)));
+    declarations.push(`declare i32 @${symbol}(${types})\n`);
+    definitions.push(define(symbol, "int", parameters, `printf(${types.map((_, index) => `a${index}`)}) < 0 ? -1 : 0`));
+    return `call i32 @${symbol}(${operands})`;
+  });
+  const preamble = "#include <hipts/opencl/builtins.h>\nusing __hipts::Rounding;\nusing __hipts::opencl::Vector;\n";
+  return { ir: rewritten + declarations.join(""), source: preamble + definitions.join("") };
+}
+
+function define(symbol: string, result: string, parameters: readonly string[], value: string): string {
+  const list = parameters.map((type, index) => `${type} a${index}`).join(", ");
+  return `extern "C" __attribute__((device, nodebug)) ${result} ${symbol}(${list}) { return ${value}; }\n`;
+}
+
+/** At the commas outside any parentheses, since an operand may be a constant expression. */
+function splitOperands(text: string): string[] {
+  const operands = [""];
+  let depth = 0;
+  for (const character of text) {
+    depth += Number(character === "(") - Number(character === ")");
+    if (character === "," && depth === 0) operands.push("");
+    else operands[operands.length - 1] += character;
+  }
+  return operands.map((operand) => operand.trim());
+}
+
+function cppTypeOf(irType: string): string {
+  const [, width, element = irType] = /^<(\d+) x (\w+)>$/.exec(irType) ?? [];
+  return width === undefined ? irTypes[element]! : `Vector<${irTypes[element]}, ${width}>`;
+}
+
+/** The function in the library. Families with many names are one template each. */
+function implementationOf(name: string, mangled: string): string {
+  const conversion = /^convert_(u?)([a-z]+)\d*(_sat)?(?:_rt(.))?$/.exec(name);
+  if (conversion) {
+    const [, unsigned, base, saturates, mode] = conversion;
+    const isReal = base === "float" || base === "double";
+    const type = isReal ? base : `${unsigned ? "unsigned" : "signed"} ${base}`;
+    return `convert<${type}, Rounding::${roundings[mode ?? (isReal ? "e" : "z")]}, ${saturates !== undefined}>`;
+  }
+  const transfer = /^v(load|store)(a?)(?:_half)?(\d*)(?:_rt(.))?$/.exec(name);
+  if (transfer) {
+    const [, direction, aligned, digits, mode = "e"] = transfer;
+    const width = Number(digits || 1);
+    const stride = aligned && width === 3 ? 4 : width;
+    return direction === "load" ? `load<${width}, ${stride}>` : `store<${stride}, Rounding::${roundings[mode]}>`;
+  }
+  if (name === "async_work_group_strided_copy") return `${name}<${mangled.startsWith("PU3AS3")}>`;
+  return name.replace(/^atom_/, "atomic_");
+}
+
+/** Address spaces and qualifiers are dropped: on the CPU all memory is alike. */
+function parameterTypes(mangled: string, name: string): string[] {
+  const substitutions: string[] = [];
+  const remember = (type: string): string => substitutions[substitutions.push(type) - 1]!;
+  const token = /Dv\d+_|Dh|S\d*_|9ocl_event|U3AS\dV?K?|V?K|./y;
+  const next = (): string => {
+    const [text] = token.exec(mangled) ?? [""];
+    if (text === "P") return remember(`${next()}*`);
+    if (text === "9ocl_event") return remember("void*");
+    if (text.startsWith("Dv")) return remember(`Vector<${next()}, ${text.slice(2, -1)}>`);
+    if (/^[UVK]/.test(text)) return remember(next());
+    const type = text.startsWith("S")
+      ? substitutions[text === "S_" ? 0 : Number(text.slice(1, -1)) + 1]
+      : mangledTypes[text];
+    if (type === undefined) throw unsupported(`The OpenCL function ${name} is not supported with these arguments`);
+    return type;
+  };
+  const types: string[] = [];
+  while (mangled !== "v" && token.lastIndex < mangled.length) types.push(next());
+  return types;
+}

@@ -1,0 +1,88 @@
+// The front end for OpenCL C 1.2. It gives the same kind of IR as HIP's does, with the built-in functions linked in.
+import { readFile, realpath, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { invalidValue, messageOf, unsupported } from "../../base/errors.js";
+import { parseDependencyFile } from "../cache/index.js";
+import type { CompileRequest } from "../contract.js";
+import { compileError, parseWarnings } from "../diagnostics.js";
+import { runTool, runToolOrThrow } from "../run-tool.js";
+import { withScratchDirectory } from "../scratch.js";
+import { defineArguments, sourceForClang } from "../source.js";
+import type { Clang } from "../toolchains/clang.js";
+import { type FrontEndResult, runFrontEnd } from "./front-end.js";
+import { builtinsFor } from "./opencl-builtins.js";
+
+/** What the CPU device supports. clang defines a macro for each of these, and for no other. */
+export const openClExtensions: readonly string[] = [
+  "cl_khr_byte_addressable_store",
+  "cl_khr_fp64",
+  "cl_khr_global_int32_base_atomics",
+  "cl_khr_global_int32_extended_atomics",
+  "cl_khr_int64_base_atomics",
+  "cl_khr_int64_extended_atomics",
+  "cl_khr_local_int32_base_atomics",
+  "cl_khr_local_int32_extended_atomics",
+];
+
+const languageArguments = [
+  ...["-cc1", "-triple", "nvptx64-nvidia-cuda", "-emit-llvm", "-discard-value-names"],
+  ...["-O2", "-disable-llvm-passes", "-relaxed-aliasing", "-debug-info-kind=standalone", "-dwarf-version=5"],
+  ...["-cl-std=CL1.2", "-finclude-default-header", "-fdeclare-opencl-builtins", "-ferror-limit", "19"],
+  `-cl-ext=-all,${openClExtensions.map((name) => `+${name}`).join(",")}`,
+  // The target is only a means. A source must not take it for an NVIDIA GPU.
+  ...["-D__OPENCL_VERSION__=120", "-U__NVPTX__", "-U__PTX__", "-U__CUDA_ARCH__"],
+];
+
+export function runOpenClFrontEnd(clang: Clang, request: CompileRequest, warpSize: number): Promise<FrontEndResult> {
+  return withScratchDirectory(async (scratch) => {
+    const module = await compileModule(clang, request, scratch);
+    if (/"opencl_(image\w+|sampler)_t"|@__translate_sampler/.test(module.ir)) {
+      throw unsupported(`${request.name}: OpenCL's images and samplers are not supported`);
+    }
+    const { ir, source } = builtinsFor(module.ir);
+    const libraryRequest = {
+      ...request,
+      text: source,
+      name: "built-ins",
+      directory: scratch,
+      defines: {},
+      includeDirs: [],
+    };
+    const library = await runFrontEnd(clang, libraryRequest, warpSize).catch((cause) => {
+      const [summary] = messageOf(cause).split("\n");
+      throw unsupported(`${request.name} calls a function that is neither defined nor supported (${summary})`, {
+        cause,
+      });
+    });
+    const files = [...module.dependencies.files, ...library.dependencies.files];
+    return {
+      ...module,
+      ir: await link(clang, ir, library.ir, scratch),
+      dependencies: { ...module.dependencies, files },
+    };
+  });
+}
+
+async function compileModule(clang: Clang, request: CompileRequest, scratch: string): Promise<FrontEndResult> {
+  if (request.kernels.length > 0) throw invalidValue("kernels", "none, as OpenCL C has no templates", request.kernels);
+  const rule = join(scratch, "dependencies.d");
+  const args = [
+    ...languageArguments,
+    ...(request.fastMath ? ["-ffp-contract=fast", "-D__FAST_RELAXED_MATH__=1"] : ["-ffp-contract=on"]),
+    ...["-iquote", request.directory, ...request.includeDirs.flatMap((directory) => ["-I", directory])],
+    ...defineArguments(request),
+    ...["-fdebug-compilation-dir=/", "-dependency-file", rule, "-MT", "module", "-o", "-", "-x", "cl", "-"],
+  ];
+  const { status, stdout, stderr } = await runTool(clang.path, args, { input: sourceForClang(request), cwd: scratch });
+  if (status !== 0) throw compileError(request.name, stderr);
+  const files = parseDependencyFile(await readFile(rule, "utf8"), scratch);
+  const dependencies = { files, searchPath: [request.directory, ...request.includeDirs], text: request.text };
+  return { ir: stdout.toString(), warnings: parseWarnings(stderr), dependencies };
+}
+
+/** llvm-link comes with opt. */
+async function link(clang: Clang, module: string, library: string, scratch: string): Promise<string> {
+  await writeFile(join(scratch, "library.ll"), library);
+  const linker = join(dirname(await realpath(clang.opt)), "llvm-link");
+  return (await runToolOrThrow(linker, ["-S", "-", "library.ll"], { input: module, cwd: scratch })).toString();
+}
