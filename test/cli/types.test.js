@@ -23,6 +23,7 @@ __global__ void move(Body* bodies, Span steps, bool function) {
 }
 __global__ void clear(int* out) { *out = 0; }
 __global__ void clear(Module out, void*, const char* text) {}
+__global__ void sample(hipTextureObject_t texture, hipSurfaceObject_t surface) {}
 template <class Item> __global__ void set(Item* out, Item value) { *out = value; }
 `;
 
@@ -69,6 +70,8 @@ export function mistakes(): void {
   module.kernel("move").launch(one, bodies, { data: steps, length: 2 }, 1);
   // @ts-expect-error: a vector of another length
   bodies.write([{ at: [1, 2, 3], id: 1n }]);
+  // @ts-expect-error: buffers for a texture and a surface
+  module.kernel("sample").launch(one, steps, steps);
   // @ts-expect-error: no such global
   module.global("call");
   // @ts-expect-error: another definition could change the types

@@ -2,9 +2,13 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, it } from "node:test";
+import { ByteReader } from "#internal/codeobject/bytes.js";
 import { readCodeObjects } from "#internal/codeobject/containers.js";
+import { ElfFile } from "#internal/codeobject/elf.js";
 import { createHiprtcCompiler } from "#internal/compiler/hiprtc/index.js";
 import { createNvrtcCompiler } from "#internal/compiler/nvrtc/index.js";
+import { runJob } from "#internal/compiler/rtc/pool.js";
+import { searchHiprtc } from "#internal/compiler/toolchains/rtc.js";
 import { compileWithHiprtc, compileWithNvrtc, needsHiprtc, needsNvrtc, requestFor } from "../support/compilers.js";
 import { folderWith, runScript, setEnvironment, writeFiles } from "./support.js";
 
@@ -67,14 +71,14 @@ for (const { name, needs, compile, call, unknown } of vendors) {
       assert.equal(await itemOf("int"), "char");
     });
 
-    it("takes headers with a byte-order mark, and tells those of one name apart", async (t) => {
+    it("takes headers with a byte-order mark or any line ending, and tells those of one name apart", async (t) => {
       const directory = folderWith(t, {
         "a/top.h": '\uFEFF#include "item.h"\r\n#include <b/top.h>\r\n',
         "a/item.h": "\uFEFF#pragma once\r\nstruct First {};",
-        "b/top.h": '#include "item.h"\n#include "../a/item.h"',
+        "b/top.h": '// old\r#include "item.h"\r#include "../a/item.h"',
         "b/item.h": "\uFEFFusing Second = short;",
       });
-      const source = '#include "a/top.h"\n__global__ void k(Second, First) {}';
+      const source = '#include "a/top.h"\r__global__ void k(Second, First) {}';
       const secondOf = async () => firstParameter(await compile(source, { directory, includeDirs: [directory] }));
       assert.equal(await secondOf(), "short");
       writeFiles(directory, { "b/item.h": "\uFEFFusing Second = float;" });
@@ -168,6 +172,15 @@ describe("NVRTC's binaries", needsNvrtc, () => {
 });
 
 describe("hiprtc's binaries", needsHiprtc, () => {
+  it("have the instructions of a compile without debug information", async () => {
+    const text = `__global__ void k(float* x) { ${"x[threadIdx.x] = sinf(x[blockIdx.x]) / x[1]; __syncthreads();".repeat(3)} }`;
+    const options = ["--offload-arch=gfx90a", "-std=c++17"];
+    const job = { text, fileName: "plain.hip", options, expressions: [], output: "Code" };
+    const plain = (await runJob({ vendor: "hiprtc", path: searchHiprtc().found }, job)).value;
+    const instructions = ({ binary }) => new ElfFile(new ByteReader(binary, "the file")).plainData(".text").bytes;
+    assert.equal(Buffer.compare(instructions(await compileWithHiprtc(text)), instructions(plain)), 0);
+  });
+
   it("are adopted by the architecture that they were built for", async () => {
     const { binary } = await compileWithHiprtc(scale, { architecture: "gfx90a:xnack-" });
     assert.equal(firstParameter(await createHiprtcCompiler("gfx90a:sramecc+:xnack-").adopt(binary)), "float*");

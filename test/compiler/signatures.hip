@@ -132,6 +132,7 @@ __global__ void halves(__half a, __half2 b, const __half* c) {}
 __global__ void classes(Derived a, InPadding b, Hiding c, Empty d, int e) {}
 __global__ void layouts(Bits a, Either b, Packed c, PackedToTwo d, HoldsAligned e) {}
 __global__ void graphs(Node* a, const OnlyPointedTo* b, Incomplete* c, Anonymous d) {}
+__global__ void handles(hipTextureObject_t a, cudaSurfaceObject_t b, unsigned long long c) {}
 __global__ void namesakes(const geo::Beam* a, other::Ray b) {}
 }
 

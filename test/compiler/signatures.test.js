@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { before, describe, it } from "node:test";
 import { readCodeObjects } from "#internal/codeobject/containers.js";
 import { createCpuCompiler } from "#internal/compiler/clang/index.js";
+import { isVisible } from "#internal/runtime/module.js";
 import {
   amdArchitectures,
   compileWithHiprtc,
@@ -66,6 +67,7 @@ const expectedParameters = {
   layouts: "a@0 Bits, b@8 Either, c@24 Packed, d@32 PackedToTwo, e@48 HoldsAligned",
   graphs: "a@0 *Node, b@8 *const OnlyPointedTo, c@16 *opaque 0, d@24 Anonymous",
   namesakes: "a@0 *const geo::Ray, b@8 other::Ray",
+  handles: "a@0 texture, b@8 surface, c@16 u64",
   useGlobals: "out@0 *f32",
   "geo::fit<unsigned int, 3>": "box@0 geo::Box<unsigned int, 3>, items@16 *const u32",
   "geo::inner::nested": "ray@0 geo::Ray",
@@ -136,7 +138,9 @@ for (const [title, needs, compile] of compilers) {
     });
 
     it("list globals, but not shared memory or a function's own statics", () => {
-      const typeOf = Object.fromEntries(description.globals.map(({ name, type }) => [name, brief(type)]));
+      const typeOf = Object.fromEntries(
+        description.globals.filter(isVisible).map(({ name, type }) => [name, brief(type)]),
+      );
       // NVRTC gives constants storage too.
       delete typeOf["Derived::shared"];
       assert.deepEqual(typeOf, { counter: "i32", table: "[4][2]f32", "geo::sun": "geo::Ray" });

@@ -25,7 +25,7 @@ import type { RtcFacts, RtcJob, RtcLibrary } from "../rtc/protocol.js";
 import { checkedInstanceName } from "../source.js";
 import { searchNvrtc } from "../toolchains/rtc.js";
 import { fileIdentity, requireFound } from "../toolchains/search.js";
-import { withoutMarkedHeaders } from "./marked-headers.js";
+import { cleanSource } from "./clean-source.js";
 import { probeTypes } from "./type-probe.js";
 
 interface Reflection {
@@ -90,7 +90,7 @@ function jobFor(request: CompileRequest, architecture: string, facts: RtcFacts):
     // Otherwise NVRTC starts the driver, which is slow, for the sake of a cache that ours makes needless.
     ...(major * 100 + minor >= 1209 ? ["--no-cache"] : []),
   ];
-  const { text, headers } = withoutMarkedHeaders(request);
+  const { text, headers } = cleanSource(request);
   return {
     text: programText({ ...request, text }),
     headers,

@@ -1,4 +1,5 @@
-// NVRTC rejects a header that opens with a byte-order mark, so such headers are given to it in memory, without one.
+// NVRTC rejects a byte-order mark, and takes a lone carriage return for no end of line. Headers that have either are
+// given to it in memory, cleaned.
 //
 // It knows a header in memory by how an `#include` spells it, and one spelling can mean several files. So each
 // `#include` of a user's header is rewritten to spell the whole path.
@@ -6,16 +7,15 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { CompileRequest } from "../contract.js";
 
-export interface UnmarkedSource {
+export interface CleanSource {
   readonly text: string;
-  /** By path. Empty when no header has a mark. */
+  /** By path. Empty when every header is clean as it is. */
   readonly headers: ReadonlyMap<string, string>;
 }
 
-const byteOrderMark = "\uFEFF";
 const includeDirective = /^([ \t]*#[ \t]*include[ \t]*)(?:"([^"\n]+)"|<([^>\n]+)>)/gm;
 
-export function withoutMarkedHeaders({ text, directory, includeDirs }: CompileRequest): UnmarkedSource {
+export function cleanSource({ text, directory, includeDirs }: CompileRequest): CleanSource {
   const headers = new Map<string, string>();
   const rewrite = (source: string, folder: string): string =>
     source.replaceAll(includeDirective, (directive, opening: string, quoted?: string, angled?: string) => {
@@ -26,15 +26,19 @@ export function withoutMarkedHeaders({ text, directory, includeDirs }: CompileRe
       return `${opening}"${path}"`;
     });
 
-  const rewritten = rewrite(text, directory);
-  let isMarked = false;
+  const rewritten = rewrite(cleaned(text), directory);
+  let isNeeded = false;
   // The loop also reaches the paths that it adds.
   for (const path of headers.keys()) {
     const source = readFileSync(path, "utf8");
-    isMarked ||= source.startsWith(byteOrderMark);
-    headers.set(path, rewrite(source.slice(source.startsWith(byteOrderMark) ? 1 : 0), dirname(path)));
+    isNeeded ||= cleaned(source) !== source;
+    headers.set(path, rewrite(cleaned(source), dirname(path)));
   }
-  return isMarked ? { text: rewritten, headers } : { text, headers: new Map() };
+  return isNeeded ? { text: rewritten, headers } : { text: cleaned(text), headers: new Map() };
+}
+
+function cleaned(source: string): string {
+  return source.replace(/^\uFEFF/, "").replaceAll(/\r(?!\n)/g, "\n");
 }
 
 function isFile(path: string): boolean {
