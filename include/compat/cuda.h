@@ -1,3 +1,7 @@
 #pragma once
 
 #include <hipts/runtime.h>
+
+#ifdef HIPTS_PROGRAM
+#include <hipts/host/driver.h>
+#endif

@@ -1,0 +1,126 @@
+// The calls that need no runtime, and so never leave their thread.
+#include <dlfcn.h>
+#include <hipts/host/driver.h>
+#include <hipts/host/runtime.h>
+#include <string.h>
+
+#include "bridge.h"
+
+typedef struct LaunchConfiguration {
+  dim3 grid, block;
+  size_t sharedBytes;
+  hipStream_t stream;
+} LaunchConfiguration;
+
+// A launch's arguments are evaluated between its push and its pop, and may launch kernels themselves.
+enum { MAX_NESTED_LAUNCHES = 16 };
+static _Thread_local LaunchConfiguration configurations[MAX_NESTED_LAUNCHES];
+static _Thread_local int nestedLaunches;
+static _Thread_local hipError_t lastError;
+
+static hipError_t remember(hipError_t status) {
+  if (status != hipSuccess && status != hipErrorNotReady) lastError = status;
+  return status;
+}
+
+int callAndRemember(int function, const void* arguments) { return remember(callRuntime(function, arguments)); }
+
+EXPORT hipError_t hipPeekAtLastError(void) { return lastError ? lastError : (hipError_t)lastingError(); }
+
+EXPORT hipError_t hipGetLastError(void) {
+  const hipError_t status = hipPeekAtLastError();
+  lastError = hipSuccess;
+  return status;
+}
+
+EXPORT hipError_t hipExtGetLastError(void) { return hipGetLastError(); }
+
+EXPORT hipError_t hipGetDevice(int* device) {
+  if (!device) return remember(hipErrorInvalidValue);
+  *device = currentDevice();
+  return hipSuccess;
+}
+
+EXPORT hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, hipStream_t stream) {
+  if (nestedLaunches == MAX_NESTED_LAUNCHES) return remember(hipErrorInvalidConfiguration);
+  configurations[nestedLaunches++] = (LaunchConfiguration){grid, block, sharedBytes, stream};
+  return hipSuccess;
+}
+
+EXPORT hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes, hipStream_t* stream) {
+  const bool isConfigured = nestedLaunches > 0;
+  const LaunchConfiguration top = isConfigured ? configurations[--nestedLaunches] : (LaunchConfiguration){0};
+  *grid = top.grid;
+  *block = top.block;
+  *sharedBytes = top.sharedBytes;
+  *stream = top.stream;
+  return isConfigured ? hipSuccess : remember(hipErrorMissingConfiguration);
+}
+
+// The handle of a unit's device code is the text that names it.
+EXPORT const char* __hipRegisterFatBinary(const void* wrapper) {
+  const struct {
+    int magic, version;
+    const char* key;
+  }* fields = wrapper;
+  return fields->key;
+}
+
+// Modules stay until the process ends, since later destructors may still launch their kernels.
+EXPORT void __hipUnregisterFatBinary(const char* key) { (void)key; }
+
+static const StatusText* textOf(const StatusText* list, int status) {
+  static const char unknown[] = "unrecognized error code";
+  static const StatusText unlisted = {-1, "hipErrorUnknown", unknown, NULL, unknown};
+  while (list->hipName && list->status != status) list++;
+  return list->hipName ? list : &unlisted;
+}
+
+EXPORT const char* hipGetErrorName(hipError_t status) { return textOf(runtimeStatuses, status)->hipName; }
+EXPORT const char* cudaGetErrorName(hipError_t status) { return textOf(runtimeStatuses, status)->cudaName; }
+EXPORT const char* hipGetErrorString(hipError_t status) { return textOf(runtimeStatuses, status)->description; }
+EXPORT const char* hiprtcGetErrorString(hiprtcResult status) { return textOf(compilerStatuses, status)->hipName; }
+EXPORT const char* nvrtcGetErrorString(hiprtcResult status) { return textOf(compilerStatuses, status)->cudaName; }
+
+static int giveText(const char** result, int status, const char* text) {
+  if (!result) return hipErrorInvalidValue;
+  *result = textOf(runtimeStatuses, status)->status == status ? text : NULL;
+  return *result ? hipSuccess : hipErrorInvalidValue;
+}
+
+EXPORT hipError_t hipDrvGetErrorName(hipError_t status, const char** name) {
+  return giveText(name, status, hipGetErrorName(status));
+}
+
+EXPORT hipError_t hipDrvGetErrorString(hipError_t status, const char** text) {
+  return giveText(text, status, hipGetErrorString(status));
+}
+
+EXPORT CUresult cuGetErrorName(CUresult status, const char** name) {
+  return giveText(name, status, textOf(runtimeStatuses, status)->driverName);
+}
+
+EXPORT CUresult cuGetErrorString(CUresult status, const char** text) {
+  return giveText(text, status, textOf(runtimeStatuses, status)->description);
+}
+
+static hipError_t findFunction(const char* name, void** function, hipDriverProcAddressQueryResult* found) {
+  if (!name || !function) return hipErrorInvalidValue;
+  const bool isOurs = strncmp(name, "hip", 3) == 0 || strncmp(name, "cu", 2) == 0;
+  *function = isOurs ? dlsym(dlopen("libhipts-api.so", RTLD_NOW | RTLD_NOLOAD), name) : NULL;
+  if (found) *found = *function ? HIP_GET_PROC_ADDRESS_SUCCESS : HIP_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+  return *function ? hipSuccess : hipErrorInvalidValue;
+}
+
+// Each function has one version.
+EXPORT hipError_t hipGetProcAddress(const char* name, void** function, int version, uint64_t flags,
+                                    hipDriverProcAddressQueryResult* found) {
+  (void)version, (void)flags;
+  return remember(findFunction(name, function, found));
+}
+
+EXPORT CUresult cuGetProcAddress(const char* name, void** function, int version, uint64_t flags,
+                                 hipDriverProcAddressQueryResult* found) {
+  (void)version, (void)flags;
+  return (CUresult)findFunction(name, function, found);
+}

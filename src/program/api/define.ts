@@ -1,0 +1,43 @@
+// How a function of HIP's C API is defined: its parameters, which give its C declaration, and its handler.
+import { type HipErrorCode, unsupported } from "../../base/errors.js";
+import { badArgument, type CType, type Fields, struct, type ValuesOf } from "../bridge/c-types.js";
+import type { HostThread } from "./state/thread.js";
+
+export interface ApiFunction {
+  readonly parameters: Fields;
+  /** The stubs pass the arguments as one struct. */
+  readonly arguments: CType<unknown>;
+  /** Fails by throwing a HipError. Otherwise it succeeds, unless it returns `notReady`. A promise makes the caller wait. */
+  handle(values: never, thread: HostThread): unknown;
+  /** It works after a kernel has failed. */
+  readonly ignoresFaults?: boolean;
+}
+
+export const notReady = Symbol("hipErrorNotReady");
+
+/** Thrown by a handler, before it has changed anything, to be called again once `ready` has resolved. */
+export class NotYet {
+  constructor(readonly ready: Promise<unknown>) {}
+}
+
+export function api<Parameters extends Fields>(
+  parameters: Parameters,
+  handle: (values: ValuesOf<Parameters>, thread: HostThread) => unknown,
+): ApiFunction {
+  return { parameters, arguments: struct(parameters), handle };
+}
+
+export function despiteFaults(definition: ApiFunction): ApiFunction {
+  return { ...definition, ignoresFaults: true };
+}
+
+/** A function that programs call when they can and do without when they cannot, so it must link. */
+export function notSupported(parameters: Fields, reason: string): ApiFunction {
+  return api(parameters, () => {
+    throw unsupported(reason);
+  });
+}
+
+export function check(condition: unknown, fault: string, code?: HipErrorCode): asserts condition {
+  if (!condition) throw badArgument(fault, code);
+}

@@ -1,0 +1,120 @@
+// Attributes of launches, streams and kernel nodes. Most tune a GPU's caches and scheduler, and are only kept.
+import { bytesAt } from "../bridge/c-memory.js";
+import {
+  anonymous,
+  characters,
+  enumeration,
+  float,
+  int,
+  Macros,
+  out,
+  pointer,
+  type Reference,
+  size,
+  struct,
+  uint,
+  union,
+  type ValueOf,
+} from "../bridge/c-types.js";
+import { api, check } from "./define.js";
+import type { GraphNode } from "./state/graph.js";
+import { priorityRange } from "./state/stream.js";
+import { node, stream } from "./types.js";
+
+const attributeId = enumeration("hipLaunchAttributeID", "hipLaunchAttribute", {
+  cudaLaunchAttributeIgnore: 0,
+  AccessPolicyWindow: 1,
+  Cooperative: 2,
+  SynchronizationPolicy: 3,
+  cudaLaunchAttributeClusterDimension: 4,
+  cudaLaunchAttributeProgrammaticStreamSerialization: 6,
+  Priority: 8,
+});
+
+const accessProperty = enumeration("hipAccessProperty", "hipAccessProperty", ["Normal", "Streaming", "Persisting"]);
+const accessWindow = struct(
+  { base_ptr: pointer, num_bytes: size, hitRatio: float, hitProp: accessProperty, missProp: accessProperty },
+  "hipAccessPolicyWindow",
+);
+const waitPolicy = enumeration("hipSynchronizationPolicy", "hipSyncPolicy", {
+  Auto: 1,
+  Spin: 2,
+  Yield: 3,
+  BlockingSync: 4,
+});
+
+const attributeValue = union(
+  {
+    pad: characters(64),
+    accessPolicyWindow: accessWindow,
+    cooperative: int,
+    syncPolicy: waitPolicy,
+    clusterDim: struct({ x: uint, y: uint, z: uint }),
+    programmaticStreamSerializationAllowed: int,
+    priority: int,
+  },
+  "hipLaunchAttributeValue",
+);
+
+export const launchAttribute = struct(
+  { id: attributeId, value: anonymous(union({ val: attributeValue, value: attributeValue })) },
+  "hipLaunchAttribute",
+);
+
+export const synonyms = new Macros("hip", {
+  KernelNodeAttrID: "hipLaunchAttributeID",
+  KernelNodeAttrValue: "hipLaunchAttributeValue",
+  KernelNodeAttributeAccessPolicyWindow: "hipLaunchAttributeAccessPolicyWindow",
+  KernelNodeAttributeCooperative: "hipLaunchAttributeCooperative",
+  KernelNodeAttributePriority: "hipLaunchAttributePriority",
+  StreamAttrID: "hipLaunchAttributeID",
+  StreamAttrValue: "hipLaunchAttributeValue",
+  StreamAttributeAccessPolicyWindow: "hipLaunchAttributeAccessPolicyWindow",
+  StreamAttributeSynchronizationPolicy: "hipLaunchAttributeSynchronizationPolicy",
+  StreamAttributePriority: "hipLaunchAttributePriority",
+});
+
+type Attributes = Map<number, Uint8Array>;
+type AttributeId = ValueOf<typeof attributeId>;
+type Value = Reference<ValueOf<typeof attributeValue>>;
+
+function set(attributes: Attributes, id: AttributeId, value: Value): void {
+  if (id === "AccessPolicyWindow") {
+    const { hitRatio, missProp } = value.get().accessPolicyWindow;
+    check(hitRatio >= 0 && hitRatio <= 1 && missProp !== "Persisting", "The window's policy is impossible");
+  }
+  if (id === "Priority") {
+    const { priority } = value.get();
+    check(priority >= priorityRange.greatest && priority <= priorityRange.least, `${priority} is no priority`);
+  }
+  attributes.set(attributeId.values[id], bytesAt(value.address, attributeValue.size).slice());
+}
+
+function get(attributes: Attributes, id: AttributeId, value: Value): void {
+  bytesAt(value.address, attributeValue.size).set(
+    attributes.get(attributeId.values[id]) ?? new Uint8Array(attributeValue.size),
+  );
+}
+
+function ofKernel(node: GraphNode): Attributes {
+  check(node.work.action.type === "kernel", "The node is no kernel");
+  return node.attributes;
+}
+
+function copy(to: Attributes, from: Attributes): void {
+  for (const [id, value] of from) to.set(id, value);
+}
+
+const given = { id: attributeId, value: out(attributeValue, undefined, true) };
+const asked = { id: attributeId, value: out(attributeValue) };
+
+export const functions = {
+  hipStreamSetAttribute: api({ stream, ...given }, ({ stream, id, value }) => set(stream.attributes, id, value)),
+  hipStreamGetAttribute: api({ stream, ...asked }, ({ stream, id, value }) => get(stream.attributes, id, value)),
+  hipStreamCopyAttributes: api({ to: stream, from: stream }, ({ to, from }) => copy(to.attributes, from.attributes)),
+  hipGraphKernelNodeSetAttribute: api({ node, ...given }, ({ node, id, value }) => set(ofKernel(node), id, value)),
+  hipGraphKernelNodeGetAttribute: api({ node, ...asked }, ({ node, id, value }) => get(ofKernel(node), id, value)),
+  hipGraphKernelNodeCopyAttributes: api({ from: node, to: node }, ({ from, to }) => copy(ofKernel(to), ofKernel(from))),
+  // No line of a CPU's cache persists.
+  cudaCtxResetPersistingL2Cache: api({}, () => {}),
+};

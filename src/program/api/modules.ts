@@ -1,0 +1,110 @@
+// Device code: what a program's units register as they start, and the modules that it loads.
+import { readFile } from "node:fs/promises";
+import { HipError, messageOf } from "../../base/errors.js";
+import type { CompiledModule } from "../../compiler/contract.js";
+import { textAt } from "../bridge/c-memory.js";
+import {
+  constPointer,
+  enumeration,
+  nonNull,
+  optional,
+  out,
+  pointer,
+  type Reference,
+  size,
+  text,
+  uchar,
+  uint,
+} from "../bridge/c-types.js";
+import { api, check, despiteFaults } from "./define.js";
+import { Code, Kernel, Module } from "./state/code.js";
+import { handleOf, handlePointer } from "./state/handles.js";
+import { after } from "./state/program.js";
+import type { HostThread } from "./state/thread.js";
+import { deviceptr, kernelHandle } from "./types.js";
+
+const module = handleOf(handlePointer("hipModule_t", "ihipModule_t"), Module, "hipErrorInvalidHandle");
+
+const loadOption = enumeration("hipJitOption", "hipJitOption", [
+  ...["MaxRegisters", "ThreadsPerBlock", "WallTime", "InfoLogBuffer", "InfoLogBufferSizeBytes", "ErrorLogBuffer"],
+  ...["ErrorLogBufferSizeBytes", "OptimizationLevel", "TargetFromContext", "Target", "FallbackStrategy"],
+  ...["GenerateDebugInfo", "LogVerbose", "GenerateLineInfo", "CacheMode"],
+]);
+
+async function load(thread: HostThread, result: Reference<Module>, image: Uint8Array): Promise<void> {
+  const { device } = thread;
+  const code = new Code((): Promise<CompiledModule> => device.context.backend.compiler.adopt(image));
+  await code.loadOn(device);
+  result.set(new Module(device, code));
+}
+
+/** A module for the CPU device is text, so its end can be found. Anything else is refused by its first bytes. */
+function imageAt(address: number): Uint8Array {
+  return Buffer.from(textAt(address));
+}
+
+async function readImage(path: string): Promise<Uint8Array> {
+  check(path !== "", "The path is empty");
+  try {
+    return await readFile(path);
+  } catch (cause) {
+    throw new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${path}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+const image = nonNull(constPointer);
+const loadData = api({ result: out(module), image }, ({ result, image }, thread) =>
+  load(thread, result, imageAt(image)),
+);
+
+export const functions = {
+  // clang calls these three, with more arguments than are needed here.
+  __hipRegisterFunction: despiteFaults(
+    api({ key: text, address: pointer, symbol: text }, ({ key, address, symbol }, { program: { registry } }) => {
+      if (!registry.kernels.has(address)) registry.kernels.set(address, new Kernel(registry.code(key), symbol));
+    }),
+  ),
+  __hipRegisterVar: despiteFaults(
+    api({ key: text, address: pointer, symbol: text }, ({ key, address, symbol }, { program: { registry } }) => {
+      if (!registry.variables.has(address)) registry.variables.set(address, { code: registry.code(key), symbol });
+    }),
+  ),
+  __hipRegisterManagedVar: api(
+    { key: text, address: out(pointer), initial: pointer, symbol: text },
+    (call, { program }) => {
+      const code = program.registry.code(call.key);
+      const block = code.manage(call.symbol, program.device(0));
+      call.address.set(block.address);
+      program.registry.variables.set(block.address, { code, symbol: call.symbol });
+    },
+  ),
+  __hiptsUsePerThreadStreams: api({}, (_, { program }) => {
+    program.usesPerThreadStreams = true;
+  }),
+
+  hipModuleLoad: api({ result: out(module), path: text }, async ({ result, path }, thread) =>
+    load(thread, result, await readImage(path)),
+  ),
+  hipModuleLoadData: loadData,
+  cuModuleLoadFatBinary: loadData,
+  // The options tune a GPU's assembler, or ask for its log, which is empty.
+  hipModuleLoadDataEx: api(
+    { result: out(module), image, count: uint, options: optional(loadOption), values: optional(pointer) },
+    ({ result, image, count, options, values }, thread) => {
+      for (const [index, option] of options?.list(count).entries() ?? []) {
+        if (option.endsWith("LogBuffer") && values?.get(index)) uchar.write(values.get(index), 0);
+      }
+      return load(thread, result, imageAt(image));
+    },
+  ),
+  hipModuleUnload: api({ module }, ({ module }) => after(module.device.drain(), () => module.destroy())),
+  hipModuleGetFunction: api({ result: out(kernelHandle), module, symbol: text }, ({ result, module, symbol }) =>
+    result.set(module.kernel(symbol)),
+  ),
+  hipModuleGetGlobal: api({ address: optional(deviceptr), bytes: optional(size), module, symbol: text }, (call) => {
+    const block = call.module.code.on(call.module.device).variables.get(call.symbol);
+    check(block, `The module has no variable ${call.symbol}`, "hipErrorNotFound");
+    call.address?.set(block.address);
+    call.bytes?.set(block.bytes);
+  }),
+};

@@ -1,0 +1,185 @@
+// The run-time compiler's API, hiprtc or NVRTC. What it calls code or PTX is the CPU device's module.
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join, resolve, sep } from "node:path";
+import { HipError } from "../../base/errors.js";
+import { addressOf } from "../../base/ffi.js";
+import type { CompiledModule, CompileRequest } from "../../compiler/contract.js";
+import { withScratchDirectory } from "../../compiler/scratch.js";
+import { bytesAt } from "../bridge/c-memory.js";
+import {
+  charPointer,
+  int,
+  named,
+  nonNull,
+  optional,
+  optionalText,
+  out,
+  pointer,
+  size,
+  text,
+} from "../bridge/c-types.js";
+import { computeCapability } from "./attributes.js";
+import { type ApiFunction, api, check } from "./define.js";
+import { cudaVersion } from "./devices.js";
+import type { Device } from "./state/device.js";
+import { Handled, handleOf, handlePointer } from "./state/handles.js";
+import type { compilerStatus } from "./statuses.js";
+
+/** These functions fail with the compiler's statuses. Each of the runtime's that they throw stands for one. */
+export const compilerStatusOf: Readonly<Record<string, keyof typeof compilerStatus.values>> = {
+  hipErrorInvalidValue: "ERROR_INVALID_INPUT",
+  hipErrorInvalidHandle: "ERROR_INVALID_PROGRAM",
+  hipErrorInvalidConfiguration: "ERROR_INVALID_OPTION",
+  hipErrorInvalidSource: "ERROR_COMPILATION",
+  hipErrorIllegalState: "ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION",
+  hipErrorNotInitialized: "ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION",
+  hipErrorNotFound: "ERROR_NAME_EXPRESSION_NOT_VALID",
+};
+
+/** Options that choose a GPU or tune its code, and leave the meaning of the source as it is. */
+const passedOver =
+  /^(-O|-W|-w$|-g|-G$|-f|-m|--?(arch|gpu-architecture|offload-arch|std|lineinfo|generate-line-info|device-debug|restrict|maxrregcount|fmad|ftz|prec-div|prec-sqrt|default-device|device-as-default-execution-space|extra-device-vectorization|disable-warnings|rdc|relocatable-device-code|dopt|diag-|builtin-|Xptxas|ptxas-options|device-int128))/;
+
+type Settings = Pick<CompileRequest, "defines" | "includeDirs" | "fastMath">;
+
+function parseOptions(options: readonly string[]): Settings {
+  const defines: Record<string, string> = {};
+  const includeDirs: string[] = [];
+  let fastMath = false;
+  const words = options.map((option) => option.trim());
+  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    const [, flag, attached] =
+      /^(-[DUI]|--define-macro|--undefine-macro|--include-path)[= ]?\s*(.*)$/s.exec(word) ?? [];
+    const value = flag && (attached || words.shift());
+    const [, name, meaning] = /^([^=]*)(?:=(.*))?$/s.exec(value ?? "")!;
+    if (value && (flag === "-D" || flag === "--define-macro")) defines[name!] = meaning ?? "1";
+    else if (value && (flag === "-I" || flag === "--include-path"))
+      includeDirs.push(resolve(value.replace(/^"(.*)"$/, "$1")));
+    else if (value) delete defines[value];
+    else if (/^(--?use_fast_math|-ffast-math)$/.test(word)) fastMath = true;
+    else check(word === "" || passedOver.test(word), `The option ${word} is unknown`, "hipErrorInvalidConfiguration");
+  }
+  return { defines, includeDirs, fastMath };
+}
+
+class SourceProgram extends Handled {
+  readonly expressions = new Set<string>();
+  log = "";
+  compiled: CompiledModule | undefined = undefined;
+  /** The program holds pointers to these. */
+  readonly loweredNames = new Map<string, Buffer>();
+
+  constructor(
+    readonly text: string,
+    readonly name: string,
+    readonly headers: ReadonlyMap<string, string>,
+  ) {
+    super();
+  }
+
+  async compile(device: Device, options: readonly string[]): Promise<void> {
+    try {
+      const settings = parseOptions(options);
+      const compile = (directories: string[]): Promise<CompiledModule> =>
+        device.context.backend.compiler.compile({
+          ...settings,
+          ...{ text: this.text, name: this.name, directory: resolve(dirname(this.name)) },
+          kernels: [...this.expressions].map(withoutAddress),
+          includeDirs: [...directories, ...settings.includeDirs],
+        });
+      this.compiled = await (this.headers.size === 0 ? compile([]) : this.#withHeaders((folder) => compile([folder])));
+      this.log = this.compiled.warnings
+        .map((each) => `${each.file}:${each.line}: ${each.severity}: ${each.message}\n`)
+        .join("");
+    } catch (error) {
+      if (!(error instanceof HipError)) throw error;
+      this.log = `${error.message}\n`;
+      throw error.kind === "compile" ? new HipError("hipErrorInvalidSource", "compile", error.message) : error;
+    }
+  }
+
+  #withHeaders(use: (folder: string) => Promise<CompiledModule>): Promise<CompiledModule> {
+    return withScratchDirectory(async (folder) => {
+      for (const [name, contents] of this.headers) {
+        const path = join(folder, name);
+        check(path.startsWith(folder + sep), `The header ${name} is named outside the include path`);
+        await mkdir(dirname(path), { recursive: true });
+        await writeFile(path, contents);
+      }
+      return use(folder);
+    });
+  }
+
+  lower(expression: string): number {
+    check(this.compiled, "The program has not been compiled", "hipErrorNotInitialized");
+    const { instances, globals } = this.compiled.description;
+    const name = withoutAddress(expression);
+    const symbol = instances.get(name) ?? globals.find((each) => each.name === name)?.symbol;
+    check(symbol && this.expressions.has(expression), `${expression} was not asked for`, "hipErrorNotFound");
+    if (!this.loweredNames.has(symbol))
+      this.loweredNames.set(symbol, Buffer.alloc(Buffer.byteLength(symbol) + 1, `${symbol}\0`));
+    return addressOf(this.loweredNames.get(symbol)!);
+  }
+}
+
+function withoutAddress(expression: string): string {
+  return expression.replace(/^\s*&/, "");
+}
+
+const program = handleOf(handlePointer("hiprtcProgram", "_hiprtcProgram"), SourceProgram, "hipErrorInvalidHandle");
+const texts = optional(named(text, "const char* const"));
+
+/** A pair of functions that give something's size, with a terminator, and its bytes. */
+function product(name: string, of: (source: SourceProgram) => Uint8Array): Record<string, ApiFunction> {
+  return {
+    [`${name}Size`]: api({ program, bytes: out(size) }, ({ program, bytes }) => bytes.set(of(program).length + 1)),
+    [name]: api({ program, to: nonNull(charPointer) }, ({ program, to }) => {
+      const contents = of(program);
+      bytesAt(to, contents.length + 1)
+        .fill(0, contents.length)
+        .set(contents);
+    }),
+  };
+}
+
+function codeOf({ compiled }: SourceProgram): Uint8Array {
+  check(compiled, "The program has not been compiled", "hipErrorInvalidHandle");
+  return compiled.binary;
+}
+
+export const functions = {
+  hiprtcVersion: api({ major: out(int), minor: out(int) }, ({ major, minor }) => {
+    major.set(Math.floor(cudaVersion / 1000));
+    minor.set((cudaVersion % 1000) / 10);
+  }),
+  nvrtcGetNumSupportedArchs: api({ count: out(int) }, ({ count }) => count.set(1)),
+  nvrtcGetSupportedArchs: api({ list: out(int) }, ({ list }) =>
+    list.set(computeCapability.major * 10 + computeCapability.minor),
+  ),
+  hiprtcCreateProgram: api(
+    { result: out(program), source: text, name: optionalText, count: int, headers: texts, names: texts },
+    ({ result, source, name, count, headers, names }) => {
+      check(count === 0 || (count > 0 && headers && names), "The headers are missing");
+      const files = Array.from({ length: count }, (_, index) => [names!.get(index), headers!.get(index)] as const);
+      result.set(new SourceProgram(source.replace(/^\uFEFF/, ""), name || "default_program", new Map(files)));
+    },
+  ),
+  hiprtcDestroyProgram: api({ program: out(program) }, ({ program }) => {
+    program.get().close();
+    pointer.write(program.address, 0);
+  }),
+  hiprtcAddNameExpression: api({ program, expression: text }, ({ program, expression }) => {
+    check(program.compiled === undefined, "The program has been compiled", "hipErrorIllegalState");
+    program.expressions.add(expression);
+  }),
+  hiprtcCompileProgram: api({ program, count: int, options: texts }, ({ program, count, options }, { device }) => {
+    check(count === 0 || (count > 0 && options), "The options are missing");
+    return program.compile(device, options?.list(count) ?? []);
+  }),
+  hiprtcGetLoweredName: api({ program, expression: text, result: out(named(pointer, "const char*")) }, (call) =>
+    call.result.set(call.program.lower(call.expression)),
+  ),
+  ...product("hiprtcGetProgramLog", ({ log }) => Buffer.from(log)),
+  ...product("hiprtcGetCode", codeOf),
+  ...product("hiprtcGetBitcode", codeOf),
+};

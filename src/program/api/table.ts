@@ -1,0 +1,49 @@
+// The one table of HIP's C API, which gives the declarations, the stubs and the handlers.
+import { out, pointer } from "../bridge/c-types.js";
+import * as arrays from "./arrays.js";
+import * as attributes from "./attributes.js";
+import * as capture from "./capture.js";
+import * as copies from "./copies.js";
+import { type ApiFunction, api, despiteFaults } from "./define.js";
+import * as devices from "./devices.js";
+import * as fills from "./fills.js";
+import * as graphNodes from "./graph-nodes.js";
+import * as graphs from "./graphs.js";
+import * as hints from "./hints.js";
+import * as kernels from "./kernels.js";
+import * as launches from "./launches.js";
+import * as memory from "./memory.js";
+import * as modules from "./modules.js";
+import * as pointers from "./pointers.js";
+import * as pools from "./pools.js";
+import * as rtc from "./rtc.js";
+import * as streams from "./streams.js";
+import * as textures from "./textures.js";
+import * as virtualMemory from "./virtual-memory.js";
+
+/** Besides its functions, a family exports the macros and types that no parameter leads to. */
+export const families = [
+  ...[devices, attributes, streams, memory, pointers, pools, virtualMemory, arrays, copies, fills, textures],
+  ...[modules, kernels, hints, launches, graphs, graphNodes, capture, rtc],
+];
+
+/** What the native side calls for itself. */
+const internal = {
+  __hiptsEndThread: despiteFaults(api({}, (_, thread) => thread.end())),
+  __hiptsNextCallback: despiteFaults(
+    api({ job: out(pointer) }, async ({ job }, thread) => {
+      thread.runsCallbacks = true;
+      for (const [index, word] of (await thread.program.callbacks.next(thread)).entries()) job.set(word, index);
+    }),
+  ),
+};
+
+/** A call names its function by its place here. */
+export const table: readonly (readonly [name: string, definition: ApiFunction])[] = [
+  ...families.flatMap(({ functions }) => Object.entries<ApiFunction>(functions)),
+  ...Object.entries(internal),
+];
+
+export function isCompilerFunction(name: string): boolean {
+  return /^(hip|nv)rtc/.test(name);
+}

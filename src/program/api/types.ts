@@ -1,0 +1,102 @@
+// The C types that several families of functions share.
+import type { Dim3 } from "../../base/numbers.js";
+import {
+  array,
+  type CType,
+  converted,
+  enumeration,
+  int,
+  named,
+  nonNull,
+  orElse,
+  pointer,
+  size,
+  struct,
+  typedef,
+  uint,
+} from "../bridge/c-types.js";
+import { Kernel } from "./state/code.js";
+import { type Device, DeviceContext } from "./state/device.js";
+import { Graph, GraphExec, GraphNode } from "./state/graph.js";
+import { handleOf, handlePointer } from "./state/handles.js";
+import { StreamPool } from "./state/pools.js";
+import { Event, type Stream } from "./state/stream.js";
+import { HostThread } from "./state/thread.js";
+
+export const dim3 = named(array(uint, 3), "dim3") as CType<Dim3>;
+
+/** A `void*` that the driver API spells as a number. */
+export const devicePointer = named(pointer, "void*", "CUdeviceptr");
+export const constDevicePointer = named(pointer, "const void*", "CUdeviceptr");
+export const deviceptr = typedef(pointer, "hipDeviceptr_t", "void* %", "CUdeviceptr");
+
+export const ordinal = typedef(int, "hipDevice_t", "int %");
+export const device: CType<Device> = converted(
+  ordinal,
+  (number) => HostThread.current.program.device(number),
+  (each) => (each as Device).ordinal,
+);
+
+export const streamPointer = handlePointer("hipStream_t", "ihipStream_t");
+export const stream: CType<Stream> = converted(
+  streamPointer,
+  (handle) => HostThread.current.stream(handle),
+  (each) => each.handle,
+);
+export const streamOrNull = orElse(stream, 0);
+
+export const eventPointer = handlePointer("hipEvent_t", "ihipEvent_t");
+export const event = handleOf(eventPointer, Event, "hipErrorInvalidHandle");
+export const contextPointer = handlePointer("hipCtx_t", "ihipCtx_t");
+export const context = handleOf(contextPointer, DeviceContext, "hipErrorInvalidContext");
+export const kernelPointer = handlePointer("hipFunction_t", "ihipModuleSymbol_t");
+export const kernelHandle = handleOf(kernelPointer, Kernel, "hipErrorInvalidHandle");
+export const graph = handleOf(handlePointer("hipGraph_t", "ihipGraph"), Graph);
+export const node = handleOf(handlePointer("hipGraphNode_t", "hipGraphNode"), GraphNode);
+export const exec = handleOf(handlePointer("hipGraphExec_t", "hipGraphExec"), GraphExec);
+export const pool = handleOf(handlePointer("hipMemPool_t", "ihipMemPoolHandle_t"), StreamPool);
+
+export const hostFunction = nonNull(typedef(pointer, "hipHostFn_t", "void (*%)(void* userData)"));
+
+export const extent = struct({ width: size, height: size, depth: size }, "hipExtent");
+export const position = struct({ x: size, y: size, z: size }, "hipPos");
+export const pitchedPointer = struct({ ptr: pointer, pitch: size, xsize: size, ysize: size }, "hipPitchedPtr");
+
+export const memoryType = enumeration("hipMemoryType", "hipMemoryType", {
+  Unregistered: 0,
+  Host: 1,
+  Device: 2,
+  Managed: 3,
+  Array: 10,
+  Unified: 11,
+});
+
+export const locationType = enumeration("hipMemLocationType", "hipMemLocationType", [
+  "Invalid",
+  "Device",
+  "Host",
+  "HostNuma",
+  "HostNumaCurrent",
+]);
+export const location = struct({ type: locationType, id: int }, "hipMemLocation");
+export const accessFlags = enumeration("hipMemAccessFlags", "hipMemAccessFlagsProt", {
+  None: 0,
+  Read: 1,
+  ReadWrite: 3,
+});
+export const accessDescription = struct({ location, flags: accessFlags }, "hipMemAccessDesc");
+export const allocationType = enumeration("hipMemAllocationType", "hipMemAllocationType", {
+  Invalid: 0,
+  Pinned: 1,
+  Max: 0x7fffffff,
+});
+export const shareableType = enumeration("hipMemAllocationHandleType", "hipMemHandleType", {
+  None: 0,
+  PosixFileDescriptor: 1,
+  Win32: 2,
+  Win32Kmt: 4,
+  cudaMemHandleTypeFabric: 8,
+});
+
+export const cacheConfig = enumeration("hipFuncCache_t", "hipFuncCachePrefer", ["None", "Shared", "L1", "Equal"]);
+export const bankSize = enumeration("hipSharedMemConfig", "hipSharedMemBankSize", ["Default", "FourByte", "EightByte"]);

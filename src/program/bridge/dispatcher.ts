@@ -1,0 +1,86 @@
+// Runs a call's handler for its thread, and turns the outcome into a status.
+import { writeSync } from "node:fs";
+import { asHipError, HipError } from "../../base/errors.js";
+import { flagSetting } from "../../base/settings.js";
+import { NotYet, notReady } from "../api/define.js";
+import { compilerStatusOf } from "../api/rtc.js";
+import type { Program } from "../api/state/program.js";
+import { HostThread } from "../api/state/thread.js";
+import { compilerStatus, status, statusOf } from "../api/statuses.js";
+import { isCompilerFunction, table } from "../api/table.js";
+import type { Answer, Call, CallServer } from "./channel.js";
+
+export class Dispatcher implements CallServer {
+  readonly #program: Program;
+  readonly #threads = new Map<number, HostThread>();
+  readonly #logs = flagSetting("HIPTS_LOG");
+  #unanswered = 0;
+
+  constructor(program: Program) {
+    this.#program = program;
+  }
+
+  get isWaiting(): boolean {
+    return this.#unanswered > this.#program.callbacks.idleThreads;
+  }
+
+  serve(call: Call): Answer | Promise<Answer> {
+    const thread = this.#threadOf(call.thread);
+    const [name, definition] = table[call.function]!;
+    HostThread.current = thread;
+    try {
+      const { fault } = this.#program;
+      if (fault !== undefined && !definition.ignoresFaults && !isCompilerFunction(name)) throw fault;
+      const outcome = definition.handle(definition.arguments.read(call.arguments) as never, thread);
+      if (thread.hasEnded) this.#threads.delete(call.thread);
+      if (!(outcome instanceof Promise)) return this.#succeed(name, thread, outcome);
+      return this.#later(outcome, (value) => this.#succeed(name, thread, value), name, thread);
+    } catch (thrown) {
+      if (thrown instanceof NotYet) return this.#later(thrown.ready, () => this.serve(call), name, thread);
+      return this.#fail(name, thread, thrown);
+    }
+  }
+
+  #threadOf(id: number): HostThread {
+    let thread = this.#threads.get(id);
+    if (thread === undefined) {
+      thread = new HostThread(this.#program);
+      this.#threads.set(id, thread);
+    }
+    return thread;
+  }
+
+  #later(
+    wait: Promise<unknown>,
+    next: (value: unknown) => Answer | Promise<Answer>,
+    name: string,
+    thread: HostThread,
+  ): Promise<Answer> {
+    this.#unanswered++;
+    return wait.then(
+      (value) => {
+        this.#unanswered--;
+        return next(value);
+      },
+      (thrown) => {
+        this.#unanswered--;
+        return this.#fail(name, thread, thrown);
+      },
+    );
+  }
+
+  #succeed(name: string, { device }: HostThread, outcome: unknown): Answer {
+    const code = outcome === notReady ? "hipErrorNotReady" : "hipSuccess";
+    if (this.#logs && !name.startsWith("__")) writeSync(2, `hipts: ${name}: ${code}\n`);
+    return { status: status.values[code], device: device.ordinal };
+  }
+
+  #fail(name: string, { device }: HostThread, thrown: unknown): Answer {
+    const { code, kind, message } = asHipError(thrown);
+    // A status alone would leave the user guessing at these.
+    const needsWords = !(thrown instanceof HipError) || kind === "toolchain" || kind === "unsupported";
+    if (this.#logs || needsWords) writeSync(2, `hipts: ${name}: ${code}: ${message}\n`);
+    const compilerCode = isCompilerFunction(name) && (compilerStatusOf[code] ?? "ERROR_INTERNAL_ERROR");
+    return { status: compilerCode ? compilerStatus.values[compilerCode] : statusOf(code), device: device.ordinal };
+  }
+}
