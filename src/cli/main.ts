@@ -1,8 +1,13 @@
 #!/usr/bin/env node
 // The `hipts` command. Each subcommand is a file that is loaded only when it is run.
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { HipError } from "../base/errors.js";
 import { version } from "../base/package.js";
+
+// What follows `--` in `hipts run` is the program's, even `--help`.
+const separator = process.argv[2] === "run" ? process.argv.indexOf("--") : -1;
+const ownWords = separator < 0 ? process.argv : process.argv.slice(0, separator);
+const programArguments = process.argv.slice(ownWords.length + 1);
 
 const program = new Command("hipts")
   .description("Run HIP and CUDA C++ on a GPU or on the CPU")
@@ -26,6 +31,15 @@ function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
   return Number(text);
 }
+
+program
+  .command("run <files...>")
+  .usage("<files...> [compiler flags] [options] [-- arguments]")
+  .description("build a CUDA or HIP program and run it; flags such as -I, -D, -l, -O3 and -std= are as for nvcc")
+  .option("--device <id>", "cpu, gpu, nvidia:1 and so on (default: HIPTS_DEVICE, else the first GPU, else the CPU)")
+  .addOption(new Option("--warp-size <lanes>", "on the CPU device").choices(["32", "64"]))
+  .allowUnknownOption()
+  .action(async (words, options) => (await import("./run.js")).runCommand(words, programArguments, options));
 
 withCompileOptions(reporting("inspect <file>", "show the kernels in GPU code: arguments, registers, memory, occupancy"))
   .option("--arch <architecture>", "compile a source file for this, such as sm_90 or gfx942; or pick it from a binary")
@@ -69,7 +83,7 @@ program.hook("preAction", (_, command) => {
 });
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(ownWords);
 } catch (error) {
   if (!(error instanceof HipError)) throw error;
   const { code, kind, message, diagnostics } = error;

@@ -25,10 +25,11 @@ function address(step: Step, index: number, space: string | undefined): Value {
   return offset ? builder.offset(start, step.read(offset, typeNamed("s64")!)) : start;
 }
 
+/** The sum is of integers: an offset from one variable would be taken never to reach another. */
 function inSharedMemory({ builder }: Step, lowBits: Value): Value {
-  const anchor = addressOf(dynamicSharedSymbol);
-  const distance = builder.binary("sub", lowBits, reinterpret(builder, anchor, i32));
-  return builder.offset(anchor, builder.resize(distance, i64, "sext"));
+  const anchor = reinterpret(builder, addressOf(dynamicSharedSymbol), i64);
+  const distance = builder.binary("sub", lowBits, builder.resize(anchor, i32));
+  return reinterpret(builder, builder.binary("add", anchor, builder.resize(distance, i64, "sext")), pointer);
 }
 
 /** `ld`, `ldu` and `st`. */

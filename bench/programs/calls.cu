@@ -1,0 +1,46 @@
+// Prints, as JSON, the microseconds that HIP calls take: the least mean of several batches.
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+
+__global__ void empty() {}
+__global__ void spin(volatile int* flags) {
+  flags[1] = 1;
+  while (!flags[0]) {
+  }
+}
+
+template <class Call>
+double microsecondsOf(Call call) {
+  constexpr int calls = 2000;
+  double least = 1e9;
+  for (int batch = 0; batch < 10; batch++) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int i = 0; i < calls; i++) call();
+    const std::chrono::duration<double, std::micro> taken = std::chrono::steady_clock::now() - start;
+    least = std::min(least, taken.count() / calls);
+  }
+  return least;
+}
+
+int main() {
+  cudaStream_t stream;
+  volatile int* flags;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  cudaMallocHost((void**)&flags, 2 * sizeof(int));
+  flags[0] = flags[1] = 0;
+  // Unlike cudaGetDevice, it cannot be answered without the runtime.
+  const auto query = [=] { cudaStreamQuery(stream); };
+
+  const double idle = microsecondsOf(query);
+  const double launch = microsecondsOf([=] {
+    empty<<<1, 1, 0, stream>>>();
+    cudaStreamSynchronize(stream);
+  });
+  spin<<<1, 1, 0, stream>>>(flags);
+  while (!flags[1]) query();
+  const double busy = microsecondsOf(query);
+  flags[0] = 1;
+  printf("{\"idle\": %f, \"busy\": %f, \"launch\": %f}\n", idle, busy, launch);
+  return cudaDeviceSynchronize();
+}

@@ -1,0 +1,12 @@
+// What a HIP file starts with. HIP's own headers bring in more of the C++ library than CUDA's.
+#include <hip/hip_runtime.h>
+
+#include "prelude.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <string>
+#include <thread>
+#include <tuple>

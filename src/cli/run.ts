@@ -1,0 +1,31 @@
+// `hipts run`: builds a CUDA or HIP program and runs it.
+import { constants } from "node:os";
+import { format, parse } from "node:path";
+import { mismatch } from "../base/errors.js";
+import { parseBuildFlags } from "../program/build/flags.js";
+import { findDevice } from "../runtime/discovery.js";
+
+export interface RunFlags {
+  readonly device?: string;
+  readonly warpSize?: "32" | "64";
+}
+
+/** `words` are the files and the compiler's flags, and `args` the program's own arguments. */
+export async function runCommand(words: readonly string[], args: readonly string[], flags: RunFlags): Promise<void> {
+  const request = parseBuildFlags(words);
+  const { dir, name } = parse(request.sources[0]!);
+  const argv = [format({ dir: dir || ".", name }), ...args];
+  // Ending this way removes a build's temporary files. The program gets the signals' usual meaning back.
+  for (const signal of ["SIGINT", "SIGTERM"] as const) {
+    process.once(signal, () => process.exit(128 + constants.signals[signal]));
+  }
+  const device = await findDevice(flags.device);
+  if (device.properties.kind !== "cpu") {
+    if (flags.warpSize !== undefined) throw mismatch("--warp-size", "the CPU device", device.properties.id);
+    process.exitCode = await (await import("../program/vendor/index.js")).runOnGpu(request, device, argv);
+    return;
+  }
+  const deviceOptions = flags.warpSize === undefined ? {} : { warpSize: Number(flags.warpSize) as 32 | 64 };
+  const { runOnCpu } = await import("../program/process/index.js");
+  await runOnCpu(request, { argv, firstDevice: device.index, deviceOptions });
+}

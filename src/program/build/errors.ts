@@ -1,0 +1,81 @@
+// Explains a failed compile or link, and names the library or feature when that is the cause.
+import { HipError, unsupported } from "../../base/errors.js";
+import { compileError } from "../../compiler/diagnostics.js";
+import type { Clang } from "../../compiler/toolchains/clang.js";
+
+/** Each is known by how the names of its headers, libraries and functions begin. */
+const vendorLibraries: readonly (readonly [name: string, pattern: RegExp])[] = [
+  ["cuBLAS", /^cublas/],
+  ["cuFFT", /^cufft/],
+  ["cuRAND", /^curand/],
+  ["cuSPARSE", /^cusparse/],
+  ["cuSOLVER", /^cusolver/],
+  ["cuDNN", /^cudnn/],
+  ["cuTENSOR", /^cutensor/],
+  ["NPP", /^npp(i|s|c|\.h)/],
+  ["nvJPEG", /^nvjpeg/],
+  ["NVML", /^(nvml|nvidia-ml)/],
+  ["NCCL", /^[nr]ccl/],
+  ["Thrust", /^thrust\b/],
+  ["CUB", /^(hip)?cub(\/|::)/],
+  ["CUTLASS", /^(cutlass|cute)\//],
+  ["libcu++", /^cuda\//],
+  ["The tensor core API (WMMA)", /^(mma\.h|rocwmma\/)/],
+  ["Graphics interoperation", /^(cuda_?(gl|GL|egl|EGL|d3d|vdpau)|hip\/hip_gl)/],
+  ["hipBLAS", /^(hip|roc)blas/],
+  ["hipFFT", /^(hip|roc)fft/],
+  ["hipRAND", /^(hip|roc)rand/],
+  ["hipSPARSE", /^(hip|roc)sparse/],
+  ["hipSOLVER", /^(hip|roc)solver/],
+  ["rocPRIM", /^rocprim/],
+  ["MIOpen", /^miopen/i],
+];
+
+const apiName = /^(cuda|hip|cu|nvrtc|hiprtc)[A-Z]\w*$/;
+
+export function vendorLibraryOf(name: string): string | undefined {
+  return vendorLibraries.find(([, pattern]) => pattern.test(name))?.[0];
+}
+
+export function buildError(clang: Clang, name: string, log: string): HipError {
+  const error = compileError(name, log);
+  const first = error.diagnostics?.find(({ severity }) => severity === "error");
+  const cause = first && causeOf(clang, first.message);
+  if (!cause) return error;
+  const message = error.message.replace(first.message, () => `${cause} (${first.message})`);
+  return unsupported(message, { diagnostics: error.diagnostics });
+}
+
+function causeOf(clang: Clang, message: string): string | undefined {
+  const header = /^'(.+)' file not found/.exec(message)?.[1];
+  if (header === "omp.h") return missingOpenMp(clang);
+  const library = header && vendorLibraryOf(header);
+  if (library) return `${library} is not supported on the CPU device`;
+  const identifier = /^(?:use of undeclared identifier|unknown type name) '(\w+)'/.exec(message)?.[1] ?? "";
+  if (apiName.test(identifier) && !message.includes("did you mean")) return `hipts does not have ${identifier}`;
+  if (
+    /reference to __global__ function .* in __(global|device)__|kernel launch from __(global|device)__/.test(message)
+  ) {
+    return "A launch from device code (dynamic parallelism) is not supported on the CPU device";
+  }
+  return undefined;
+}
+
+function missingOpenMp({ major }: Clang): string {
+  return `OpenMP needs clang's own library: sudo apt-get install libomp-${major}-dev`;
+}
+
+export function linkError(clang: Clang, log: string): HipError {
+  const undefinedSymbol = /([^\s:][^:\n]*:\d+):(?:\(\S+\):)? undefined reference to [`'](.+)'$/m.exec(log);
+  const [, place, symbol = ""] = undefinedSymbol ?? [];
+  const library = vendorLibraryOf(symbol);
+  if (library) return unsupported(`${place}: ${library} is not supported on the CPU device (${symbol})`);
+  if (apiName.test(symbol)) return unsupported(`${place}: hipts does not have ${symbol}`);
+  if (/cannot find -lomp\b/.test(log)) return unsupported(missingOpenMp(clang));
+  const lines = log.split("\n").filter((line) => !/in function [`']|linker command failed/.test(line));
+  const details = lines.join("\n").replaceAll(/^\S*\bld: /gm, "");
+  const summary = place
+    ? `${place.replace(/^\.\//, "")}: ${symbol} is used but never defined`
+    : "Cannot link the program";
+  return new HipError("hipErrorInvalidSource", "compile", `${summary}\n\n${details.slice(0, 4000).trim()}`);
+}

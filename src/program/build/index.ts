@@ -1,0 +1,116 @@
+// Builds a whole program for the CPU device: a shared library of its host code, and modules of its device code.
+import { writeFile } from "node:fs/promises";
+import { cachedFile, cachedValue, digestOf, type Product } from "../../compiler/cache/index.js";
+import { createCpuCompiler } from "../../compiler/clang/index.js";
+import type { CompiledModule } from "../../compiler/contract.js";
+import type { CpuCompilerOptions } from "../../compiler/cpu-contract.js";
+import { findClang } from "../../compiler/toolchains/clang.js";
+import { checkLambdas, checkLongDoubles } from "./agreement.js";
+import type { BuildRequest } from "./flags.js";
+import { type LinkInput, linkDeviceCode, linkHostCode } from "./link.js";
+import type { Build, Side } from "./passes.js";
+import { hasKernels, type Source, sourcesOf } from "./sources.js";
+import { moduleKeyOf, type PassResult, runPass, searchPathOf } from "./units.js";
+
+export interface BuiltProgram {
+  /** The path of the shared library. It may be evicted later, so load it at once. */
+  readonly library: string;
+  /** By the key with which host code registers them. */
+  readonly modules: ReadonlyMap<string, CompiledModule>;
+  /** The compiler's warnings, if any were asked for and the program was not in the cache. */
+  readonly warnings: string;
+}
+
+interface Linked {
+  readonly library: Uint8Array;
+  readonly modules: Map<string, CompiledModule>;
+}
+
+type Unit = Source & PassResult;
+
+/** `apiLibrary` is the library of HIP's functions, which is needed only by the last step. */
+export async function buildProgram(
+  request: BuildRequest,
+  options: CpuCompilerOptions,
+  apiLibrary: Promise<string>,
+): Promise<BuiltProgram> {
+  const build = { clang: await findClang(), request, warpSize: options.warpSize };
+  const key = ["program", build.clang.identity, process.cwd(), request, options];
+  const warnings: string[] = [];
+  const linked = await cachedValue(key, () => compileAndLink(build, options, apiLibrary, warnings));
+  const library = await cachedFile(["program library", digestOf(linked.library)], ".so", async (output) => {
+    await writeFile(output, linked.library);
+    return undefined;
+  });
+  return { library, modules: linked.modules, warnings: warnings.join("") };
+}
+
+async function compileAndLink(
+  build: Build,
+  options: CpuCompilerOptions,
+  apiLibrary: Promise<string>,
+  warnings: string[],
+): Promise<Product<Linked>> {
+  const sources = sourcesOf(build.request);
+  const withKernels = sources.filter(({ language }) => hasKernels(language));
+  const [deviceUnits, objects] = [compileAll(build, withKernels, "device"), compileAll(build, sources, "host")];
+  const [host, modules] = await allInOrder([
+    objects.then(async (units) => linkHostCode(build, units, await apiLibrary)),
+    deviceUnits.then((units) => modulesOf(build, options, units)),
+  ]);
+  if (modules === undefined) {
+    return compileAndLink(
+      { ...build, request: { ...build.request, linksDeviceCode: true } },
+      options,
+      apiLibrary,
+      warnings,
+    );
+  }
+  for (const object of await objects) {
+    warnings.push(object.warnings);
+    if (hasKernels(object.language)) checkLambdas(object, modules.get(moduleKeyOf(build, object))!.description);
+  }
+  const files = [...host.files, ...[...(await objects), ...(await deviceUnits)].flatMap((unit) => unit.files)];
+  return { value: { library: host.library, modules }, dependencies: { files, searchPath: searchPathOf(build) } };
+}
+
+function compileAll(build: Build, sources: readonly Source[], side: Side): Promise<Unit[]> {
+  return allInOrder(sources.map(async (source) => ({ ...source, ...(await runPass(build, source, side)) })));
+}
+
+/** Undefined if one file uses another's device code, and the files were not compiled for that. */
+async function modulesOf(
+  build: Build,
+  options: CpuCompilerOptions,
+  units: readonly Unit[],
+): Promise<Map<string, CompiledModule> | undefined> {
+  const { linksDeviceCode } = build.request;
+  if (!linksDeviceCode && referToEachOther(units)) return undefined;
+  const inputs =
+    linksDeviceCode && units.length > 1 ? [{ ...units[0]!, output: await linkDeviceCode(build, units) }] : units;
+  const compiler = createCpuCompiler(options);
+  const adopt = async (unit: Unit): Promise<[string, CompiledModule]> => {
+    const module = await compiler.adopt(unit.output);
+    checkLongDoubles(unit.path, module.description);
+    // What cannot run is refused now, before the program has begun.
+    await compiler.plan(module);
+    return [moduleKeyOf(build, unit), module];
+  };
+  return new Map(await allInOrder(inputs.map(adopt)));
+}
+
+function referToEachOther(units: readonly LinkInput[]): boolean {
+  if (units.length < 2) return false;
+  const ir = units.map(({ output }) => new TextDecoder().decode(output)).join("\n");
+  const names = (pattern: RegExp): string[] => [...ir.matchAll(pattern)].map((match) => match[1] ?? match[2]!);
+  const defined = new Set(names(/^define (?!internal)[^@\n]*@([^(]+)|^@(\S+) = (?!external |internal |private )/gm));
+  return names(/^declare [^@\n]*@([^(]+)|^@(\S+) = external /gm).some((name) => defined.has(name));
+}
+
+/** As `Promise.all`, but a failure is the first in the list, so that the same mistakes always give the same message. */
+async function allInOrder<Promises extends readonly unknown[] | []>(
+  promises: Promises,
+): Promise<{ -readonly [Index in keyof Promises]: Awaited<Promises[Index]> }> {
+  await Promise.allSettled(promises);
+  return Promise.all(promises);
+}

@@ -1,0 +1,94 @@
+// Links a program's host objects into a shared library, and its files' device code into one module.
+import { readFile, writeFile } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { HipError } from "../../base/errors.js";
+import { nativeDirectory } from "../../base/package.js";
+import { demangledName } from "../../codeobject/demangle.js";
+import { runTool, toolFailure } from "../../compiler/run-tool.js";
+import { withScratchDirectory } from "../../compiler/scratch.js";
+import type { Clang } from "../../compiler/toolchains/clang.js";
+import { linkError, vendorLibraryOf } from "./errors.js";
+import type { BuildRequest } from "./flags.js";
+import type { Build } from "./passes.js";
+
+export interface LinkInput {
+  /** The source file that it came from. */
+  readonly path: string;
+  readonly output: Uint8Array;
+}
+
+/** What the runtime stands in for. clang's OpenMP library is added by its own flag. */
+const suppliedLibrary = /^(cuda|cudart(_static)?|cudadevrt|culibos|nvrtc.*|nvToolsExt|amdhip64|hiprtc|hip_hcc|g?omp)$/;
+
+export function isSuppliedLibrary(name: string): boolean {
+  return suppliedLibrary.test(name);
+}
+
+/** The files of the libraries that the user named, given what the linker printed for `--trace`. */
+export function userLibraries({ libraries, linkedFiles }: BuildRequest, trace: string): string[] {
+  const names = libraries.filter((name) => !isSuppliedLibrary(name) && !vendorLibraryOf(name));
+  const isNamed = (file: string): boolean => names.includes(/^lib(.*)\.(a|so)$/.exec(basename(file))?.[1] ?? "");
+  return [...linkedFiles, ...trace.split("\n").filter(isNamed)].map((file) => resolve(file));
+}
+
+/** A program of the same LLVM as clang. */
+export function llvmTool({ opt }: Clang, name: string): string {
+  return join(dirname(opt), basename(opt).replace("opt", name));
+}
+
+/** `files` are the user's libraries that were read. */
+export function linkHostCode(
+  { clang, request }: Build,
+  objects: readonly LinkInput[],
+  apiLibrary: string,
+): Promise<{ library: Uint8Array; files: string[] }> {
+  // A build line often names a library that the program never calls, so only a call is refused.
+  const libraries = request.libraries.filter((name) => !isSuppliedLibrary(name) && !vendorLibraryOf(name));
+  const folders = request.libraryDirs.map((folder) => resolve(folder));
+  const script = join(nativeDirectory, "program", "program.ld");
+  return withScratchDirectory(async (scratch) => {
+    const output = join(scratch, "program.so");
+    const linkerFlags = [
+      // Node exports names of its own, such as zlib's, which must not replace the program's.
+      ...["-Bsymbolic", "--no-undefined", "--trace", "-T", script],
+      ...[...folders, ...request.linkedFiles.map((file) => dirname(resolve(file)))].flatMap((each) => ["-rpath", each]),
+      ...request.linkerFlags,
+    ];
+    const { status, stdout, stderr } = await runTool(clang.path, [
+      ...["--driver-mode=g++", "-shared", "-pthread", "-o", output],
+      ...(await writeInputs(scratch, objects, ".o")),
+      ...[...request.linkedFiles.map((file) => resolve(file)), apiLibrary],
+      ...[...folders.map((folder) => `-L${folder}`), ...libraries.map((name) => `-l${name}`)],
+      ...(request.openMp ? ["-fopenmp"] : []),
+      ...linkerFlags.flatMap((flag) => ["-Xlinker", flag]),
+    ]);
+    if (status !== 0) throw linkError(clang, nameInputs(stderr, scratch, objects));
+    return { library: await readFile(output), files: [script, ...userLibraries(request, stdout.toString())] };
+  });
+}
+
+export function linkDeviceCode({ clang }: Build, modules: readonly LinkInput[]): Promise<Uint8Array> {
+  return withScratchDirectory(async (scratch) => {
+    const inputs = await writeInputs(scratch, modules, ".ll");
+    const { status, stdout, stderr } = await runTool(llvmTool(clang, "llvm-link"), ["-S", ...inputs]);
+    if (status === 0) return stdout;
+    const symbol = /'(.+)': symbol multiply defined/.exec(stderr)?.[1];
+    if (!symbol) throw toolFailure("Cannot link the program's device code", nameInputs(stderr, scratch, modules));
+    const message = `${demangledName(symbol) ?? symbol} is defined for the device in more than one file`;
+    throw new HipError("hipErrorInvalidSource", "compile", message);
+  });
+}
+
+export function writeInputs(scratch: string, inputs: readonly LinkInput[], extension: string): Promise<string[]> {
+  const write = async ({ output }: LinkInput, index: number): Promise<string> => {
+    const path = join(scratch, `input${index}${extension}`);
+    await writeFile(path, output);
+    return path;
+  };
+  return Promise.all(inputs.map(write));
+}
+
+/** Makes a tool's messages speak of the source files. */
+function nameInputs(log: string, scratch: string, inputs: readonly LinkInput[]): string {
+  return log.replaceAll(`${scratch}/`, "").replaceAll(/\binput(\d+)\.(o|ll)\b/g, (_, index) => inputs[index]!.path);
+}

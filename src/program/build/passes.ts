@@ -1,0 +1,103 @@
+// The clang command for each pass over a source file: the host's, and for a kernel language the device's too.
+import { cc1Command } from "../../compiler/clang/cc1.js";
+import {
+  deviceArguments,
+  driverArguments,
+  languageArguments,
+  ownIncludeDirectories,
+} from "../../compiler/clang/front-end.js";
+import type { Clang } from "../../compiler/toolchains/clang.js";
+import { type BuildRequest, cxxStandard } from "./flags.js";
+import { hasKernels, type Language } from "./sources.js";
+
+export type Side = "host" | "device";
+
+/** All that a build's steps share. */
+export interface Build {
+  readonly clang: Clang;
+  readonly request: BuildRequest;
+  readonly warpSize: number;
+}
+
+/** These change what types mean, so both sides must agree on them. */
+const flagForBothSides = /^-f(no-)?((un)?signed-char|short-enums|pack-struct.*|exceptions|rtti|char8_t|ms-extensions)$/;
+/** Macros that steer the standard library or our headers. The others can come after a precompiled header. */
+const libraryMacro = /^-[DU](_|NDEBUG|HIP|CUDA_API)/;
+
+/** nvcc leaves host code unoptimised by default, and programs lean on what then happens to work. */
+const forgivingFlags = ["-fno-strict-aliasing", "-fno-strict-return", "-fno-finite-loops", "-fwrapv"];
+
+/** What nvcc and g++ accept, and clang by default does not. */
+const toleratedByOthers = [
+  ...["c++11-narrowing", "register", "reserved-user-defined-literal", "non-pod-varargs", "return-type"],
+  ...["missing-template-arg-list-after-template-kw", "enum-constexpr-conversion", "invalid-constexpr"],
+  ...["implicit-function-declaration", "implicit-int", "int-conversion", "incompatible-pointer-types"],
+].map((name) => `-Wno-${name}`);
+
+/** The arguments of `clang -cc1` that do not depend on the source file, or on the user's headers. */
+export async function passCommand(build: Build, language: Language, side: Side): Promise<string[]> {
+  const { clang, request, warpSize } = build;
+  return [
+    ...(await cc1Command(clang, driverCommand(request, language, side))),
+    ...(hasKernels(language) ? kernelArguments(build, side) : plainArguments(warpSize)),
+    "-DHIPTS_PROGRAM=1",
+    ...(request.streamPerThread ? ["-DHIP_API_PER_THREAD_DEFAULT_STREAM=1"] : []),
+    ...request.macros.filter((macro) => libraryMacro.test(macro)),
+    "-fdebug-compilation-dir=.",
+  ];
+}
+
+/** The arguments that come after any precompiled header. */
+export function userArguments(request: BuildRequest, side: Side): string[] {
+  const showsWarnings = side === "host" && request.warningFlags.length > 0;
+  return [
+    ...request.macros.filter((macro) => !libraryMacro.test(macro)),
+    ...request.forcedIncludes.flatMap((path) => ["-include", path]),
+    ...(showsWarnings ? [...request.warningFlags, "-Wno-unknown-warning-option"] : ["-w"]),
+    ...toleratedByOthers,
+  ];
+}
+
+function driverCommand(request: BuildRequest, language: Language, side: Side): string[] {
+  const standard = language === "c" ? request.standardOfC : cxxStandard(request);
+  const common = [
+    ...(hasKernels(language) ? driverArguments : ["-x", language]),
+    ...(standard ? [`-std=${standard}`] : []),
+  ];
+  if (side === "device") {
+    const shared = request.hostFlags.filter((flag) => flagForBothSides.test(flag));
+    return [...common, ...shared, "--cuda-device-only", "-S", "-emit-llvm", "-fuse-cuid=none"];
+  }
+  return [
+    ...common,
+    ...(hasKernels(language) ? ["--cuda-host-only", "-fuse-cuid=none"] : []),
+    ...["-c", "-fPIC", "-fno-semantic-interposition", "-pthread", "-gline-tables-only", "-gdwarf-4"],
+    ...[request.optimisation ?? "-O1", ...forgivingFlags],
+    ...(request.openMp ? ["-fopenmp"] : []),
+    ...request.hostFlags,
+  ];
+}
+
+function kernelArguments({ request, warpSize }: Build, side: Side): string[] {
+  const common = [
+    ...languageArguments(warpSize),
+    "-fhip-new-launch-api",
+    ...(request.linksDeviceCode ? ["-fgpu-rdc", "-D__CUDACC_RDC__=1"] : []),
+    ...(request.fastMath ? ["-DHIPTS_FAST_MATH=1"] : []),
+  ];
+  if (side === "host") return common;
+  return [
+    ...common,
+    ...deviceArguments(request.fastMath),
+    ...(request.contracts ? [] : ["-ffp-contract=off"]),
+    ...(request.openMp ? ["-D_OPENMP=202011"] : []),
+  ];
+}
+
+function plainArguments(warpSize: number): string[] {
+  return [
+    ...ownIncludeDirectories.flatMap((folder) => ["-I", folder]),
+    "-DHIPTS_CPU=1",
+    `-DHIPTS_WARP_SIZE=${warpSize}`,
+  ];
+}

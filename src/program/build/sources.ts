@@ -1,0 +1,63 @@
+// Decides which language each source file is in.
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, extname, resolve } from "node:path";
+import { HipError, messageOf } from "../../base/errors.js";
+import type { BuildRequest } from "./flags.js";
+
+export type KernelLanguage = "cuda" | "hip";
+export type Language = KernelLanguage | "c++" | "c";
+
+export interface Source {
+  readonly path: string;
+  readonly language: Language;
+}
+
+const commentOrLiteral = /\/\/.*|\/\*[\s\S]*?\*\/|R"(\w*)\([\s\S]*?\)\1"|(?<!include\s*)"(?:\\.|[^"\\\n])*"/g;
+const includeLine = /^\s*#\s*include\s*["<]([^">\n]+)/gm;
+
+export function hasKernels(language: Language): language is KernelLanguage {
+  return language === "cuda" || language === "hip";
+}
+
+export function sourcesOf(request: BuildRequest): Source[] {
+  return request.sources.map((path) => ({ path, language: languageOf(path, request) }));
+}
+
+/** The include folders, less those of a vendor's SDK, whose place our headers take. */
+export function userIncludeDirs({ includeDirs }: BuildRequest): string[] {
+  const marks = ["crt/host_defines.h", "hip/amd_detail"];
+  return includeDirs.filter((folder) => !marks.some((mark) => existsSync(resolve(folder, mark))));
+}
+
+/** nvcc takes a .cpp file for plain C++ and hipcc for HIP, so what the file holds has to settle it. */
+function languageOf(path: string, request: BuildRequest): Language {
+  const code = readCode(path);
+  const extension = extname(path);
+  if (extension === ".c") return "c";
+  if (request.language) return request.language;
+  if (extension === ".cu") return "cuda";
+  if (extension === ".hip" || includesHipRuntime(path, userIncludeDirs(request), new Set())) return "hip";
+  return /\b__global__\b|<<</.test(code) && !code.includes("__CUDACC__") ? "cuda" : "c++";
+}
+
+function includesHipRuntime(path: string, folders: readonly string[], seen: Set<string>): boolean {
+  if (seen.has(path)) return false;
+  seen.add(path);
+  return [...readCode(path).matchAll(includeLine)].some(([, name]) => {
+    if (/^hip\/(?!hip_runtime_api|hiprtc|hip_version)/.test(name!)) return true;
+    const header = [dirname(path), ...folders].map((folder) => resolve(folder, name!)).find(isFile);
+    return header !== undefined && includesHipRuntime(header, folders, seen);
+  });
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+function readCode(path: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(path)).replace(commentOrLiteral, " ");
+  } catch (cause) {
+    throw new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${path}: ${messageOf(cause)}`, { cause });
+  }
+}

@@ -1,0 +1,97 @@
+// Compiles one source file, for the host and for the device. Each pass is cached.
+import { readFile, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { includeDirectory } from "../../base/package.js";
+import { cachedFile, cachedValue, digestOf, parseDependencyFile } from "../../compiler/cache/index.js";
+import { ownIncludeDirectories } from "../../compiler/clang/front-end.js";
+import { runTool } from "../../compiler/run-tool.js";
+import { withScratchDirectory } from "../../compiler/scratch.js";
+import { buildError } from "./errors.js";
+import { type Build, passCommand, type Side, userArguments } from "./passes.js";
+import { hasKernels, type KernelLanguage, type Source, userIncludeDirs } from "./sources.js";
+
+export interface PassResult {
+  /** The host's object, or the device's IR as text. */
+  readonly output: Uint8Array;
+  readonly warnings: string;
+  readonly files: readonly string[];
+}
+
+/** Checking the C++ library's hundreds of files would slow every start, and a new version leaves old code working. */
+const toolchainHeader = /\/include\/([\w-]+\/)?(c\+\+|bits)\/|\/lib\/clang\/\d+\/include\//;
+const preludes = new WeakMap<Build, Map<string, Promise<string>>>();
+
+export function searchPathOf({ request }: Build): string[] {
+  return [...request.sources.map((path) => dirname(path)), ...userIncludeDirs(request), ...ownIncludeDirectories];
+}
+
+/** The name by which a file's host code asks for its device code. */
+export function moduleKeyOf({ request }: Build, source: Source): string {
+  return request.linksDeviceCode ? "linked" : source.path;
+}
+
+export async function runPass(build: Build, source: Source, side: Side): Promise<PassResult> {
+  const { clang, request } = build;
+  const { path, language } = source;
+  const [start, ...command] = await passCommand(build, language, side);
+  const args = [
+    ...[start!, ...userIncludeDirs(request).flatMap((folder) => ["-I", folder]), ...command],
+    ...userArguments(request, side),
+    // It sets apart the static kernels and variables of files whose device code is linked.
+    ...(hasKernels(language) ? [`-cuid=${digestOf(resolve(path)).slice(0, 16)}`] : []),
+    ...["-x", hasKernels(language) ? "hip" : language, path],
+  ];
+  return cachedValue(["program pass", clang.identity, process.cwd(), language, args], () =>
+    withScratchDirectory(async (scratch) => {
+      const [output, keyFile] = [join(scratch, "output"), join(scratch, "key")];
+      const extra: string[] = [];
+      if (hasKernels(language)) extra.push("-include-pch", await prelude(build, language, side), "-fno-validate-pch");
+      if (hasKernels(language) && side === "host") {
+        await writeFile(keyFile, `${moduleKeyOf(build, source)}\0`);
+        extra.push("-fcuda-include-gpubinary", keyFile);
+      }
+      const { files, warnings } = await runCompiler(build, [...args, ...extra], path, output);
+      const value = {
+        output: await readFile(output),
+        warnings,
+        files: files.filter((file) => !isToolchainHeader(file)),
+      };
+      return { value, dependencies: { files: value.files, searchPath: searchPathOf(build) } };
+    }),
+  );
+}
+
+export function isToolchainHeader(file: string): boolean {
+  return toolchainHeader.test(file) && file.startsWith("/usr/");
+}
+
+/** What the vendors' compilers include unasked, precompiled: parsing it is most of a small program's build. */
+function prelude(build: Build, language: KernelLanguage, side: Side): Promise<string> {
+  const known = preludes.get(build) ?? new Map<string, Promise<string>>();
+  const made = known.get(language + side) ?? precompile(build, language, side);
+  preludes.set(build, known.set(language + side, made));
+  return made;
+}
+
+async function precompile(build: Build, language: KernelLanguage, side: Side): Promise<string> {
+  const header = join(includeDirectory, "hipts", "program", `${language}_prelude.h`);
+  const command = (await passCommand(build, language, side)).filter((word) => !/^-emit-(obj|llvm)$/.test(word));
+  const args = [...command, "-w", "-emit-pch", "-fno-pch-timestamp", "-x", "hip", header];
+  return cachedFile(["prelude", build.clang.identity, args], ".pch", async (output) => {
+    const { files } = await runCompiler(build, args, header, output);
+    return { files, searchPath: [] };
+  });
+}
+
+async function runCompiler(
+  { clang }: Build,
+  args: readonly string[],
+  name: string,
+  output: string,
+): Promise<{ files: string[]; warnings: string }> {
+  const rule = `${output}.d`;
+  const outputs = ["-dependency-file", rule, "-MT", "output", "-sys-header-deps", "-o", output];
+  const { status, stderr } = await runTool(clang.path, [...args, ...outputs]);
+  if (status !== 0) throw buildError(clang, name, stderr);
+  return { files: parseDependencyFile(await readFile(rule, "utf8"), process.cwd()), warnings: stderr };
+}
