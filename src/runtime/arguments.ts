@@ -20,23 +20,28 @@ export type KernelArgument = number | bigint | boolean | null | object;
 
 export class ArgumentPacker {
   private readonly encoders: readonly Encoder[];
-  /** Those of the launch that is being packed. */
-  private accesses: Access[] = [];
+  /** Loops pass the same buffers again and again, so a launch shares the last one's list until they differ. */
+  private accesses: Access[];
+  private accessCount = 0;
+  private isListShared = true;
 
   constructor(
     private readonly context: Context,
     private readonly signature: Signature,
+    moduleAccess: Access,
   ) {
+    this.accesses = [moduleAccess];
     this.encoders = signature.parameters.map(({ type }) =>
       encoderFor(type, (reference) => this.referenceEncoder(reference, reference !== type)),
     );
   }
 
-  /** Writes the arguments over zero bytes, and adds to `accesses` what they refer to. */
-  pack(args: readonly unknown[], view: DataView, offset: number, accesses: Access[]): void {
+  /** Writes the arguments over zero bytes, and returns the launch's accesses: the module's, and theirs. */
+  pack(args: readonly unknown[], view: DataView, offset: number): readonly Access[] {
     const { parameters } = this.signature;
     if (args.length !== parameters.length) throw this.wrongCount(args.length);
-    this.accesses = accesses;
+    this.accessCount = 1;
+    this.isListShared = true;
     let index = 0;
     try {
       for (; index < parameters.length; index++)
@@ -46,6 +51,8 @@ export class ArgumentPacker {
       if (!(thrown instanceof HipError)) throw explain(thrown, subject);
       throw new HipError(thrown.code, thrown.kind, `${subject}: ${thrown.message}`);
     }
+    if (this.accessCount < this.accesses.length) this.accesses = this.accesses.slice(0, this.accessCount);
+    return this.accesses;
   }
 
   private wrongCount(given: number): HipError {
@@ -118,7 +125,11 @@ export class ArgumentPacker {
       const given = `memory of ${id === otherId ? "another handle to " : ""}${otherId}`;
       throw new BadValue(`memory of device ${id}, or of one that it has peer access to`, given);
     }
-    this.accesses.push(access);
+    const index = this.accessCount++;
+    if (index < this.accesses.length && this.accesses[index] === access) return;
+    if (this.isListShared) this.accesses = this.accesses.slice();
+    this.isListShared = false;
+    this.accesses[index] = access;
   }
 }
 

@@ -44,7 +44,7 @@ import {
   type TextureMemory,
   type TextureOptions,
 } from "./texture.js";
-import { allocateTextureArray, type TexelType, type TextureArray, type TextureArrayOptions } from "./texture-array.js";
+import { allocateTextureArray, type TexelType, TextureArray, type TextureArrayOptions } from "./texture-array.js";
 
 /** In bytes, except for the count of allocations. */
 export interface MemoryInfo extends PoolStatistics {
@@ -59,7 +59,7 @@ export interface MemoryInfo extends PoolStatistics {
  */
 export async function openDevice(id?: string, options?: DeviceOptions): Promise<Device> {
   if (flagSetting("HIPTS_LOG")) {
-    logCalls([Device, DeviceModule, DeviceKernel, DeviceBuffer, DeviceRegion, PitchedBuffer]);
+    logCalls([Device, DeviceModule, DeviceKernel, DeviceBuffer, DeviceRegion, PitchedBuffer, TextureArray]);
     logCalls([DeviceStream, DeviceEvent, DeviceGraph, GraphExecutable]);
   }
   return new Device(await openContext(id, options));

@@ -69,8 +69,8 @@ export class DeviceKernel<Args extends readonly unknown[] = KernelArgument[]> {
   readonly #lease: Lease;
   readonly #packer: ArgumentPacker;
   readonly #subject: string;
-  /** The last shape that passed the checks, which loops ask for again and again. */
-  #shape: LaunchShape | undefined;
+  /** The last shape that passed the checks, with the sizes that asked for it. Loops ask again and again. */
+  #last: (Record<"grid" | "block" | "total", Dim3 | undefined> & { shape: LaunchShape }) | undefined;
   #bestBlock: { readonly dynamicSharedBytes: number; readonly threads: number } | undefined;
 
   /** @internal */
@@ -81,13 +81,13 @@ export class DeviceKernel<Args extends readonly unknown[] = KernelArgument[]> {
     this.info = { ...info };
     this.#kernel = kernel;
     this.#lease = moduleLease;
-    this.#packer = new ArgumentPacker(kernel.module.context, signature);
+    this.#packer = new ArgumentPacker(kernel.module.context, signature, kernel.module.launchAccess);
     this.#subject = `Launch of ${signature.name}`;
   }
 
   /** Queues the kernel. The arguments are checked and copied now; a failure while it runs is reported by a wait. */
   launch(config: LaunchConfig, ...args: Args): void {
-    checkOptions(this.#subject, config ?? null, launchConfigKeys);
+    if (!hasOnlyUsualKeys(config)) checkOptions(this.#subject, config ?? null, launchConfigKeys);
     const task = this.task(config, args);
     const queue = queueOf(this.#subject, this.context, config.stream);
     const { signal } = config;
@@ -129,55 +129,52 @@ export class DeviceKernel<Args extends readonly unknown[] = KernelArgument[]> {
     const { signature } = kernel.backend;
     if (signature.openCl) [config, args] = asHipLaunch(this.#subject, signature, config, args);
     const shape = this.#shapeOf(config);
-    const accesses = [kernel.module.launchAccess];
-    if (config.reads !== undefined || config.writes !== undefined)
-      accesses.push(...namedAccesses(this.#subject, config));
     const arena = kernel.module.context.arguments;
     const offset = arena.reserve(signature.argumentBytes);
     const { chunk } = arena;
-    this.#packer.pack(args, chunk.view, offset, accesses);
+    let accesses = this.#packer.pack(args, chunk.view, offset);
+    if (config.reads !== undefined || config.writes !== undefined) {
+      accesses = [...accesses, ...namedAccesses(this.#subject, config)];
+    }
     return shape && { command: launchCommand(kernel, shape, chunk, offset), accesses };
   }
 
   #shapeOf(config: KernelConfig): LaunchShape | undefined {
-    const { dynamicSharedBytes = 0, cooperative = false, totalThreads } = config;
-    let grid: Dimensions | undefined = config.grid;
-    let block: Dimensions | undefined = config.block;
-    if ((grid === undefined) === (totalThreads === undefined) || (grid !== undefined && block === undefined)) {
-      throw mismatch(this.#subject, "either grid and block, or totalThreads", `{ ${Object.keys(config).join(", ")} }`);
-    }
-    if (totalThreads !== undefined) {
-      const total = checkDimensions(`${this.#subject}, totalThreads`, totalThreads);
-      if (volume(total) === 0) return undefined;
-      const size =
-        block === undefined
-          ? this.#blockFor(total, dynamicSharedBytes)
-          : checkDimensions(`${this.#subject}, block`, block);
-      block = size;
-      grid = [
-        Math.ceil(total[0] / (size[0] || 1)),
-        Math.ceil(total[1] / (size[1] || 1)),
-        Math.ceil(total[2] / (size[2] || 1)),
-      ];
-    }
+    const { grid, block, totalThreads, dynamicSharedBytes = 0, cooperative = false } = config;
+    const last = this.#last;
+    const isAsBefore =
+      last?.shape.dynamicSharedBytes === dynamicSharedBytes &&
+      last.shape.cooperative === cooperative &&
+      isSameSize(last.grid, grid) &&
+      isSameSize(last.block, block) &&
+      isSameSize(last.total, totalThreads);
+    return isAsBefore ? last.shape : this.#newShape(config);
+  }
 
-    const last = this.#shape;
-    const isAsBefore = last?.dynamicSharedBytes === dynamicSharedBytes && last.cooperative === cooperative;
-    if (isAsBefore && isSameSize(last.grid, grid) && isSameSize(last.block, block)) return last;
-    const shape = {
-      grid: checkDimensions(`${this.#subject}, grid`, grid),
-      block: checkDimensions(`${this.#subject}, block`, block),
-      dynamicSharedBytes: checkCount(`${this.#subject}, dynamicSharedBytes`, dynamicSharedBytes),
-      cooperative: checkFlag(`${this.#subject}, cooperative`, cooperative, false),
-    };
+  #newShape(config: KernelConfig): LaunchShape | undefined {
+    const subject = this.#subject;
+    const [grid, block, total] = (["grid", "block", "totalThreads"] as const).map((key) =>
+      config[key] === undefined ? undefined : checkDimensions(`${subject}, ${key}`, config[key]),
+    );
+    if ((grid === undefined) === (total === undefined) || (grid !== undefined && block === undefined)) {
+      throw mismatch(subject, "either grid and block, or totalThreads", `{ ${Object.keys(config).join(", ")} }`);
+    }
+    const dynamicSharedBytes = checkCount(`${subject}, dynamicSharedBytes`, config.dynamicSharedBytes ?? 0);
+    const cooperative = checkFlag(`${subject}, cooperative`, config.cooperative, false);
+    if (total !== undefined && volume(total) === 0) return undefined;
+
+    const size = block ?? this.#blockFor(total!, dynamicSharedBytes);
+    const blocksAlong = (axis: 0 | 1 | 2): number => Math.ceil(total![axis] / (size[axis] || 1));
+    const count = grid ?? [blocksAlong(0), blocksAlong(1), blocksAlong(2)];
+    const shape = { grid: count, block: size, dynamicSharedBytes, cooperative };
     checkLaunchShape(this.#kernel, shape);
-    this.#shape = shape;
+    this.#last = { grid, block, total, shape };
     return shape;
   }
 
   /** Rows of 32 threads keep a warp's accesses together; what is left goes to the other axes in use. */
   #blockFor(total: Dim3, dynamicSharedBytes: number): Dim3 {
-    const threads = this.#bestThreads(checkCount(`${this.#subject}, dynamicSharedBytes`, dynamicSharedBytes)) || 1;
+    const threads = this.#bestThreads(dynamicSharedBytes) || 1;
     if (total[1] === 1 && total[2] === 1) return [threads, 1, 1];
     const x = Math.min(threads, 32);
     const z = total[2] > 1 && threads % (2 * x) === 0 ? 2 : 1;
@@ -193,7 +190,18 @@ export class DeviceKernel<Args extends readonly unknown[] = KernelArgument[]> {
   }
 }
 
-function isSameSize(known: Dim3, given: unknown): boolean {
+/** Much quicker than the full check, which the rarer options get. */
+function hasOnlyUsualKeys(config: object): boolean {
+  let hasKeys = false;
+  for (const key in config) {
+    if (key !== "grid" && key !== "block" && key !== "totalThreads" && key !== "stream") return false;
+    hasKeys = true;
+  }
+  return hasKeys;
+}
+
+function isSameSize(known: Dim3 | undefined, given: unknown): boolean {
+  if (known === undefined) return given === undefined;
   if (!Array.isArray(given)) return given === known[0] && known[1] === 1 && known[2] === 1;
   const [y, z] = [given.length > 1 ? given[1] : 1, given.length > 2 ? given[2] : 1];
   return given.length <= 3 && given[0] === known[0] && y === known[1] && z === known[2];

@@ -64,7 +64,7 @@ export class DeviceStream {
 
   /** Waits for this stream's work, and rejects with any failure that reached it and that nobody has seen. */
   async synchronize(): Promise<void> {
-    return this.queue.synchronize("stream.synchronize()");
+    await this.queue.synchronize("stream.synchronize()");
   }
 
   /** Whether all the work queued so far has finished. */
@@ -119,7 +119,7 @@ export class DeviceEvent {
 
   /** Waits for the work before the event, and rejects with any failure that reached it and that nobody has seen. */
   async synchronize(): Promise<void> {
-    return this.event.synchronize("event.synchronize()");
+    await this.event.synchronize("event.synchronize()");
   }
 
   /** Waits for both events, and gives the device's milliseconds from `start` to this one. */

@@ -171,7 +171,8 @@ export class Context {
   async synchronize(operation: string): Promise<void> {
     this.exclusiveCapture?.origin.checkCanWait(operation);
     const serial = nextSerial();
-    const waits = Array.from(this.busyQueues, (queue) => waitFor(queue.last!, operation));
+    const waits: Promise<void>[] = [];
+    for (const queue of this.busyQueues) waits.push(waitFor(queue.last!, operation));
     await (waits.length === 1 ? waits[0] : Promise.all(waits));
     this.failures.throwUnseen(serial);
     this.checkUsable();
