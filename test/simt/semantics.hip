@@ -1,0 +1,99 @@
+// Kernels at the edges of arithmetic and addressing, and C++ that needs lowering.
+
+__global__ void edges(int* out, const int* numbers, const float* reals) {
+  int t = threadIdx.x, a = numbers[2 * t], b = numbers[2 * t + 1];
+  int* row = out + 8 * t;
+  row[0] = a / b;
+  row[1] = a % b;
+  row[2] = (unsigned)a / (unsigned)b;
+  row[3] = (long long)a * 0x100000000ll / b >> 32;
+  row[4] = (1u << b) - 1;
+  row[5] = a >> b;
+  row[6] = (int)reals[t];
+  row[7] = (unsigned)reals[t];
+}
+
+// The first 16 lanes lie below the point at which the index wraps, and the others above it.
+__global__ void wrappingIndex(int* out, const int* data, unsigned start) {
+  unsigned index = start + threadIdx.x;
+  int* row = out + 4 * threadIdx.x;
+  row[0] = (unsigned long long)index >> 31;
+  row[1] = index < 16 ? data[index] : -1;
+  row[2] = index >= start ? (data - start)[index] : -1;
+  row[3] = data[(unsigned char)index];
+}
+
+__global__ void wrappingRing(int* out, unsigned char* ring, unsigned start) {
+  ring[start + threadIdx.x] = threadIdx.x + 1;
+  __syncthreads();
+  out[threadIdx.x] = ring[start + threadIdx.x] * 100 + ring[threadIdx.x % 16];
+}
+
+__global__ void lanesThatAreOff(int* out, const int* data, const int* nothing, int count) {
+  int t = threadIdx.y * blockDim.x + threadIdx.x;
+  const int* source = t < count ? data : nothing;
+  if (t < count) out[t] = source[t] + data[threadIdx.y * (1 << 28) + 1] + data[t * 3] + 1000 / (count - t);
+  if (t > 5000) out[0] = *nothing;
+}
+
+__global__ void readsNull(int* out) { out[0] = *(int*)nullptr + 1; }
+
+struct Shape {
+  __device__ virtual int area() const = 0;
+};
+struct Square : Shape {
+  int side;
+  __device__ Square(int side) : side(side) {}
+  __device__ int area() const override { return side * side; }
+};
+struct Strip : Shape {
+  int length;
+  __device__ Strip(int length) : length(length) {}
+  __device__ int area() const override { return length; }
+  __device__ int doubled() const { return 2 * length; }
+};
+
+__device__ int negate(int x) { return -x; }
+__device__ int (*chosen)(int) = negate;
+__device__ const char* words[] = {"one", "three"};
+__constant__ float weights[2] = {0.5f, -2};
+__managed__ int managed = 5;
+
+struct Settings {
+  char tag;
+  double scale;
+  short steps[3];
+};
+
+__global__ void objects(int* out, Settings settings) {
+  int t = threadIdx.x;
+  Square square(t);
+  Strip strip(t);
+  const Shape* shape = t % 2 ? (const Shape*)&square : &strip;
+  int (Strip::*method)() const = t % 3 ? &Strip::area : &Strip::doubled;
+  settings.steps[t % 3] += t;
+  int* row = out + 4 * t;
+  row[0] = shape->area();
+  row[1] = (strip.*method)();
+  row[2] = chosen(words[t % 2][1]) * weights[t % 2] + managed;
+  row[3] = (settings.steps[0] + settings.tag) * settings.scale;
+}
+
+__global__ void localArrays(int* out) {
+  int t = threadIdx.x, first[100] = {}, second[100];
+  for (int i = 0; i <= t; i++) first[i] = i;
+  int *from = first, *to = second;
+  for (int round = 0; round <= t % 3; round++) {
+    for (int* p = from; p != from + 100; p++) to[p - from] = *p + 1;
+    __syncthreads();
+    int* old = from;
+    from = to;
+    to = old;
+  }
+  out[t] = from[t] * 1000 + from[99];
+}
+
+__global__ void ranks(int* out) {
+  int rank = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+  out[rank] = threadIdx.x + 1024 * threadIdx.y + 1024 * 1024 * threadIdx.z + __shfl_sync(~0u, rank, 0) % 32;
+}

@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { openDevice } from "hipts";
+import { needsCpu } from "../support/devices.js";
+import { onBothPaths, sequence } from "./support.js";
+
+const [least, most] = [-(2 ** 31), 2 ** 31 - 1];
+
+onBothPaths("what kernels compute", "semantics.hip", (test) => {
+  test("division never traps, wide shifts lose every bit, and conversions saturate", async ({ run, device }) => {
+    const numbers = await device.upload(Int32Array.of(-7, 2, 9, 0, least, -1, -64, 32));
+    const reals = await device.upload(Float32Array.of(-2.9, NaN, 3e9, -Infinity));
+    assert.deepEqual(await run("edges", { block: 4 }, 32, numbers, reals), [
+      ...[-3, -1, 2147483644, -4, 3, -2, -2, 0],
+      ...[-1, 9, -1, -1, 0, 9, 0, 0],
+      ...[least, 0, 0, least, -1, -1, most, 3e9 | 0],
+      ...[-2, 0, 134217726, -2, -1, -1, least, 0],
+    ]);
+  });
+
+  test("an index may wrap round in the middle of a warp", async ({ run, device }) => {
+    const data = await device.upload(Int32Array.from(sequence(256, (index) => index)));
+    const rows = sequence(32, (t) => (t < 16 ? [1, -1, t, 240 + t] : [0, t - 16, -1, t - 16]));
+    assert.deepEqual(await run("wrappingIndex", { block: 32 }, 128, data, 2 ** 32 - 16), rows.flat());
+  });
+
+  test("lanes on both sides of the wrap reach the two ends of 4 GiB", async ({ run, device }) => {
+    const ring = device.alloc("u8", 2 ** 32);
+    const expected = sequence(32, (t) => (t + 1) * 100 + 17 + (t % 16));
+    assert.deepEqual(await run("wrappingRing", { block: 32 }, 32, ring, 2 ** 32 - 16), expected);
+    ring.dispose();
+  });
+
+  test("lanes that are off touch nothing", async ({ run, device }) => {
+    const data = await device.upload(Int32Array.from(sequence(13, (index) => index)));
+    const expected = sequence(5, (t) => t + 1 + 3 * t + Math.trunc(1000 / (5 - t)));
+    assert.deepEqual(await run("lanesThatAreOff", { block: [16, 4] }, 5, data, null, 5), expected);
+  });
+
+  test("reading through a null pointer faults", ({ run }) =>
+    assert.rejects(run("readsNull", { block: 1 }, 1), { kind: "fault" }));
+
+  test("virtual calls, function pointers, variables and a struct by value", async ({ run, expectPath }) => {
+    expectPath("objects", "vector");
+    const rows = sequence(40, (t) => [t % 2 ? t * t : t, t % 3 ? t : 2 * t, t % 2 ? 213 : -50, (3 + (t % 3 ? 0 : t)) * 2]);
+    assert.deepEqual(await run("objects", { block: 40 }, 160, { tag: 1, scale: 2, steps: [2, 0, 0] }), rows.flat());
+  });
+
+  test("each thread has its own arrays", async ({ run }) => {
+    const expected = sequence(70, (t) => (t + (t % 3) + 1) * 1000 + (t % 3) + 1);
+    assert.deepEqual(await run("localArrays", { block: 70 }, 70), expected);
+  });
+
+  test("any number of block shapes", async ({ run }) => {
+    const shapes = [[1, 1, 1], [16, 16, 1], [8, 4, 2], [3, 5, 7], [1, 40, 1], [1024, 1, 1], [1, 1, 64], [1023, 1, 1], [33, 31, 1], [7, 9, 16]];
+    for (const [x, y, z] of shapes) {
+      const expected = sequence(x * y * z, (rank) => (rank % x) + 1024 * (Math.floor(rank / x) % y) + 2 ** 20 * Math.floor(rank / x / y));
+      assert.deepEqual(await run("ranks", { block: [x, y, z] }, x * y * z), expected, `${[x, y, z]}`);
+    }
+  });
+});
+
+describe("what the CPU device cannot run is refused by name and line", needsCpu, () => {
+  const cases = {
+    "a function with no definition": ["__device__ int absent(int);", "absent(1)", /source\.hip:3: .*absent.*no definition/],
+    "a variable with no definition": ["extern __device__ int absent;", "absent", /source\.hip:3: .*absent.*no definition/],
+    "a vendor's built-in": ["", "__nvvm_read_ptx_sreg_pm0()", /source\.hip:3: .*llvm\.nvvm\.read\.ptx\.sreg\.pm0/],
+  };
+  for (const [title, [declaration, use, message]] of Object.entries(cases)) {
+    it(title, async (t) => {
+      const device = await openDevice("cpu");
+      t.after(() => device.dispose());
+      const source = `${declaration}\n__global__ void kernel(int* out) {\n*out = ${use};\n}`;
+      await assert.rejects(device.compile(source), { kind: "unsupported", message });
+    });
+  }
+});
