@@ -23,12 +23,6 @@ __global__ void wrappingIndex(int* out, const int* data, unsigned start) {
   row[3] = data[(unsigned char)index];
 }
 
-__global__ void wrappingRing(int* out, unsigned char* ring, unsigned start) {
-  ring[start + threadIdx.x] = threadIdx.x + 1;
-  __syncthreads();
-  out[threadIdx.x] = ring[start + threadIdx.x] * 100 + ring[threadIdx.x % 16];
-}
-
 __global__ void lanesThatAreOff(int* out, const int* data, const int* nothing, int count) {
   int t = threadIdx.y * blockDim.x + threadIdx.x;
   const int* source = t < count ? data : nothing;

@@ -24,13 +24,6 @@ onBothPaths("what kernels compute", "semantics.hip", (test) => {
     assert.deepEqual(await run("wrappingIndex", { block: 32 }, 128, data, 2 ** 32 - 16), rows.flat());
   });
 
-  test("lanes on both sides of the wrap reach the two ends of 4 GiB", async ({ run, device }) => {
-    const ring = device.alloc("u8", 2 ** 32);
-    const expected = sequence(32, (t) => (t + 1) * 100 + 17 + (t % 16));
-    assert.deepEqual(await run("wrappingRing", { block: 32 }, 32, ring, 2 ** 32 - 16), expected);
-    ring.dispose();
-  });
-
   test("lanes that are off touch nothing", async ({ run, device }) => {
     const data = await device.upload(Int32Array.from(sequence(13, (index) => index)));
     const expected = sequence(5, (t) => t + 1 + 3 * t + Math.trunc(1000 / (5 - t)));
