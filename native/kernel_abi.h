@@ -21,7 +21,7 @@ typedef struct HiptsBlock {
   const HiptsLaunch* launch;
   uint32_t index[3];
   uint32_t resumed;  // 0 on a block's first run, 1 on later ones.
-  uint8_t* shared;   // Static shared memory, then the dynamic part; aligned to 256, with any contents.
+  uint8_t* shared;   // Static, then dynamic; aligned to 256, with any contents. 256 bytes on each side are the block's.
   uint8_t* frame;    // The vector path's saved warps and locals; aligned to 256, with any contents.
 } HiptsBlock;
 

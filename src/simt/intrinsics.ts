@@ -23,8 +23,12 @@ export const intrinsics = {
   exit: "__hipts_exit",
   nanoseconds: "__hipts_nanoseconds",
   trap: "llvm.trap",
-  /** The vector path's own: what the last counting barrier counted, a warp's locals, and a lane's place in a vector. */
+
+  // The vector path's own.
+  /** What the last counting barrier counted. */
   barrierResult: "__hipts_barrier_result",
+  /** Whether a condition holds in every lane that is on. */
+  allLanes: "__hipts_all_lanes",
   locals: "__hipts_locals",
   vectorLane: "__hipts_vector_lane",
 } as const;

@@ -1,5 +1,6 @@
 // One kernel cut out of its optimised module: its own copy of the code, and where the variables that it uses lie.
 import { roundUp } from "../base/numbers.js";
+import { demangledName } from "../codeobject/demangle.js";
 import { CallGraph } from "./call-graph.js";
 import { argumentsSymbol, calls, dynamicSharedSymbol, intrinsicNamed, pureIntrinsics } from "./intrinsics.js";
 import { cloneFunction } from "./ir/edit.js";
@@ -67,16 +68,20 @@ export function extractKernel(
   return { entry: entry!, callees, placements, staticSharedBytes: end, dynamicSharedOffset, warpSize };
 }
 
+export function sourceName(symbol: string): string {
+  return demangledName(symbol) ?? symbol;
+}
+
 function checkRunnable(module: IrModule, { op, callee, assembly, operands, location }: Instruction): void {
   if (op === "asm" && assembly!.text.trim() !== "") throw refusal(`the inline assembly "${assembly!.text}"`, location);
   if (callee && /^llvm\.(nvvm|amdgcn|va_)/.test(callee)) throw refusal(`the built-in ${callee}`, location);
   if (callee && !intrinsicNamed(callee) && module.functions.get(callee)?.blocks.length === 0) {
-    throw refusal(`a call of ${callee}, which has no definition for the device`, location);
+    throw refusal(`a call of ${sourceName(callee)}, which has no definition for the device`, location);
   }
   for (const operand of operands) {
     if (operand.kind !== "address" || [argumentsSymbol, dynamicSharedSymbol].includes(operand.symbol)) continue;
     if (!module.variables.get(operand.symbol)?.initializer) {
-      throw refusal(`a use of ${operand.symbol}, which has no definition for the device`, location);
+      throw refusal(`a use of ${sourceName(operand.symbol)}, which has no definition for the device`, location);
     }
   }
 }

@@ -1,12 +1,13 @@
 // The second half of the compiler: from a module that `opt` has optimised to the host's IR for each kernel.
-import type { Dim3 } from "../base/numbers.js";
+import { HipError } from "../base/errors.js";
+import { type Dim3, formatBytes } from "../base/numbers.js";
 import { CallGraph } from "./call-graph.js";
 import { type GlobalsImage, globalsImage, layOutGlobals } from "./globals-image.js";
 import { lowerArithmetic } from "./host-arithmetic.js";
-import { describeLocation, type IrModule, instructionsOf } from "./ir/model.js";
-import { extractKernel, type Kernel } from "./kernel.js";
+import { describeLocation, type IrFunction, type IrModule, instructionsOf } from "./ir/model.js";
+import { extractKernel, type Kernel, sourceName } from "./kernel.js";
 import { lowerLaneByLane } from "./lanes.js";
-import { vectorise } from "./vector/index.js";
+import { checkVectorisable, vectorise } from "./vector/index.js";
 import { NotInLockStep, type Processor } from "./vector/variant.js";
 
 export interface SimtOptions {
@@ -24,6 +25,7 @@ export interface KernelPlan {
 }
 
 const largestBlock = 1024;
+const mostLocalBytes = 512 * 1024;
 
 export class SimtProgram {
   private readonly globalOffsets: ReadonlyMap<string, number>;
@@ -47,20 +49,26 @@ export class SimtProgram {
 
   /** The host's IR for a library that runs blocks of one shape, or with none, of every shape. */
   lower(symbol: string, block: Dim3 | undefined, processor: Processor): string {
-    const vectorised = this.vectorised(this.kernel(symbol), block, processor);
-    return typeof vectorised === "function" ? vectorised() : lowerLaneByLane(this.kernel(symbol));
+    const kernel = this.kernel(symbol);
+    let ir: string | undefined;
+    this.obstacleTo(kernel, () => {
+      ir = vectorise(kernel, block, processor);
+    });
+    return ir ?? lowerLaneByLane(kernel);
   }
 
-  /** What generates the vector code, or the reason why there is none. */
-  private vectorised(kernel: Kernel, block: Dim3 | undefined, processor: Processor): (() => string) | string {
+  /** Makes an attempt on the vector path, and returns the reason if the kernel cannot take it. */
+  private obstacleTo(kernel: Kernel, attempt: () => void): string | undefined {
     if (this.options.laneByLane) return "the device was opened with laneByLane";
     const graph = new CallGraph(this.module);
     const called = kernel.callees.map(({ name }) => this.module.functions.get(name)!);
+    const named = (fn: IrFunction): string => `${sourceName(fn.name)} at ${describeLocation(fn.location)}`;
     const recursive = called.find((fn) => graph.isRecursive(fn));
-    if (recursive) return `the function at ${describeLocation(recursive.location)} is recursive`;
-    if (called[0]) return `the function at ${describeLocation(called[0].location)} is too large to inline`;
+    if (recursive) return `${named(recursive)} is recursive`;
+    if (called[0]) return `${named(called[0])} is too large to inline`;
     try {
-      return vectorise(kernel, block, processor);
+      attempt();
+      return undefined;
     } catch (error) {
       if (error instanceof NotInLockStep) return error.message;
       throw error;
@@ -77,10 +85,14 @@ export class SimtProgram {
     const kernel = this.kernel(symbol);
     const bound = /"nvvm\.maxntid"="(\d+)/.exec(kernel.entry.attributes.join())?.[1];
     const localBytes = instructionsOf(kernel.entry).reduce((sum, { allocated }) => sum + (allocated?.size ?? 0), 0);
-    // A usual shape, in which no axis is constant and no warp spans two rows.
-    const vectorised = this.vectorised(kernel, [2 * this.options.warpSize, 2, 2], { family: "other" });
+    if (localBytes > mostLocalBytes) {
+      const sizes = `${formatBytes(localBytes)} of locals for each thread, and the limit is ${formatBytes(mostLocalBytes)}`;
+      const message = `${describeLocation(kernel.entry.location)}: ${sourceName(symbol)} has ${sizes}`;
+      throw new HipError("hipErrorLaunchOutOfResources", "limit", message);
+    }
+    const reason = this.obstacleTo(kernel, () => checkVectorisable(kernel));
     return {
-      ...(typeof vectorised === "string" ? { path: "lanes", reason: vectorised } : { path: "vector" }),
+      ...(reason ? { path: "lanes", reason } : { path: "vector" }),
       maxThreadsPerBlock: Math.min(Number(bound ?? largestBlock), largestBlock),
       staticSharedBytes: kernel.staticSharedBytes,
       localBytes,

@@ -60,19 +60,25 @@ export function prepend<T>(fn: IrFunction, build: (builder: Builder) => T): T {
   return result;
 }
 
-export function cloneFunction(fn: IrFunction): IrFunction {
-  const blocks = new Map(fn.blocks.map((block) => [block, { instructions: [] } as Block]));
+/** The copies refer to one another, and share whatever else the originals refer to. */
+export function cloneBlocks(originals: readonly Block[]): { blocks: Map<Block, Block>; values: Map<Value, Value> } {
+  const blocks = new Map(originals.map((block) => [block, { instructions: [] } as Block]));
   const values = new Map<Value, Value>();
   for (const [block, copy] of blocks) {
     copy.instructions = block.instructions.map((each) => {
-      const made = { ...each, operands: [...each.operands], blocks: each.blocks.map((target) => blocks.get(target)!) };
+      const made = { ...each, blocks: each.blocks.map((target) => blocks.get(target) ?? target) };
       values.set(each, made);
       return made;
     });
   }
-  const clone = { ...fn, parameters: [...fn.parameters], blocks: [...blocks.values()] };
-  replaceUses(clone, values);
-  return clone;
+  for (const each of values.values() as Iterable<Instruction>) {
+    each.operands = each.operands.map((operand) => values.get(operand) ?? operand);
+  }
+  return { blocks, values };
+}
+
+export function cloneFunction(fn: IrFunction): IrFunction {
+  return { ...fn, parameters: [...fn.parameters], blocks: [...cloneBlocks(fn.blocks).blocks.values()] };
 }
 
 /** Puts a new, empty block on the edge, and returns it. */

@@ -1,6 +1,7 @@
 // Generates `runBlock`, which takes a block's warps in turn until all have finished or some must wait for the outside.
 //
 // The frame holds a header, with each warp's state; then each warp's locals; then each warp's record of live values.
+// Padding at its end keeps it apart from the shared memory that may follow.
 import { volume } from "../../base/numbers.js";
 import { blockField, blockStatus, type LibraryParts, launchField, loadContext } from "../abi.js";
 import { barriers, calls, yields } from "../intrinsics.js";
@@ -21,12 +22,11 @@ import type { Divergence } from "./analysis/divergence.js";
 import { ControlEmitter, type WarpHost } from "./emit/control.js";
 import { ranks } from "./emit/intrinsics.js";
 import { Warp } from "./emit/warp.js";
+import { paddingBytes } from "./emit/windows.js";
 import { makeResumable, removeUnused } from "./frame.js";
 import type { Variant } from "./variant.js";
 
 const header = { counted: 0, result: 4, states: 64, bytes: 1024 } as const;
-/** Readable bytes after the locals, which an unmasked load may reach. */
-const paddingBytes = 256;
 /** A warp's state is where it goes on, with 0 for the start. */
 const atBarrier = 1 << 30;
 const finishedState = atBarrier - 1;
@@ -114,7 +114,7 @@ class BlockRunner implements WarpHost {
     // Without suspensions one warp ends before the next begins, and can leave it its locals.
     const warpLocals = this.localBytes * variant.lanes;
     const locals = builder.offset(builder.offset(frame, header.bytes), this.suspends ? index : 0, warpLocals);
-    const records = builder.offset(builder.offset(frame, header.bytes + paddingBytes), warps, warpLocals);
+    const records = builder.offset(builder.offset(frame, header.bytes), warps, warpLocals);
     const record = builder.offset(records, index, 0) as Instruction;
     this.state = builder.offset(builder.offset(frame, header.states), index, 4);
     const state = this.suspends ? builder.load(i32, this.state) : int(i32, 0);

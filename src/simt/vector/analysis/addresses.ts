@@ -92,6 +92,25 @@ export function mayBeContiguous(value: Value, divergence: Divergence): boolean {
   return [...closure([value], varyingOperands)].every(keepsOrder);
 }
 
+/** What each round of the loop around `block` adds to the address, if that is a multiple of the grid's size. */
+export function gridStrideOf({ terms }: AddressSum, block: Block, divergence: Divergence): Term | undefined {
+  const { flow } = divergence;
+  const loop = flow.loopOf(block);
+  const operands = (value: Value): Value[] => (isOp(value, "mul", "shl", "zext", "sext") ? value.operands : []);
+  const isGridStride = (value: Value): boolean =>
+    !flow.isInside(value, loop!) &&
+    isUniform(divergence.shapeOf(value)) &&
+    [...closure([value], operands)].some((each) => calls(each, ["gridSize"]));
+  for (const term of terms) {
+    const counter = term.value;
+    if (!isOp(counter, "phi") || flow.blockOf(counter) !== loop?.header || term.scale <= 0n) continue;
+    const next = counter.operands.find((value) => isOp(value, "add") && value.operands.includes(counter));
+    const step = (next as Instruction | undefined)?.operands.find(isGridStride);
+    if (step) return { ...term, value: step };
+  }
+  return undefined;
+}
+
 /** Loads, or stores, of one size, whose addresses differ by constants. They are all done at one point. */
 export interface AccessGroup {
   readonly sum: AddressSum;
@@ -164,8 +183,8 @@ function laneStride({ root, terms }: AddressSum, divergence: Divergence): bigint
   let stride = 0n;
   for (const { value, scale } of [{ value: root, scale: 1n }, ...terms]) {
     const shape = divergence.shapeOf(value);
-    if (shape === varying) return widestGroupBytes;
-    stride += (shape.offsets?.[1] ?? 0n) * scale;
+    if (shape === varying && value === root) return widestGroupBytes;
+    stride += shape === varying ? scale : (shape.offsets?.[1] ?? 0n) * scale;
   }
   const size = stride < 0n ? -stride : stride;
   return size < widestGroupBytes ? size : widestGroupBytes;

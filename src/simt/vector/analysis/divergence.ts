@@ -47,7 +47,7 @@ export class Divergence {
 
   constructor(
     private readonly kernel: Kernel,
-    private readonly variant: Variant,
+    private readonly variant: Pick<Variant, "block" | "lanes">,
   ) {
     this.flow = new Flow(kernel.entry);
     this.schedule = new Schedule(this.flow, new Set());
@@ -121,7 +121,7 @@ export class Divergence {
 
   private intrinsic(name: Intrinsic, call: Instruction, operands: readonly Shape[]): Shape {
     const { block, lanes } = this.variant;
-    const size = block && call.operands.length === 1 && name !== "barrierCount" ? block[axisOf(call)] : undefined;
+    const size = call.operands[0]?.kind === "int" ? block?.[axisOf(call)] : undefined;
     switch (name) {
       case "threadIndex":
         return block

@@ -1,6 +1,6 @@
 // Generates code for instructions that touch no memory: once for each part of a regular result, or as one vector.
 import { llvmIntrinsicOf } from "../../intrinsics.js";
-import { type Instruction, isConstant, type Value } from "../../ir/model.js";
+import { type Instruction, isConstant, real, type Value } from "../../ir/model.js";
 import { bitsOf, double, mangled } from "../../ir/types.js";
 import { isUniform, varying } from "../analysis/shape.js";
 import { range, type Warp } from "./warp.js";
@@ -39,6 +39,7 @@ function emitVector(warp: Warp, each: Instruction): Value {
   const { op, operands } = each;
   const type = warp.wide(each.type);
   if (op === "call") return emitCall(warp, each)!;
+  if (/^[su](div|rem)$/.test(op) && !isConstant(operands[1]!) && bitsOf(each.type) <= 32) return divide(warp, each);
   if (op === "offset") {
     const index = warp.compactOf(operands[1]!);
     const base = index.type.kind === "vector" ? warp.compactOf(operands[0]!) : warp.vectorOf(operands[0]!);
@@ -47,21 +48,23 @@ function emitVector(warp: Warp, each: Instruction): Value {
   const vectors = operands.map((operand, index) =>
     op === "select" && index === 0 ? warp.compactOf(operand) : warp.vectorOf(operand),
   );
-  if (/^[su](div|rem)$/.test(op) && !isConstant(operands[1]!) && bitsOf(each.type) <= 32) {
-    // No processor divides vectors of integers, and a double holds a 32-bit quotient exactly.
-    const [dividend, divisor] = vectors.map((vector) =>
-      builder.cast(op[0] === "s" ? "sitofp" : "uitofp", vector, double),
-    );
-    const quotient = builder.cast(
-      op[0] === "s" ? "fptosi" : "fptoui",
-      builder.binary("fdiv", dividend!, divisor!),
-      each.type,
-    );
-    return op.endsWith("div")
-      ? quotient
-      : builder.binary("sub", vectors[0]!, builder.binary("mul", quotient, vectors[1]!));
-  }
   return builder.append({ ...each, type, operands: vectors });
+}
+
+/** No processor divides vectors of integers, and a double holds a 32-bit quotient exactly. */
+function divide(warp: Warp, { op, type, operands }: Instruction): Value {
+  const { builder } = warp;
+  const toDouble = (value: Value): Value => builder.cast(op[0] === "s" ? "sitofp" : "uitofp", value, double);
+  const [dividend, divisor] = [warp.vectorOf(operands[0]!), warp.compactOf(operands[1]!)];
+  // A reciprocal that is a little too large cannot fall short of a whole quotient, nor reach the next.
+  const reciprocal = (): Value => warp.splat(builder.binary("fdiv", real(double, 1 + 2 ** -50), toDouble(divisor)));
+  const exact =
+    divisor.type === type
+      ? builder.binary("fmul", toDouble(dividend), reciprocal())
+      : builder.binary("fdiv", toDouble(dividend), toDouble(divisor));
+  const quotient = builder.cast(op[0] === "s" ? "fptosi" : "fptoui", exact, type);
+  if (op.endsWith("div")) return quotient;
+  return builder.binary("sub", dividend, builder.binary("mul", quotient, warp.vectorOf(operands[1]!)));
 }
 
 /** A call of one of LLVM's intrinsics, with operands that differ between lanes. */

@@ -20,6 +20,8 @@ export function emitIntrinsic(warp: Warp, call: Instruction): Value[] {
       return [];
     case "locals":
       return [warp.place.locals];
+    case "allLanes":
+      return [builder.compare("eq", warp.bitsOf(warp.where(warp.vectorOf(first))), warp.bitsOf())];
     case "activeMask":
       return [builder.resize(warp.bitsOf(), i64)];
     case "ballot": {
@@ -111,14 +113,12 @@ function permute(warp: Warp, values: Value, sources: Value): Value {
     return builder.call(callee, values.type, pointers, int(i32, 4), warp.allOn, zero(values.type));
   }
   const { name, length } = native;
-  const registers = (vector: Value): Value[] =>
-    range(lanes / length).map((index) => warp.shuffle(vector, range(length, index * length)));
   const choose = (tables: readonly Value[], indices: Value): Value => {
     if (tables.length === 1) return builder.call(name, vectorType(i32, length), tables[0]!, indices);
     const half = tables.length / 2;
     const isHigh = builder.compare("ne", builder.binary("and", indices, half * length), 0);
     return builder.select(isHigh, choose(tables.slice(half), indices), choose(tables.slice(0, half), indices));
   };
-  const tables = registers(values);
-  return warp.concatenate(registers(sources).map((indices) => choose(tables, indices)));
+  const tables = warp.slices(values, length);
+  return warp.concatenate(warp.slices(sources, length).map((indices) => choose(tables, indices)));
 }

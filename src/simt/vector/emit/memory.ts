@@ -1,12 +1,14 @@
 // Generates loads and stores: scalar where lanes agree, then windows, then a guess checked at run time, then gathers.
-import { type Instruction, int, type Value, zero } from "../../ir/model.js";
-import { bitsOf, i32, intType, mangled, pointer, type Type, voidType } from "../../ir/types.js";
+import { type Block, type Instruction, int, type Value, zero } from "../../ir/model.js";
+import { bitsOf, i32, i64, intType, mangled, pointer, type Type, voidType } from "../../ir/types.js";
 import { accessedAddress, accessedType, isShared, pointsInto } from "../../kernel.js";
-import { type AccessGroup, isScalarAccess, mayBeContiguous } from "../analysis/addresses.js";
+import { type AccessGroup, gridStrideOf, isScalarAccess, mayBeContiguous } from "../analysis/addresses.js";
 import { allOnes, type Regular } from "../analysis/shape.js";
 import { isInBlock, lanePointers, type RegularAddress, regularAddress, varyingTerms } from "./addresses.js";
 import { isPackable, type Warp } from "./warp.js";
-import { planWindows, WindowAccess } from "./windows.js";
+import { WindowAccess } from "./windows.js";
+
+const roundsAhead = 8;
 
 export function emitAccessGroup(warp: Warp, group: AccessGroup): void {
   const { access } = group.members[0]!;
@@ -35,7 +37,7 @@ export function emitAccessGroup(warp: Warp, group: AccessGroup): void {
     return;
   }
   if (isWatched) warp.compilerFence();
-  new VectorAccess(warp, group).emit();
+  new VectorAccess(warp, group, warp.divergence.flow.blockOf(access)!).emit();
   if (isWatched) warp.compilerFence();
 }
 
@@ -64,6 +66,7 @@ class VectorAccess {
   constructor(
     private readonly warp: Warp,
     private readonly group: AccessGroup,
+    private readonly block: Block,
   ) {
     const accesses = group.members.map(({ access }) => access);
     const [type, ...others] = new Set(accesses.map(accessedType));
@@ -103,15 +106,11 @@ class VectorAccess {
     if (!address) return this.scattered();
     const { warp, element } = this;
     const { members, sum } = this.group;
-    const windows = planWindows(
-      address.parts,
-      address.offsets,
-      members.map(({ offset }) => offset),
-      element.size,
-    );
-    const access = windows && new WindowAccess(warp, windows, element, isInBlock(warp, sum));
+    const layout = { ...address, fields: members.map(({ offset }) => offset) };
+    const access = WindowAccess.plan(warp, layout, element, isInBlock(warp, sum));
     if (!access || (!this.isLoad && !warp.isFull && access.hasConflicts)) return this.attempt(others);
     const { bases, guard } = address.emit();
+    if (this.isLoad) this.prefetch(access, bases);
     const direct = (): Value[] => {
       if (this.isLoad) return access.load(bases, members.length);
       access.store(bases, this.stored);
@@ -125,6 +124,15 @@ class VectorAccess {
       () => (isGuess ? this.attempt(others) : this.laneByLane()),
       isGuess ? undefined : 0,
     );
+  }
+
+  /** A grid's stride is too long for the processor to foresee. */
+  private prefetch(access: WindowAccess, bases: readonly Value[]): void {
+    const { warp } = this;
+    const stride = gridStrideOf(this.group.sum, this.block, warp.divergence);
+    if (!stride) return;
+    const step = warp.builder.resize(warp.scalarOf(stride.value), i64, "sext");
+    access.prefetch(bases.map((base) => warp.builder.offset(base, step, Number(stride.scale) * roundsAhead)));
   }
 
   private scattered(): Value[] {

@@ -153,6 +153,11 @@ export class Warp {
     return this.shuffle(low!, range(2 * lengthOf(low!)), high);
   }
 
+  /** The opposite of `concatenate`. */
+  slices(vector: Value, length: number): Value[] {
+    return range(lengthOf(vector) / length).map((index) => this.shuffle(vector, range(length, index * length)));
+  }
+
   /** Indices past the first vector's length reach into the second. An undefined index gives any value. */
   shuffle(first: Value, indices: readonly (number | undefined)[], second?: Value): Value {
     if (indices.length === lengthOf(first) && indices.every((index, at) => index === at)) return first;
