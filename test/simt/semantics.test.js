@@ -35,7 +35,12 @@ onBothPaths("what kernels compute", "semantics.hip", (test) => {
 
   test("virtual calls, function pointers, variables and a struct by value", async ({ run, expectPath }) => {
     expectPath("objects", "vector");
-    const rows = sequence(40, (t) => [t % 2 ? t * t : t, t % 3 ? t : 2 * t, t % 2 ? 213 : -50, (3 + (t % 3 ? 0 : t)) * 2]);
+    const rows = sequence(40, (t) => [
+      t % 2 ? t * t : t,
+      t % 3 ? t : 2 * t,
+      t % 2 ? 213 : -50,
+      (3 + (t % 3 ? 0 : t)) * 2,
+    ]);
     assert.deepEqual(await run("objects", { block: 40 }, 160, { tag: 1, scale: 2, steps: [2, 0, 0] }), rows.flat());
   });
 
@@ -45,9 +50,23 @@ onBothPaths("what kernels compute", "semantics.hip", (test) => {
   });
 
   test("any number of block shapes", async ({ run }) => {
-    const shapes = [[1, 1, 1], [16, 16, 1], [8, 4, 2], [3, 5, 7], [1, 40, 1], [1024, 1, 1], [1, 1, 64], [1023, 1, 1], [33, 31, 1], [7, 9, 16]];
+    const shapes = [
+      [1, 1, 1],
+      [16, 16, 1],
+      [8, 4, 2],
+      [3, 5, 7],
+      [1, 40, 1],
+      [1024, 1, 1],
+      [1, 1, 64],
+      [1023, 1, 1],
+      [33, 31, 1],
+      [7, 9, 16],
+    ];
     for (const [x, y, z] of shapes) {
-      const expected = sequence(x * y * z, (rank) => (rank % x) + 1024 * (Math.floor(rank / x) % y) + 2 ** 20 * Math.floor(rank / x / y));
+      const expected = sequence(
+        x * y * z,
+        (rank) => (rank % x) + 1024 * (Math.floor(rank / x) % y) + 2 ** 20 * Math.floor(rank / x / y),
+      );
       assert.deepEqual(await run("ranks", { block: [x, y, z] }, x * y * z), expected, `${[x, y, z]}`);
     }
   });
@@ -55,8 +74,16 @@ onBothPaths("what kernels compute", "semantics.hip", (test) => {
 
 describe("what the CPU device cannot run is refused by name and line", needsCpu, () => {
   const cases = {
-    "a function with no definition": ["__device__ int absent(int);", "absent(1)", /source\.hip:3: .*absent.*no definition/],
-    "a variable with no definition": ["extern __device__ int absent;", "absent", /source\.hip:3: .*absent.*no definition/],
+    "a function with no definition": [
+      "__device__ int absent(int);",
+      "absent(1)",
+      /source\.hip:3: .*absent.*no definition/,
+    ],
+    "a variable with no definition": [
+      "extern __device__ int absent;",
+      "absent",
+      /source\.hip:3: .*absent.*no definition/,
+    ],
     "a vendor's built-in": ["", "__nvvm_read_ptx_sreg_pm0()", /source\.hip:3: .*llvm\.nvvm\.read\.ptx\.sreg\.pm0/],
   };
   for (const [title, [declaration, use, message]] of Object.entries(cases)) {

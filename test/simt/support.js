@@ -24,9 +24,9 @@ export function onBothPaths(title, file, declare) {
       after(() => device?.dispose());
 
       const run = async (name, config, outputLength, ...args) => {
-          const out = device.alloc("i32", outputLength);
-          module.kernel(name).launch({ grid: 1, ...config }, out, ...args);
-          return [...(await out.read())];
+        const out = device.alloc("i32", outputLength);
+        module.kernel(name).launch({ grid: 1, ...config }, out, ...args);
+        return [...(await out.read())];
       };
       const expectPath = (name, path, reason) => {
         const { info } = module.kernel(name);

@@ -21,14 +21,20 @@ onBothPaths("threads that wait", "waiting.hip", (test) => {
 
   test("a warp spins on a later warp's flag", async ({ run, expectPath }) => {
     expectPath("warpWaitsForWarp", "vector");
-    assert.deepEqual(await run("warpWaitsForWarp", { block: 128 }, 128), sequence(128, (t) => 8 >> (t >> 5)));
+    assert.deepEqual(
+      await run("warpWaitsForWarp", { block: 128 }, 128),
+      sequence(128, (t) => 8 >> (t >> 5)),
+    );
   });
 
   test("a block spins on other blocks", async ({ run, expectPath }) => {
     const config = { grid: 8, block: 64, cooperative: true };
     expectPath("blockWaitsForBlocks", "vector");
     const out = await run("blockWaitsForBlocks", config, 17);
-    assert.deepEqual(out.slice(9), sequence(8, (block) => (block + 10) * 100 + 10 + ((block + 1) % 8)));
+    assert.deepEqual(
+      out.slice(9),
+      sequence(8, (block) => (block + 10) * 100 + 10 + ((block + 1) % 8)),
+    );
     expectPath("onePollsForItsBlock", "vector");
     assert.deepEqual(await run("onePollsForItsBlock", config, 9), Array(9).fill(8));
   });
@@ -44,12 +50,18 @@ onBothPaths("threads that wait", "waiting.hip", (test) => {
     const shuffled = sequence(32, (t) => (t % 2 ? (t - 1) * 100 + 1 : -(t + 1) * 10));
     assert.deepEqual(await run("shuffleFromBothBranches", { block: 32 }, 32), shuffled);
     expectPath("barrierFromBothBranches", "lanes", /meet from different branches, at the barriers/);
-    assert.deepEqual(await run("barrierFromBothBranches", { block: 64 }, 64), sequence(64, (t) => (t % 2 ? 1 - t : 2 * t + 2)));
+    assert.deepEqual(
+      await run("barrierFromBothBranches", { block: 64 }, 64),
+      sequence(64, (t) => (t % 2 ? 1 - t : 2 * t + 2)),
+    );
   });
 
   test("what a thread writes before it leaves is there after the next barrier", async ({ run, expectPath }) => {
     expectPath("writeAndLeave", "vector");
-    assert.deepEqual(await run("writeAndLeave", { block: 64 }, 32), sequence(32, (index) => 2 * index + 1));
+    assert.deepEqual(
+      await run("writeAndLeave", { block: 64 }, 32),
+      sequence(32, (index) => 2 * index + 1),
+    );
     assert.deepEqual(await run("writeAndLeaveLoop", { block: 64 }, 1), [2016]);
   });
 

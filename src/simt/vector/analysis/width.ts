@@ -34,7 +34,9 @@ function liveBytes(blocks: readonly Block[], divergence: Divergence): number {
   const isAddress = (value: Value): boolean => isOp(value, "offset", "sext", "zext") && value.type.size === 8;
   const takesRegisters = (value: Value): boolean =>
     own.has(value) && value.type !== i1 && !isAddress(value) && divergence.shapeOf(value) === varying;
-  const live = new Set(code.filter(({ op }) => op === "phi").flatMap(({ operands }) => operands.filter(takesRegisters)));
+  const live = new Set(
+    code.filter(({ op }) => op === "phi").flatMap(({ operands }) => operands.filter(takesRegisters)),
+  );
   let bytes = [...live].reduce((sum, { type }) => sum + type.size, 0);
   let most = bytes;
   for (const each of code.toReversed()) {

@@ -81,9 +81,7 @@ export class WindowAccess {
   /** One vector for each field. */
   load(bases: readonly Value[], fieldCount: number): Value[] {
     const { warp, windows } = this;
-    const loaded = this.withFastPath(() =>
-      windows.map((window) => this.loadWindow(window, bases)),
-    );
+    const loaded = this.withFastPath(() => windows.map((window) => this.loadWindow(window, bases)));
     const sources = range(fieldCount).map((): Source[] => []);
     for (const [window, { uses }] of windows.entries()) {
       for (const [index, users] of uses.entries()) {
@@ -92,7 +90,9 @@ export class WindowAccess {
     }
     const length = this.lanesInRegister;
     return sources.map((field) =>
-      warp.concatenate(range(warp.lanes / length).map((at) => this.collect(field.slice(at * length, (at + 1) * length)))),
+      warp.concatenate(
+        range(warp.lanes / length).map((at) => this.collect(field.slice(at * length, (at + 1) * length))),
+      ),
     );
   }
 
@@ -190,7 +190,11 @@ export class WindowAccess {
   private maskOf(uses: readonly Use[][]): Value {
     const { warp } = this;
     const { builder } = warp;
-    if (warp.isFull) return constantVector(i1, uses.map((users) => Number(users.length > 0)));
+    if (warp.isFull)
+      return constantVector(
+        i1,
+        uses.map((users) => Number(users.length > 0)),
+      );
     const lanes = uses.flat().map(({ lane }) => lane);
     const first = Math.min(...lanes);
     if (uses.every((users, element) => users.length === 1 && users[0]!.lane === first + element)) {
@@ -199,7 +203,10 @@ export class WindowAccess {
     // Tests the mask's bits in elements as wide as the data's, where they fit, so that the test takes one register.
     const type = intType(Math.max(powerOfTwoAbove(Math.max(...lanes) - first + 1), this.element.size * 8));
     const bits = builder.resize(builder.binary("lshr", warp.bitsOf(), first), type);
-    const wanted = constantVector(type, uses.map((users) => laneSet(users) >> BigInt(first)));
+    const wanted = constantVector(
+      type,
+      uses.map((users) => laneSet(users) >> BigInt(first)),
+    );
     return builder.compare("ne", builder.binary("and", warp.splat(bits, uses.length), wanted), 0);
   }
 }

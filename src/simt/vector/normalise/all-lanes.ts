@@ -38,7 +38,8 @@ function sizeOf(blocks: readonly Block[]): number {
 /** Whether a condition only compares thread indices with limits. */
 function isBoundsCheck(condition: Value, divergence: Divergence): boolean {
   if (condition.kind !== "instruction" || isUniform(divergence.shapeOf(condition))) return true;
-  if (isOp(condition, "and", "or", "xor", "select")) return condition.operands.every((each) => isBoundsCheck(each, divergence));
+  if (isOp(condition, "and", "or", "xor", "select"))
+    return condition.operands.every((each) => isBoundsCheck(each, divergence));
   if (!isOp(condition, "icmp") || /eq|ne/.test(condition.predicate!)) return false;
   const isIndex = (value: Value): boolean =>
     divergence.shapeOf(value) !== varying || (isOp(value, "sext", "zext") && isIndex(value.operands[0]!));
@@ -49,7 +50,9 @@ function addCopy(fn: IrFunction, guard: Block, region: readonly Block[], whenTru
   const { blocks, values } = cloneBlocks(region);
   for (const [block, copy] of blocks) {
     fn.blocks.push(copy);
-    for (const phi of successorsOf(block).filter((next) => !blocks.has(next)).flatMap(phisOf)) {
+    for (const phi of successorsOf(block)
+      .filter((next) => !blocks.has(next))
+      .flatMap(phisOf)) {
       const incoming = phi.operands[phi.blocks.indexOf(block)]!;
       phi.operands.push(values.get(incoming) ?? incoming);
       phi.blocks.push(copy);
@@ -59,7 +62,8 @@ function addCopy(fn: IrFunction, guard: Block, region: readonly Block[], whenTru
   const builder = new Builder(guard, fn.blocks);
   const masked = builder.newBlock();
   masked.instructions.push(branch);
-  for (const phi of branch.blocks.flatMap(phisOf)) phi.blocks = phi.blocks.map((from) => (from === guard ? masked : from));
+  for (const phi of branch.blocks.flatMap(phisOf))
+    phi.blocks = phi.blocks.map((from) => (from === guard ? masked : from));
   const passes = whenTrue ? branch.operands[0]! : builder.binary("xor", branch.operands[0]!, 1);
   builder.branch(builder.call(intrinsics.allLanes, i1, passes), blocks.get(region[0]!)!, masked, 0);
 }
