@@ -12,6 +12,9 @@ export const title = "GPU hostcalls: median of five rounds; CUDA's printf runs o
 const lines = 1_000_000;
 const options = { summary: median, warmUps: 1 };
 
+const fateOf = ({ delivered }) =>
+  delivered === undefined ? "CUDA was stopped unfinished" : `CUDA delivered ${delivered} lines`;
+
 export async function* rows(wanted) {
   const program = buildWithNvcc(new URL("peers/hostcall-contender.cu", import.meta.url));
   const peers = { usual: program && new Contender(program, []), roomy: program && new Contender(program, ["1024"]) };
@@ -32,12 +35,12 @@ export async function* rows(wanted) {
     "thread calls to a plain handler": () => rate(perThread, 20, 20),
     async "a million lines of printf"() {
       const { hipts } = await interleave({ hipts: () => printTime(device, lines) }, options);
-      const [usual, roomy] = [await printWith(peers.usual), await printWith(peers.roomy)];
+      const [roomy, usual] = [await printWith(peers.roomy), await printWith(peers.usual)];
       return {
         unit: "ms",
         figures: { hipts, CUDA: usual?.milliseconds, "CUDA, 1 GiB buffer": roomy?.milliseconds },
         target: faster(10, "CUDA"),
-        note: usual && `CUDA delivered ${usual.delivered} lines, and ${roomy.delivered} with the larger buffer`,
+        note: usual && `${fateOf(usual)}; with the larger buffer ${fateOf(roomy)}`,
       };
     },
     "peak memory at 10M lines": () => ({ ...memoryRow("gpu"), target: within(1.25) }),

@@ -108,10 +108,7 @@ class Batch implements Gathering {
     for (const { message } of others.length > 0 ? this.#calls : []) {
       const loans: Loan[] = [];
       this.#loans.push(loans);
-      for (let lane = 0; lane < message.lanes; lane++) {
-        marshaller.beginLane();
-        for (const [index, values] of others) values.push(marshaller.read(index, message, lane, loans));
-      }
+      for (const [index, values] of others) values.push(...marshaller.readColumn(index, message, loans));
     }
     return columns;
   }

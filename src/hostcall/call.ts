@@ -115,7 +115,7 @@ export function corruptCall(): HipError {
   return new HipError(
     "hipErrorIllegalState",
     "fault",
-    "A hostcall's packet is corrupt: did a kernel write out of bounds?",
+    "A hostcall's packet is corrupt: did a kernel write out of bounds, or a profiler replay it?",
   );
 }
 

@@ -25,30 +25,30 @@ export interface HostcallCallers {
  */
 export type HostcallHandler = ((...args: never[]) => unknown) | { batch(...args: never[]): unknown };
 
-/** One of these is made for every call, so it works out nothing until it is asked. */
+/** One is made for every call, so it works out nothing until it is asked, and has no `#` fields. */
 export class Caller implements HostcallCaller {
-  readonly #call: Call;
-  readonly #lane: number;
+  declare private readonly call: Call;
+  declare private readonly lane: number;
 
   constructor(call: Call, lane: number) {
-    this.#call = call;
-    this.#lane = lane;
+    this.call = call;
+    this.lane = lane;
   }
 
   get kernel(): string {
-    return this.#call.launch.owner.kernel;
+    return this.call.launch.owner.kernel;
   }
 
   get block(): Dim3 {
-    return this.#call.block;
+    return this.call.block;
   }
 
   get thread(): Dim3 {
-    return this.#call.threadOf(this.#lane);
+    return this.call.threadOf(this.lane);
   }
 
   get signal(): AbortSignal {
-    return this.#call.launch.signal;
+    return this.call.launch.signal;
   }
 
   toJSON(): Omit<HostcallCaller, "signal"> {

@@ -1,6 +1,8 @@
 // The host's side of the channel's memory: finds packets, in an order that respects each thread's, and answers them.
 import { type ChannelLayout, slotsPerBell, unwaitedBit } from "./protocol.js";
 
+const lineWords = 16;
+const noSlots: readonly number[] = [];
 const answersPerFence = 64;
 const fenceWord = new Int32Array(new SharedArrayBuffer(4));
 
@@ -49,27 +51,39 @@ export class Channel {
    * The slots to serve next, which include all that were found before this call. A scan can find a call and miss one
    * that came before it, so a slot is taken only once another scan has followed a ticket at least as high as its own.
    */
-  take(): number[] {
-    if (this.#found.length === 0 && !this.scan()) return [];
+  take(): readonly number[] {
+    if (this.#found.length === 0 && !this.scan()) return noSlots;
     const { tickets } = this;
-    const base = tickets[this.#found[0]!]!;
+    const taken = this.#found;
+    const base = tickets[taken[0]!]!;
     const age = (slot: number): number => (tickets[slot]! - base) | 0;
-    const newest = this.#found.reduce((highest, slot) => Math.max(highest, age(slot)), 0);
+    this.#found = [];
     fence();
-    this.scan();
-    const taken: number[] = [];
-    const left: number[] = [];
-    for (const slot of this.#found) (age(slot) <= newest ? taken : left).push(slot);
-    this.#found = left;
+    if (this.scan()) {
+      const newest = taken.reduce((highest, slot) => Math.max(highest, age(slot)), 0);
+      for (const slot of this.#found.splice(0)) (age(slot) <= newest ? taken : this.#found).push(slot);
+    }
     fence();
     // Nothing can follow a call that waits, so such calls need no order among themselves.
-    const needsOrder = taken.some((slot) => (tickets[slot]! & unwaitedBit) !== 0);
+    const needsOrder = taken.length > 1 && taken.some((slot) => (tickets[slot]! & unwaitedBit) !== 0);
     return needsOrder ? taken.sort((a, b) => age(a) - age(b)) : taken;
   }
 
   /** Where the slot's header is in `words`. */
   headerAt(slot: number): number {
     return this.layout.host.headers + slot * this.layout.headerStride;
+  }
+
+  /** Loads the start of several packets at once, as each is far from this core's cache. */
+  prefetch(slots: readonly number[], from: number, to: number): void {
+    const { words } = this;
+    let sum = 0;
+    for (let index = from; index < to; index++) {
+      const at = this.headerAt(slots[index]!);
+      sum ^= words[at]! ^ words[at + lineWords]! ^ words[at + 2 * lineWords]!;
+    }
+    // Keeps the loads from being optimised away.
+    fenceWord[0] = sum;
   }
 
   /** The device sees this by the next `flush`. */

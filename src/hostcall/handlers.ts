@@ -42,8 +42,11 @@ export function whenSettled<T>(
 export class ThreadService implements Service {
   readonly #marshaller: Marshaller;
   readonly #handler: HandlerFunction;
+  readonly #owner: object;
 
-  constructor(marshaller: Marshaller, handler: HandlerFunction) {
+  /** The handler is called as a method of `owner`. */
+  constructor(marshaller: Marshaller, handler: HandlerFunction, owner: object) {
+    this.#owner = owner;
     this.#marshaller = marshaller;
     this.#handler = handler;
   }
@@ -55,45 +58,62 @@ export class ThreadService implements Service {
   }
 
   #run(call: Call): void {
-    const { launch, message } = call;
-    const marshaller = this.#marshaller;
-    const { name } = marshaller.declaration;
-    const results: unknown[] = new Array(message.lanes);
+    const { launch } = call;
+    const { name, parameters } = this.#marshaller.declaration;
+    const results: unknown[] = new Array(call.message.lanes);
     const loans: Loan[] = [];
-    let isAsync = false;
     try {
-      // A handler may abort its own launch, and the slot is then the device's again.
-      for (let lane = 0; lane < message.lanes && call.isPending; lane++) {
-        const result = this.#callHandler(call, lane, loans);
-        results[lane] = result;
-        isAsync ||= isThenable(result);
+      const columns: unknown[][] = [];
+      for (let index = 0; index < parameters.length; index++)
+        columns.push(this.#marshaller.readColumn(index, call.message, loans));
+      const hasObjects = callForEachLane(this.#handler, this.#owner, call, columns, results);
+      if (hasObjects && results.some(isThenable)) {
+        whenSettled(launch, name, Promise.all(results), (values) => this.#answer(call, values, loans));
+      } else if (call.isPending) {
+        this.#answer(call, results, loans);
       }
-      if (!isAsync && call.isPending) this.#answer(call, results, loans);
     } catch (thrown) {
+      // Earlier lanes' promises may yet reject.
+      Promise.allSettled(results);
       failHandler(launch, name, thrown);
     }
-    if (isAsync) whenSettled(launch, name, Promise.all(results), (values) => this.#answer(call, values, loans));
   }
 
   #answer(call: Call, results: readonly unknown[], loans: readonly Loan[]): void {
     this.#marshaller.reply(call, results, 0, loans);
     call.launch.answer(call);
   }
+}
 
-  #callHandler(call: Call, lane: number, loans: Loan[]): unknown {
-    const marshaller = this.#marshaller;
-    const handler = this.#handler;
-    const { message } = call;
-    const count = marshaller.rows.length;
+/** Returns whether any result is an object. Spreading the arguments would cost more than a quick handler does. */
+function callForEachLane(
+  handler: HandlerFunction,
+  owner: object,
+  call: Call,
+  columns: unknown[][],
+  results: unknown[],
+): boolean {
+  const count = columns.length;
+  const lanes = results.length;
+  const a = columns[0]!;
+  const b = columns[1]!;
+  const c = columns[2]!;
+  let hasObjects = false;
+  // A handler may abort its own launch.
+  for (let lane = 0; lane < lanes && call.isPending; lane++) {
     const caller = new Caller(call, lane);
-    if (count === 0) return handler(caller);
-    marshaller.beginLane();
-    const first = marshaller.read(0, message, lane, loans);
-    if (count === 1) return handler(first, caller);
-    const second = marshaller.read(1, message, lane, loans);
-    if (count === 2) return handler(first, second, caller);
-    const args = [first, second];
-    for (let index = 2; index < count; index++) args.push(marshaller.read(index, message, lane, loans));
-    return handler(...args, caller);
+    let result: unknown;
+    if (count === 0) result = handler.call(owner, caller);
+    else if (count === 1) result = handler.call(owner, a[lane], caller);
+    else if (count === 2) result = handler.call(owner, a[lane], b[lane], caller);
+    else if (count === 3) result = handler.call(owner, a[lane], b[lane], c[lane], caller);
+    else result = handler.call(owner, ...rowOf(columns, lane), caller);
+    results[lane] = result;
+    if (typeof result === "object") hasObjects = true;
   }
+  return hasObjects;
+}
+
+function rowOf(columns: readonly unknown[][], lane: number): unknown[] {
+  return columns.map((column) => column[lane]);
 }

@@ -34,15 +34,25 @@ export interface Loan {
 type Reader = (table: Table, lane: number, loans: Loan[]) => unknown;
 type Writer = (table: Table, lane: number, value: unknown) => void;
 
-/** Where the next string or span of the lane that is being read begins. */
-let pieceRow = 0;
+/** The commonest types are read and written in line: a call to a codec would cost as much as a quick handler. */
+const Word = { other: 0, i32: 1, u32: 2, f32: 3 } as const;
+
+function wordOf({ form, type }: Carriage): number {
+  return form === "value" && type.kind === "scalar" && type.scalar in Word ? Word[type.scalar as "i32"] : Word.other;
+}
+
+/** By lane, where the next string or span of the message that is being read begins. */
+const pieceRows = new Int32Array(64);
 
 export class Marshaller {
   readonly declaration: HostcallDeclaration;
   /** Where each argument is in the message. */
   readonly rows: readonly number[];
   readonly #headRows: number;
+  readonly #firstPiece: number;
   readonly #readers: readonly Reader[];
+  readonly #argumentWords: readonly number[];
+  readonly #resultWord: number;
   readonly #resultRows: number;
   readonly #writeResult: Writer | undefined;
   readonly #resultCodec: PieceCodec | undefined;
@@ -56,7 +66,10 @@ export class Marshaller {
       return row - rowsOf(parameter);
     });
     this.#headRows = row;
+    this.#firstPiece = parameters.findIndex(({ form }) => form !== "value");
     this.#readers = parameters.map((parameter, index) => readerFor(parameter, this.rows[index]!));
+    this.#argumentWords = parameters.map(wordOf);
+    this.#resultWord = wordOf(result);
     this.#resultRows = rowsOf(result);
     this.#writeResult = result.form === "value" ? writerFor(result.type) : undefined;
     this.#resultCodec = result.form === "value" || result.form === "nothing" ? undefined : pieceCodecFor(result);
@@ -67,13 +80,21 @@ export class Marshaller {
     checkRows(message, this.#headRows, 0);
   }
 
-  /** A lane's strings and spans have to be read in order, after this. */
-  beginLane(): void {
-    pieceRow = this.#headRows;
-  }
-
-  read(index: number, message: Table, lane: number, loans: Loan[]): unknown {
-    return this.#readers[index]!(message, lane, loans);
+  /** Each lane's value of one argument. A message's arguments have to be read in order. */
+  readColumn(index: number, message: Table, loans: Loan[]): unknown[] {
+    const { words, view, lanes } = message;
+    const column: unknown[] = new Array(lanes);
+    const word = this.#argumentWords[index];
+    const at = message.base + this.rows[index]! * lanes;
+    if (word === Word.i32) for (let lane = 0; lane < lanes; lane++) column[lane] = words[at + lane];
+    else if (word === Word.u32) for (let lane = 0; lane < lanes; lane++) column[lane] = words[at + lane]! >>> 0;
+    else if (word === Word.f32)
+      for (let lane = 0; lane < lanes; lane++) column[lane] = view.getFloat32(4 * (at + lane), true);
+    else {
+      if (index === this.#firstPiece) pieceRows.fill(this.#headRows);
+      for (let lane = 0; lane < lanes; lane++) column[lane] = this.#readers[index]!(message, lane, loans);
+    }
+    return column;
   }
 
   /** Writes the reply of a call whose first lane's result is `results[first]`. Throws a `BadValue`. */
@@ -102,7 +123,17 @@ export class Marshaller {
 
   #writeResults(table: Table, results: ArrayLike<unknown>, first: number): void {
     const write = this.#writeResult;
-    if (write !== undefined) for (let lane = 0; lane < table.lanes; lane++) write(table, lane, results[first + lane]);
+    if (write === undefined) return;
+    const { words, view, base, lanes } = table;
+    const word = this.#resultWord;
+    for (let lane = 0; lane < lanes; lane++) {
+      const value = results[first + lane];
+      if (typeof value !== "number") write(table, lane, value);
+      else if (word === Word.i32 ? (value | 0) === value : word === Word.u32 && value >>> 0 === value)
+        words[base + lane] = value;
+      else if (word === Word.f32 && Math.abs(value) < 3.4e38) view.setFloat32(4 * (base + lane), value, true);
+      else write(table, lane, value);
+    }
   }
 
   #resultPieces(result: unknown): Int32Array[] {
@@ -152,9 +183,9 @@ function pieceReader(carriage: Carriage, row: number): Reader {
   return (table, lane, loans) => {
     const bytes = table.words[table.base + row * table.lanes + lane]!;
     if (bytes === nullLength && carriage.form === "text") return null;
-    const piece = { words: readPiece(table, lane, pieceRow, bytes), bytes };
+    const piece = { words: readPiece(table, lane, pieceRows[lane]!, bytes), bytes };
     const value = codec.decode(piece);
-    pieceRow += piece.words.length;
+    pieceRows[lane]! += piece.words.length;
     if (carriage.form === "mutableSpan") loans.push({ lane, value, piece, codec });
     return value;
   };

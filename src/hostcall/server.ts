@@ -30,7 +30,7 @@ export class Server {
   /** By slot. */
   readonly #pending: (Call | undefined)[];
   /** The slots of the current round, and how many have been served. */
-  #round: number[] = [];
+  #round: readonly number[] = [];
   #served = 0;
   readonly #gatherings = new Set<Gathering>();
   /** Calls that did not wait, which have to be served before any other. */
@@ -159,7 +159,10 @@ export class Server {
     let now = start;
     for (let stride = 1; this.#served < round.length && now < end; ) {
       const stop = Math.min(this.#served + stride, round.length);
+      this.channel.prefetch(round, this.#served, stop);
       while (this.#served < stop) this.#serve(round[this.#served++]!);
+      // The last answer should not wait for the clock.
+      if (stop === round.length) this.channel.flush();
       const before = now;
       now = performance.now();
       stride = now - before < spinMilliseconds ? Math.min(2 * stride, maxPacketsPerClock) : 1;

@@ -40,7 +40,7 @@ function handlerNamed(handlers: Handlers, name: string): HostcallHandler | undef
 function serviceFor(declaration: HostcallDeclaration, handlers: Handlers): Service {
   const handler = handlers[declaration.name];
   const marshaller = new Marshaller(declaration);
-  if (typeof handler === "function") return new ThreadService(marshaller, handler.bind(handlers) as HandlerFunction);
+  if (typeof handler === "function") return new ThreadService(marshaller, handler as HandlerFunction, handlers);
   if (typeof handler?.batch === "function")
     return new BatchService(marshaller, handler.batch.bind(handler) as HandlerFunction);
   throw invalidValue(`hostcalls.${declaration.name}`, "a function, or an object with a function `batch`", handler);

@@ -4,9 +4,9 @@ import { fileURLToPath } from "node:url";
 import { onEachDevice } from "../support/devices.js";
 
 onEachDevice("hostcalls in a process", (test, id) => {
-  function play(scenario) {
+  function play(scenario, env) {
     const script = fileURLToPath(new URL("scenarios.js", import.meta.url));
-    const options = { encoding: "utf8", timeout: 60_000, maxBuffer: 2 ** 26 };
+    const options = { encoding: "utf8", timeout: 60_000, maxBuffer: 2 ** 26, env: { ...process.env, ...env } };
     const { stdout, stderr, status, signal } = spawnSync(process.execPath, [script, scenario, id], options);
     assert.equal(stderr, "");
     return { printed: stdout, end: signal ?? status };
@@ -16,8 +16,10 @@ onEachDevice("hostcalls in a process", (test, id) => {
     assert.deepEqual(play("unawaited"), { printed: "a line\n".repeat(100_000), end: 0 });
   });
 
-  test("keeps a handler's own output in order with its caller's", () => {
-    assert.deepEqual(play("interleaved"), { printed: "kernel 0\nhandler 0\nkernel 1\nhandler 1\n", end: 0 });
+  test("keeps a handler's own output in order with its caller's, also where launches block", () => {
+    const expected = { printed: "kernel 0\nhandler 0\nkernel 1\nhandler 1\n", end: 0 };
+    assert.deepEqual(play("interleaved"), expected);
+    assert.deepEqual(play("interleaved", { CUDA_LAUNCH_BLOCKING: "1", HIP_LAUNCH_BLOCKING: "1" }), expected);
   });
 
   test("exits, and terminates a worker, while threads wait", () => {

@@ -99,7 +99,7 @@ struct Slot {
   }
 
   __HIPTS_DEVICE void wait(unsigned polls) const {
-    if (pause(polls) && fromLeader(loadAcquire(channel().abortWord))) endThread();
+    if (pause(polls, index < slotsPerBell) && fromLeader(loadAcquire(channel().abortWord))) endThread();
   }
 
   static __HIPTS_DEVICE bool tryClaim(unsigned index) {

@@ -56,10 +56,11 @@ __HIPTS_DEVICE unsigned blockSize(int axis) { return axis == 0 ? blockDim.x : ax
 #endif
 
 #if defined(HIPTS_NVIDIA) || defined(HIPTS_AMD)
-// Each poll crosses the bus, so thousands of waiting warps must poll seldom. Returns whether the wait has grown long.
-__HIPTS_DEVICE bool pause(unsigned polls) {
-  constexpr unsigned eagerPolls = 12;
-  if (polls >= eagerPolls) __nanosleep(polls < eagerPolls + 16 ? 512 << (polls - eagerPolls) / 2 : 131072);
+// Each poll crosses the bus and slows the host's own accesses, so only a few warps may be eager. The others double
+// their sleep. Returns whether the wait has grown long.
+__HIPTS_DEVICE bool pause(unsigned polls, bool isEager) {
+  const int doublings = isEager ? int(min(polls, 64u)) - 24 : int(min(polls, 64u));
+  if (doublings >= 0) __nanosleep(2048 << min(doublings, 7));
   return polls % 32 == 31;
 }
 #else
@@ -67,7 +68,7 @@ __HIPTS_DEVICE unsigned launchTag() { return __hipts_caller_tag(); }
 [[noreturn]] __HIPTS_DEVICE void endThread() { __hipts_exit(); }
 
 // A worker sleeps when its blocks stop changing, so the count of polls must stay unused.
-__HIPTS_DEVICE bool pause(unsigned) {
+__HIPTS_DEVICE bool pause(unsigned, bool) {
   __hipts_yield();
   return false;
 }

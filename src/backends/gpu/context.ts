@@ -27,6 +27,8 @@ export class Context extends Driver {
   /** How much of the driver's queues all streams take together. */
   load = 0;
   lost: HipError | undefined;
+  /** Set while another thread is inside a launch that blocks. Queues then neither submit nor poll. */
+  blockedBy: Promise<void> | undefined;
   readonly #onLost: (error: HipError) => void;
   readonly #cancelHook: (() => void) | undefined;
   #failedRelease: HipError | undefined;

@@ -77,7 +77,7 @@ export class Progress {
 
   /** Asks the driver, and returns `completed`. On a lost context everything is. */
   poll(): number {
-    if (this.completed === this.sent) return this.completed;
+    if (this.completed === this.sent || this.#context.blockedBy) return this.completed;
     const context = this.#context;
     context.enter();
     while (this.#checkpoints.length > 0) {

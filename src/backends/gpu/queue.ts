@@ -2,9 +2,10 @@
 //
 // The first launch of a run goes to the driver at once. Those that follow it before the next microtask are a burst,
 // and are gathered into batches, which chains.ts sends much faster than the driver takes single launches.
-import type { HipError } from "../../base/errors.js";
+import { asHipError, type HipError } from "../../base/errors.js";
 import type { DeviceCommand, LaunchCommand } from "../commands.js";
 import type { BackendKernel, BackendQueue, QueueOptions } from "../contract.js";
+import { launchAside, launchesBlock } from "./blocking-launch.js";
 import { Chains } from "./chains.js";
 import type { Context, ContextQueue } from "./context.js";
 import type { Encoder } from "./encoder.js";
@@ -57,6 +58,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
   }
 
   submit(command: DeviceCommand): number | Promise<void> {
+    if (this.#context.blockedBy) return this.#context.blockedBy;
     if (this.#progress.isFull && !this.#findRoom()) return this.#whenThereIsRoom();
     if (this.#context.lost) throw this.#context.lost;
     // A kernel that calls the host has a server waiting for it, so it is never kept back.
@@ -132,7 +134,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
   }
 
   #beginRun(): void {
-    if (!this.#context.table.batchesLaunches) return;
+    if (!this.#context.table.batchesLaunches || launchesBlock) return;
     this.#inRun = true;
     this.#batchesInRun = 0;
     settled.then(this.#endRun);
@@ -178,6 +180,15 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     this.#progress.didSend(1, loadOf(command));
   }
 
+  #launchAside(command: LaunchCommand, ticket: number): void {
+    const context = this.#context;
+    context.blockedBy = launchAside(context, command, this.#stream)
+      .catch((error: unknown) => context.lost ?? this.#options.onFailure(ticket, asHipError(error)))
+      .then(() => {
+        context.blockedBy = undefined;
+      });
+  }
+
   /** Returns how much of the driver's queue the command takes. */
   #send(command: DeviceCommand): number {
     if (command.kind === "marker" && command.timer === undefined) return 0;
@@ -185,7 +196,8 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     this.#progress.willSend();
     switch (command.kind) {
       case "launch":
-        this.#encoder.launch(command, stream);
+        if (launchesBlock && command.callerTag !== 0) this.#launchAside(command, this.#submitted + 1);
+        else this.#encoder.launch(command, stream);
         this.#remember(command.kernel, this.#submitted + 1);
         return loadOf(command);
       case "copy":
