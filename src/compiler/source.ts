@@ -1,7 +1,8 @@
-// What hipts puts around a user's source: its name, and requests for template instances.
+// What hipts puts around a user's source: its macros, its name, and requests for template instances.
 import { HipError, invalidValue } from "../base/errors.js";
 import type { CompileRequest } from "./contract.js";
 
+const headerSetting = /^(NDEBUG$|_|HIP|CUDA_)/;
 const instancePrefix = "__hipts_instance_";
 const instanceFunction = /^define [^\n]*@__hipts_instance_(\d+)\([^\n]*\n(.*?)^}\n/gms;
 
@@ -11,9 +12,18 @@ export function lineDirective(name: string): string {
   return `#line 1 "${escaped}"\n`;
 }
 
-/** `-D` arguments for any compiler. */
+/** `-D` arguments, for the macros that configure the headers which come before the source. */
 export function defineArguments({ defines }: CompileRequest): string[] {
-  return Object.entries(defines).map(([name, value]) => `-D${name}=${value}`);
+  const settings = Object.entries(defines).filter(([name]) => headerSetting.test(name));
+  return settings.map(([name, value]) => `-D${name}=${value}`);
+}
+
+/** What follows those headers: the other macros, whose names they may use for something else, and the source. */
+export function definedSource({ defines, name, text }: CompileRequest): string {
+  const own = Object.entries(defines).filter(([macro]) => !headerSetting.test(macro));
+  // The comment keeps a value's last backslash from joining the next line to it.
+  const directives = own.map(([macro, value]) => `#define ${macro} ${value} /**/\n`);
+  return `${lineDirective("defines")}${directives.join("")}${lineDirective(name)}${text}\n\n`;
 }
 
 /** The name of a requested instance, once it is known to be nothing but a name. */
@@ -25,14 +35,14 @@ export function checkedInstanceName(spelling: string): string {
 }
 
 /** The text to give clang: the user's source under its own name, then a function that names each instance. */
-export function sourceForClang({ text, name, kernels }: CompileRequest): string {
-  const requests = kernels.map((spelling, index) => {
+export function sourceForClang(request: CompileRequest): string {
+  const requests = request.kernels.map((spelling, index) => {
     // clang 19 lets no device function name a kernel, but it may use a constant that does.
     const constant = `constexpr auto __hipts_address_${index} = &${checkedInstanceName(spelling)};`;
     const head = `extern "C" __attribute__((device, used, nodebug)) void* ${instancePrefix}${index}()`;
     return `${lineDirective(`kernels[${index}]`)}${constant}\n${head} { return (void*)__hipts_address_${index}; }\n`;
   });
-  return `${lineDirective(name)}${text}\n\n${requests.join("")}`;
+  return definedSource(request) + requests.join("");
 }
 
 /**

@@ -71,6 +71,13 @@ for (const { name, needs, compile, call, unknown } of vendors) {
       assert.equal(await itemOf("int"), "char");
     });
 
+    it("takes macros whose names its own headers use, and one that steers those", async () => {
+      const defines = { T: "short", n: "4", x: "data", "TWICE(v)": "2 * (v)", SLASH: "\\", NDEBUG: "1" };
+      const source = "__global__ void k(T (*x)[TWICE(n)]) { assert(not even C); }";
+      const [parameter] = (await compile(source, { defines })).description.kernels[0].parameters;
+      assert.deepEqual([parameter.name, parameter.type.pointee.name], ["data", "short[8]"]);
+    });
+
     it("takes headers with a byte-order mark or any line ending, and tells those of one name apart", async (t) => {
       const directory = folderWith(t, {
         "a/top.h": '\uFEFF#include "item.h"\r\n#include <b/top.h>\r\n',

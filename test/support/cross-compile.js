@@ -10,6 +10,9 @@ import { amdArchitectures } from "./compilers.js";
 const everywhere = process.env.CI ? ["sm_90", ...amdArchitectures] : [];
 const architectures = process.env.HIPTS_TEST_CROSS?.split(",").filter(Boolean) ?? everywhere;
 
+/** The one reason for which a source may fail to compile: gfx942 has no texture units. */
+const noTextureUnits = /image\/texture API not supported/;
+
 export function crossCompileOn(device) {
   if (device.properties.kind !== "cpu" || architectures.length === 0) return;
   const cpuCompiler = createCpuCompiler({ warpSize: device.properties.warpSize, laneByLane: false });
@@ -29,7 +32,8 @@ export function crossCompileOn(device) {
 async function check(architecture, request, expected) {
   const compiled = await gpuCompilerFor(architecture)
     .compile(request)
-    .catch((error) => assert.fail(`The source does not compile for ${architecture}: ${error.message}`));
+    .catch((error) => assert.match(error.message, noTextureUnits, `It fails for ${architecture}: ${error.message}`));
+  if (compiled === undefined) return;
   assert.deepEqual({ [architecture]: signaturesOf(compiled) }, { [architecture]: expected });
   const hidden = readCodeObjects(compiled.binary)[0].kernels.flatMap((kernel) => kernel.hiddenArguments);
   assert.ok(!hidden.includes("hidden_hostcall_buffer"), `${architecture} asks for ROCm's own hostcall buffer`);

@@ -2,12 +2,12 @@
 import type { CodeObject } from "../../codeobject/code-object.js";
 import { readCodeObjects } from "../../codeobject/containers.js";
 import { describeCodeObject } from "../../codeobject/describe.js";
-import { cachedValue, type Product } from "../cache/index.js";
+import type { Product } from "../cache/index.js";
 import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
 import { parseWarnings } from "../diagnostics.js";
 import {
   binaryOf,
-  checkLanguage,
+  cachedCompile,
   commonOptions,
   instancesOf,
   noBinaryFor,
@@ -18,21 +18,11 @@ import {
 import { askFacts, runJob } from "../rtc/pool.js";
 import type { RtcLibrary } from "../rtc/protocol.js";
 import { checkedInstanceName } from "../source.js";
-import { searchHiprtc } from "../toolchains/rtc.js";
-import { fileIdentity, requireFound } from "../toolchains/search.js";
 
 /** `architecture` is such as "gfx90a" or "gfx90a:xnack-". hiprtc is not looked for until a source is compiled. */
 export function createHiprtcCompiler(architecture: string): Compiler {
-  let library: RtcLibrary | undefined;
   return {
-    async compile(request) {
-      checkLanguage(request);
-      library ??= { vendor: "hiprtc", path: requireFound(searchHiprtc()) };
-      const hiprtc = library;
-      return cachedValue(["hiprtc", fileIdentity(hiprtc.path), architecture, request], () =>
-        compile(hiprtc, architecture, request),
-      );
-    },
+    compile: cachedCompile("hiprtc", architecture, compile),
     async adopt(binary) {
       const code = bestFor(architecture, readCodeObjects(binary));
       return { binary: code.bytes, description: describeCodeObject(code), warnings: [] };

@@ -7,12 +7,12 @@ import { readDwarf } from "../../codeobject/debug/dwarf.js";
 import type { DebugEntry, DebugInfo, TypeFacts } from "../../codeobject/debug/entry.js";
 import { describeCodeObject, describeModule } from "../../codeobject/describe.js";
 import { withUsers } from "../../codeobject/reach.js";
-import { cachedValue, type Product } from "../cache/index.js";
+import type { Product } from "../cache/index.js";
 import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
 import { parseWarnings } from "../diagnostics.js";
 import {
   binaryOf,
-  checkLanguage,
+  cachedCompile,
   commonOptions,
   instancesOf,
   noBinaryFor,
@@ -23,8 +23,6 @@ import {
 import { askFacts, runJob } from "../rtc/pool.js";
 import type { RtcFacts, RtcJob, RtcLibrary } from "../rtc/protocol.js";
 import { checkedInstanceName } from "../source.js";
-import { searchNvrtc } from "../toolchains/rtc.js";
-import { fileIdentity, requireFound } from "../toolchains/search.js";
 import { cleanSource } from "./clean-source.js";
 import { probeTypes } from "./type-probe.js";
 
@@ -38,16 +36,8 @@ const assuredArgumentAlignment = 16;
 
 /** `architecture` is such as "sm_90", or "compute_90" for PTX. NVRTC is not looked for until a source is compiled. */
 export function createNvrtcCompiler(architecture: string): Compiler {
-  let library: RtcLibrary | undefined;
   return {
-    async compile(request) {
-      checkLanguage(request);
-      library ??= { vendor: "nvrtc", path: requireFound(searchNvrtc()) };
-      const nvrtc = library;
-      return cachedValue(["nvrtc", fileIdentity(nvrtc.path), architecture, request], () =>
-        compile(nvrtc, architecture, request),
-      );
-    },
+    compile: cachedCompile("nvrtc", architecture, compile),
     async adopt(binary) {
       const code = bestFor(architecture, readCodeObjects(binary));
       return { binary: loadable(code), description: describeCodeObject(code), warnings: [] };

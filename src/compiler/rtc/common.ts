@@ -4,25 +4,39 @@ import { join } from "node:path";
 import { HipError, unsupported } from "../../base/errors.js";
 import { includeDirectory } from "../../base/package.js";
 import type { CodeObject } from "../../codeobject/code-object.js";
-import type { Dependencies } from "../cache/index.js";
-import type { CompileRequest } from "../contract.js";
+import { cachedValue, type Dependencies, type Product } from "../cache/index.js";
+import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
 import { compileError } from "../diagnostics.js";
 import { toolFailure } from "../run-tool.js";
-import { defineArguments, lineDirective, notAKernel } from "../source.js";
-import type { RtcResult } from "./protocol.js";
+import { defineArguments, definedSource, lineDirective, notAKernel } from "../source.js";
+import { searchHiprtc, searchNvrtc } from "../toolchains/rtc.js";
+import { fileIdentity, requireFound } from "../toolchains/search.js";
+import type { RtcLibrary, RtcResult } from "./protocol.js";
 
 const deviceHeader = join(includeDirectory, "hipts", "device.h");
 
-/** Comes before the compiler is looked for, since installing one would not help. */
-export function checkLanguage({ language, name }: CompileRequest): void {
-  if (language === "opencl")
-    throw unsupported(`${name}: OpenCL C is not supported on a GPU yet. Open the device "cpu"`);
+export function programText(request: CompileRequest): string {
+  // hiprtc adds its requests for instances at the end. A zero byte would end the C string, and with it the source.
+  const ending = request.kernels.length > 0 ? lineDirective("kernels") : "";
+  return `#include "${deviceHeader}"\n${definedSource(request).replaceAll("\0", " ")}${ending}`;
 }
 
-export function programText({ text, name, kernels }: CompileRequest): string {
-  // hiprtc adds its requests for instances at the end. A zero byte would end the C string, and with it the source.
-  const ending = kernels.length > 0 ? lineDirective("kernels") : "";
-  return `#include "${deviceHeader}"\n${lineDirective(name)}${text.replaceAll("\0", " ")}\n\n${ending}`;
+/** Looks for the library at the first compile, and caches what `build` makes with it. */
+export function cachedCompile(
+  vendor: RtcLibrary["vendor"],
+  architecture: string,
+  build: (library: RtcLibrary, architecture: string, request: CompileRequest) => Promise<Product<CompiledModule>>,
+): Compiler["compile"] {
+  let found: RtcLibrary | undefined;
+  return async (request) => {
+    if (request.language === "opencl") {
+      throw unsupported(`${request.name}: OpenCL C is not supported on a GPU yet. Open the device "cpu"`);
+    }
+    found ??= { vendor, path: requireFound(vendor === "nvrtc" ? searchNvrtc() : searchHiprtc()) };
+    const library = found;
+    const key = [vendor, fileIdentity(library.path), architecture, request];
+    return cachedValue(key, () => build(library, architecture, request));
+  };
 }
 
 export function commonOptions(request: CompileRequest): string[] {
