@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +79,17 @@ static void outliveOtherThreads(void* unused) {
   exit(0);
 }
 
+// Runs either those that register kernels, or the others.
+static void runConstructors(bool registering) {
+  const char* begin = dlsym(program.library, "hipts_registration_begin");
+  const char* end = dlsym(program.library, "hipts_registration_end");
+  Constructor** last = dlsym(program.library, "hipts_constructors_end");
+  for (Constructor** each = dlsym(program.library, "hipts_constructors_begin"); each != last; each++) {
+    const bool registers = (char*)*each >= begin && (char*)*each < end;
+    if (registers == registering) (*each)(program.argc, program.argv, environ);
+  }
+}
+
 static void* runProgram(void* unused) {
   pthread_setname_np(pthread_self(), threadName);
   maskSignal(SIG_UNBLOCK, SIGPIPE);
@@ -93,10 +105,8 @@ static void* runProgram(void* unused) {
 
   int status;
   pthread_cleanup_push(outliveOtherThreads, unused);
-  Constructor** end = dlsym(program.library, "hipts_constructors_end");
-  for (Constructor** each = dlsym(program.library, "hipts_constructors_begin"); each != end; each++) {
-    (*each)(program.argc, program.argv, environ);
-  }
+  runConstructors(true);
+  runConstructors(false);
   status = entry(program.argc, program.argv, environ);
   pthread_cleanup_pop(0);
   exit(status);

@@ -16,4 +16,14 @@ SECTIONS {
 }
 INSERT BEFORE .init_array;
 
+/* clang lists the function that registers a file's kernels after that file's constructors, which may need them. */
+SECTIONS {
+  .hipts_registration : {
+    hipts_registration_begin = .;
+    *(.text*.__hip_module_ctor)
+    hipts_registration_end = .;
+  }
+}
+INSERT BEFORE .text;
+
 ASSERT(DEFINED(main), "no file defines main");

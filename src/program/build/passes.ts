@@ -19,6 +19,9 @@ export interface Build {
   readonly warpSize: number;
 }
 
+/** clang's new driver leaves the registration of linked device code to a tool of its own. */
+const kernelDriverArguments = [...driverArguments, "--no-offload-new-driver", "-fuse-cuid=none"];
+
 /** These change what types mean, so both sides must agree on them. */
 const flagForBothSides = /^-f(no-)?((un)?signed-char|short-enums|pack-struct.*|exceptions|rtti|char8_t|ms-extensions)$/;
 /** Macros that steer the standard library or our headers. The others can come after a precompiled header. */
@@ -61,17 +64,17 @@ export function userArguments(request: BuildRequest, side: Side): string[] {
 function driverCommand(request: BuildRequest, language: Language, side: Side): string[] {
   const standard = language === "c" ? request.standardOfC : cxxStandard(request);
   const common = [
-    ...(hasKernels(language) ? driverArguments : ["-x", language]),
+    ...(hasKernels(language) ? kernelDriverArguments : ["-x", language]),
     ...(standard ? [`-std=${standard}`] : []),
   ];
   if (side === "device") {
     const shared = request.hostFlags.filter((flag) => flagForBothSides.test(flag));
-    return [...common, ...shared, "--cuda-device-only", "-S", "-emit-llvm", "-fuse-cuid=none"];
+    return [...common, ...shared, "--cuda-device-only", "-S", "-emit-llvm"];
   }
   return [
     ...common,
-    ...(hasKernels(language) ? ["--cuda-host-only", "-fuse-cuid=none"] : []),
-    ...["-c", "-fPIC", "-fno-semantic-interposition", "-pthread", "-gline-tables-only", "-gdwarf-4"],
+    ...(hasKernels(language) ? ["--cuda-host-only"] : []),
+    ...["-c", "-fPIC", "-fno-semantic-interposition", "-pthread", "-gdwarf-4", "-gline-tables-only"],
     ...[request.optimisation ?? "-O1", ...forgivingFlags],
     ...(request.openMp ? ["-fopenmp"] : []),
     ...request.hostFlags,
@@ -85,12 +88,14 @@ function kernelArguments({ request, warpSize }: Build, side: Side): string[] {
     ...(request.linksDeviceCode ? ["-fgpu-rdc", "-D__CUDACC_RDC__=1"] : []),
     ...(request.fastMath ? ["-DHIPTS_FAST_MATH=1"] : []),
   ];
-  if (side === "host") return common;
+  // The linker script finds the functions that register kernels by their sections.
+  if (side === "host") return [...common, "-ffunction-sections"];
   return [
     ...common,
     ...deviceArguments(request.fastMath),
     ...(request.contracts ? [] : ["-ffp-contract=off"]),
-    ...(request.openMp ? ["-D_OPENMP=202011"] : []),
+    // For any later version, <omp.h> uses pragmas that this pass ignores.
+    ...(request.openMp ? ["-D_OPENMP=201511"] : []),
   ];
 }
 
