@@ -26,4 +26,12 @@ SECTIONS {
 }
 INSERT BEFORE .text;
 
+SECTIONS {
+  .hipts_handle : ALIGN(8) {
+    HIDDEN(hipts_linked_handle = .);
+    QUAD(0)
+  }
+}
+INSERT AFTER .data;
+
 ASSERT(DEFINED(main), "no file defines main");

@@ -89,7 +89,7 @@ describe("building a program", { ...needsCpu, timeout: 480_000, concurrency: 2 }
     assert.equal(await outcome(2), "2 2 2 built");
   });
 
-  it("defines the macros that programs test, and includes what nvcc does", async (t) => {
+  it("defines the macros that programs test, and includes and accepts what nvcc does", async (t) => {
     const cwd = folderWith(t, {
       "main.cu": `
         #if !defined(__CUDACC__) || defined(__HIPCC__) || !defined(__DRIVER_TYPES_H__) || !defined(__CUDA_RUNTIME_H__)
@@ -102,12 +102,13 @@ describe("building a program", { ...needsCpu, timeout: 480_000, concurrency: 2 }
           return 0;
         #endif
         }
+        __device__ int lane() { int lane; asm("mov.u32 %0, %laneid;" : "=r"(lane)); return lane; }
         __managed__ int seen;
         template <class Function> __global__ void apply(Function function) { function(); }
         int main() {
           cudaDeviceProp properties;
           cudaGetDeviceProperties(&properties, 0);
-          apply<<<1, 1>>>([] __device__ { seen = architecture(); });
+          apply<<<1, 1>>>([] __device__ { seen = architecture() + lane(); });
           cudaDeviceSynchronize();
           printf("%d %d %d ", architecture(), seen == properties.major * 100 + properties.minor * 10, CUDART_VERSION >= 12000);
           printf("%d %g %d %zu", __CUDACC_VER_MAJOR__ == CUDART_VERSION / 1000, sqrt(4.0), max(N, 2), strlen("abc"));

@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Diagnostic } from "../../base/errors.js";
 import { includeDirectory } from "../../base/package.js";
+import { doublePercentSigns } from "../../simt/ptx/escapes.js";
 import { type Dependencies, parseDependencyFile } from "../cache/index.js";
 import type { CompileRequest } from "../contract.js";
 import { compileError, parseWarnings } from "../diagnostics.js";
@@ -64,7 +65,7 @@ export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSiz
       ...["-o", "-", "-x", "hip", "-"],
     ];
     const { status, stdout, stderr } = await runTool(clang.path, args, {
-      input: sourceForClang(request),
+      input: doublePercentSigns(sourceForClang(request)),
       cwd: scratch,
     });
     if (status !== 0) throw compileError(request.name, stderr);

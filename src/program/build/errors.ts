@@ -54,7 +54,9 @@ function causeOf(clang: Clang, message: string): string | undefined {
   const identifier = /^(?:use of undeclared identifier|unknown type name) '(\w+)'/.exec(message)?.[1] ?? "";
   if (apiName.test(identifier) && !message.includes("did you mean")) return `hipts does not have ${identifier}`;
   if (
-    /reference to __global__ function .* in __(global|device)__|device-side kernel call|kernel launch from __(global|device)__/.test(message)
+    /reference to __global__ function .* in __(global|device)__|device-side kernel call|kernel launch from __(global|device)__/.test(
+      message,
+    )
   ) {
     return "A launch from device code (dynamic parallelism) is not supported on the CPU device";
   }

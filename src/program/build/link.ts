@@ -52,6 +52,7 @@ export function linkHostCode(
       // Node exports names of its own, such as zlib's, which must not replace the program's.
       ...["-Bsymbolic", "--no-undefined", "--trace", "-T", script],
       ...[...folders, ...request.linkedFiles.map((file) => dirname(resolve(file)))].flatMap((each) => ["-rpath", each]),
+      ...(request.linksDeviceCode ? objects.flatMap(handleDefinitions) : []),
       ...request.linkerFlags,
     ];
     const { status, stdout, stderr } = await runTool(clang.path, [
@@ -65,6 +66,15 @@ export function linkHostCode(
     if (status !== 0) throw linkError(clang, nameInputs(stderr, scratch, objects));
     return { library: await readFile(output), files: [script, ...userLibraries(request, stdout.toString())] };
   });
+}
+
+/** clang 22 leaves it to the linker to give files whose device code is linked one word for their module's handle. */
+function handleDefinitions({ output }: LinkInput): string[] {
+  const names =
+    Buffer.from(output)
+      .toString("latin1")
+      .match(/__hip_gpubin_handle_\w+/g) ?? [];
+  return names.map((name) => `--defsym=${name}=hipts_linked_handle`);
 }
 
 export function linkDeviceCode({ clang }: Build, modules: readonly LinkInput[]): Promise<Uint8Array> {

@@ -1,11 +1,14 @@
 // Compiles one source file, for the host and for the device. Each pass is cached.
+import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { includeDirectory } from "../../base/package.js";
 import { cachedFile, cachedValue, digestOf, parseDependencyFile } from "../../compiler/cache/index.js";
 import { ownIncludeDirectories } from "../../compiler/clang/front-end.js";
+import { parseDiagnostics } from "../../compiler/diagnostics.js";
 import { runTool } from "../../compiler/run-tool.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
+import { doublePercentSigns, escapeComplaint } from "../../simt/ptx/escapes.js";
 import { buildError } from "./errors.js";
 import { type Build, passCommand, type Side, userArguments } from "./passes.js";
 import { hasKernels, type KernelLanguage, type Source, userIncludeDirs } from "./sources.js";
@@ -84,14 +87,31 @@ async function precompile(build: Build, language: KernelLanguage, side: Side): P
 }
 
 async function runCompiler(
-  { clang }: Build,
+  build: Build,
   args: readonly string[],
   name: string,
   output: string,
 ): Promise<{ files: string[]; warnings: string }> {
   const rule = `${output}.d`;
   const outputs = ["-dependency-file", rule, "-MT", "output", "-sys-header-deps", "-o", output];
-  const { status, stderr } = await runTool(clang.path, [...args, ...outputs]);
-  if (status !== 0) throw buildError(clang, name, stderr);
-  return { files: parseDependencyFile(await readFile(rule, "utf8"), process.cwd()), warnings: stderr };
+  const { status, stderr } = await runTool(build.clang.path, [...args, ...outputs]);
+  if (status === 0)
+    return { files: parseDependencyFile(await readFile(rule, "utf8"), process.cwd()), warnings: stderr };
+  const repairs = stderr.includes(escapeComplaint) ? await repairEscapes(stderr, dirname(output)) : [];
+  if (repairs.length === 0) throw buildError(build.clang, name, stderr);
+  return runCompiler(build, [...args, ...repairs], name, output);
+}
+
+/** Returns the arguments that put a mended copy in the place of each file in the log that needs one and has none. */
+async function repairEscapes(log: string, scratch: string): Promise<string[]> {
+  const repairs: string[] = [];
+  for (const file of new Set(parseDiagnostics(log).map((diagnostic) => diagnostic.file))) {
+    const copy = join(scratch, digestOf(file));
+    if (existsSync(copy) || !existsSync(file)) continue;
+    const text = await readFile(file, "latin1");
+    if (doublePercentSigns(text) === text) continue;
+    await writeFile(copy, doublePercentSigns(text), "latin1");
+    repairs.push("-remap-file", `${file};${copy}`);
+  }
+  return repairs;
 }
