@@ -20,6 +20,10 @@ export async function runCommand(words: readonly string[], args: readonly string
     process.once(signal, () => process.exit(128 + constants.signals[signal]));
   }
   const device = await findDevice(flags.device);
+  if (request.moduleFormat) {
+    const { writeModule } = await import("../program/write-module.js");
+    return writeModule(request, device.properties, Number(flags.warpSize ?? device.properties.warpSize));
+  }
   if (device.properties.kind !== "cpu") {
     if (flags.warpSize !== undefined) throw mismatch("--warp-size", "the CPU device", device.properties.id);
     process.exitCode = await (await import("../program/vendor/index.js")).runOnGpu(request, device, argv);

@@ -118,6 +118,23 @@ describe("building a program", { ...needsCpu, timeout: 480_000, concurrency: 2 }
     assert.ok(!existsSync(join(cwd, "app")));
   });
 
+  it("writes a module that a program can load", async (t) => {
+    const cwd = folderWith(t, {
+      "kernel.cu": `extern "C" __global__ void show(int value) { printf("%d", value * SCALE); }`,
+      "main.c": `#include <hip/hip_runtime_api.h>
+        int main() {
+          hipModule_t module;
+          hipFunction_t show;
+          int value = 6;
+          void* arguments[] = {&value};
+          return hipModuleLoad(&module, "kernel.fatbin") || hipModuleGetFunction(&show, module, "show") ||
+                 hipModuleLaunchKernel(show, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0) || hipDeviceSynchronize();
+        }`,
+    });
+    assert.equal(await outputOf(["-fatbin", "kernel.cu", "-DSCALE=7", "-o", "kernel.fatbin"], { cwd }), "");
+    assert.equal(await outputOf(["main.c"], { cwd }), "42");
+  });
+
   it("runs OpenMP threads that launch kernels", async (t) => {
     const cwd = folderWith(t, {
       "main.cu": `#include <omp.h>

@@ -50,8 +50,8 @@ __device__ inline void operator delete(void* pointer) noexcept { free(pointer); 
 __device__ inline void operator delete[](void* pointer) noexcept { free(pointer); }
 __device__ inline void operator delete(void* pointer, size_t) noexcept { free(pointer); }
 __device__ inline void operator delete[](void* pointer, size_t) noexcept { free(pointer); }
-#elif defined(__HIP_DEVICE_COMPILE__) || defined(HIPTS_AMD)
-// clang's own <new> defines the operators, should it be included. Until then these stand in, by their symbols.
+#elif (defined(__HIP_DEVICE_COMPILE__) && !defined(HIPTS_PROGRAM)) || defined(HIPTS_AMD)
+// clang's own <new> defines the operators, as it does in every program. Without it these stand in, by their symbols.
 #define __HIPTS_OPERATOR(symbol, Result, parameters, call)              \
   __device__ inline Result __hipts##symbol parameters __asm__(#symbol); \
   __device__ inline Result __hipts##symbol parameters { return call; }

@@ -32,6 +32,9 @@ export interface BuildRequest {
   /** Objects, archives and shared libraries. */
   linkedFiles: string[];
   linkerFlags: string[];
+  /** Set when only a module is wanted, for a program to load. */
+  moduleFormat?: "ptx" | "cubin" | "fatbin";
+  output?: string;
 }
 
 type Apply = (request: BuildRequest, value: string) => unknown;
@@ -61,7 +64,8 @@ const flagsWithValue: readonly (readonly [names: string, apply: Apply])[] = [
     "-default-stream --default-stream -fgpu-default-stream",
     (request, value) => Object.assign(request, { streamPerThread: value === "per-thread" }),
   ],
-  ["-o --output-file -ccbin --compiler-bindir -cudart --cudart -cudadevrt --cudadevrt -t --threads --machine", ignore],
+  ["-o --output-file", (request, output) => Object.assign(request, { output })],
+  ["-ccbin --compiler-bindir -cudart --cudart -cudadevrt --cudadevrt -t --threads --machine", ignore],
   ["-Xptxas --ptxas-options -Xcudafe -Xnvlink --nvlink-options -Xfatbin -Xarch_device -mllvm -MF -MT", ignore],
   ["-maxrregcount --maxrregcount -ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt --Werror", ignore],
   ["-diag-suppress --diag-suppress --rocm-path --hip-path --cuda-path --gpu-max-threads-per-block", ignore],
@@ -77,7 +81,8 @@ const plainFlags: readonly (readonly [pattern: RegExp, apply: Apply])[] = [
   [/-G|--device-debug/, (request) => Object.assign(request, { debug: "device" })],
   [/-g(gdb)?[0-3]?|--debug|-lineinfo|--generate-line-info/, (request) => Object.assign(request, { debug: "lines" })],
   [/-Wl,.+/, (request, flag) => request.linkerFlags.push(...flag.split(",").slice(1))],
-  [/-c|--compile|-S|-E|-M|-shared|--shared|--?(ptx|cubin|fatbin|lib|dlink)|--genco/, refuseOutput],
+  [/-c|--compile|-S|-E|-M|-shared|--shared|--?(lib|dlink)/, refuseOutput],
+  [/--?(ptx|cubin|fatbin|genco)/, setModuleFormat],
   [/-fsanitize.*|-m32|-stdlib=libc\+\+/, refuseHostFlag],
   [/--?(expt-)?extended-lambda|--?expt-relaxed-constexpr|--?forward-unknown-to-host-(compiler|linker)/, ignore],
   [/-w|--disable-warnings|-v|--verbose|--?run|--?keep|--?res(ource)?-usage|--?src-in-ptx|--?restrict/, ignore],
@@ -104,6 +109,11 @@ export function parseBuildFlags(words: readonly string[]): BuildRequest {
   read(request, words);
   if (request.sources.length === 0) throw badCommand("Name at least one source file, as in `hipts run main.cu`");
   request.sources = [...new Set(request.sources)];
+  if (request.moduleFormat && (request.sources.length > 1 || request.output === undefined)) {
+    throw badCommand("A module is built from one source file, and needs `-o FILE`");
+  }
+  // A program is kept in the cache.
+  if (!request.moduleFormat) delete request.output;
   return request;
 }
 
@@ -149,6 +159,10 @@ function setLanguage(request: BuildRequest, name: string): void {
 function setStandard(request: BuildRequest, name: string): void {
   if (!/^(c|gnu)(\+\+)?\d\w$/.test(name)) throw invalidValue("-std", "a standard such as c++17", name);
   request[name.includes("++") ? "standard" : "standardOfC"] = name;
+}
+
+function setModuleFormat(request: BuildRequest, flag: string): void {
+  request.moduleFormat = (["ptx", "cubin"] as const).find((format) => flag.endsWith(format)) ?? "fatbin";
 }
 
 function addArchitectures(request: BuildRequest, text: string): void {

@@ -9,7 +9,7 @@ import { checkLambdas, checkLongDoubles } from "./agreement.js";
 import type { BuildRequest } from "./flags.js";
 import { type LinkInput, linkDeviceCode, linkHostCode } from "./link.js";
 import type { Build, Side } from "./passes.js";
-import { hasKernels, type Source, sourcesOf } from "./sources.js";
+import { hasKernels, kernelSourceOf, type Source, sourcesOf } from "./sources.js";
 import { moduleKeyOf, type PassResult, runPass, searchPathOf } from "./units.js";
 
 export interface BuiltProgram {
@@ -43,6 +43,12 @@ export async function buildProgram(
     return undefined;
   });
   return { library, modules: linked.modules, warnings: warnings.join("") };
+}
+
+/** The device code of the request's one file, as `hipModuleLoad` takes it on the CPU device. */
+export async function buildModule(request: BuildRequest, warpSize: number): Promise<Uint8Array> {
+  const build = { clang: await findClang(), request, warpSize };
+  return (await runPass(build, kernelSourceOf(request), "device")).output;
 }
 
 async function compileAndLink(

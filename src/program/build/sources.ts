@@ -23,6 +23,12 @@ export function sourcesOf(request: BuildRequest): Source[] {
   return request.sources.map((path) => ({ path, language: languageOf(path, request) }));
 }
 
+/** The one file of a request for a module, which holds kernels whatever its name. */
+export function kernelSourceOf(request: BuildRequest): Source {
+  const source = sourcesOf(request)[0]!;
+  return hasKernels(source.language) ? source : { ...source, language: "hip" };
+}
+
 /** The include folders, less those of a vendor's SDK, whose place our headers take. */
 export function userIncludeDirs({ includeDirs }: BuildRequest): string[] {
   const marks = ["crt/host_defines.h", "hip/amd_detail"];
