@@ -1,5 +1,5 @@
 // The names of the operations in include/hipts/cpu/intrinsics.h, and of those that the compiler's own passes add.
-import type { Value } from "./ir/model.js";
+import { isOp, type Value } from "./ir/model.js";
 
 export const intrinsics = {
   threadIndex: "__hipts_thread_index",
@@ -67,6 +67,11 @@ export function intrinsicOf(value: Value): Intrinsic | undefined {
 
 export function calls(value: Value, names: readonly Intrinsic[]): boolean {
   return names.includes(intrinsicOf(value)!);
+}
+
+/** Whether it calls a function that was not inlined. */
+export function isRoutineCall(value: Value): boolean {
+  return isOp(value, "call") && !intrinsicOf(value) && !llvmIntrinsicOf(value);
 }
 
 /** "fma" for a call of `llvm.fma.f32`, and "uadd.with.overflow" for one of `llvm.uadd.with.overflow.i32`. */

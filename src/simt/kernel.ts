@@ -41,7 +41,7 @@ export function extractKernel(
   globalOffsets: ReadonlyMap<string, number>,
   warpSize: number,
 ): Kernel {
-  const functions = new CallGraph(module).reachableFrom(module.functions.get(symbol)!).map(cloneFunction);
+  const functions = new CallGraph(module.functions).reachableFrom(module.functions.get(symbol)!).map(cloneFunction);
   const used = new Set<string>();
   for (const each of functions.flatMap(instructionsOf)) {
     checkRunnable(module, each);

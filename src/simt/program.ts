@@ -4,7 +4,7 @@ import { type Dim3, formatBytes } from "../base/numbers.js";
 import { CallGraph } from "./call-graph.js";
 import { type GlobalsImage, globalsImage, layOutGlobals } from "./globals-image.js";
 import { lowerArithmetic } from "./host-arithmetic.js";
-import { describeLocation, type IrFunction, type IrModule, instructionsOf } from "./ir/model.js";
+import { describeLocation, type IrModule, instructionsOf } from "./ir/model.js";
 import { extractKernel, type Kernel, sourceName } from "./kernel.js";
 import { lowerLaneByLane } from "./lanes.js";
 import { checkVectorisable, vectorise } from "./vector/index.js";
@@ -60,12 +60,9 @@ export class SimtProgram {
   /** Makes an attempt on the vector path, and returns the reason if the kernel cannot take it. */
   private obstacleTo(kernel: Kernel, attempt: () => void): string | undefined {
     if (this.options.laneByLane) return "the device was opened with laneByLane";
-    const graph = new CallGraph(this.module);
-    const called = kernel.callees.map(({ name }) => this.module.functions.get(name)!);
-    const named = (fn: IrFunction): string => `${sourceName(fn.name)} at ${describeLocation(fn.location)}`;
-    const recursive = called.find((fn) => graph.isRecursive(fn));
-    if (recursive) return `${named(recursive)} is recursive`;
-    if (called[0]) return `${named(called[0])} is too large to inline`;
+    const graph = new CallGraph(new Map(kernel.callees.map((fn) => [fn.name, fn])));
+    const recursive = kernel.callees.find((fn) => graph.isRecursive(fn));
+    if (recursive) return `${sourceName(recursive.name)} at ${describeLocation(recursive.location)} is recursive`;
     try {
       attempt();
       return undefined;
@@ -84,7 +81,8 @@ export class SimtProgram {
   private plan(symbol: string): KernelPlan {
     const kernel = this.kernel(symbol);
     const bound = /"nvvm\.maxntid"="(\d+)/.exec(kernel.entry.attributes.join())?.[1];
-    const localBytes = instructionsOf(kernel.entry).reduce((sum, { allocated }) => sum + (allocated?.size ?? 0), 0);
+    const code = [kernel.entry, ...kernel.callees].flatMap(instructionsOf);
+    const localBytes = code.reduce((sum, { allocated }) => sum + (allocated?.size ?? 0), 0);
     if (localBytes > mostLocalBytes) {
       const sizes = `${formatBytes(localBytes)} of locals for each thread, and the limit is ${formatBytes(mostLocalBytes)}`;
       const message = `${describeLocation(kernel.entry.location)}: ${sourceName(symbol)} has ${sizes}`;

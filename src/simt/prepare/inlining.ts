@@ -1,5 +1,6 @@
-// Decides what is inlined, which is everything but recursion and what would grow past a limit, and sets attributes.
-import { CallGraph } from "../call-graph.js";
+// Decides what is inlined, and sets attributes. Inlining lets the vectoriser see which values are the same in all lanes,
+// so a function is kept apart only if it is recursive, calls the host, or would be copied at too great a cost.
+import { CallGraph, isLibraryFunction } from "../call-graph.js";
 import {
   barriers,
   calls,
@@ -9,12 +10,21 @@ import {
   warpMeetings,
   yields,
 } from "../intrinsics.js";
-import { type Instruction, type IrFunction, type IrModule, instructionsOf } from "../ir/model.js";
+import { type IrFunction, type IrModule, instructionsOf } from "../ir/model.js";
+import { pointer } from "../ir/types.js";
 
-/** In instructions before optimisation, and leaving out those that only move locals about. */
-const largestInlinedSize = 60_000;
-/** Functions below this size are inlined however large that makes their caller. */
-const smallSize = 100;
+/**
+ * While a kernel is larger than `kernel`, functions larger than `callee` are kept apart. Sizes count instructions before
+ * optimisation, less those that only move locals about.
+ */
+const limits = {
+  /** Little is lost on a function that only computes. */
+  byValue: { kernel: 3000, callee: 80 },
+  /** One that takes pointers keeps its caller's locals in memory. */
+  byPointer: { kernel: 12_000, callee: 300 },
+  /** One that meets other threads sends the kernel lane by lane. */
+  meeting: { kernel: 60_000, callee: 300 },
+};
 
 const resultLimits: Partial<Record<Intrinsic, number>> = {
   threadIndex: 1024,
@@ -24,10 +34,13 @@ const resultLimits: Partial<Record<Intrinsic, number>> = {
 };
 
 export function chooseInlining(module: IrModule, warpSize: number): void {
-  const graph = new CallGraph(module);
-  const reachable = graph.reachableFrom(...[...module.functions.values()].filter((fn) => fn.isKernel));
-  const kept = functionsToKeep(reachable, graph);
-  const used = new Set(reachable);
+  const graph = new CallGraph(module.functions);
+  const kernels = [...module.functions.values()].filter((fn) => fn.isKernel);
+  const used = new Set(graph.reachableFrom(...kernels));
+  const kept = functionsToKeep(kernels, graph);
+  const synchronising = graph.leadingTo(
+    (each) => each.op === "fence" || calls(each, [...barriers, ...warpMeetings, ...yields]),
+  );
   for (const fn of module.functions.values()) {
     const intrinsic = intrinsicNamed(fn.name);
     if (fn.blocks.length > 0 && !used.has(fn)) module.functions.delete(fn.name);
@@ -39,40 +52,65 @@ export function chooseInlining(module: IrModule, warpSize: number): void {
       // A null pointer faults like any other, and must not be optimised away.
       fn.attributes.push("convergent", "nounwind", "null_pointer_is_valid");
       if (fn.blocks.length > 0 && !fn.isKernel) fn.attributes.push(kept.has(fn) ? "noinline" : "alwaysinline");
+      // `__restrict__` would let LLVM move accesses across a barrier.
+      if (synchronising.has(fn)) for (const parameter of fn.parameters) parameter.noAlias = false;
     }
   }
-  // `__restrict__` would let LLVM move accesses across a barrier.
-  for (const fn of reachable.filter(({ parameters }) => parameters.some(({ noAlias }) => noAlias))) {
-    if (!graph.reachableFrom(fn).flatMap(instructionsOf).some(synchronises)) continue;
-    for (const parameter of fn.parameters) parameter.noAlias = false;
-  }
 }
 
-function synchronises(each: Instruction): boolean {
-  return each.op === "fence" || calls(each, [...barriers, ...warpMeetings, ...yields]);
-}
-
-/** Keeps one function of each cycle of calls, and the largest callees of whatever would be too large. */
-function functionsToKeep(functions: readonly IrFunction[], graph: CallGraph): Set<IrFunction> {
+function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<IrFunction> {
+  const yielding = graph.leadingTo((each) => calls(each, ["yield"]));
+  const withBarrier = graph.leadingTo((each) => calls(each, barriers));
+  const callsHost = (fn: IrFunction): boolean => isLibraryFunction(fn.name) && yielding.has(fn) && !withBarrier.has(fn);
+  const meeting = new Set<IrFunction>();
+  const ownSizes = new Map<IrFunction, number>();
   const kept = new Set<IrFunction>();
-  const sizes = new Map<IrFunction, number>();
-  const open = new Set<IrFunction>();
-  const measure = (fn: IrFunction): void => {
-    if (open.has(fn)) kept.add(fn);
-    if (open.has(fn) || sizes.has(fn)) return;
-    open.add(fn);
-    const callees = graph.calleesOf(fn);
-    for (const callee of callees) measure(callee);
-    open.delete(fn);
-    const own = instructionsOf(fn).filter(({ op }) => !/^(alloca|load|store|call|ret|bitcast)$/.test(op)).length;
-    const inlined = (callee: IrFunction): number => (kept.has(callee) ? 1 : sizes.get(callee)!);
-    const total = (): number => callees.reduce((sum, callee) => sum + inlined(callee), own);
-    for (const callee of new Set(callees.toSorted((a, b) => inlined(b) - inlined(a)))) {
-      if (total() <= largestInlinedSize || inlined(callee) < smallSize) break;
-      if (callees.indexOf(callee) !== callees.lastIndexOf(callee)) kept.add(callee);
-    }
-    sizes.set(fn, total());
+  const limitFor = (fn: IrFunction): { kernel: number; callee: number } => {
+    if (meeting.has(fn)) return limits.meeting;
+    return callsHost(fn) || fn.parameters.every(({ type }) => type !== pointer) ? limits.byValue : limits.byPointer;
   };
-  for (const fn of functions) measure(fn);
+
+  for (const kernel of kernels) {
+    const order = graph.calleesFirst(kernel);
+    for (const fn of order.filter((each) => !ownSizes.has(each))) {
+      const [code, callees] = [instructionsOf(fn), graph.calleesOf(fn)];
+      // A callee that has not been seen yet closes a cycle.
+      for (const callee of callees) if (!ownSizes.has(callee) || (callsHost(callee) && !callsHost(fn))) kept.add(callee);
+      ownSizes.set(fn, code.filter(({ op }) => !/^(alloca|load|store|call|ret|bitcast)$/.test(op)).length);
+      const meets = code.some((each) => calls(each, [...barriers, ...warpMeetings])) || callees.some((each) => meeting.has(each));
+      if (meets && !callsHost(fn)) meeting.add(fn);
+    }
+    for (;;) {
+      const { sizes, uses, total } = measure(order, graph, ownSizes, kept);
+      const saving = (fn: IrFunction): number => (uses.get(fn)! - 1) * sizes.get(fn)!;
+      const isWorthKeeping = (fn: IrFunction): boolean =>
+        !kept.has(fn) && saving(fn) > 0 && total > limitFor(fn).kernel && sizes.get(fn)! > limitFor(fn).callee;
+      const [best] = order.filter(isWorthKeeping).sort((a, b) => saving(b) - saving(a));
+      if (!best) break;
+      kept.add(best);
+    }
+  }
   return kept;
+}
+
+/** Each function's size with its callees inlined, how many calls of it the inlined code has, and that code's size. */
+function measure(
+  calleesFirst: readonly IrFunction[],
+  graph: CallGraph,
+  ownSizes: ReadonlyMap<IrFunction, number>,
+  kept: ReadonlySet<IrFunction>,
+): { sizes: Map<IrFunction, number>; uses: Map<IrFunction, number>; total: number } {
+  const sizes = new Map<IrFunction, number>();
+  for (const fn of calleesFirst) {
+    const inlined = graph.calleesOf(fn).filter((callee) => !kept.has(callee));
+    sizes.set(fn, inlined.reduce((sum, callee) => sum + sizes.get(callee)!, ownSizes.get(fn)!));
+  }
+  const uses = new Map(calleesFirst.map((fn) => [fn, Number(fn.isKernel)]));
+  let total = 0;
+  for (const fn of calleesFirst.toReversed()) {
+    const copies = kept.has(fn) ? 1 : uses.get(fn)!;
+    total += copies * ownSizes.get(fn)!;
+    for (const callee of graph.calleesOf(fn)) uses.set(callee, uses.get(callee)! + copies);
+  }
+  return { sizes, uses, total };
 }

@@ -8,6 +8,7 @@ import {
   type Instruction,
   type IrFunction,
   instructionsOf,
+  isConstant,
   isOp,
   successorsOf,
   type Value,
@@ -16,17 +17,16 @@ import { type Type, voidType } from "../ir/types.js";
 
 export interface WarpCode {
   readonly fn: IrFunction;
-  /** Runs once for the block. */
-  readonly prologue: Block;
   /** Runs each time that a warp starts or goes on. */
   readonly dispatch: Block;
   readonly start: Block;
-  /** Where a warp's turn ends. */
-  readonly outside: Block;
   /** Where a warp goes on. For now each is reached by a jump from where the warp stops. */
   readonly resumptions: ReadonlySet<Block>;
-  /** The warp's own part of the frame. */
+  /** The parameters that are the same for all of a block's warps. */
+  readonly blockwide: ReadonlySet<Value>;
+  /** The warp's own part of the frame, and how much of that other functions have taken. */
   readonly record: Value;
+  readonly firstByte: number;
 }
 
 /** In scalar operations. */
@@ -52,6 +52,7 @@ export function removeUnused(fn: IrFunction): void {
   const variables = new Set<Value>(fn.blocks[0]!.instructions.filter((each) => isVariable(each, users)));
   const isKept = (each: Instruction): boolean => {
     if (each.op === "store") return !variables.has(each.operands[1]!);
+    if (each.op === "call" && !each.callee?.startsWith("llvm.")) return true;
     return each.type === voidType || each.ordering !== undefined || each.flags.includes("volatile");
   };
   const needs = (value: Value): Value[] => {
@@ -62,7 +63,7 @@ export function removeUnused(fn: IrFunction): void {
   for (const block of fn.blocks) block.instructions = block.instructions.filter((each) => live.has(each));
 }
 
-/** Returns the size of a warp's record. */
+/** Returns how much of the warp's record is taken. */
 export function makeResumable(code: WarpCode): number {
   return new FrameBuilder(code).run();
 }
@@ -74,10 +75,11 @@ class FrameBuilder {
   private readonly crossing = new Set<Instruction>();
   private readonly costs = new Map<Value, number>();
   private readonly places = new Map<Value, Value>();
-  private bytes = 0;
+  private bytes: number;
 
   constructor(private readonly code: WarpCode) {
-    const inWarp = closure([code.start], (block) => successorsOf(block).filter((next) => next !== code.outside));
+    const inWarp = closure([code.start], successorsOf);
+    this.bytes = code.firstByte;
     this.blocks = code.fn.blocks.filter((block) => inWarp.has(block));
     for (const block of this.blocks) this.predecessors.set(block, []);
     for (const block of this.blocks) for (const next of successorsOf(block)) this.predecessors.get(next)?.push(block);
@@ -85,7 +87,7 @@ class FrameBuilder {
 
   run(): number {
     this.hoistInvariants();
-    if (this.code.resumptions.size === 0) return 0;
+    if (this.code.resumptions.size === 0) return this.bytes;
     for (const block of this.blocks) for (const each of block.instructions) this.homes.set(each, block);
     this.findCrossingValues();
     this.moveVariables();
@@ -94,13 +96,11 @@ class FrameBuilder {
     return roundUp(this.bytes, 64);
   }
 
-  /** Scalars that are the same for the whole block are computed once. */
+  /** Scalars that are the same for the whole block go first, from where LLVM moves them out of the loop over warps. */
   private hoistInvariants(): void {
-    const { prologue, fn } = this.code;
-    const invariant = new Set<Value>(
-      [...fn.blocks[0]!.instructions, ...prologue.instructions].filter(({ op }) => op !== "alloca"),
-    );
-    const isInvariant = (value: Value): boolean => value.kind !== "instruction" || invariant.has(value);
+    const prologue = this.code.fn.blocks[0]!;
+    const invariant = new Set([...this.code.blockwide, ...prologue.instructions.filter(({ op }) => op !== "alloca")]);
+    const isInvariant = (value: Value): boolean => isConstant(value) || invariant.has(value);
     const hasKnownAddress = (value: Value): boolean =>
       !isOp(value, "offset", "select") || (value.operands[1]!.kind === "int" && hasKnownAddress(value.operands[0]!));
     const terminator = prologue.instructions.pop()!;
@@ -159,8 +159,6 @@ class FrameBuilder {
     const users = usersOf(fn);
     const moved = new Map<Value, Value>();
     for (const variable of fn.blocks[0]!.instructions.filter((each) => isVariable(each, users))) {
-      // The runner's own variables belong to no warp.
-      if (!users.get(variable)!.every((user) => this.homes.has(user))) continue;
       const first = new Map<Block, Instruction>();
       for (const user of users.get(variable)!.toReversed()) first.set(this.homes.get(user)!, user);
       const writers = new Set(

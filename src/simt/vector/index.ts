@@ -1,24 +1,19 @@
 // The vector path: a warp is a vector under a mask, and a block is one resumable function over its warps.
+// Both entry points take a kernel with no recursion, and throw `NotInLockStep` if its lanes cannot run together.
 import { type Dim3, volume } from "../../base/numbers.js";
 import { printLibrary } from "../abi.js";
-import { barriers, calls, warpMeetings } from "../intrinsics.js";
-import { cloneFunction, removeDeadCode } from "../ir/edit.js";
-import { instructionsOf } from "../ir/model.js";
-import { hasEffect, type Kernel } from "../kernel.js";
-import { insertYields, type Wait } from "../polling.js";
+import { barriers, calls, warpMeetings, yields } from "../intrinsics.js";
+import { type Instruction, instructionsOf } from "../ir/model.js";
+import type { Kernel } from "../kernel.js";
 import { Divergence } from "./analysis/divergence.js";
 import { checkLockStep } from "./analysis/lock-step.js";
 import { bestLanes } from "./analysis/width.js";
 import { emitBlockRunner } from "./block-runner.js";
 import { powerOfTwoAbove } from "./emit/windows.js";
 import { copyForAllLanes } from "./normalise/all-lanes.js";
-import { expandBlockCopies } from "./normalise/block-copies.js";
-import { normaliseControl } from "./normalise/control.js";
-import { placeLocals } from "./normalise/locals.js";
-import { scalarise } from "./normalise/scalarise.js";
+import { type Normalised, normalise } from "./normalise/index.js";
 import { NotInLockStep, type Processor, type Variant } from "./variant.js";
-
-// Both functions take a kernel that calls no function, and throw `NotInLockStep` if its lanes cannot run together.
+import { emitWarpFunction, type WarpFunction } from "./warp-function.js";
 
 /** Only checks, for a usual block shape. */
 export function checkVectorisable(given: Kernel): void {
@@ -30,60 +25,50 @@ export function checkVectorisable(given: Kernel): void {
   checkLockStep(new Divergence(kernel, { block: [2 * warpSize, 2, 2], lanes: warpSize }).schedule, waits);
 }
 
+interface Analysed extends Normalised {
+  readonly variant: Variant;
+  readonly divergence: Divergence;
+}
+
 /** Returns the host's IR for the kernel's library. */
 export function vectorise(given: Kernel, block: Dim3 | undefined, processor: Processor): string {
-  const analyse = (wanted: number): Normalised & { variant: Variant; divergence: Divergence } => {
-    const lanes = block ? Math.min(Math.max(powerOfTwoAbove(volume(block)), 4), wanted) : wanted;
+  const { kernel, variant, localBytes, divergence } = analyseAtBestWidth(given, block, processor);
+  const startsWhole = block && volume(block) % variant.lanes === 0;
+  const isCopied = startsWhole && copyForAllLanes(kernel.entry, divergence);
+  const functions: WarpFunction[] = [];
+  for (const entry of [...kernel.callees, kernel.entry]) {
+    const part = { ...kernel, entry };
+    const known = entry === kernel.entry && !isCopied ? divergence : new Divergence(part, variant);
+    functions.push(emitWarpFunction(part, variant, known, functions));
+  }
+  const mayYield = has(kernel, (each) => calls(each, yields));
+  return printLibrary(kernel, emitBlockRunner({ variant, warpSize: kernel.warpSize, functions, localBytes, mayYield }));
+}
+
+function has({ entry, callees }: Kernel, test: (each: Instruction) => boolean): boolean {
+  return [entry, ...callees].some((fn) => instructionsOf(fn).some(test));
+}
+
+function analyseAtBestWidth(given: Kernel, block: Dim3 | undefined, processor: Processor): Analysed {
+  const fit = (lanes: number): number => (block ? Math.min(Math.max(powerOfTwoAbove(volume(block)), 4), lanes) : lanes);
+  const analyse = (lanes: number): Analysed => {
     const normalised = normalise(given, lanes);
     const variant = { processor, block, lanes };
     const divergence = new Divergence(normalised.kernel, variant);
     checkLockStep(divergence.schedule, normalised.waits);
     return { ...normalised, variant, divergence };
   };
-  let chosen = analyse(given.warpSize);
-  if (block && !canSeeWarp(given)) {
-    let lanes = bestLanes(chosen.divergence, processor);
-    // A wider vector must not waste lanes, nor span more rows than can be told apart.
-    while (lanes > given.warpSize && (volume(block) % lanes !== 0 || lanes > 4 * block[0])) lanes /= 2;
-    if (lanes !== chosen.variant.lanes) chosen = unlessOutOfStep(() => analyse(lanes)) ?? chosen;
-  }
-  const { kernel, variant, localBytes } = chosen;
-  const startsWhole = block && volume(block) % variant.lanes === 0;
-  const isCopied = startsWhole && copyForAllLanes(kernel.entry, chosen.divergence);
-  const divergence = isCopied ? new Divergence(kernel, variant) : chosen.divergence;
-  return printLibrary(kernel, emitBlockRunner(kernel, variant, divergence, localBytes));
-}
-
-function unlessOutOfStep<Result>(attempt: () => Result): Result | undefined {
+  const asWarps = analyse(fit(given.warpSize));
+  const seesWarps = has(given, (each) => calls(each, [...warpMeetings, "activeMask"]) || each.flags.includes("volatile"));
+  if (!block || seesWarps) return asWarps;
+  let lanes = fit(bestLanes(asWarps.divergence, processor));
+  // A wider vector must not waste lanes, nor span more rows than can be told apart.
+  while (lanes > given.warpSize && (volume(block) % lanes !== 0 || lanes > 4 * block[0])) lanes /= 2;
   try {
-    return attempt();
+    return lanes === asWarps.variant.lanes ? asWarps : analyse(lanes);
   } catch (error) {
-    if (error instanceof NotInLockStep) return undefined;
+    // A branch that whole warps take alike can part a wider vector.
+    if (error instanceof NotInLockStep) return asWarps;
     throw error;
   }
-}
-
-interface Normalised {
-  readonly kernel: Kernel;
-  readonly waits: readonly Wait[];
-  /** For each lane. */
-  readonly localBytes: number;
-}
-
-function normalise(given: Kernel, lanes: number): Normalised {
-  const fn = cloneFunction(given.entry);
-  const waits = insertYields(fn);
-  scalarise(fn);
-  expandBlockCopies(fn);
-  const localBytes = placeLocals(fn, lanes);
-  removeDeadCode(fn, hasEffect);
-  normaliseControl(fn);
-  return { kernel: { ...given, entry: fn }, waits, localBytes };
-}
-
-/** Whether the kernel could tell which threads run together. */
-function canSeeWarp({ entry }: Kernel): boolean {
-  return instructionsOf(entry).some(
-    (each) => calls(each, [...warpMeetings, "activeMask"]) || each.flags.includes("volatile"),
-  );
 }

@@ -50,6 +50,7 @@ export class Divergence {
     private readonly variant: Pick<Variant, "block" | "lanes">,
   ) {
     this.flow = new Flow(kernel.entry);
+    for (const parameter of kernel.entry.parameters) this.shapes.set(parameter, varying);
     this.schedule = new Schedule(this.flow, new Set());
     while (this.sweep() || this.divergent.size > this.schedule.divergent.size) {
       if (this.divergent.size > this.schedule.divergent.size) {

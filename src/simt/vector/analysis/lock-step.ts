@@ -1,17 +1,20 @@
 // Decides whether a kernel's lanes can run in lock step: none may wait for a lane that is itself waiting for its turn.
-import { argumentsSymbol, calls, intrinsicOf, warpMeetings } from "../../intrinsics.js";
+import { argumentsSymbol, barriers, calls, intrinsicOf, isRoutineCall, warpMeetings } from "../../intrinsics.js";
+import { isLibraryFunction } from "../../call-graph.js";
 import { closure } from "../../ir/edit.js";
 import {
   type Block,
   describeLocation,
   type Instruction,
+  type IrFunction,
+  instructionsOf,
   isOp,
   successorsOf,
   terminatorOf,
   type Value,
 } from "../../ir/model.js";
 import { voidType } from "../../ir/types.js";
-import { accessedAddress, rootsOf, writesMemory } from "../../kernel.js";
+import { accessedAddress, rootsOf, sourceName, writesMemory } from "../../kernel.js";
 import type { Wait } from "../../polling.js";
 import { barrierOf } from "../normalise/control.js";
 import { NotInLockStep } from "../variant.js";
@@ -30,6 +33,18 @@ export function checkLockStep(schedule: Schedule, waits: readonly Wait[]): void 
   }
 }
 
+/** The rest of this file cannot see into a routine, so one of the user's may not wait for other threads. */
+export function checkRoutine(routine: IrFunction, waits: readonly Wait[]): void {
+  const wait = waits[0]?.read ?? instructionsOf(routine).find((each) => calls(each, [...barriers, ...warpMeetings]));
+  if (!wait) return;
+  throw new NotInLockStep(`${sourceName(routine.name)} is too large to inline, and waits for other threads at ${at(wait)}`);
+}
+
+/** A routine of the user's can write anything. The library's write nothing that a kernel waits for. */
+function mayWrite(each: Instruction): boolean {
+  return writesMemory(each) || (isRoutineCall(each) && !isLibraryFunction(each.callee!));
+}
+
 /** Where the lanes that are not in `block` could get to, before their next barrier. */
 function reachOfOthers(schedule: Schedule, block: Block, next: (from: Block) => Block[] = successorsOf): Block[] {
   return [...closure(schedule.waitingDuring(block), (from) => (barrierOf(from) ? [] : next(from)))];
@@ -42,7 +57,7 @@ function at({ location }: Instruction): string {
 function checkWait(schedule: Schedule, { header, read }: Wait): void {
   const signal = reachOfOthers(schedule, header)
     .flatMap((block) => block.instructions)
-    .find((each) => writesMemory(each) && (each.ordering || each.flags.includes("volatile") || mayOverlap(each, read)));
+    .find((each) => mayWrite(each) && (each.ordering || each.flags.includes("volatile") || mayOverlap(each, read)));
   if (!signal) return;
   throw new NotInLockStep(`the loop at ${at(read)} may wait for a lane of its own warp to write at ${at(signal)}`);
 }
@@ -56,10 +71,12 @@ function objectName(root: Value): string | undefined {
 }
 
 function mayOverlap(write: Instruction, read: Instruction): boolean {
-  const [written, polled] = [write, read].map((each) =>
-    rootsOf(accessedAddress(each) ?? each.operands[0]!).map(objectName),
-  );
-  return [...written!, ...polled!].includes(undefined) || written!.some((name) => polled!.includes(name));
+  const [written, polled] = [objectsOf(write), objectsOf(read)];
+  return [...written, ...polled].includes(undefined) || written.some((name) => polled.includes(name));
+}
+
+function objectsOf(access: Instruction): (string | undefined)[] {
+  return isRoutineCall(access) ? [undefined] : rootsOf(accessedAddress(access) ?? access.operands[0]!).map(objectName);
 }
 
 function checkBarrier(schedule: Schedule, block: Block, barrier: Instruction): void {
@@ -78,7 +95,7 @@ function checkBarrier(schedule: Schedule, block: Block, barrier: Instruction): v
     .filter((each) => each.type !== voidType && accessedAddress(each));
   const isRead = (write: Instruction): boolean =>
     !isLocal(write) && reads.some((read) => !isLocal(read) && mayOverlap(write, read));
-  const late = leaving.flatMap(({ instructions }) => instructions).find((each) => writesMemory(each) && isRead(each));
+  const late = leaving.flatMap(({ instructions }) => instructions).find((each) => mayWrite(each) && isRead(each));
   if (late)
     throw new NotInLockStep(
       `threads write at ${at(late)} and leave, while others go on to the barrier at ${at(barrier)}`,
@@ -92,7 +109,7 @@ function canBeAvoided(schedule: Schedule, block: Block, start: Block): boolean {
 }
 
 function isLocal(access: Instruction): boolean {
-  return rootsOf(accessedAddress(access) ?? access.operands[0]!).every((root) => calls(root, ["locals"]));
+  return objectsOf(access).every((name) => name === "locals");
 }
 
 /** Whether a mask can name only lanes that were running together. */

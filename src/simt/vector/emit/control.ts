@@ -1,5 +1,5 @@
 // Generates one warp's code, block by block as its schedule says. Masks and phis live in variables, which LLVM promotes.
-import { calls, intrinsicOf } from "../../intrinsics.js";
+import { calls, intrinsicOf, isRoutineCall } from "../../intrinsics.js";
 import { usersOf } from "../../ir/edit.js";
 import { type Block, type Instruction, isOp, phisOf, terminatorOf, type Value, zero } from "../../ir/model.js";
 import { voidType } from "../../ir/types.js";
@@ -12,13 +12,14 @@ import { emitIntrinsic } from "./intrinsics.js";
 import { emitAccessGroup } from "./memory.js";
 import type { Warp } from "./warp.js";
 
-/** What a warp's code asks of the code that runs its block. */
+/** What a warp's code asks of the function around it. */
 export interface WarpHost {
   readonly finished: Block;
   readonly trapped: Block;
   /** Generates a barrier or a yield, and leaves the builder where the warp goes on. */
   suspend(warp: Warp, call: Instruction): void;
   barrierResult(): Value;
+  callRoutine(warp: Warp, call: Instruction): void;
 }
 
 export class ControlEmitter {
@@ -107,6 +108,7 @@ export class ControlEmitter {
     if (isOp(each, "atomicrmw", "cmpxchg")) return [emitAtomic(warp, each, this.users.has(each)) ?? []].flat();
     if (calls(each, ["barrierResult"])) return [this.host.barrierResult()];
     if (each === suspensionOf(block)) this.host.suspend(warp, each);
+    else if (isRoutineCall(each)) this.host.callRoutine(warp, each);
     else if (intrinsicOf(each)) return emitIntrinsic(warp, each);
     else if (each.type !== voidType) return emitArithmetic(warp, each);
     else if (each.op === "fence") warp.builder.append({ ...each });

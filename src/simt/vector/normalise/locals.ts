@@ -19,14 +19,14 @@ import { accessedType } from "../../kernel.js";
 import { NotInLockStep } from "../variant.js";
 import { recut } from "./scalarise.js";
 
-/** Returns how many bytes each lane needs. */
-export function placeLocals(fn: IrFunction, lanes: number): number {
+/** Starts at `firstByte` of each lane's locals, and returns where it ended. */
+export function placeLocals(fn: IrFunction, lanes: number, firstByte: number): number {
   const users = usersOf(fn);
   const locals = instructionsOf(fn).filter(({ op }) => op === "alloca");
   const starts = new Map<Value, number>();
   /** For each pointer into interleaved locals, how many bytes of one lane lie together. */
   const units = new Map<Value, number>();
-  let bytes = 0;
+  let bytes = firstByte;
   for (const local of locals) {
     if (local.operands.length > 0) {
       throw new NotInLockStep(`the size of the local at ${describeLocation(local.location)} is not a constant`);
@@ -49,7 +49,7 @@ export function placeLocals(fn: IrFunction, lanes: number): number {
     const unit = isOp(each, "load", "store") ? units.get(each.operands.at(-1)!) : undefined;
     return unit ? interleavedAccess(each, unit, lanes, builder) : undefined;
   });
-  return bytes;
+  return roundUp(bytes, 16);
 }
 
 function strideOf({ allocated, alignment }: Instruction): number {

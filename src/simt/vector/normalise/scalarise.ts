@@ -12,7 +12,7 @@ interface Leaf {
   readonly offset: number;
 }
 
-function leavesOf(type: types.Type, offset = 0): Leaf[] {
+export function leavesOf(type: types.Type, offset = 0): Leaf[] {
   if (types.isScalar(type)) return [{ type, offset }];
   const members = Array.from({ length: types.memberCount(type) }, (_, index) => types.memberOf(type, index));
   return members.flatMap((member) => leavesOf(member.type, offset + member.offset));
