@@ -91,3 +91,27 @@ __global__ void ranks(int* out) {
   int rank = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
   out[rank] = threadIdx.x + 1024 * threadIdx.y + 1024 * 1024 * threadIdx.z + __shfl_sync(~0u, rank, 0) % 32;
 }
+
+struct Digest {
+  unsigned long long sum;
+  bool isOdd;
+};
+
+#define TEN_TIMES(code) code code code code code code code code code code
+
+__device__ Digest stir(unsigned x) {
+  if (x % 7 == 0) return {x, false};
+  TEN_TIMES(TEN_TIMES(x = x * 5 + (x >> 3);))
+  return {x * 0x100000001ull, x % 2 == 1};
+}
+
+// Too many copies of `stir` to inline.
+__global__ void manyCalls(int* out) {
+  unsigned x = threadIdx.x;
+  TEN_TIMES(if (x % 3) {
+    Digest d = stir(x);
+    x = (d.sum >> 32) + d.isOdd;
+  } else x++;
+            __syncthreads(); x += stir(x).sum;)
+  out[threadIdx.x] = x;
+}

@@ -44,6 +44,19 @@ onBothPaths("what kernels compute", "semantics.hip", (test) => {
     assert.deepEqual(await run("objects", { block: 40 }, 160, { tag: 1, scale: 2, steps: [2, 0, 0] }), rows.flat());
   });
 
+  test("a function that is too large to copy is called by the whole warp", async ({ run, expectPath }) => {
+    const stir = (x) => sequence(100, () => 0).reduce((y) => (Math.imul(y, 5) + (y >>> 3)) >>> 0, x);
+    const round = (x) => {
+      const changed = x % 3 === 0 ? x + 1 : x % 7 === 0 ? 0 : stir(x) + (stir(x) % 2);
+      return (changed + (changed % 7 === 0 ? changed : stir(changed))) >>> 0;
+    };
+    expectPath("manyCalls", "vector");
+    assert.deepEqual(
+      await run("manyCalls", { block: 50 }, 50),
+      sequence(50, (t) => sequence(10, () => 0).reduce(round, t) | 0),
+    );
+  });
+
   test("each thread has its own arrays", async ({ run }) => {
     const expected = sequence(70, (t) => (t + (t % 3) + 1) * 1000 + (t % 3) + 1);
     assert.deepEqual(await run("localArrays", { block: 70 }, 70), expected);

@@ -61,13 +61,15 @@ export function chooseInlining(module: IrModule, warpSize: number): void {
 function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<IrFunction> {
   const yielding = graph.leadingTo((each) => calls(each, ["yield"]));
   const withBarrier = graph.leadingTo((each) => calls(each, barriers));
-  const callsHost = (fn: IrFunction): boolean => isLibraryFunction(fn.name) && yielding.has(fn) && !withBarrier.has(fn);
+  // Such as printf, a hostcall or malloc: large, rarely hot, and safe in lock step however it looks.
+  const isService = (fn: IrFunction): boolean =>
+    isLibraryFunction(fn.name) && (yielding.has(fn) || fn.attributes.includes("noinline")) && !withBarrier.has(fn);
   const meeting = new Set<IrFunction>();
   const ownSizes = new Map<IrFunction, number>();
   const kept = new Set<IrFunction>();
   const limitFor = (fn: IrFunction): { kernel: number; callee: number } => {
     if (meeting.has(fn)) return limits.meeting;
-    return callsHost(fn) || fn.parameters.every(({ type }) => type !== pointer) ? limits.byValue : limits.byPointer;
+    return isService(fn) || fn.parameters.every(({ type }) => type !== pointer) ? limits.byValue : limits.byPointer;
   };
 
   for (const kernel of kernels) {
@@ -75,10 +77,12 @@ function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<
     for (const fn of order.filter((each) => !ownSizes.has(each))) {
       const [code, callees] = [instructionsOf(fn), graph.calleesOf(fn)];
       // A callee that has not been seen yet closes a cycle.
-      for (const callee of callees) if (!ownSizes.has(callee) || (callsHost(callee) && !callsHost(fn))) kept.add(callee);
+      for (const callee of callees)
+        if (!ownSizes.has(callee) || (isService(callee) && !isService(fn))) kept.add(callee);
       ownSizes.set(fn, code.filter(({ op }) => !/^(alloca|load|store|call|ret|bitcast)$/.test(op)).length);
-      const meets = code.some((each) => calls(each, [...barriers, ...warpMeetings])) || callees.some((each) => meeting.has(each));
-      if (meets && !callsHost(fn)) meeting.add(fn);
+      const meets =
+        code.some((each) => calls(each, [...barriers, ...warpMeetings])) || callees.some((each) => meeting.has(each));
+      if (meets && !isService(fn)) meeting.add(fn);
     }
     for (;;) {
       const { sizes, uses, total } = measure(order, graph, ownSizes, kept);
@@ -103,7 +107,10 @@ function measure(
   const sizes = new Map<IrFunction, number>();
   for (const fn of calleesFirst) {
     const inlined = graph.calleesOf(fn).filter((callee) => !kept.has(callee));
-    sizes.set(fn, inlined.reduce((sum, callee) => sum + sizes.get(callee)!, ownSizes.get(fn)!));
+    sizes.set(
+      fn,
+      inlined.reduce((sum, callee) => sum + sizes.get(callee)!, ownSizes.get(fn)!),
+    );
   }
   const uses = new Map(calleesFirst.map((fn) => [fn, Number(fn.isKernel)]));
   let total = 0;

@@ -70,7 +70,12 @@ class BlockRunner {
       builder.store(builder.binary("or", builder.load(value.type, variable), value), variable);
     };
     if (this.kernel.suspends) this.clearHeader();
-    const [round, release, leave, trapped] = [builder.newBlock(), builder.newBlock(), builder.newBlock(), builder.newBlock()];
+    const [round, release, leave, trapped] = [
+      builder.newBlock(),
+      builder.newBlock(),
+      builder.newBlock(),
+      builder.newBlock(),
+    ];
     builder.jump(round);
     builder.block = round;
     builder.store(int(i32, blockStatus.done), status!);
@@ -127,7 +132,11 @@ class BlockRunner {
     const locals = builder.offset(record, kernel.recordBytes);
     const outcome = kernel.suspends ? builder.load(i32, this.outcomeOf(index)) : int(i32, 0);
     const run = (): Value[] => {
-      const next = builder.call(kernel.fn.name, i32, ...inOrder({ block, shared, frame, index, locals, record, outcome }));
+      const next = builder.call(
+        kernel.fn.name,
+        i32,
+        ...inOrder({ block, shared, frame, index, locals, record, outcome }),
+      );
       if (kernel.suspends) builder.store(next, this.outcomeOf(index));
       return [next];
     };
@@ -138,7 +147,9 @@ class BlockRunner {
 
   private clearHeader(): void {
     const { builder } = this;
-    const resumed = this.plan.mayYield ? builder.load(i32, builder.offset(this.block, blockField.resumed)) : int(i32, 0);
+    const resumed = this.plan.mayYield
+      ? builder.load(i32, builder.offset(this.block, blockField.resumed))
+      : int(i32, 0);
     const bytes = builder.resize(builder.binary("add", builder.binary("mul", this.warps, 4), header.outcomes), i64);
     const length = builder.select(builder.compare("eq", resumed, 0), bytes, int(i64, 0));
     builder.call("llvm.memset.p0.i64", voidType, this.frame, int(i8, 0), length, int(i1, 0));

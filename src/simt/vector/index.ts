@@ -59,7 +59,10 @@ function analyseAtBestWidth(given: Kernel, block: Dim3 | undefined, processor: P
     return { ...normalised, variant, divergence };
   };
   const asWarps = analyse(fit(given.warpSize));
-  const seesWarps = has(given, (each) => calls(each, [...warpMeetings, "activeMask"]) || each.flags.includes("volatile"));
+  const seesWarps = has(
+    given,
+    (each) => calls(each, [...warpMeetings, "activeMask"]) || each.flags.includes("volatile"),
+  );
   if (!block || seesWarps) return asWarps;
   let lanes = fit(bestLanes(asWarps.divergence, processor));
   // A wider vector must not waste lanes, nor span more rows than can be told apart.

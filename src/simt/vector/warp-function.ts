@@ -26,7 +26,15 @@ const finished = -1 << statusBits;
 export const header = { counted: 0, result: 4, outcomes: 64, bytes: 1024 } as const;
 
 /** What every warp function takes first, in this order. A routine then takes its mask, and a vector for each parameter. */
-const commonParameters = { block: pointer, shared: pointer, frame: pointer, index: i32, locals: pointer, record: pointer, outcome: i32 };
+const commonParameters = {
+  block: pointer,
+  shared: pointer,
+  frame: pointer,
+  index: i32,
+  locals: pointer,
+  record: pointer,
+  outcome: i32,
+};
 export type CommonArguments = Record<keyof typeof commonParameters, Value>;
 
 export function inOrder(given: CommonArguments): Value[] {
@@ -56,7 +64,12 @@ export interface WarpFunction {
 }
 
 /** `kernel.entry` is the function to generate, and `earlier` has the routines that it calls. */
-export function emitWarpFunction(kernel: Kernel, variant: Variant, divergence: Divergence, earlier: readonly WarpFunction[]): WarpFunction {
+export function emitWarpFunction(
+  kernel: Kernel,
+  variant: Variant,
+  divergence: Divergence,
+  earlier: readonly WarpFunction[],
+): WarpFunction {
   return new WarpFunctionEmitter(earlier).emit(kernel, variant, divergence);
 }
 
@@ -86,7 +99,12 @@ class WarpFunctionEmitter implements WarpHost {
     const choice = builder.switch(builder.binary("lshr", common.outcome, statusBits), this.finished, [[0, start]]);
 
     builder.block = start;
-    const warp = new Warp(builder, kernel, variant, divergence, { ...context, ...common, harmless: context.launch, entry });
+    const warp = new Warp(builder, kernel, variant, divergence, {
+      ...context,
+      ...common,
+      harmless: context.launch,
+      entry,
+    });
     const parameters = inOrder(common) as Parameter[];
     if (!source.isKernel) {
       parameters.push(parameter(intType(variant.lanes)));
@@ -105,7 +123,14 @@ class WarpFunctionEmitter implements WarpHost {
     builder.return(int(i32, warpStatus.trapped));
 
     const attributes = [source.isKernel ? "alwaysinline" : "noinline"];
-    const fn = { name: warpFunctionName(source.name), returnType: i32, parameters, blocks: builder.blocks, isKernel: false, attributes };
+    const fn = {
+      name: warpFunctionName(source.name),
+      returnType: i32,
+      parameters,
+      blocks: builder.blocks,
+      isKernel: false,
+      attributes,
+    };
     // Until the frame is laid out, a call stands for the return at each stop, and a jump leads on to its resumption.
     removeUnused(fn);
     const resumptions = new Set(this.stops.map(({ resumption }) => resumption));
@@ -151,9 +176,17 @@ class WarpFunctionEmitter implements WarpHost {
     builder.store(int(i32, 0), outcome);
     builder.jump(attempt);
     builder.block = attempt;
-    const result = builder.call(callee.fn.name, i32, ...inOrder({ ...this.common, outcome: builder.load(i32, outcome) }), ...passed);
+    const result = builder.call(
+      callee.fn.name,
+      i32,
+      ...inOrder({ ...this.common, outcome: builder.load(i32, outcome) }),
+      ...passed,
+    );
     const status = builder.binary("and", result, statusMask);
-    builder.switch(status, callee.suspends ? suspended : this.trapped, [[warpStatus.done, returned], [warpStatus.trapped, this.trapped]]);
+    builder.switch(status, callee.suspends ? suspended : this.trapped, [
+      [warpStatus.done, returned],
+      [warpStatus.trapped, this.trapped],
+    ]);
     if (callee.suspends) {
       builder.block = suspended;
       builder.store(result, outcome);

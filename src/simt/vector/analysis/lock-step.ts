@@ -1,6 +1,7 @@
 // Decides whether a kernel's lanes can run in lock step: none may wait for a lane that is itself waiting for its turn.
-import { argumentsSymbol, barriers, calls, intrinsicOf, isRoutineCall, warpMeetings } from "../../intrinsics.js";
+
 import { isLibraryFunction } from "../../call-graph.js";
+import { argumentsSymbol, barriers, calls, intrinsicOf, isRoutineCall, warpMeetings } from "../../intrinsics.js";
 import { closure } from "../../ir/edit.js";
 import {
   type Block,
@@ -37,7 +38,9 @@ export function checkLockStep(schedule: Schedule, waits: readonly Wait[]): void 
 export function checkRoutine(routine: IrFunction, waits: readonly Wait[]): void {
   const wait = waits[0]?.read ?? instructionsOf(routine).find((each) => calls(each, [...barriers, ...warpMeetings]));
   if (!wait) return;
-  throw new NotInLockStep(`${sourceName(routine.name)} is too large to inline, and waits for other threads at ${at(wait)}`);
+  throw new NotInLockStep(
+    `${sourceName(routine.name)} is too large to inline, and waits for other threads at ${at(wait)}`,
+  );
 }
 
 /** A routine of the user's can write anything. The library's write nothing that a kernel waits for. */

@@ -85,11 +85,17 @@ export function lowerCalls(fn: IrFunction, routines: ReadonlyMap<string, Routine
       builder.block = goesOn;
     }
     const leaves = each.type === voidType ? [] : leavesOf(each.type, callee.resultOffset + exitFlagBytes);
-    return putTogether(builder, each.type, leaves.map(({ offset, type }) => read(builder, offset, type)));
+    return putTogether(
+      builder,
+      each.type,
+      leaves.map(({ offset, type }) => read(builder, offset, type)),
+    );
   });
   if (!own) return;
 
-  const flattened = fn.parameters.map(({ type }) => leavesOf(type).map((leaf): Parameter => ({ kind: "parameter", type: leaf.type })));
+  const flattened = fn.parameters.map(({ type }) =>
+    leavesOf(type).map((leaf): Parameter => ({ kind: "parameter", type: leaf.type })),
+  );
   const wholes = prepend(fn, (builder) => {
     if (own.mayExit) write(builder, own.resultOffset, int(i1, 0));
     return fn.parameters.map((old, index) => [old, putTogether(builder, old.type, [...flattened[index]!])] as const);

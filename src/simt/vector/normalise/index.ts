@@ -25,7 +25,8 @@ export function normalise(given: Kernel, lanes: number): Normalised {
   const graph = new CallGraph(copies);
   const functions = graph.calleesFirst(copies.get(given.entry.name)!);
   const exiting = graph.leadingTo((each) => calls(each, ["exit"]));
-  const polling = [...graph.leadingTo(readsSharedState)].map(({ name }) => name);
+  const readers = [...graph.leadingTo(readsSharedState)].map(({ name }) => name);
+  const polling = new Set(readers.filter((name) => !isLibraryFunction(name)));
   const routines = new Map<string, Routine>();
   let localBytes = 0;
   let waits: Wait[] = [];
@@ -34,8 +35,8 @@ export function normalise(given: Kernel, lanes: number): Normalised {
       routines.set(fn.name, { resultOffset: localBytes, mayExit: exiting.has(fn) });
       localBytes += resultBytes(fn);
     }
-    waits = insertYields(fn, new Set(polling.filter((name) => !isLibraryFunction(name))));
-    if (!fn.isKernel && !isLibraryFunction(fn.name)) checkRoutine(fn, waits);
+    if (fn.isKernel) waits = insertYields(fn, polling);
+    else if (!isLibraryFunction(fn.name)) checkRoutine(fn, insertYields(fn, polling));
     lowerCalls(fn, routines, lanes);
     scalarise(fn);
     expandBlockCopies(fn);
