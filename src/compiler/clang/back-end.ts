@@ -1,7 +1,7 @@
 // Builds the host's IR for a kernel into a shared library, for this machine's processor or the one that a setting names.
 import { cpus } from "node:os";
 import { textSetting } from "../../base/settings.js";
-import { type Processor, processors } from "../../simt/vector/variant.js";
+import type { Processor } from "../../simt/vector/variant.js";
 import { cachedValue } from "../cache/index.js";
 import { runToolOrThrow } from "../run-tool.js";
 import type { Clang } from "../toolchains/clang.js";
@@ -21,6 +21,7 @@ export function findProcessor(clang: Clang): Promise<Processor> {
     const args = ["-x", "c", "-", "-E", "-dM", `-march=${targetName()}`];
     const macros = (await runToolOrThrow(clang.path, args)).toString();
     const family = macros.includes("__AVX512BW__") ? "avx512" : macros.includes("__AVX2__") ? "avx2" : "other";
+    const { processors } = await import("../../simt/index.js");
     return { value: processors[family] };
   });
 }

@@ -1,10 +1,7 @@
 // The CPU device's compiler: clang's front end, `opt`, src/simt and clang's back end, with each step's result cached.
 import { HipError } from "../../base/errors.js";
 import type { Dim3 } from "../../base/numbers.js";
-import { describeIr } from "../../simt/debug-info.js";
-import { parseModule } from "../../simt/ir/parse.js";
-import { optimiserArguments, prepareModule } from "../../simt/prepare/index.js";
-import { SimtProgram } from "../../simt/program.js";
+import type { SimtProgram } from "../../simt/program.js";
 import { cachedFile, cachedValue, digestOf } from "../cache/index.js";
 import type { CompiledModule, CompileRequest } from "../contract.js";
 import type { CpuCompiler, CpuCompilerOptions, CpuProgram } from "../cpu-contract.js";
@@ -29,6 +26,7 @@ async function compile(request: CompileRequest, { warpSize }: CpuCompilerOptions
   return cachedValue(["device IR", clang.identity, warpSize, request], async () => {
     const frontEnd = request.language === "opencl" ? runOpenClFrontEnd : runFrontEnd;
     const { ir, warnings, dependencies } = await frontEnd(clang, request, warpSize);
+    const { describeIr } = await import("../../simt/index.js");
     const description = describeIr(ir, instancesInIr(ir, request.kernels));
     return { value: { binary: new TextEncoder().encode(ir), description, warnings }, dependencies };
   });
@@ -40,6 +38,7 @@ async function adopt(binary: Uint8Array): Promise<CompiledModule> {
     const message = "The CPU device loads only LLVM IR for nvptx64, as text, and this is something else";
     throw new HipError("hipErrorInvalidImage", "binary", message);
   }
+  const { describeIr } = await import("../../simt/index.js");
   return { binary, description: describeIr(ir), warnings: [] };
 }
 
@@ -48,6 +47,7 @@ async function plan({ binary }: CompiledModule, options: CpuCompilerOptions): Pr
   const key = [clang.identity, options, digestOf(binary)];
   let program: SimtProgram | undefined;
   const { optimised, globals, kernels } = await cachedValue(["plan", key], async () => {
+    const { optimiserArguments, parseModule, prepareModule, SimtProgram } = await import("../../simt/index.js");
     const input = prepareModule(parseModule(new TextDecoder().decode(binary)), options.warpSize);
     const optimised = (await runToolOrThrow(clang.opt, optimiserArguments, { input })).toString();
     program = new SimtProgram(parseModule(optimised), options);
@@ -57,6 +57,7 @@ async function plan({ binary }: CompiledModule, options: CpuCompilerOptions): Pr
   const build = (symbol: string, block: Dim3 | undefined): Promise<string> => {
     const shape = kernels.get(symbol)?.path === "vector" ? block : undefined;
     return cachedFile(["kernel", key, targetIdentity(), symbol, shape], ".so", async (output) => {
+      const { parseModule, SimtProgram } = await import("../../simt/index.js");
       program ??= new SimtProgram(parseModule(optimised), options);
       await buildLibrary(clang, program.lower(symbol, shape, await findProcessor(clang)), output);
       return undefined;
