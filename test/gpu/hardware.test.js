@@ -80,7 +80,7 @@ describe("on a GPU", needsGpu, () => {
     assert.equal(flag.array[1], 1, "the host was blocked until the kernel gave up");
   }
 
-  it("bursts keep their order, shapes and arguments", async () => {
+  it("bursts and lone launches keep their order, shapes and arguments", async () => {
     const { maxSharedBytesPerBlock } = device.properties;
     const step = fc.record({
       isWide: fc.boolean(),
@@ -92,7 +92,8 @@ describe("on a GPU", needsGpu, () => {
     const burst = fc.asyncProperty(
       fc.array(step, { minLength: 1, maxLength: 5 }),
       fc.nat(700),
-      async (steps, length) => {
+      fc.constantFrom(1, 2, 21, 1000),
+      async (steps, length, runLength) => {
         const state = device.alloc("u32", 1);
         let expected = 0;
         for (let index = 0; index < length; index++) {
@@ -103,13 +104,14 @@ describe("on a GPU", needsGpu, () => {
           } else {
             module.kernel("mix").launch(config, state, index);
           }
+          if (index % runLength === 0) await undefined;
           expected = (expected * (isWide ? 37 : 31) + index + (isWide ? 0 : config.grid + 7 * config.block)) % 2 ** 32;
         }
         assert.equal((await state.read())[0], expected);
         state.dispose();
       },
     );
-    await fc.assert(burst, { seed: 1, numRuns: 60 });
+    await fc.assert(burst, { seed: 1, numRuns: 100 });
   });
 
   it("bursts go on after a module that they used is unloaded", async () => {
@@ -162,7 +164,27 @@ describe("on a GPU", needsGpu, () => {
     });
     const executable = graph.instantiate();
     await behindGate(() => executable.launch());
-    assert.equal((await state.read())[0], 20_000);
+    await behindGate(() => {
+      for (let replay = 0; replay < 3; replay++) executable.launch();
+    });
+    assert.equal((await state.read())[0], 80_000);
+  });
+
+  it("thousands of lone launches and replays are queued behind a running kernel", async () => {
+    const state = device.alloc("u32", 1);
+    const addOne = (stream) => module.kernel("deepStack").launch({ grid: 1, block: 1, stream }, state, 1);
+    const graph = device.capture((stream) => {
+      for (let index = 0; index < 10; index++) addOne(stream);
+    });
+    const executable = graph.instantiate();
+    await behindGate(async () => {
+      for (let index = 0; index < 1500; index++) {
+        addOne();
+        executable.launch();
+        await undefined;
+      }
+    });
+    assert.equal((await state.read())[0], 1500 * 11);
   });
 
   it("another handle opens, loads and frees while a kernel waits", needsNvidia, () =>

@@ -23,6 +23,7 @@ const upTo = (length) => Array.from({ length }, (_, index) => index + 1);
 
 let count;
 let setInitStatus;
+const kernelsSent = () => count("launches") + count("graphNodes");
 
 /** A device, and a log that its kernels append to. */
 async function open(index = 0) {
@@ -142,13 +143,15 @@ describe("the GPU back end, on a simulated driver", needsCudaHeaders, () => {
   });
 
   withDevice("sends a lone launch at once, and waits for it without an event", async (gpu, queue) => {
-    for (const value of upTo(3)) {
-      const launches = count("launches");
+    const graphNodes = count("graphNodes");
+    for (const value of upTo(40)) {
+      const before = kernelsSent();
       queue.submit(gpu.launch("append", value));
-      assert.equal(count("launches"), launches + 1);
+      assert.equal(kernelsSent(), before + 1);
       assert.deepEqual(await countDuring(["records"], () => run(queue, [marker])), [0]);
     }
-    assert.deepEqual(gpu.log(), [1, 2, 3]);
+    assert.deepEqual(gpu.log(), upTo(40));
+    assert.ok(count("graphNodes") > graphNodes + 20, "a kernel that is launched often gets a graph");
   });
 
   for (const [length, period] of [
@@ -178,11 +181,11 @@ describe("the GPU back end, on a simulated driver", needsCudaHeaders, () => {
   withDevice("sends the end of a burst by the next microtask, on flush, or when polled", async (gpu, queue) => {
     const ends = [() => Promise.resolve(), () => queue.flush(), () => void (queue.completed() + queue.completed())];
     for (const end of ends) {
-      const launches = count("launches");
+      const before = kernelsSent();
       for (const value of upTo(3)) queue.submit(gpu.launch("append", value));
       const ending = end();
       if (ending) await ending;
-      assert.equal(count("launches"), launches + 3);
+      assert.equal(kernelsSent(), before + 3);
       await run(queue, [marker]);
     }
   });

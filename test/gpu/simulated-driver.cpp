@@ -160,6 +160,7 @@ int simulatedCount(const char* name) { return counts[name]; }
 
 CUresult cuInit(unsigned) { return static_cast<CUresult>(counts["initStatus"]); }
 void simulatedSetInitStatus(int status) { counts["initStatus"] = status; }
+CUresult cuDriverGetVersion(int* version) { return give(version, 12000); }
 CUresult cuGetErrorString(CUresult, const char** text) { return give<const char*>(text, "a simulated failure"); }
 CUresult cuDeviceGetCount(int* count) { return give(count, 2); }
 CUresult cuDeviceGet(CUdevice* device, int index) { return give(device, index); }
@@ -283,7 +284,7 @@ CUresult cuGraphExecMemsetNodeSetParams(CUgraphExec, CUgraphNode, const CUDA_MEM
 }
 
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
-  counts["graphLaunches"]++;
+  counts["graphNodes"] += executable->steps.size();
   for (const Step& step : executable->steps) enqueue(stream, step);
   return current->fault;
 }

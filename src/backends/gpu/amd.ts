@@ -27,9 +27,11 @@ export const amd: VendorTable = {
   ownsContexts: false,
   batchesLaunches: false,
   stocksSlots: false,
+  compactChainsFrom: Number.POSITIVE_INFINITY,
 
   symbols: {
     init: "hipInit",
+    version: "hipDriverGetVersion",
     errorText: "hipDrvGetErrorString",
     deviceCount: "hipGetDeviceCount",
     device: "hipDeviceGet",

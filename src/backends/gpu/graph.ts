@@ -90,20 +90,27 @@ export class Executable {
 }
 
 export class GpuGraph implements BackendGraph {
-  readonly size: number;
   /** The names of its kernels, each once. */
   readonly kernelNames = new Set<string>();
   readonly #encoder: Encoder;
   readonly #nodes: GraphNode[];
+  readonly #isCompact: boolean;
+  #isUploaded = false;
   /** Undefined after a change that takes a new one. */
   #executable: Executable | undefined;
 
   constructor(encoder: Encoder, nodes: readonly GraphNode[]) {
-    this.size = nodes.length;
+    const { context } = encoder;
+    this.#isCompact = context.get("version") >= context.table.compactChainsFrom && nodes.every(continuesChain);
     this.#encoder = encoder;
     this.#nodes = [...nodes];
     this.#executable = new Executable(encoder, nodes);
     for (const { command } of nodes) this.#noteKernel(command);
+  }
+
+  /** How much of the driver's queue a launch can take. A chain of kernels that the device already has takes one place. */
+  get load(): number {
+    return this.#isCompact && this.#isUploaded ? 1 : this.#nodes.length;
   }
 
   /** The context has been entered. */
@@ -111,12 +118,14 @@ export class GpuGraph implements BackendGraph {
     const { context } = this.#encoder;
     this.#executable ??= new Executable(this.#encoder, this.#nodes);
     context.check("launchGraph", context.calls.launchGraph(this.#executable.handle, stream));
+    this.#isUploaded = true;
   }
 
   setNode(index: number, command: NodeCommand): void {
     const { command: before, dependencies } = this.#nodes[index]!;
     this.#nodes[index] = { command, dependencies };
     this.#noteKernel(command);
+    this.#isUploaded = false;
     this.#encoder.context.enter();
     const inPlace = isCooperative(before) === isCooperative(command) && this.#executable?.update(index, command);
     if (!inPlace) this.dispose();
@@ -134,4 +143,8 @@ export class GpuGraph implements BackendGraph {
 
 function isCooperative(command: NodeCommand | undefined): boolean {
   return command?.kind === "launch" && command.cooperative;
+}
+
+function continuesChain({ command, dependencies }: GraphNode, index: number): boolean {
+  return command?.kind === "launch" && (index === 0 || (dependencies.length === 1 && dependencies[0] === index - 1));
 }

@@ -18,9 +18,11 @@ export const nvidia: VendorTable = {
   ownsContexts: true,
   batchesLaunches: true,
   stocksSlots: true,
+  compactChainsFrom: 13_000,
 
   symbols: {
     init: "cuInit",
+    version: "cuDriverGetVersion",
     errorText: "cuGetErrorString",
     deviceCount: "cuDeviceGetCount",
     device: "cuDeviceGet",

@@ -33,6 +33,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
   readonly #progress: Progress;
   readonly #waiters: Waiters;
   readonly #chains: Chains;
+  readonly #batchesLaunches: boolean;
   #submitted = 0;
   #submittedAtLastPoll = 0;
   #batch: LaunchCommand[] = [];
@@ -49,6 +50,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     this.#context = context;
     this.#encoder = encoder;
     this.#options = options;
+    this.#batchesLaunches = context.table.batchesLaunches && !launchesBlock;
     this.#stream = context.get("createStream", context.constant("stream.nonBlocking"), priorityOf(context, options));
     this.#progress = new Progress(context, this.#stream);
     this.#waiters = new Waiters(() => this.#progress.poll());
@@ -61,8 +63,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     if (this.#context.blockedBy) return this.#context.blockedBy;
     if (this.#progress.isFull && !this.#findRoom()) return this.#whenThereIsRoom();
     if (this.#context.lost) throw this.#context.lost;
-    // A kernel that calls the host has a server waiting for it, so it is never kept back.
-    const canWait = command.kind === "launch" && !command.cooperative && command.callerTag === 0;
+    const canWait = command.kind === "launch" && this.#suitsChain(command);
     if (canWait && this.#inRun) return this.#addToBatch(command);
     this.flush();
     if (command.kind === "graph" && !this.#hasRoomFor(command.graph as GpuGraph)) return this.#whenThereIsRoom();
@@ -116,6 +117,11 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     this.#chains.clear();
   }
 
+  /** A kernel that calls the host has a server waiting for it, so it is never kept back. */
+  #suitsChain(command: LaunchCommand): boolean {
+    return this.#batchesLaunches && !command.cooperative && command.callerTag === 0;
+  }
+
   #findRoom(): boolean {
     this.#progress.poll();
     return !this.#progress.isFull;
@@ -123,7 +129,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
 
   /** A large graph can fill the driver's queue by itself, so nothing that might stall is left ahead of it. */
   #hasRoomFor(graph: GpuGraph): boolean {
-    return graph.size <= maxLoad || this.#progress.poll() === this.#submitted;
+    return graph.load <= maxLoad || this.#progress.poll() === this.#submitted;
   }
 
   #whenThereIsRoom(): Promise<void> {
@@ -134,7 +140,6 @@ export class GpuQueue implements BackendQueue, ContextQueue {
   }
 
   #beginRun(): void {
-    if (!this.#context.table.batchesLaunches || launchesBlock) return;
     this.#inRun = true;
     this.#batchesInRun = 0;
     settled.then(this.#endRun);
@@ -197,7 +202,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     switch (command.kind) {
       case "launch":
         if (launchesBlock && command.callerTag !== 0) this.#launchAside(command, this.#submitted + 1);
-        else this.#encoder.launch(command, stream);
+        else if (!(this.#suitsChain(command) && this.#chains.sendAlone(command))) this.#encoder.launch(command, stream);
         this.#remember(command.kernel, this.#submitted + 1);
         return loadOf(command);
       case "copy":
@@ -221,9 +226,10 @@ export class GpuQueue implements BackendQueue, ContextQueue {
       }
       case "graph": {
         const graph = command.graph as GpuGraph;
+        const { load } = graph;
         graph.launch(stream);
         this.#remember(graph, this.#submitted + 1);
-        return graph.size;
+        return load;
       }
     }
   }

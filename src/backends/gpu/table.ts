@@ -31,6 +31,7 @@ const launchParameters = [word, uint, uint, uint, uint, uint, uint, uint, word, 
 /** The parameters of each call. All return a status, and most give their result through the first parameter. */
 export const prototypes = {
   init: [uint],
+  version: [array],
   errorText: [int, array],
   deviceCount: [array],
   device: [array, int],
@@ -203,6 +204,8 @@ export interface VendorTable {
   readonly batchesLaunches: boolean;
   /** Whether the driver is known to need what slots.ts does. */
   readonly stocksSlots: boolean;
+  /** The first version known to queue a chain of kernels, of any length, as one command. */
+  readonly compactChainsFrom: number;
   /** Null where the vendor has no such call. */
   readonly symbols: { readonly [Name in CallName]: string | Adapter<Name> | null };
   readonly constants: Readonly<Record<ConstantName, Constant>>;
