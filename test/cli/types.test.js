@@ -1,10 +1,14 @@
 // `hipts types`, judged by the TypeScript compiler and by running what it accepts.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { folderWith, packageRoot } from "../compiler/support.js";
+import { needs } from "../support/compilers.js";
 import { execute, hipts } from "./support.js";
+
+const tsc = join(packageRoot, "node_modules/.bin/tsc");
+const needsTsc = needs("TypeScript", existsSync(tsc));
 
 const kernels = `
 #include <scale.h>
@@ -96,7 +100,7 @@ const compilerOptions = {
 };
 
 describe("hipts types", () => {
-  it("writes a module with which right uses compile and run, and wrong ones do not compile", async (t) => {
+  it("writes a module with which right uses compile and run, and wrong ones do not compile", needsTsc, async (t) => {
     const cwd = folderWith(t, {
       "my #1 kernels.hip": kernels,
       "100% headers/scale.h": "#define SCALE FACTOR",
@@ -110,7 +114,7 @@ describe("hipts types", () => {
 
     const flags = ["-o", "generated/kernels.ts", "-k", "set<unsigned long>", "-DFACTOR=10", "-I", "100% headers"];
     assert.equal((await hipts(["types", "my #1 kernels.hip", ...flags], { cwd })).stderr, "");
-    const checked = await execute(join(packageRoot, "node_modules/.bin/tsc"), [], { cwd });
+    const checked = await execute(tsc, [], { cwd });
     assert.deepEqual([checked.stdout, checked.status], ["", 0]);
     const { stdout, stderr } = await execute(process.execPath, [join(cwd, "main.js")]);
     assert.deepEqual([stderr, stdout], ["", "[ 31, 2 ] 9n 1 5n 8\n"]);
