@@ -50,18 +50,14 @@
 #define __maxnreg__(registers)
 #endif
 
-#ifdef __HIPTS_KERNEL_LANGUAGE
-// Programs test these to learn that the kernel language is on, and which pass this is.
-#ifndef __HIPCC__
-#define __HIPCC__ 1
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define __HIPTS_DEVICE_PASS 1
 #endif
-#if !defined(__CUDACC__) && !defined(HIPTS_AMD)
+
+#if defined(__HIPTS_KERNEL_LANGUAGE) && !defined(__CUDACC__) && !defined(HIPTS_AMD)
 #define __CUDACC__ 1
 #endif
-#if defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
-#define __HIP_DEVICE_COMPILE__ 1
-#endif
-#endif
+#include "hip_macros.h"
 
 #if defined(HIPTS_NVIDIA) || defined(__cplusplus) && !defined(__clang__)
 #define __HIPTS_INLINE __forceinline__

@@ -3,7 +3,7 @@
 
 #include "device.h"
 
-#ifdef __HIP_DEVICE_COMPILE__
+#ifdef __HIPTS_DEVICE_PASS
 #define __HIPTS_HYPOT(f) hypot##f
 #else
 #define __HIPTS_HYPOT(f) __builtin_hypot##f

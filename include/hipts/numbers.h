@@ -12,7 +12,7 @@ typedef short int16_t;
 typedef unsigned short uint16_t;
 typedef int int32_t;
 typedef unsigned uint32_t;
-#if defined(HIPTS_AMD)
+#if defined(HIPTS_AMD) && !defined(__HIPTS_VENDOR_PROGRAM)
 // hiprtc 6 declares these itself, in this way.
 typedef long long int64_t;
 typedef unsigned long long uint64_t;

@@ -23,7 +23,7 @@ testTable("integer intrinsics", [
       row(`__ffs${suffix}(a)`, [signed], (a) => BigInt(reversed(a, bits).indexOf("1") + 1)),
       row(`__brev${suffix}(a)`, [word], (a) => BigInt(`0b${reversed(a, bits)}`)),
       row(`__bitextract_u${bits}(a, b, c)`, [word, place, place], field),
-      row(`__bitinsert_u${bits}(a, ~a, b, c)`, [word, place, place], (a, b, c) => word.wrap(a ^ (((1n << c) - 1n) << b))),
+      row(`__bitinsert_u${bits}(a, ~a >> b, b, c)`, [word, place, place], (a, b, c) => word.wrap(a ^ (((1n << c) - 1n) << b))),
     ];
   }),
   row("__mulhi(a, b)", [int, int], (a, b) => (a * b) >> 32n),

@@ -22,15 +22,15 @@ export function pick(random, choices) {
 }
 
 /** Declares tests that the vendors' compilers take the source, which need no GPU. */
-export function compilesForGpus(title, source, architectures = amdArchitectures) {
+export function compilesForGpus(title, source, { kernels = [], architectures = amdArchitectures } = {}) {
   describe(`${title} compile`, { concurrency: 2 }, () => {
     const check = ({ binary, warnings }) => {
       assert.ok(binary.length > 0);
       assert.deepEqual(warnings, []);
     };
-    it("with NVRTC", needsNvrtc, async () => check(await compileWithNvrtc(source)));
+    it("with NVRTC", needsNvrtc, async () => check(await compileWithNvrtc(source, { kernels })));
     for (const architecture of architectures) {
-      it(`with hiprtc for ${architecture}`, needsHiprtc, async () => check(await compileWithHiprtc(source, { architecture })));
+      it(`with hiprtc for ${architecture}`, needsHiprtc, async () => check(await compileWithHiprtc(source, { architecture, kernels })));
     }
   });
 }

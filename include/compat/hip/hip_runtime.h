@@ -1,3 +1,4 @@
 #pragma once
 
 #include <hipts/runtime.h>
+#include <hipts/hip_macros.h>

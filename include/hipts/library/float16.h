@@ -17,7 +17,7 @@ struct HalfFormat {
     float x;
     asm("cvt.f32.f16 %0, %1;" : "=f"(x) : "h"(bits));
     return x;
-#elif defined(__HIP_DEVICE_COMPILE__)
+#elif defined(__HIPTS_DEVICE_PASS)
     return bitCast<_Float16>(bits);
 #else
     const unsigned size = bits & ~float16Sign;
@@ -32,7 +32,7 @@ struct HalfFormat {
     unsigned short bits;
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x));
     return bits;
-#elif defined(__HIP_DEVICE_COMPILE__)
+#elif defined(__HIPTS_DEVICE_PASS)
     return x != x ? float16Nan : bitCast<unsigned short>(_Float16(x));
 #else
     const unsigned size = bitCast<unsigned>(x) & 0x7fffffff, sign = bitCast<unsigned>(x) >> 16 & float16Sign;
