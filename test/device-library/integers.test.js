@@ -1,5 +1,5 @@
 // Integer intrinsics, SIMD-in-a-word, and complex numbers.
-import { between, clamp, double, int, ll, uint, ull, upTo } from "./numbers.js";
+import { between, clamp, double, greater, int, lesser, ll, uint, ull, upTo } from "./numbers.js";
 import { testTable } from "./support.js";
 
 const row = (call, inputs, reference) => ({ call, inputs, reference });
@@ -14,7 +14,10 @@ function nthSetBit(mask, base, offset) {
 }
 
 testTable("integer intrinsics", [
-  ...[[uint, int, ""], [ull, ll, "ll"]].flatMap(([word, signed, suffix]) => {
+  ...[
+    [uint, int, ""],
+    [ull, ll, "ll"],
+  ].flatMap(([word, signed, suffix]) => {
     const { bits } = word;
     const place = upTo(bits - 1);
     return [
@@ -23,7 +26,9 @@ testTable("integer intrinsics", [
       row(`__ffs${suffix}(a)`, [signed], (a) => BigInt(reversed(a, bits).indexOf("1") + 1)),
       row(`__brev${suffix}(a)`, [word], (a) => BigInt(`0b${reversed(a, bits)}`)),
       row(`__bitextract_u${bits}(a, b, c)`, [word, place, place], field),
-      row(`__bitinsert_u${bits}(a, ~a >> b, b, c)`, [word, place, place], (a, b, c) => word.wrap(a ^ (((1n << c) - 1n) << b))),
+      row(`__bitinsert_u${bits}(a, ~a >> b, b, c)`, [word, place, place], (a, b, c) =>
+        word.wrap(a ^ (((1n << c) - 1n) << b)),
+      ),
     ];
   }),
   row("__mulhi(a, b)", [int, int], (a, b) => (a * b) >> 32n),
@@ -38,14 +43,21 @@ testTable("integer intrinsics", [
   row("__urhadd(a, b)", [uint, uint], (a, b) => (a + b + 1n) >> 1n),
   row("__sad(a, b, c)", [int, int, uint], (a, b, c) => uint.wrap(distance(a, b) + c)),
   row("__usad(a, b, c)", [uint, uint, uint], (a, b, c) => uint.wrap(distance(a, b) + c)),
-  row("__byte_perm(a, b, c)", [uint, uint, uint], (a, b, c) => join(8, [0n, 4n, 8n, 12n].map((at) => ((b << 32n) | a) >> (8n * field(c, at, 3))))),
+  row("__byte_perm(a, b, c)", [uint, uint, uint], (a, b, c) =>
+    join(
+      8,
+      [0n, 4n, 8n, 12n].map((at) => ((b << 32n) | a) >> (8n * field(c, at, 3))),
+    ),
+  ),
   row("__funnelshift_l(a, b, c)", [uint, uint, upTo(70)], (a, b, c) => field((b << 32n) | a, 32n - (c % 32n), 32)),
   row("__funnelshift_r(a, b, c)", [uint, uint, upTo(70)], (a, b, c) => field((b << 32n) | a, c % 32n, 32)),
-  row("__funnelshift_lc(a, b, c)", [uint, uint, upTo(70)], (a, b, c) => field((b << 32n) | a, 32n - clamp(c, 0n, 32n), 32)),
+  row("__funnelshift_lc(a, b, c)", [uint, uint, upTo(70)], (a, b, c) =>
+    field((b << 32n) | a, 32n - clamp(c, 0n, 32n), 32),
+  ),
   row("__funnelshift_rc(a, b, c)", [uint, uint, upTo(70)], (a, b, c) => field((b << 32n) | a, clamp(c, 0n, 32n), 32)),
   row("unsigned(__fns(a, b, c + 1))", [uint, upTo(31), upTo(9)], nthSetBit),
-  row("min(a, b)", [ll, ll], (a, b) => (a < b ? a : b)),
-  row("max(a, b)", [uint, uint], (a, b) => (a > b ? a : b)),
+  row("min(a, b)", [ll, ll], lesser),
+  row("max(a, b)", [uint, uint], greater),
   row("__double_as_longlong(__hiloint2double(a, b))", [int, int], (a, b) => (a << 32n) | uint.wrap(b)),
 ]);
 
@@ -72,13 +84,24 @@ function simdRows(width, signed) {
   const partwise = {
     [`add${s}s`]: (p, q) => saturated(p + q),
     [`sub${s}s`]: (p, q) => saturated(p - q),
-    [`min${s}`]: (p, q) => (p < q ? p : q),
-    [`max${s}`]: (p, q) => (p > q ? p : q),
+    [`min${s}`]: lesser,
+    [`max${s}`]: greater,
     [`absdiff${s}`]: distance,
     [`avg${s}`]: (p, q) => (p + q + (p + q < 0n ? -1n : 1n)) / 2n,
     ...(signed
-      ? { neg: (p) => -p, negss: (p) => saturated(-p), abs: (p) => distance(p, 0n), absss: (p) => saturated(distance(p, 0n)) }
-      : { add: (p, q) => p + q, sub: (p, q) => p - q, haddu: (p, q) => (p + q) >> 1n, cmpeq: (p, q) => -BigInt(p === q), setne: (p, q) => BigInt(p !== q) }),
+      ? {
+          neg: (p) => -p,
+          negss: (p) => saturated(-p),
+          abs: (p) => distance(p, 0n),
+          absss: (p) => saturated(distance(p, 0n)),
+        }
+      : {
+          add: (p, q) => p + q,
+          sub: (p, q) => p - q,
+          haddu: (p, q) => (p + q) >> 1n,
+          cmpeq: (p, q) => -BigInt(p === q),
+          setne: (p, q) => BigInt(p !== q),
+        }),
   };
   for (const [name, holds] of Object.entries(relations)) {
     partwise[`set${name}${s}`] = (p, q) => BigInt(holds(p, q));
@@ -86,7 +109,11 @@ function simdRows(width, signed) {
   }
   return [
     ...Object.entries(partwise).map(([name, operation]) =>
-      row(`__v${name}${count}(${["a", "b"].slice(0, operation.length)})`, Array(operation.length).fill(uint), (a, b = 0n) => join(width, zip(operation, a, b))),
+      row(
+        `__v${name}${count}(${["a", "b"].slice(0, operation.length)})`,
+        Array(operation.length).fill(uint),
+        (a, b = 0n) => join(width, zip(operation, a, b)),
+      ),
     ),
     row(`__vsad${s}${count}(a, b)`, [uint, uint], (a, b) => zip(distance, a, b).reduce((sum, part) => sum + part)),
   ];
@@ -95,8 +122,12 @@ function simdRows(width, signed) {
 testTable("SIMD-in-a-word functions", [
   ...[8, 16].flatMap((width) => [...simdRows(width, true), ...simdRows(width, false)]),
   ...[int, uint].flatMap((word) => [
-    row("__dp4a(a, b, c)", [word, word, word], (a, b, c) => word.wrap(dot(partsOf(a, 8, word.signed), partsOf(b, 8, word.signed), c))),
-    row("__dp2a_hi(a, b, c)", [word, word, word], (a, b, c) => word.wrap(dot(partsOf(a, 16, word.signed), partsOf(b, 8, word.signed).slice(2), c))),
+    row("__dp4a(a, b, c)", [word, word, word], (a, b, c) =>
+      word.wrap(dot(partsOf(a, 8, word.signed), partsOf(b, 8, word.signed), c)),
+    ),
+    row("__dp2a_hi(a, b, c)", [word, word, word], (a, b, c) =>
+      word.wrap(dot(partsOf(a, 16, word.signed), partsOf(b, 8, word.signed).slice(2), c)),
+    ),
   ]),
 ]);
 
@@ -106,10 +137,16 @@ testTable(
   "complex numbers and constants",
   [
     close("cuCreal(cuCmul(make_cuDoubleComplex(a, b), cuConj(make_cuDoubleComplex(3, a))))", (a, b) => 3 * a + b * a),
-    close("hipCimagf(hipCdivf(make_hipComplex(a, b), make_hipFloatComplex(b, 2)))", (a, b) => (b * b - 2 * a) / (b * b + 4)),
+    close(
+      "hipCimagf(hipCdivf(make_hipComplex(a, b), make_hipFloatComplex(b, 2)))",
+      (a, b) => (b * b - 2 * a) / (b * b + 4),
+    ),
     close("cuCimagf(cuCdivf(make_cuComplex(a * 1e30, 0), make_cuComplex(0, b * 1e30)))", (a, b) => -a / b),
     close("cuCabsf(cuComplexDoubleToFloat(hipCadd(make_double2(a, 0), make_double2(0, b))))", Math.hypot),
-    close("a * CUDART_PI_F + b * HIP_L2E + (CUDART_INF_F > HIP_MAX_NORMAL_F)", (a, b) => a * Math.PI + b * Math.LOG2E + 1),
+    close(
+      "a * CUDART_PI_F + b * HIP_L2E + (CUDART_INF_F > HIP_MAX_NORMAL_F)",
+      (a, b) => a * Math.PI + b * Math.LOG2E + 1,
+    ),
   ],
   "#include <cuComplex.h>\n#include <hip/hip_complex.h>\n#include <math_constants.h>\n",
 );

@@ -24,10 +24,12 @@ struct Affine {
 };
 
 static_assert(offsetof(Affine, offset) == 8 && sizeof(float3) == 12 && alignof(float4) == 16 && alignof(uchar2) == 2);
-static_assert(std::is_same_v<std::decay_t<const int&>, int> && std::is_same<std::make_unsigned_t<int>, unsigned>::value);
+static_assert(std::is_same_v<std::decay_t<const int&>, int> &&
+              std::is_same<std::make_unsigned_t<int>, unsigned>::value);
 static_assert(std::is_signed_v<float> && !std::is_signed_v<Affine> && std::is_trivially_copyable_v<Affine>);
 static_assert(std::numeric_limits<int>::min() == INT32_MIN && std::numeric_limits<std::uint64_t>::max() == UINT64_MAX);
-static_assert(std::numeric_limits<float>::infinity() > FLT_MAX && std::numeric_limits<double>::epsilon() == DBL_EPSILON);
+static_assert(std::numeric_limits<float>::infinity() > FLT_MAX &&
+              std::numeric_limits<double>::epsilon() == DBL_EPSILON);
 static_assert(HIP_VERSION_MAJOR >= 6 && CUDART_VERSION >= 12000);
 
 template <class Number>
@@ -45,10 +47,14 @@ class Accumulator {
 };
 
 template <class Number, std::enable_if_t<std::is_integral<Number>::value, int> = 0>
-__host__ __device__ __forceinline__ constexpr Number twice(Number x) { return 2 * x; }
+__host__ __device__ __forceinline__ constexpr Number twice(Number x) {
+  return 2 * x;
+}
 
 template <std::size_t... Indices>
-__device__ int sumOfIndices(std::index_sequence<Indices...>) { return (Indices + ...); }
+__device__ int sumOfIndices(std::index_sequence<Indices...>) {
+  return (Indices + ...);
+}
 
 #ifndef HIPTS_AMD
 // A program's own operators and atomics take the place of the built-in ones.

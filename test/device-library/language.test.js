@@ -52,8 +52,17 @@ it("has the real C++ library on the CPU, and names a library that it lacks", nee
     }`);
   const out = device.alloc("f32", 3);
   module.kernel("rotate").launch({ grid: 1, block: 1 }, 0.7, out);
-  assert.deepEqual([...(await out.read())].map((x) => x.toFixed(4)), ["3.0000", "5.0000", "4.0000"]);
+  assert.deepEqual(
+    [...(await out.read())].map((x) => x.toFixed(4)),
+    ["3.0000", "5.0000", "4.0000"],
+  );
 
-  await assert.rejects(device.compile("#include <cublas_v2.h>"), { kind: "compile", message: /does not support cuBLAS/ });
-  await assert.rejects(device.compile("#include <thrust/sort.h>"), { kind: "compile", message: /does not support Thrust/ });
+  await assert.rejects(device.compile("#include <cublas_v2.h>"), {
+    kind: "compile",
+    message: /does not support cuBLAS/,
+  });
+  await assert.rejects(device.compile("#include <thrust/sort.h>"), {
+    kind: "compile",
+    message: /does not support Thrust/,
+  });
 });

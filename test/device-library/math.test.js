@@ -1,5 +1,20 @@
 // The math functions, within the error bounds that CUDA documents.
-import { anyReal, between, double, exact, float, nearest, one, over, root, rounded, roundToEven, times, upTo, withinUlps } from "./numbers.js";
+import {
+  anyReal,
+  between,
+  double,
+  exact,
+  float,
+  nearest,
+  one,
+  over,
+  root,
+  rounded,
+  roundToEven,
+  times,
+  upTo,
+  withinUlps,
+} from "./numbers.js";
 import { testTable } from "./support.js";
 
 const toNumber = (value) => rounded(double, "rn", value);
@@ -15,9 +30,24 @@ function series(first, factor, divisorOf, weightOf = () => 1n) {
   return sum;
 }
 
-const inverseArctan = (n) => series(unit / n, -unit, () => n * n, (k) => 2n * k + 1n);
+const inverseArctan = (n) =>
+  series(
+    unit / n,
+    -unit,
+    () => n * n,
+    (k) => 2n * k + 1n,
+  );
 const rootOfPi = (root(((16n * inverseArctan(5n) - 4n * inverseArctan(239n)) * one) / unit) * unit) / one;
-const fixedErf = (x) => (2n * unit * series(x, -(x * x) / unit, (k) => k, (k) => 2n * k + 1n)) / rootOfPi;
+const fixedErf = (x) =>
+  (2n *
+    unit *
+    series(
+      x,
+      -(x * x) / unit,
+      (k) => k,
+      (k) => 2n * k + 1n,
+    )) /
+  rootOfPi;
 const erf = (x) => unfixed(fixedErf(fixed(x)));
 const erfc = (x) => unfixed(unit - fixedErf(fixed(x)));
 const erfcx = (x) => unfixed(((unit - fixedErf(fixed(x))) * series(unit, fixed(x) ** 2n / unit, (k) => k)) / unit);
@@ -58,7 +88,8 @@ function remainder(x, y) {
   return x < 0 || Object.is(x, -0) ? -result : result;
 }
 
-const ignoringNan = (choose) => (x, y) => (Number.isNaN(x) ? y : Number.isNaN(y) ? x : x === y ? undefined : choose(x, y));
+const ignoringNan = (choose) => (x, y) =>
+  Number.isNaN(x) ? y : Number.isNaN(y) ? x : x === y ? undefined : choose(x, y);
 const exponentOf = (x) => exact(Math.abs(x)).toString(2).length - one.toString(2).length;
 const ifOrdinary = (reference) => (x) => (Number.isFinite(x) && x !== 0 ? reference(x) : undefined);
 
@@ -172,7 +203,12 @@ for (const format of [float, double]) {
       reference,
       agree: withinUlps(format, format === float ? floatBound : doubleBound),
     })),
-    { call: `jn${f}(5, a)`, inputs: [between(format, 0, 40)], reference: bessel(5n, -1n), agree: near([2.2e-6, 5e-12]) },
+    {
+      call: `jn${f}(5, a)`,
+      inputs: [between(format, 0, 40)],
+      reference: bessel(5n, -1n),
+      agree: near([2.2e-6, 5e-12]),
+    },
     {
       // A Wronskian.
       call: `(j1${f}(a) * y0${f}(a) - j0${f}(a) * y1${f}(a)) * a`,
@@ -180,10 +216,30 @@ for (const format of [float, double]) {
       reference: () => 2 / Math.PI,
       agree: near([2e-5, 1e-10]),
     },
-    { call: `erf${f}(erfinv${f}(a))`, inputs: [between(format, -1, 1)], reference: (x) => x, agree: withinUlps(format, 7) },
-    { call: `erfcinv${f}(erfc${f}(a))`, inputs: [between(format, 1, 9)], reference: (x) => x, agree: withinUlps(format, 8) },
-    { call: `tgamma${f}(b & 1 ? a : c)`, inputs: [halves, upTo(1), wholes], reference: (x, which, y) => gamma(which ? x : y), agree: withinUlps(format, 10) },
-    { call: `lgamma${f}(a + 3.5f)`, inputs: [wholes], reference: (x) => Math.log(gamma(x + 3.5)), agree: withinUlps(format, 6) },
+    {
+      call: `erf${f}(erfinv${f}(a))`,
+      inputs: [between(format, -1, 1)],
+      reference: (x) => x,
+      agree: withinUlps(format, 7),
+    },
+    {
+      call: `erfcinv${f}(erfc${f}(a))`,
+      inputs: [between(format, 1, 9)],
+      reference: (x) => x,
+      agree: withinUlps(format, 8),
+    },
+    {
+      call: `tgamma${f}(b & 1 ? a : c)`,
+      inputs: [halves, upTo(1), wholes],
+      reference: (x, which, y) => gamma(which ? x : y),
+      agree: withinUlps(format, 10),
+    },
+    {
+      call: `lgamma${f}(a + 3.5f)`,
+      inputs: [wholes],
+      reference: (x) => Math.log(gamma(x + 3.5)),
+      agree: withinUlps(format, 6),
+    },
     { call: `norm3d${f}(a, b, c)`, inputs: [any, any, any], reference: Math.hypot, agree: withinUlps(format, 3) },
   ]);
 }

@@ -66,7 +66,21 @@ export function between(format, low, high) {
 
 /** Mostly from the range, and otherwise of any size, or special. */
 export function anyReal(format, low = -4, high = 4) {
-  const specials = [0, -0, 1, -1, 0.5, -2.5, 2, 3, Infinity, -Infinity, NaN, 2 ** format.least, 2 ** (format.limit - 1)];
+  const specials = [
+    0,
+    -0,
+    1,
+    -1,
+    0.5,
+    -2.5,
+    2,
+    3,
+    Infinity,
+    -Infinity,
+    NaN,
+    2 ** format.least,
+    2 ** (format.limit - 1),
+  ];
   const anySize = (random) => 2 ** Math.floor(format.least + random() * (format.limit - format.least - 1));
   const draws = [
     between(format, low, high).draw,
@@ -98,8 +112,12 @@ export function upTo(most) {
   return { type: "int", draw: (random) => BigInt(Math.floor(random() * (most + 1))) };
 }
 
+/** These take bigints too. */
+export const lesser = (a, b) => (b - a < 0 ? b : a);
+export const greater = (a, b) => (b - a > 0 ? b : a);
+
 export function clamp(value, least, most) {
-  return value < least ? least : value > most ? most : value;
+  return lesser(greater(value, least), most);
 }
 
 export function roundToEven(x) {

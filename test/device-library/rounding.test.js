@@ -1,5 +1,26 @@
 // Arithmetic and conversions in each rounding mode, for all four floating-point formats.
-import { anyReal, bfloat16, clamp, correctlyRounded, double, exact, float, half, int, ll, nearest, over, root, rounded, times, toWhole, uint, ull, withinUlps, between } from "./numbers.js";
+import {
+  anyReal,
+  between,
+  bfloat16,
+  clamp,
+  correctlyRounded,
+  double,
+  exact,
+  float,
+  half,
+  int,
+  ll,
+  nearest,
+  over,
+  root,
+  rounded,
+  times,
+  toWhole,
+  uint,
+  ull,
+  withinUlps,
+} from "./numbers.js";
 import { testTable } from "./support.js";
 
 const modes = Object.keys(toWhole);
@@ -24,7 +45,8 @@ function arithmetic(format, mode, name, callOf) {
 }
 
 function toInteger(call, format, mode, { least, most }) {
-  const reference = (x) => (Number.isNaN(x) ? undefined : clamp(BigInt(clamp(toWhole[mode](x), -1e30, 1e30)), least, most));
+  const reference = (x) =>
+    Number.isNaN(x) ? undefined : clamp(BigInt(clamp(toWhole[mode](x), -1e30, 1e30)), least, most);
   return { call, inputs: [anyReal(format, -300, 300)], reference };
 }
 
@@ -33,20 +55,29 @@ function fromInteger(call, format, mode, integer) {
 }
 
 function narrowing(call, from, to, mode) {
-  return { call, inputs: [anyReal(from)], reference: (x) => (Number.isFinite(x) && x !== 0 ? rounded(to, mode, exact(x)) : x) };
+  return {
+    call,
+    inputs: [anyReal(from)],
+    reference: (x) => (Number.isFinite(x) && x !== 0 ? rounded(to, mode, exact(x)) : x),
+  };
 }
 
 for (const format of [float, double]) {
   const { type } = format;
-  const nameOf = (operation) => (operation === "fma" ? `__fma${format === float ? "f" : ""}` : `__${type[0]}${operation}`);
+  const nameOf = (operation) =>
+    operation === "fma" ? `__fma${format === float ? "f" : ""}` : `__${type[0]}${operation}`;
   testTable(
     `rounding modes of ${type}`,
     modes.flatMap((mode) => [
-      ...Object.keys(operations).map((name) => arithmetic(format, mode, name, (list) => `${nameOf(name)}_${mode}(${list})`)),
+      ...Object.keys(operations).map((name) =>
+        arithmetic(format, mode, name, (list) => `${nameOf(name)}_${mode}(${list})`),
+      ),
       ...Object.entries(integers).flatMap(([name, integer]) => [
         toInteger(`__${type}2${name}_${mode}(a)`, format, mode, integer),
         // Every int is a double.
-        ...(format === double && integer.bits === 32 ? [] : [fromInteger(`__${name}2${type}_${mode}(a)`, format, mode, integer)]),
+        ...(format === double && integer.bits === 32
+          ? []
+          : [fromInteger(`__${name}2${type}_${mode}(a)`, format, mode, integer)]),
       ]),
       ...(format === double ? [narrowing(`__double2float_${mode}(a)`, double, float, mode)] : []),
     ]),
@@ -77,10 +108,23 @@ for (const [name, format, type] of [
       ]),
       arithmetic(format, "rn", "div", () => "float(One(a) / One(b))"),
       arithmetic(format, "rn", "sqrt", () => "float(hsqrt(One(a)))"),
-      { call: `__low2float(h2exp(__float2${name}2_rn(a)))`, inputs: [between(format, -4, 4)], reference: Math.exp, agree: withinUlps(format, 1) },
+      {
+        call: `__low2float(h2exp(__float2${name}2_rn(a)))`,
+        inputs: [between(format, -4, 4)],
+        reference: Math.exp,
+        agree: withinUlps(format, 1),
+      },
       { call: "float(-__habs(One(a)))", inputs: [any], reference: (x) => -Math.abs(x) },
-      { call: "float(__hmax(One(a), One(b)))", inputs: [any, any], reference: (x, y) => (Number.isNaN(x) ? y : Number.isNaN(y) ? x : Math.max(x, y)) },
-      { call: "float(__hadd_sat(One(a), One(b))) + 0", inputs: [any, any], reference: (x, y) => clamp(nearest(format, x + y), 0, 1) || 0 },
+      {
+        call: "float(__hmax(One(a), One(b)))",
+        inputs: [any, any],
+        reference: (x, y) => (Number.isNaN(x) ? y : Number.isNaN(y) ? x : Math.max(x, y)),
+      },
+      {
+        call: "float(__hadd_sat(One(a), One(b))) + 0",
+        inputs: [any, any],
+        reference: (x, y) => clamp(nearest(format, x + y), 0, 1) || 0,
+      },
       {
         call: "(One(a) < One(b)) + 2 * (One(a) == One(b)) + 4 * __hgeu(One(a), One(b)) + 8 * __hisnan(One(a))",
         inputs: [any, any],

@@ -1,7 +1,13 @@
 // Checks many device expressions in one kernel, each against a reference in JavaScript.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { amdArchitectures, compileWithHiprtc, compileWithNvrtc, needsHiprtc, needsNvrtc } from "../support/compilers.js";
+import {
+  amdArchitectures,
+  compileWithHiprtc,
+  compileWithNvrtc,
+  needsHiprtc,
+  needsNvrtc,
+} from "../support/compilers.js";
 import { onEachDevice } from "../support/devices.js";
 
 const samples = 512;
@@ -30,7 +36,9 @@ export function compilesForGpus(title, source, { kernels = [], architectures = a
     };
     it("with NVRTC", needsNvrtc, async () => check(await compileWithNvrtc(source, { kernels })));
     for (const architecture of architectures) {
-      it(`with hiprtc for ${architecture}`, needsHiprtc, async () => check(await compileWithHiprtc(source, { architecture, kernels })));
+      it(`with hiprtc for ${architecture}`, needsHiprtc, async () =>
+        check(await compileWithHiprtc(source, { architecture, kernels })),
+      );
     }
   });
 }
@@ -96,7 +104,8 @@ async function findMismatches(device, source, rows) {
 export function testTable(title, rows, prelude = "") {
   const source = tableSource(prelude, rows);
   onEachDevice(title, (test) => {
-    test("agree with their references", async (device) => assert.deepEqual(await findMismatches(device, source, rows), []));
+    test("agree with their references", async (device) =>
+      assert.deepEqual(await findMismatches(device, source, rows), []));
   });
   compilesForGpus(title, source);
 }

@@ -9,7 +9,7 @@ export const [block, blocks] = [128, 2];
 const threads = block * blocks;
 
 /** What each thread holds in `v`. */
-export const valueOf = (t) => (t * t * 7 + 3) % 101;
+export const heldBy = (t) => (t * t * 7 + 3) % 101;
 
 export const range = (from, count) => Array.from({ length: count }, (_, index) => from + index);
 export const sum = (numbers) => numbers.reduce((total, n) => total + n, 0);
@@ -18,7 +18,8 @@ export const sum = (numbers) => numbers.reduce((total, n) => total + n, 0);
 export const runAround = (t, size) => range(t - (t % size), size);
 
 /** One bit for each member, set where the predicate holds. */
-export const maskOf = (members, holds) => members.reduce((mask, t, bit) => mask | (BigInt(holds(t)) << BigInt(bit)), 0n);
+export const maskOf = (members, holds) =>
+  members.reduce((mask, t, bit) => mask | (BigInt(holds(t)) << BigInt(bit)), 0n);
 
 /**
  * `rows` maps the body of a C++ function over `t` (the rank in the grid), `lane` and `v` to a reference of `t` and the

@@ -16,7 +16,8 @@ __global__ void look(hipTextureObject_t texture, const float4* places, float4* o
   if constexpr (Kind == gather) out[i] = tex2Dgather<float4>(texture, p.x, p.y, 1);
   if constexpr (Kind == imageLod) out[i] = tex2DLod<float4>(texture, p.x, p.y, p.w);
   if constexpr (Kind == volumeLod) out[i] = tex3DLod<float4>(texture, p.x, p.y, p.z, p.w);
-  if constexpr (Kind == imageGrad) out[i] = tex2DGrad<float4>(texture, p.x, p.y, make_float2(p.z, 0), make_float2(0, p.w));
+  if constexpr (Kind == imageGrad)
+    out[i] = tex2DGrad<float4>(texture, p.x, p.y, make_float2(p.z, 0), make_float2(0, p.w));
 }
 
 struct Material {

@@ -3,7 +3,20 @@ import { readFileSync } from "node:fs";
 
 export const source = readFileSync(new URL("lookups.hip", import.meta.url), "utf8");
 
-const lookups = ["fetch", "line", "image", "volume", "lines", "images", "cube", "cubes", "gather", "imageLod", "volumeLod", "imageGrad"];
+const lookups = [
+  "fetch",
+  "line",
+  "image",
+  "volume",
+  "lines",
+  "images",
+  "cube",
+  "cubes",
+  "gather",
+  "imageLod",
+  "volumeLod",
+  "imageGrad",
+];
 const surfaceShapes = ["line", "image", "volume", "lines", "images", "cube"];
 export const instances = [...lookups.map((kind) => `look<${kind}>`), ...surfaceShapes.map((kind) => `add<${kind}>`)];
 
@@ -16,8 +29,16 @@ export async function kernelOn(device, name) {
 
 /** The four channels at each place, one after another. */
 export async function look(device, kind, texture, places) {
-  const padded = Float32Array.from({ length: Math.ceil(places.length / 32) * 128 }, (_, i) => places[i >> 2]?.[i & 3] ?? 0);
+  const padded = Float32Array.from(
+    { length: Math.ceil(places.length / 32) * 128 },
+    (_, i) => places[i >> 2]?.[i & 3] ?? 0,
+  );
   const out = device.alloc("f32", padded.length);
-  (await kernelOn(device, `look<${kind}>`)).launch({ totalThreads: padded.length / 4, block: 32 }, texture, await device.upload(padded), out);
+  (await kernelOn(device, `look<${kind}>`)).launch(
+    { totalThreads: padded.length / 4, block: 32 },
+    texture,
+    await device.upload(padded),
+    out,
+  );
   return (await out.read()).subarray(0, 4 * places.length);
 }

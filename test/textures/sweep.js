@@ -31,7 +31,8 @@ function* cases() {
       }
     }
     for (const kind of ["line", "image", "volume"]) {
-      for (const addressMode of ["clamp", "border"]) yield { kind, type: "f32", channels: 2, sampler: { filter, addressMode } };
+      for (const addressMode of ["clamp", "border"])
+        yield { kind, type: "f32", channels: 2, sampler: { filter, addressMode } };
       for (const [index, type] of ["i8", "u8", "i16", "u16", "f16"].entries()) {
         const sampler = { filter, addressMode: "border", normalizedRead: type !== "f16" };
         yield { kind, type, channels: [4, 1, 2][index % 3], sampler };
@@ -44,7 +45,13 @@ function* cases() {
     }
   }
   for (const width of [8191, 8193, 65535, 65537]) {
-    yield { kind: "image", texels: [width, 3], type: "f32", channels: 1, sampler: { filter: "linear", normalizedCoordinates: true } };
+    yield {
+      kind: "image",
+      texels: [width, 3],
+      type: "f32",
+      channels: 1,
+      sampler: { filter: "linear", normalizedCoordinates: true },
+    };
   }
 }
 
@@ -78,7 +85,9 @@ export async function sweep(device) {
       await level.write(randomTexels(random, type, level.size[0] * level.size[1] * level.size[2]));
     }
     const texture = device.createTexture(array, { ...sampler, borderColor: [0.3, -0.7, 1.7, 0.61] });
-    const places = Array.from({ length: placesPerCase }, () => randomPlace(random, kind, sampler.normalizedCoordinates ? [] : array.texels));
+    const places = Array.from({ length: placesPerCase }, () =>
+      randomPlace(random, kind, sampler.normalizedCoordinates ? [] : array.texels),
+    );
     const results = await look(device, kind, texture, places);
     const name = [kind, texels, `${type}x${channels}`, ...Object.values(sampler)].join(" ");
     digests[name] = createHash("sha256").update(results).digest("hex").slice(0, 12);

@@ -19,11 +19,17 @@ async function filled(device, type, texels, options, data) {
 onEachDevice("texture arrays", (test) => {
   test("start as zeros, and are copied by level and by region", async (device) => {
     const array = device.allocTextureArray("u16", [5, 4], { channels: 2, layers: 2, levels: "all" });
-    assert.deepEqual([array.texels, array.size, array.levels, array.level(2).texels], [[5, 4, 2], [10, 4, 2], 3, [1, 1, 2]]);
+    assert.deepEqual(
+      [array.texels, array.size, array.levels, array.level(2).texels],
+      [[5, 4, 2], [10, 4, 2], 3, [1, 1, 2]],
+    );
     assert.deepEqual(await array.read(), new Uint16Array(80));
 
     await array.level(1).write(counting(Uint16Array, 16, 1));
-    array.level(1).region([1, 0, 1], [1, 2]).copyTo(array.region([4, 2, 0], [1, 2]));
+    array
+      .level(1)
+      .region([1, 0, 1], [1, 2])
+      .copyTo(array.region([4, 2, 0], [1, 2]));
     assert.deepEqual([...(await array.region([3, 2], [2, 2]).read())], [0, 0, 11, 12, 0, 0, 15, 16]);
 
     const buffer = device.alloc("u16", 16);
@@ -59,10 +65,21 @@ onEachDevice("textures", (test) => {
 
   test("follow each address mode, and filter with 8-bit weights", async (device) => {
     const array = await filled(device, "f32", [4, 1], {}, Float32Array.of(0, 256, 512, 768));
-    const sample = async (options, xs) => firstChannels(await look(device, "image", device.createTexture(array, options), xs.map((x) => [x, 0.5])));
+    const sample = async (options, xs) =>
+      firstChannels(
+        await look(
+          device,
+          "image",
+          device.createTexture(array, options),
+          xs.map((x) => [x, 0.5]),
+        ),
+      );
     const expected = { wrap: [768, 256], clamp: [0, 768], mirror: [0, 512], border: [-1, -1] };
     for (const [addressMode, texels] of Object.entries(expected)) {
-      assert.deepEqual(await sample({ addressMode, normalizedCoordinates: true, borderColor: [-1] }, [-0.1, 1.3]), texels);
+      assert.deepEqual(
+        await sample({ addressMode, normalizedCoordinates: true, borderColor: [-1] }, [-0.1, 1.3]),
+        texels,
+      );
     }
     assert.deepEqual(await sample({ filter: "linear" }, [0, 0.75, 1.5 + 1 / 3, 9]), [0, 64, 341, 768]);
   });
@@ -82,7 +99,11 @@ onEachDevice("textures", (test) => {
   test("read integers, from a field of a struct", async (device) => {
     const array = await filled(device, "i16", [2, 2], { channels: 2 }, Int16Array.of(0, 0, 0, 0, -1, 2, 3, -4));
     const out = device.alloc("i32", 2);
-    (await kernelOn(device, "narrowTypes")).launch({ grid: 1, block: 2 }, { texture: device.createTexture(array), row: 1 }, out);
+    (await kernelOn(device, "narrowTypes")).launch(
+      { grid: 1, block: 2 },
+      { texture: device.createTexture(array), row: 1 },
+      out,
+    );
     assert.deepEqual([...(await out.read())], [1999, -3997]);
   });
 
@@ -90,9 +111,17 @@ onEachDevice("textures", (test) => {
     const array = device.allocTextureArray("f32", [16, 16], { levels: 4 });
     for (const level of [1, 2, 3]) await array.level(level).write(new Float32Array(256 >> (2 * level)).fill(level));
     const steps = [1, 2, 3, 5, 40];
-    const levels = await look(device, "imageGrad", device.createTexture(array, { mipmapFilter: "linear" }), steps.map((step) => [0.5, 0.5, 0.01, step / 16]));
+    const levels = await look(
+      device,
+      "imageGrad",
+      device.createTexture(array, { mipmapFilter: "linear" }),
+      steps.map((step) => [0.5, 0.5, 0.01, step / 16]),
+    );
     for (const [index, level] of firstChannels(levels).entries()) {
-      assert.ok(Math.abs(level - Math.min(Math.log2(steps[index]), 3)) < 0.01, `level ${level} for ${steps[index]} texels`);
+      assert.ok(
+        Math.abs(level - Math.min(Math.log2(steps[index]), 3)) < 0.01,
+        `level ${level} for ${steps[index]} texels`,
+      );
     }
     assert.equal((await look(device, "image", device.createTexture(array.level(2)), [[3, 3]]))[0], 2);
   });
@@ -131,7 +160,10 @@ onEachDevice("textures", (test) => {
       assert.throws(() => device.createTexture(memory, options), hipError("argument", pattern));
     }
     const add = await kernelOn(device, "add<image>");
-    assert.throws(() => add.launch({ grid: 1, block: 1 }, device.createTexture(floats), 1), hipError("argument", /surface/));
+    assert.throws(
+      () => add.launch({ grid: 1, block: 1 }, device.createTexture(floats), 1),
+      hipError("argument", /surface/),
+    );
     assert.throws(() => add.launch({ grid: 1, block: 1 }, floats, 1), hipError("argument", /createSurface/));
   });
 });

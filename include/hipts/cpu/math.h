@@ -20,6 +20,15 @@ namespace __hipts {
 // As in <cmath>, arguments that are integers or of mixed types are computed in double.
 template <class... Arguments>
 using IfPromoted = typename EnableIf<(__is_arithmetic(Arguments) && ...), double>::type;
+
+// As under nvcc, the option for fast math turns these into the intrinsics.
+template <class Real>
+__HIPTS_DEVICE math::SineAndCosine<Real> sineAndCosine(Real x) {
+#ifdef HIPTS_FAST_MATH
+  if constexpr (sizeof x == 4) return math::fastSincos(x);
+#endif
+  return math::sincos(x);
+}
 }  // namespace __hipts
 
 // Each of these defines namef for float, and name for float, double and promoted arguments, as `value`.
@@ -101,8 +110,8 @@ __HIPTS_C_MATH_2(atan2)
 __HIPTS_MATH_1(ceil, __builtin_elementwise_ceil(x)) __HIPTS_IN_STD(ceil)
 __HIPTS_MATH_1(round, __hipts::math::round(x)) __HIPTS_IN_STD(round)
 __HIPTS_MATH_1(nearbyint, rint(x)) __HIPTS_IN_STD(nearbyint)
-__HIPTS_MATH_1(sin, __hipts::math::sincos(x).sine) __HIPTS_IN_STD(sin)
-__HIPTS_MATH_1(cos, __hipts::math::sincos(x).cosine) __HIPTS_IN_STD(cos)
+__HIPTS_MATH_1(sin, __hipts::sineAndCosine(x).sine) __HIPTS_IN_STD(sin)
+__HIPTS_MATH_1(cos, __hipts::sineAndCosine(x).cosine) __HIPTS_IN_STD(cos)
 __HIPTS_MATH_2(fmin, min(x, y)) __HIPTS_IN_STD(fmin)
 __HIPTS_MATH_2(fmax, max(x, y)) __HIPTS_IN_STD(fmax)
 __HIPTS_MATH_2(hypot, __hipts::math::lengthOf<false>(x, y)) __HIPTS_IN_STD(hypot)
@@ -128,22 +137,22 @@ __HIPTS_CUDA_MATH_1(cospi, __hipts::math::sincospi(x).cosine)
 // clang-format on
 
 // The functions of other shapes, which exist under each of the three spellings.
-#define __HIPTS_MATH_SHAPES(Real, f)                                                                                \
-  __HIPTS_DEVICE Real fma##f(Real a, Real b, Real c) { return __hipts::math::fma(a, b, c); }                        \
-  __HIPTS_DEVICE Real frexp##f(Real x, int* exponent) { return __hipts::math::frexp(x, exponent); }                 \
-  __HIPTS_DEVICE Real ldexp##f(Real x, int exponent) { return __hipts::math::ldexp(x, exponent); }                  \
-  __HIPTS_DEVICE Real scalbn##f(Real x, int exponent) { return __hipts::math::ldexp(x, exponent); }                 \
-  __HIPTS_DEVICE Real scalbln##f(Real x, long exponent) { return __hipts::math::ldexp(x, exponent); }               \
-  __HIPTS_DEVICE int ilogb##f(Real x) { return __hipts::math::ilogb(x); }                                           \
-  __HIPTS_DEVICE Real modf##f(Real x, Real* whole) { return __hipts::math::modf(x, whole); }                        \
-  __HIPTS_DEVICE Real remquo##f(Real x, Real y, int* quotient) { return __hipts::math::remquo(x, y, quotient); }    \
-  __HIPTS_DEVICE long lrint##f(Real x) { return __hipts::toInteger<long>(rint(x)); }                                \
-  __HIPTS_DEVICE long lround##f(Real x) { return __hipts::toInteger<long>(round(x)); }                              \
-  __HIPTS_DEVICE long long llrint##f(Real x) { return lrint##f(x); }                                                \
-  __HIPTS_DEVICE long long llround##f(Real x) { return lround##f(x); }                                              \
-  __HIPTS_DEVICE Real jn##f(int order, Real x) { return __hipts::math::jn(order, x); }                              \
-  __HIPTS_DEVICE Real yn##f(int order, Real x) { return __hipts::math::yn(order, x); }                              \
-  __HIPTS_DEVICE void sincos##f(Real x, Real* sine, Real* cosine) { __hipts::math::sincos(x).store(sine, cosine); } \
+#define __HIPTS_MATH_SHAPES(Real, f)                                                                                 \
+  __HIPTS_DEVICE Real fma##f(Real a, Real b, Real c) { return __hipts::math::fma(a, b, c); }                         \
+  __HIPTS_DEVICE Real frexp##f(Real x, int* exponent) { return __hipts::math::frexp(x, exponent); }                  \
+  __HIPTS_DEVICE Real ldexp##f(Real x, int exponent) { return __hipts::math::ldexp(x, exponent); }                   \
+  __HIPTS_DEVICE Real scalbn##f(Real x, int exponent) { return __hipts::math::ldexp(x, exponent); }                  \
+  __HIPTS_DEVICE Real scalbln##f(Real x, long exponent) { return __hipts::math::ldexp(x, exponent); }                \
+  __HIPTS_DEVICE int ilogb##f(Real x) { return __hipts::math::ilogb(x); }                                            \
+  __HIPTS_DEVICE Real modf##f(Real x, Real* whole) { return __hipts::math::modf(x, whole); }                         \
+  __HIPTS_DEVICE Real remquo##f(Real x, Real y, int* quotient) { return __hipts::math::remquo(x, y, quotient); }     \
+  __HIPTS_DEVICE long lrint##f(Real x) { return __hipts::toInteger<long>(rint(x)); }                                 \
+  __HIPTS_DEVICE long lround##f(Real x) { return __hipts::toInteger<long>(round(x)); }                               \
+  __HIPTS_DEVICE long long llrint##f(Real x) { return lrint##f(x); }                                                 \
+  __HIPTS_DEVICE long long llround##f(Real x) { return lround##f(x); }                                               \
+  __HIPTS_DEVICE Real jn##f(int order, Real x) { return __hipts::math::jn(order, x); }                               \
+  __HIPTS_DEVICE Real yn##f(int order, Real x) { return __hipts::math::yn(order, x); }                               \
+  __HIPTS_DEVICE void sincos##f(Real x, Real* sine, Real* cosine) { __hipts::sineAndCosine(x).store(sine, cosine); } \
   __HIPTS_DEVICE void sincospi##f(Real x, Real* sine, Real* cosine) { __hipts::math::sincospi(x).store(sine, cosine); }
                                                             __HIPTS_MATH_SHAPES(float, f) __HIPTS_MATH_SHAPES(float, )
                                                                 __HIPTS_MATH_SHAPES(double, )
@@ -217,9 +226,9 @@ __HIPTS_DEVICE float __log10f(float x) { return log10f(x); }
 __HIPTS_DEVICE float __tanhf(float x) { return tanhf(x); }
 __HIPTS_DEVICE float __powf(float x, float y) { return exp2f(y * log2f(x)); }
 __HIPTS_DEVICE float __fdividef(float x, float y) { return x / y; }
-__HIPTS_DEVICE void __sincosf(float x, float* sine, float* cosine) { sincospif(x * float(M_1_PI), sine, cosine); }
-__HIPTS_DEVICE float __sinf(float x) { return sinpif(x * float(M_1_PI)); }
-__HIPTS_DEVICE float __cosf(float x) { return cospif(x * float(M_1_PI)); }
+__HIPTS_DEVICE void __sincosf(float x, float* sine, float* cosine) { __hipts::math::fastSincos(x).store(sine, cosine); }
+__HIPTS_DEVICE float __sinf(float x) { return __hipts::math::fastSincos(x).sine; }
+__HIPTS_DEVICE float __cosf(float x) { return __hipts::math::fastSincos(x).cosine; }
 __HIPTS_DEVICE float __tanf(float x) { return __sinf(x) / __cosf(x); }
 __HIPTS_DEVICE float __saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
 

@@ -12,7 +12,7 @@ __HIPTS_DEVICE void* memcpy(void* to, const void* from, size_t bytes) { return _
 __HIPTS_DEVICE void* memset(void* to, int byte, size_t bytes) { return __builtin_memset(to, byte, bytes); }
 
 // There is one address space.
-#define __HIPTS_ADDRESS_SPACE(space)                                                                            \
+#define __HIPTS_ADDRESS_SPACE(space)                                                                                 \
   __HIPTS_DEVICE size_t __cvta_generic_to_##space(const void* pointer) { return reinterpret_cast<size_t>(pointer); } \
   __HIPTS_DEVICE void* __cvta_##space##_to_generic(size_t address) { return reinterpret_cast<void*>(address); }
 __HIPTS_ADDRESS_SPACE(global)

@@ -16,35 +16,36 @@ __HIPTS_ANYWHERE double expTail(double r) {
                     0.041666666666666685, 0.16666666666666674, 0.5);
 }
 
-// Past this, 2^x has overflowed or underflowed with room to spare.
+// e^r * 2^n. Where `n` is far out of range or NaN, `r` may be anything.
 template <class Real>
-constexpr Real exponentLimit = Format<Real>::bias * 5 / 4;
-
-template <class Real>
-__HIPTS_ANYWHERE Real scaledExp(Real r, Signed<Real> exponent) {
-  return scaled(fma(fma(expTail(r), r, Real(1)), r, Real(1)), exponent);
+__HIPTS_ANYWHERE Real scaledExp(Real r, Nearest<Real> n) {
+  constexpr int bias = Format<Real>::bias;
+  const Real power = fma(fma(expTail(r), r, Real(1)), r, Real(1));
+  if (__builtin_expect(fabs(n.value) < bias - 2, true)) {
+    return fromBits(bitsOf(power) + (Bits<Real>(n.integer) << Format<Real>::fractionBits));
+  }
+  return n.value > bias * 3 / 2 ? infinity : n.value < -bias * 3 / 2 ? 0 : scaled(power, n.integer);
 }
 
 // e^x * 2^exponent. Where x.high is out of range, x.low may be anything.
 template <class Real>
 __HIPTS_ANYWHERE Real wideExp(Wide<Real> x, int exponent = 0) {
-  const Real high = clamp(x.high, -exponentLimit<Real>, exponentLimit<Real>), low = high == x.high ? x.low : 0;
-  const Nearest<Real> n = nearestToProduct(high, log2OfE<Real>().high);
-  return scaledExp(fma(n.value, -ln2<Real>().high, high) + fma(n.value, -ln2<Real>().low, low), n.integer + exponent);
+  const Nearest<Real> n = nearestToProduct(x.high, log2OfE<Real>().high);
+  const Real r = fma(n.value, -ln2<Real>().high, x.high) + fma(n.value, -ln2<Real>().low, x.low);
+  return scaledExp(
+      r, exponent == 0 ? n : Nearest<Real>{n.value + exponent, Signed<Real>(Bits<Real>(n.integer) + exponent)});
 }
 
 template <class Real>
 __HIPTS_ANYWHERE Real exp(Real x) {
-  x = clamp(x, -exponentLimit<Real>, exponentLimit<Real>);
   const Nearest<Real> n = nearestToProduct(x, log2OfE<Real>().high);
-  return scaledExp(fma(n.value, -ln2<Real>().low, fma(n.value, -ln2<Real>().high, x)), n.integer);
+  return scaledExp(fma(n.value, -ln2<Real>().low, fma(n.value, -ln2<Real>().high, x)), n);
 }
 
 template <class Real>
 __HIPTS_ANYWHERE Real exp2(Real x) {
-  x = clamp(x, -exponentLimit<Real>, exponentLimit<Real>);
   const Nearest<Real> n = nearestToProduct(x, 1);
-  return scaledExp((x - n.value) * ln2<Real>().high, n.integer);
+  return scaledExp((x - n.value) * ln2<Real>().high, n);
 }
 
 template <class Real>
@@ -86,20 +87,31 @@ __HIPTS_ANYWHERE double logTail(double f) {
   return fma(s, fma(square, fma(square, atanhTail(square), 2.0 / 3), halfSquare), -halfSquare);
 }
 
-// `result` where x is positive and finite, and otherwise what every logarithm of x is.
+// x = (1 + f) * 2^octaves. Where x has no finite logarithm, `octaves` is that logarithm, and the rest is zero.
 template <class Real>
-__HIPTS_ANYWHERE Real withLogLimits(Real x, Real result) {
-  result = x < infinity ? result : x;
-  result = x == 0 ? -infinity : result;
-  return x < 0 ? notANumber : result;
+struct LogParts {
+  Real f, octaves, finiteOctaves;
+};
+
+template <class Real>
+__HIPTS_ANYWHERE LogParts<Real> logParts(Real x) {
+  constexpr Real least = Format<Real>::smallestNormal;
+  if (__builtin_expect(bitsOf(x) - bitsOf(least) < bitsOf(Real(infinity)) - bitsOf(least), true)) {
+    const Split<Real> parts = splitNormal(x, sqrtHalf<Real>().high);
+    return {parts.significand - 1, Real(parts.exponent), Real(parts.exponent)};
+  }
+  if (!(x > 0 && x < least)) return {0, x == 0 ? -infinity : x < 0 ? notANumber : x, 0};
+  const Split<Real> parts = split(x, sqrtHalf<Real>().high);
+  return {parts.significand - 1, Real(parts.exponent), Real(parts.exponent)};
 }
 
 // ln(x) + small
 template <class Real>
 __HIPTS_ANYWHERE Real logPlus(Real x, Real small) {
-  const Split<Real> parts = split(x, sqrtHalf<Real>().high);
-  const Real f = parts.significand - 1, octaves = parts.exponent;
-  return withLogLimits(x, fma(octaves, ln2<Real>().high, f + fma(octaves, ln2<Real>().low, logTail(f) + small)));
+  const LogParts<Real> parts = logParts(x);
+  // As a float, ln 2 happens to be nearly exact.
+  if (sizeof x == 8) small = fma(parts.finiteOctaves, ln2<Real>().low, small);
+  return fma(parts.octaves, ln2<Real>().high, parts.f + (logTail(parts.f) + small));
 }
 
 template <class Real>
@@ -110,39 +122,35 @@ __HIPTS_ANYWHERE Real log(Real x) {
 template <class Real>
 __HIPTS_ANYWHERE Real log1p(Real x) {
   const Wide<Real> sum = exactSum(x, 1);
-  return x == 0 ? x : logPlus(sum.high, sum.low / sum.high);
-}
-
-// The logarithm to the base in which 2 and e have these logarithms.
-template <class Real>
-__HIPTS_ANYWHERE Real logToBase(Real x, Wide<Real> ofTwo, Wide<Real> ofE) {
-  const Split<Real> parts = split(x, sqrtHalf<Real>().high);
-  const Real f = parts.significand - 1, octaves = parts.exponent;
-  const Real small = fma(logTail(f), ofE.high, fma(f, ofE.low, octaves * ofTwo.low));
-  return withLogLimits(x, fma(octaves, ofTwo.high, fma(f, ofE.high, small)));
+  return x == 0 || x == infinity ? x : logPlus(sum.high, x == -1 ? 0 : sum.low / sum.high);
 }
 
 template <class Real>
 __HIPTS_ANYWHERE Real log2(Real x) {
-  return logToBase<Real>(x, {1, 0}, log2OfE<Real>());
+  const LogParts<Real> parts = logParts(x);
+  return parts.octaves +
+         fma(parts.f, log2OfE<Real>().high, fma(logTail(parts.f), log2OfE<Real>().high, parts.f * log2OfE<Real>().low));
 }
 
 template <class Real>
 __HIPTS_ANYWHERE Real log10(Real x) {
-  return logToBase(x, log10Of2<Real>(), log10OfE<Real>());
+  const LogParts<Real> parts = logParts(x);
+  constexpr Wide<Real> ofTwo = log10Of2<Real>(), ofE = log10OfE<Real>();
+  const Real small = fma(logTail(parts.f), ofE.high, fma(parts.f, ofE.low, parts.finiteOctaves * ofTwo.low));
+  return fma(parts.octaves, ofTwo.high, fma(parts.f, ofE.high, small));
 }
 
-// For a positive finite x, as 2 atanh((m - 1) / (m + 1)), with some ten bits more than the format holds.
+// As 2 atanh(f / (f + 2)), with some ten bits more than the format holds.
 template <class Real>
 __HIPTS_ANYWHERE Wide<Real> wideLog(Real x) {
-  const Split<Real> parts = split(x, sqrtHalf<Real>().high);
-  const Real f = parts.significand - 1, reciprocal = 1 / (f + 2), s = f * reciprocal;
+  const LogParts<Real> parts = logParts(x);
+  const Real f = parts.f, reciprocal = 1 / (f + 2), s = f * reciprocal;
   const Real sLow = fma(-s, f, fma(s, Real(-2), f)) * reciprocal;
   const Wide<Real> square = exactProduct(s, s);
   const Wide<Real> factor =
       orderedSum(twoThirds<Real>().high, fma(square.high, atanhTail(square.high), twoThirds<Real>().low));
   const Wide<Real> tail = square * s * factor;
-  const Wide<Real> fraction = orderedSum(2 * s, tail.high), whole = ln2<Real>() * Real(parts.exponent);
+  const Wide<Real> fraction = orderedSum(2 * s, tail.high), whole = ln2<Real>() * parts.octaves;
   const Wide<Real> sum = orderedSum(whole.high, fraction.high);
   return {sum.high, sum.low + whole.low + fraction.low + fma(2 * sLow, 1 + square.high, tail.low)};
 }
@@ -151,10 +159,8 @@ template <class Real>
 __HIPTS_ANYWHERE Real pow(Real x, Real y) {
   // Usually a constant, and then nothing else is left of the function.
   if (y == 2) return x * x;
-  Wide<Real> logarithm = wideLog(fabs(x));
-  logarithm.high = withLogLimits(fabs(x), logarithm.high);
-  Real result = wideExp(logarithm * y);
-  if (signbit(x)) {
+  Real result = wideExp(wideLog(fabs(x)) * y);
+  if (__builtin_expect(signbit(x), false)) {
     const bool whole = y == rint(y), odd = whole & (y / 2 != rint(y / 2));
     result = odd ? -result : result;
     result = !whole && isFiniteAndNonZero(x) ? notANumber : result;

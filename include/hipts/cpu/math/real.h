@@ -101,14 +101,19 @@ struct Split {
   int exponent;
 };
 
-// Writes a positive finite x with a significand in [least, 2 * least).
+// Writes a positive normal x with a significand in [least, 2 * least).
+template <class Real>
+__HIPTS_ANYWHERE Split<Real> splitNormal(Real x, Exactly<Real> least) {
+  const Signed<Real> exponent = Signed<Real>(bitsOf(x) - bitsOf(least)) >> Format<Real>::fractionBits;
+  return {fromBits(bitsOf(x) - (Bits<Real>(exponent) << Format<Real>::fractionBits)), int(exponent)};
+}
+
+// Takes a subnormal x too.
 template <class Real>
 __HIPTS_ANYWHERE Split<Real> split(Real x, Exactly<Real> least) {
-  constexpr int shift = Format<Real>::fractionBits;
   const bool subnormal = x < Format<Real>::smallestNormal;
-  const Bits<Real> bits = bitsOf(subnormal ? x * Format<Real>::firstIntegral : x);
-  const Signed<Real> exponent = Signed<Real>(bits - bitsOf(least)) >> shift;
-  return {fromBits(bits - (Bits<Real>(exponent) << shift)), int(exponent) - (subnormal ? shift : 0)};
+  const Split<Real> parts = splitNormal(subnormal ? x * Format<Real>::firstIntegral : x, least);
+  return {parts.significand, parts.exponent - (subnormal ? Format<Real>::fractionBits : 0)};
 }
 
 }  // namespace math

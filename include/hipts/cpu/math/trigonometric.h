@@ -99,6 +99,16 @@ __HIPTS_ANYWHERE SineAndCosine<Real> sincospi(Real x) {
   return {result.sine == 0 ? copysign(Real(0), x) : result.sine, result.cosine + 0};
 }
 
+// With an absolute error of about 2^-22 in the first turn, and more beyond.
+__HIPTS_ANYWHERE SineAndCosine<float> fastSincos(float x) {
+  const float halfTurns = x * float(M_1_PI), r = halfTurns - rint(halfTurns), square = r * r;
+  const uint32_t sign = uint32_t(nearestToProduct(halfTurns, 1).integer) << 31;
+  // sin(pi r) / r and (cos(pi r) - 1) / r^2 in terms of r^2, for |r| <= 1/2.
+  const float sine = r * polynomial(square, 0.0805257559f, -0.599750817f, 2.55031133f, -5.16772223f, 3.14159274f);
+  const float cosine = fma(square, polynomial(square, 0.220012814f, -1.3320632f, 4.05844736f, -4.93479538f), 1.0f);
+  return {fromBits(bitsOf(sine) ^ sign), fromBits(bitsOf(cosine) ^ sign)};
+}
+
 template <class Real>
 __HIPTS_ANYWHERE Real tan(Real x) {
   const Angle<Real> angle = reduceAngle(x);
