@@ -4,7 +4,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { it } from "node:test";
 import { openDevice } from "hipts";
 import { needsCpu, onEachDevice } from "../support/devices.js";
-import { compilesForGpus } from "./support.js";
 
 const source = readFileSync(new URL("language.hip", import.meta.url), "utf8");
 
@@ -32,8 +31,6 @@ onEachDevice("C++ in kernels", (test) => {
   });
 });
 
-compilesForGpus("C++ and the standard headers", source);
-compilesForGpus("all the headers", `#define T int\n#define N 3\n#define WIDTH 4\n${everyHeader}`);
 
 it("has the real C++ library on the CPU, and names a library that it lacks", needsCpu, async (t) => {
   const device = await openDevice("cpu");

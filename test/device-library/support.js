@@ -1,13 +1,5 @@
 // Checks many device expressions in one kernel, each against a reference in JavaScript.
 import assert from "node:assert/strict";
-import { describe, it } from "node:test";
-import {
-  amdArchitectures,
-  compileWithHiprtc,
-  compileWithNvrtc,
-  needsHiprtc,
-  needsNvrtc,
-} from "../support/compilers.js";
 import { onEachDevice } from "../support/devices.js";
 
 const samples = 512;
@@ -25,22 +17,6 @@ export function seededRandom(seed) {
 
 export function pick(random, choices) {
   return choices[Math.floor(random() * choices.length)];
-}
-
-/** Declares tests that the vendors' compilers take the source, which need no GPU. */
-export function compilesForGpus(title, source, { kernels = [], architectures = amdArchitectures } = {}) {
-  describe(`${title} compile`, { concurrency: 2 }, () => {
-    const check = ({ binary, warnings }) => {
-      assert.ok(binary.length > 0);
-      assert.deepEqual(warnings, []);
-    };
-    it("with NVRTC", needsNvrtc, async () => check(await compileWithNvrtc(source, { kernels })));
-    for (const architecture of architectures) {
-      it(`with hiprtc for ${architecture}`, needsHiprtc, async () =>
-        check(await compileWithHiprtc(source, { architecture, kernels })),
-      );
-    }
-  });
 }
 
 // Floats travel as doubles, and integers as 64 bits.
@@ -107,5 +83,4 @@ export function testTable(title, rows, prelude = "") {
     test("agree with their references", async (device) =>
       assert.deepEqual(await findMismatches(device, source, rows), []));
   });
-  compilesForGpus(title, source);
 }

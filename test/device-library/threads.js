@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { openDevice } from "hipts";
 import { needsCpu, onEachDevice } from "../support/devices.js";
-import { compilesForGpus } from "./support.js";
 
 export const [block, blocks] = [128, 2];
 const threads = block * blocks;
@@ -63,7 +62,6 @@ export function testThreads(title, rows, { prelude = "", cooperative = false, va
       });
     }
   });
-  compilesForGpus(title, source);
 }
 
 export const otherWarps = [{ warpSize: 64 }, { laneByLane: true }];

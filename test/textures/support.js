@@ -1,7 +1,7 @@
 // Runs lookups.hip.
 import { readFileSync } from "node:fs";
 
-export const source = readFileSync(new URL("lookups.hip", import.meta.url), "utf8");
+const source = readFileSync(new URL("lookups.hip", import.meta.url), "utf8");
 
 const lookups = [
   "fetch",
@@ -18,7 +18,7 @@ const lookups = [
   "imageGrad",
 ];
 const surfaceShapes = ["line", "image", "volume", "lines", "images", "cube"];
-export const instances = [...lookups.map((kind) => `look<${kind}>`), ...surfaceShapes.map((kind) => `add<${kind}>`)];
+const instances = [...lookups.map((kind) => `look<${kind}>`), ...surfaceShapes.map((kind) => `add<${kind}>`)];
 
 const modules = new WeakMap();
 

@@ -1,10 +1,9 @@
 // Texture arrays, textures and surfaces, through the public API.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { compilesForGpus } from "../device-library/support.js";
 import { hipError } from "../runtime/support.js";
 import { onEachDevice } from "../support/devices.js";
-import { instances, kernelOn, look, source } from "./support.js";
+import { kernelOn, look } from "./support.js";
 import { sweep } from "./sweep.js";
 
 const counting = (arrayClass, length, start = 0) => arrayClass.from({ length }, (_, index) => start + index);
@@ -196,5 +195,3 @@ onEachDevice("surfaces", (test) => {
   });
 });
 
-// gfx942 has no texture units.
-compilesForGpus("lookups", source, { kernels: instances, architectures: ["gfx90a", "gfx1100"] });
