@@ -51,7 +51,7 @@ function contended(type, start, operation, reference) {
       `${place} auto* cell = static_cast<${type}*>(place);
      if (t % ${block} == 0) *cell = ${start};
      __syncthreads(); ${operation}; __threadfence(); __syncthreads();
-     return double(__ldcv(cell));`,
+     return double(*cell);`,
       (t) => reference(runAround(t, block).map(heldBy)),
     ],
   );
@@ -90,7 +90,7 @@ testThreads(
     ),
     ...contended("__half", "0.0f", "atomicAdd(cell, __half(float(v & 1)))", odd),
     ...contended("__nv_bfloat16", "0.0f", "atomicAdd(cell, __nv_bfloat16(v & 1))", odd),
-    "__stcs(scratch + t, v); __syncthreads(); return __ldcg(scratch + (t ^ 64));": (t) => heldBy(t ^ 64),
+    "__stcs(scratch + t, v); __syncthreads(); return __ldcv(scratch + (t ^ 64));": (t) => heldBy(t ^ 64),
     "__ldcs(reinterpret_cast<int4*>(scratch) + t / 4).w": (t) => heldBy(t | 3),
   },
   { prelude: "#include <cuda_bf16.h>\n" },

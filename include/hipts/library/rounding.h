@@ -60,13 +60,6 @@ __HIPTS_DEVICE Real directedRoot(Real x) {
   return Mode == Rounding::rn ? nearest : corrected(Mode, nearest, excessOver(0, -nearest, nearest, x));
 }
 
-// As on a GPU, NaN becomes 0 from a float to 32 bits, and otherwise the integer with only its top bit set.
-template <class Integer, class Real>
-__HIPTS_DEVICE Integer wholeToInteger(Real x) {
-  constexpr bool zeroForNan = sizeof(Integer) == 4 && sizeof x == 4;
-  return !zeroForNan && x != x ? Integer(1ull << (8 * sizeof(Integer) - 1)) : toInteger<Integer>(x);
-}
-
 }  // namespace __hipts
 
 #define __HIPTS_DIRECTED_ARITHMETIC(mode, Real, letter, fmaName)                                                      \

@@ -25,8 +25,9 @@ interface Level extends LinearRegion {
 const numberKinds = ["i", "u", "f"];
 const stepsPerLevel = 256;
 const addressModes = ["wrap", "clamp", "mirror", "border"];
+const largestHalf = 65504;
 const headerBytes = 72;
-const levelBytes = 24;
+const levelBytes = 32;
 
 /** A surface has no use for one. */
 const noSampler: Sampler = {
@@ -72,7 +73,7 @@ export class CpuTextures implements BackendTextures {
     for (const [index, level] of levels.entries()) {
       const offset = headerBytes + index * levelBytes;
       writeAddress(new DataView(memory), offset, level.address);
-      new Uint32Array(memory, offset + 8).set([...level.size, level.pitch]);
+      new Uint32Array(memory, offset + 8).set([...level.size, level.pitch, coordinateBits(source, level, levels.length)]);
     }
     return { value: BigInt(address), dispose: (): void => this.#memory.free(address) };
   }
@@ -98,6 +99,14 @@ function levelsOf(source: TextureSource): readonly Level[] {
   return source.level === undefined ? levels : [levels[source.level]!];
 }
 
+/** The hardware keeps more bits of a normalized coordinate in a large texture. */
+function coordinateBits(source: TextureSource, { size: [width, height, depth] }: Level, levelCount: number): number {
+  const isStack = source.kind === "array" && (source.array.description.layered || source.array.description.cube);
+  const extent = Math.max(width, height, isStack ? 0 : 4 * depth);
+  if (extent <= 2 ** 13) return 21;
+  return extent <= (levelCount > 1 ? 2 ** 14 : 2 ** 16) ? 22 : 23;
+}
+
 function writeHeader(memory: ArrayBuffer, source: TextureSource, sampler: Sampler, levelCount: number): void {
   const format = formatOf(source);
   const inSteps = (level: number): number => level * stepsPerLevel;
@@ -118,14 +127,22 @@ function writeHeader(memory: ArrayBuffer, source: TextureSource, sampler: Sample
   ]);
 }
 
-/** The border is stored as a texel would be, and widened to 32 bits as the sampler widens those. */
+/** The border is cut to a texel's precision as the hardware does it, and widened to 32 bits as the sampler would. */
 function borderChannel({ scalar }: TexelFormat, normalizedRead: boolean, value: number): number {
-  const bits = new Int32Array(Float32Array.of(value).buffer)[0]!;
-  if (scalar === "f32") return bits;
-  if (scalar === "f16") return bits & ~0x1fff;
+  if (scalar === "f32") return floatBits(value);
+  if (scalar === "f16") {
+    const size = Math.trunc(Math.min(Math.abs(value), largestHalf) * 2 ** 24) / 2 ** 24;
+    return floatBits(Number.isFinite(value) ? Math.sign(value) * size : value) & ~0x1fff;
+  }
   const spare = 32 - 8 * scalarSize(scalar);
   const isSigned = scalar[0] === "i";
-  if (!normalizedRead) return isSigned ? (bits << spare) >> spare : (bits << spare) >>> spare;
+  if (!normalizedRead) return isSigned ? (floatBits(value) << spare) >> spare : (floatBits(value) << spare) >>> spare;
   const most = -1 >>> (spare + Number(isSigned));
-  return Math.round(Math.max(isSigned ? -1 : 0, Math.min(value, 1)) * most - 0.001);
+  const steps = 16 * (most + 1);
+  const size = Math.trunc(Math.min(Math.abs(Math.fround(value)), 1) * steps) / steps;
+  return Math.ceil(size * most - 0.5) * (value >= 0 ? 1 : -Number(isSigned));
+}
+
+function floatBits(value: number): number {
+  return new Int32Array(Float32Array.of(value).buffer)[0]!;
 }

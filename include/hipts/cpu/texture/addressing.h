@@ -20,19 +20,18 @@ __HIPTS_DEVICE int addressed(AddressMode mode, int index, int size) {
 }
 
 // A normalized coordinate, cut to the hardware's precision and brought within one period.
-__HIPTS_DEVICE float reduced(AddressMode mode, float coordinate, int size) {
-  const float steps = size <= 1 << 13 ? 1 << 21 : size <= 1 << 16 ? 1 << 22 : 1 << 23;
-  coordinate = floorf(coordinate * steps) * (1 / steps);
+__HIPTS_DEVICE float reduced(AddressMode mode, float coordinate, int bits) {
+  coordinate = floorf(coordinate * math::twoToThe<float>(bits)) * math::twoToThe<float>(-bits);
   if (mode == AddressMode::wrap) return coordinate - floorf(coordinate);
   if (mode == AddressMode::mirror) return coordinate - 2 * floorf(coordinate / 2);
   return math::clamp(coordinate, -1, 2);
 }
 
-__HIPTS_DEVICE Neighbours locate(AddressMode mode, bool normalized, bool linear, float coordinate, int size) {
+__HIPTS_DEVICE Neighbours locate(AddressMode mode, bool normalized, bool linear, float coordinate, int size, int bits) {
   if (!normalized && mode != AddressMode::border) mode = AddressMode::clamp;
   coordinate = fabsf(coordinate) >= math::Format<float>::smallestNormal ? math::clamp(coordinate, -1e9f, 1e9f) : 0;
   const double texels =
-      normalized ? double(reduced(mode, coordinate, size)) * size : math::clamp(coordinate, -1, size + 1);
+      normalized ? double(reduced(mode, coordinate, bits)) * size : math::clamp(coordinate, -1, size + 1);
   const int position = floor(fma(texels, double(fullWeight), linear ? 0.5 - fullWeight / 2 : 0));
   const int index = position >> weightBits;
   const bool blends = linear && (mode != AddressMode::clamp || unsigned(index) < size - 1u);

@@ -16,6 +16,7 @@ struct Level {
   char* data;
   int size[3];  // In texels; layers and cube faces count as depth.
   unsigned pitch;
+  unsigned coordinateBits;  // How many a normalized coordinate keeps after the point.
 
   __HIPTS_DEVICE size_t offsetOfRow(unsigned y, unsigned z) const { return size_t{z * size[1] + y} * pitch; }
 };

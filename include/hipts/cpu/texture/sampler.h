@@ -86,7 +86,7 @@ template <bool Volume>
 __HIPTS_DEVICE Footprint footprint(const Descriptor& texture, const Level& level, Point point, bool normalized,
                                    bool linear) {
   const auto along = [&](int axis, float coordinate) __attribute__((always_inline)) {
-    return locate(texture.addressModes[axis], normalized, linear, coordinate, level.size[axis]);
+    return locate(texture.addressModes[axis], normalized, linear, coordinate, level.size[axis], level.coordinateBits);
   };
   const int slice = min(point.slice, level.size[2] - 1u);
   return {along(0, point.x), along(1, point.y), Volume ? along(2, point.z) : Neighbours{slice, slice, 0}};
