@@ -31,7 +31,6 @@ onEachDevice("C++ in kernels", (test) => {
   });
 });
 
-
 it("has the real C++ library on the CPU, and names a library that it lacks", needsCpu, async (t) => {
   const device = await openDevice("cpu");
   t.after(() => device.dispose());

@@ -194,4 +194,3 @@ onEachDevice("surfaces", (test) => {
     assert.deepEqual([...(await out.read()), ...(await array.read())], [2, 0, 1, 2, 88, 4]);
   });
 });
-

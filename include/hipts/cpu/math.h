@@ -146,8 +146,8 @@ __HIPTS_CUDA_MATH_1(cospi, __hipts::math::sincospi(x).cosine)
   __HIPTS_DEVICE int ilogb##f(Real x) { return __hipts::math::ilogb(x); }                                            \
   __HIPTS_DEVICE Real modf##f(Real x, Real* whole) { return __hipts::math::modf(x, whole); }                         \
   __HIPTS_DEVICE Real remquo##f(Real x, Real y, int* quotient) { return __hipts::math::remquo(x, y, quotient); }     \
-  __HIPTS_DEVICE long lrint##f(Real x) { return __hipts::wholeToInteger<long>(rint(x)); }                                 \
-  __HIPTS_DEVICE long lround##f(Real x) { return __hipts::wholeToInteger<long>(round(x)); }                               \
+  __HIPTS_DEVICE long lrint##f(Real x) { return __hipts::wholeToInteger<long>(rint(x)); }                            \
+  __HIPTS_DEVICE long lround##f(Real x) { return __hipts::wholeToInteger<long>(round(x)); }                          \
   __HIPTS_DEVICE long long llrint##f(Real x) { return lrint##f(x); }                                                 \
   __HIPTS_DEVICE long long llround##f(Real x) { return lround##f(x); }                                               \
   __HIPTS_DEVICE Real jn##f(int order, Real x) { return __hipts::math::jn(order, x); }                               \

@@ -73,7 +73,11 @@ export class CpuTextures implements BackendTextures {
     for (const [index, level] of levels.entries()) {
       const offset = headerBytes + index * levelBytes;
       writeAddress(new DataView(memory), offset, level.address);
-      new Uint32Array(memory, offset + 8).set([...level.size, level.pitch, coordinateBits(source, level, levels.length)]);
+      new Uint32Array(memory, offset + 8).set([
+        ...level.size,
+        level.pitch,
+        coordinateBits(source, level, levels.length),
+      ]);
     }
     return { value: BigInt(address), dispose: (): void => this.#memory.free(address) };
   }
