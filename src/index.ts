@@ -1,11 +1,13 @@
 // The public API. A name that is exported here can never be withdrawn.
 export type { DeviceKind, DeviceProperties, KernelInfo } from "./backends/contract.js";
+export type { CheckedAction, CheckedObject, CheckKind, CheckReport, SourcePlace } from "./base/check-report.js";
 export type { ScalarName } from "./base/elements.js";
 export { type Diagnostic, HipError, type HipErrorCode, type HipErrorKind } from "./base/errors.js";
 export { type HipifyOptions, type HipifyResult, hipify } from "./hipify/index.js";
 export type { HostcallCaller, HostcallCallers, HostcallHandler } from "./hostcall/callers.js";
 export type { KernelArgument } from "./runtime/arguments.js";
 export { DeviceBuffer, type ReadOptions, type WriteOptions } from "./runtime/buffer.js";
+export type { CheckOptions } from "./runtime/check.js";
 export type { CompileOptions, LoadOptions } from "./runtime/compile.js";
 export { Device, type MemoryInfo, openDevice } from "./runtime/device.js";
 export { listDevices } from "./runtime/discovery.js";

@@ -105,6 +105,7 @@ static void closeClient(void* argument) {
     lockPool();
   }
   unlockPool();
+  CHECKED(onClientClosed(client));
   while (client->allocations) hipts_free(client, (*(Allocation**)client->allocations)->address);
   free(client);
 }

@@ -137,9 +137,12 @@ static void transferPiece(const Packet* packet, uint64_t unit) {
   const size_t bytes = least(PIECE_BYTES, packet->widthBytes - x);
   uint8_t* to = packet->to.address + x + y * packet->to.pitch + z * packet->to.slicePitch;
   if (packet->kind == FILL) {
+    CHECKED(onTransfer(&to, NULL, bytes));
     fill(to, packet->pattern, bytes);
   } else {
-    memcpy(to, packet->from.address + x + y * packet->from.pitch + z * packet->from.slicePitch, bytes);
+    uint8_t* from = packet->from.address + x + y * packet->from.pitch + z * packet->from.slicePitch;
+    CHECKED(onTransfer(&to, &from, bytes));
+    memcpy(to, from, bytes);
   }
 }
 

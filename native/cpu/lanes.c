@@ -2,39 +2,14 @@
 //
 // All fibres run on the worker's own stack, above its guard, and one that stops has the part that it uses copied out.
 // A mapped stack for each would not do: 64 blocks of 1,024 threads need twice the mappings that Linux allows.
+#include "lanes.h"
+
 #include <alloca.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "pool.h"
-
 // As much local memory as a thread can have on a GPU.
 enum { MOST_SAVED_BYTES = 512 << 10 };
-
-typedef enum { NEW, READY, YIELDED, AT_BARRIER, AT_SHUFFLE, AT_BALLOT, AT_SITE, ENDED } State;
-
-typedef struct Lane {
-  HiptsThread thread;
-  Lanes* block;
-  State state;
-  uint32_t value, source;
-  uint64_t mask, result;
-  jmp_buf* context;  // In the saved stack.
-  char* saved;
-  uint32_t savedBytes, savedCapacity;
-} Lane;
-
-struct Lanes {
-  Worker* worker;
-  const HiptsKernel* kernel;
-  jmp_buf scheduler;
-  bool busy;
-  uint32_t count, capacity;
-  Lane lanes[];
-};
-
-#define FOR_EACH_BIT(bit, mask) \
-  for (uint64_t rest = (mask), bit; rest && (bit = __builtin_ctzll(rest), 1); rest &= rest - 1)
 
 static void reserveSaved(Lane* lane, size_t bytes) {
   Worker* worker = lane->block->worker;
@@ -138,6 +113,7 @@ static bool releaseExchanges(Lane* warp, uint64_t waiting, uint64_t living) {
     FOR_EACH_BIT(i, waiting) group |= (uint64_t)((warp[i].mask & living) == needed) << i;
     waiting &= ~group;
     if (needed & ~group) continue;
+    CHECKED(onExchange(warp, group));
     completeExchange(warp, group);
     released = true;
   }
@@ -192,6 +168,7 @@ static void prepareLanes(Worker* worker, Resident* resident, const HiptsKernel* 
     lane->state = NEW;
     for (int axis = 0; axis < 3 && ++index[axis] == size[axis]; axis++) index[axis] = 0;
   }
+  CHECKED(onBlockStart(resident));
 }
 
 static void releaseAll(Lanes* block, State state, uint64_t result) {
@@ -207,7 +184,10 @@ HiptsStatus runLanes(Worker* worker, Resident* resident, const HiptsKernel* kern
   Lanes* block = resident->lanes;
   block->busy = false;
   for (;;) {
-    for (uint32_t first = 0; first < block->count; first += kernel->warpSize) {
+    for (uint32_t turn = 0; turn * kernel->warpSize < block->count; turn++) {
+      uint32_t warp = turn;
+      CHECKED(onWarpTurn(resident, &warp));
+      const uint32_t first = warp * kernel->warpSize;
       runWarp(block->lanes + first, least(kernel->warpSize, block->count - first));
     }
     uint32_t inState[ENDED + 1] = {0}, votes = 0;
@@ -215,12 +195,19 @@ HiptsStatus runLanes(Worker* worker, Resident* resident, const HiptsKernel* kern
       inState[lane->state]++;
       votes += lane->state == AT_BARRIER && lane->value;
     }
-    if (inState[ENDED] == block->count) return HIPTS_BLOCK_DONE;
+    if (inState[ENDED] == block->count) {
+      CHECKED(onBlockEnd(resident));
+      return HIPTS_BLOCK_DONE;
+    }
     if (inState[YIELDED]) {
       releaseAll(block, YIELDED, 0);
       return block->busy ? HIPTS_BLOCK_BUSY : HIPTS_BLOCK_POLLING;
     }
-    if (inState[AT_BARRIER] + inState[ENDED] < block->count) escape(worker, DEADLOCK);
+    if (inState[AT_BARRIER] + inState[ENDED] < block->count) {
+      CHECKED(onDeadlock(block));
+      escape(worker, DEADLOCK);
+    }
+    CHECKED(onBarrier(block));
     releaseAll(block, AT_BARRIER, votes);
   }
 }

@@ -109,7 +109,9 @@ static bool runShares(Worker* worker) {
   bool onlyPolled = true;
   for (Share** link = &worker->shares; *link;) {
     Share* share = *link;
+    CHECKED(onShareStart());
     const Progress progress = runShare(worker, share);
+    CHECKED(onShareEnd());
     onlyPolled &= progress == POLLING;
     if (progress != FINISHED) {
       link = &share->next;

@@ -17,6 +17,13 @@
 #define MICROSECOND UINT64_C(1000)
 #define MILLISECOND (1000 * MICROSECOND)
 
+// A call that is made only in the checker's own build of the pool.
+#ifdef HIPTS_CHECK
+#define CHECKED(call) call
+#else
+#define CHECKED(call)
+#endif
+
 typedef struct Client Client;
 typedef struct Queue Queue;
 typedef struct Lanes Lanes;
@@ -90,6 +97,7 @@ typedef struct Resident {
   struct Resident* next;
   size_t usedBytes, mappedBytes;  // From block.frame on.
   Lanes* lanes;
+  struct BlockCheck* check;
 } Resident;
 
 // One worker's part of a queue's current packet.
@@ -180,3 +188,9 @@ void wakeClient(Client* client);
 void adoptQueue(Client* client, Queue* queue);  // Locked.
 void* mapGuarded(size_t bytes);
 void unmapGuarded(void* address, size_t bytes);
+
+// native/check
+void onShareStart(void);
+void onShareEnd(void);
+void onTransfer(uint8_t** to, uint8_t** from, size_t bytes);  // May change the addresses. A fill has no `from`.
+void onClientClosed(Client* client);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define EXPORT __attribute__((visibility("default")))
 
@@ -13,6 +14,10 @@ int callAndRemember(int function, const void* arguments);
 
 int currentDevice(void);
 
+// Gives the places on this thread's stack if the program is checked, and returns how many.
+enum { MOST_CALLERS = 16 };
+int traceCallers(uintptr_t places[MOST_CALLERS]);
+
 // The failure of a kernel, which every call reports until the device is reset.
 int lastingError(void);
 
@@ -23,4 +28,4 @@ typedef struct StatusText {
 
 // Generated. Each list ends with a null `hipName`.
 extern const StatusText runtimeStatuses[], compilerStatuses[];
-extern const int endThreadFunction, nextCallbackFunction;
+extern const int endThreadFunction, nextCallbackFunction, hostFaultFunction;

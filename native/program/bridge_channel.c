@@ -29,10 +29,12 @@ enum CallState { CALLER_SPINS, CALLER_SHOULD_SLEEP, CALLER_SLEEPS, ANSWERED };
 enum ServerState { SERVER_AWAY, SERVER_AWAKE, SERVER_NAPS };
 
 typedef struct Call {
-  // The server reads these three; see src/program/bridge/channel.ts.
+  // The server reads these five; see src/program/bridge/channel.ts.
   const void* arguments;
   int function;
   int thread;
+  const uintptr_t* callers;
+  int callerCount;
 
   atomic_int state;
   int status;
@@ -104,7 +106,8 @@ int callRuntime(int function, const void* arguments) {
     thisThread = ++channel.threads;
     pthread_setspecific(channel.threadEnd, &channel);
   }
-  Call call = {.arguments = arguments, .function = function, .thread = thisThread};
+  uintptr_t callers[MOST_CALLERS];
+  Call call = {.arguments = arguments, function, thisThread, callers, traceCallers(callers)};
   const int core = publishCore(&channel.callerCore);
   post(&call);
   awaitAnswer(&call, core);

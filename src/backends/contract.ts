@@ -10,6 +10,7 @@ import type { HipError } from "../base/errors.js";
 import type { Dim3 } from "../base/numbers.js";
 import type { GlobalVariable, Signature } from "../codeobject/signature.js";
 import type { CompiledModule, Compiler } from "../compiler/contract.js";
+import type { Checker, CheckSettings } from "./check-contract.js";
 import type { DeviceCommand, NodeCommand } from "./commands.js";
 import type { BackendTextures } from "./texture-contract.js";
 
@@ -40,6 +41,8 @@ export interface BackendOptions {
   readonly warpSize: 32 | 64 | undefined;
   /** Makes the CPU device run every kernel lane by lane. */
   readonly laneByLane: boolean;
+  /** Makes the CPU device check its kernels. */
+  readonly check?: CheckSettings | undefined;
   /** Called once, when the device can do no more work. Pending waits then resolve, and disposal still succeeds. */
   onLost(error: HipError): void;
 }
@@ -59,6 +62,8 @@ export interface BackendDevice {
   readonly textures: BackendTextures;
   /** The device is the host: the host can touch all its memory, commands can name any address, and nothing blocks. */
   readonly isHost: boolean;
+  /** Set on a device that checks its kernels. The host cannot touch the device memory that this allocates. */
+  readonly checker?: Checker;
 
   /** Memory aligned to 256 bytes or more, with any contents; 0 when there is none left. */
   allocate(kind: MemoryKind, bytes: number): number;

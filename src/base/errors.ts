@@ -1,4 +1,5 @@
 // The one error class, and HIP's names for what went wrong.
+import type { CheckReport } from "./check-report.js";
 
 /** HIP's name for a failure. */
 export type HipErrorCode = `hipError${string}`;
@@ -40,6 +41,7 @@ export interface HipErrorDetails {
   /** The kernel whose launch failed. */
   readonly kernel?: string;
   readonly diagnostics?: readonly Diagnostic[];
+  readonly reports?: readonly CheckReport[];
   readonly cause?: unknown;
 }
 
@@ -52,6 +54,8 @@ export class HipError extends Error {
   declare readonly given?: string;
   declare readonly kernel?: string;
   declare readonly diagnostics?: readonly Diagnostic[];
+  /** What the checker found. */
+  declare readonly reports?: readonly CheckReport[];
   /** Later failures that the same wait found, and that nobody had seen either. */
   declare readonly others?: readonly HipError[];
 

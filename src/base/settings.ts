@@ -12,6 +12,9 @@ export const settings = {
   HIPTS_CPU_DEVICES: "How many CPU devices there are",
   HIPTS_CPU_THREADS: "How many workers run kernels on the CPU",
   HIPTS_CPU_TARGET: "The processor that CPU kernels are built for, as clang's `-march` names it",
+  HIPTS_CHECK: "When 1, devices are CPU devices that check their kernels",
+  HIPTS_CHECK_SEED: "The seed with which the checker shuffles blocks and warps",
+  HIPTS_CHECK_LEAKS: "When 1, the checker also reports memory that is never freed",
   HIPTS_TRACE: "A file to which every command is written, as a trace that Perfetto opens",
   HIPTS_LOG: "When 1, calls and their results are printed to standard error",
 } as const;

@@ -38,6 +38,9 @@ program
   .description("build a CUDA or HIP program and run it; flags such as -I, -D, -l, -O3 and -std= are as for nvcc")
   .option("--device <id>", "cpu, gpu, nvidia:1 and so on (default: HIPTS_DEVICE, else the first GPU, else the CPU)")
   .addOption(new Option("--warp-size <lanes>", "on the CPU device").choices(["32", "64"]))
+  .option("--check", "look for memory errors and races, on the CPU device; the status is 66 if there are any")
+  .option("--seed <number>", "check, with blocks and warps in an order that this number decides", wholeNumber)
+  .option("--leaks", "check, and report memory that is never freed too")
   .allowUnknownOption()
   .action(async (words, options) => (await import("./run.js")).runCommand(words, programArguments, options));
 

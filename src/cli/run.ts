@@ -3,11 +3,14 @@ import { constants } from "node:os";
 import { format, parse } from "node:path";
 import { mismatch } from "../base/errors.js";
 import { parseBuildFlags } from "../program/build/flags.js";
-import { findDevice } from "../runtime/discovery.js";
+import { checkSettingsOf, findDeviceFor } from "../runtime/check.js";
 
 export interface RunFlags {
   readonly device?: string;
   readonly warpSize?: "32" | "64";
+  readonly check?: true;
+  readonly seed?: number;
+  readonly leaks?: true;
 }
 
 /** `words` are the files and the compiler's flags, and `args` the program's own arguments. */
@@ -19,7 +22,13 @@ export async function runCommand(words: readonly string[], args: readonly string
   for (const signal of ["SIGINT", "SIGTERM"] as const) {
     process.once(signal, () => process.exit(128 + constants.signals[signal]));
   }
-  const device = await findDevice(flags.device);
+  const { seed, leaks } = flags;
+  const isAsked = flags.check || seed !== undefined || leaks;
+  const check = checkSettingsOf(
+    "--check",
+    isAsked ? { ...(seed !== undefined && { seed }), ...(leaks && { leaks }) } : undefined,
+  );
+  const device = await findDeviceFor("--check", flags.device, check);
   if (request.moduleFormat) {
     const { writeModule } = await import("../program/write-module.js");
     return writeModule(request, device.properties, Number(flags.warpSize ?? device.properties.warpSize));
@@ -29,7 +38,10 @@ export async function runCommand(words: readonly string[], args: readonly string
     process.exitCode = await (await import("../program/vendor/index.js")).runOnGpu(request, device, argv);
     return;
   }
-  const deviceOptions = flags.warpSize === undefined ? {} : { warpSize: Number(flags.warpSize) as 32 | 64 };
+  const deviceOptions = {
+    check: check ?? false,
+    ...(flags.warpSize && { warpSize: Number(flags.warpSize) as 32 | 64 }),
+  };
   const { runOnCpu } = await import("../program/process/index.js");
   await runOnCpu(request, { argv, firstDevice: device.index, deviceOptions });
 }

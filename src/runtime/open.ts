@@ -3,9 +3,9 @@
 import { invalidValue, mismatch } from "../base/errors.js";
 import { textSetting } from "../base/settings.js";
 import { maxSlots } from "../hostcall/protocol.js";
+import { type CheckOptions, checkSettingsOf, findDeviceFor } from "./check.js";
 import { Context } from "./core/context.js";
 import { TraceFile, Tracer } from "./core/tracer.js";
-import { findDevice } from "./discovery.js";
 import { maxHeapBytes, resourcesOf } from "./hostcalls-memory.js";
 import { checkChoice, checkCount, checkFlag, checkOptions } from "./options.js";
 
@@ -14,6 +14,8 @@ export interface DeviceOptions {
   readonly warpSize?: 32 | 64;
   /** Makes the CPU device run every kernel lane by lane: slowly, and as a second opinion on the vector path. */
   readonly laneByLane?: boolean;
+  /** Makes the CPU device look for memory errors and races in its kernels. Default: HIPTS_CHECK. */
+  readonly check?: boolean | CheckOptions;
   /** The most bytes that this handle's buffers may hold together. */
   readonly memoryLimit?: number;
   /** The most bytes of disposed buffers that are kept for reuse. Default: a quarter of a GPU's memory, or 1 GiB. */
@@ -32,6 +34,7 @@ export async function openContext(id: string | undefined, options: DeviceOptions
   checkOptions(subject, options, [
     "warpSize",
     "laneByLane",
+    "check",
     "memoryLimit",
     "retainedMemoryLimit",
     "heapBytes",
@@ -42,7 +45,8 @@ export async function openContext(id: string | undefined, options: DeviceOptions
       ? undefined
       : checkChoice(`${subject}, warpSize`, options.warpSize, [32, 64] as const);
   const laneByLane = checkFlag(`${subject}, laneByLane`, options.laneByLane, false);
-  const { backend, index, properties } = await findDevice(id);
+  const check = checkSettingsOf(`${subject}, check`, options.check);
+  const { backend, index, properties } = await findDeviceFor(`${subject}, check`, id, check);
   const isCpu = properties.kind === "cpu";
   if (!isCpu && laneByLane) throw mismatch(`${subject}, laneByLane`, "the CPU device", properties.id);
   if (!isCpu && warpSize !== undefined && warpSize !== properties.warpSize) {
@@ -65,7 +69,7 @@ export async function openContext(id: string | undefined, options: DeviceOptions
   const tracePath = textSetting("HIPTS_TRACE");
   if (tracePath !== undefined) settingTrace ??= new TraceFile(tracePath);
 
-  const device = await backend.open(index, { warpSize, laneByLane, onLost: (error) => context.onLost(error) });
+  const device = await backend.open(index, { warpSize, laneByLane, check, onLost: (error) => context.onLost(error) });
   const context: Context = new Context(device, limits);
   if (heapBytes !== undefined) resourcesOf(context).heapBytes = heapBytes;
   if (hostcallSlots !== undefined) resourcesOf(context).slots = hostcallSlots;

@@ -27,6 +27,12 @@ export const serviceField = {
   yield: 32,
   exit: 40,
   trap: 48,
+  // Only the checker's pool has these: native/check/runs.c.
+  checkAccess: 56,
+  checkMeeting: 64,
+  checkFence: 72,
+  checkMalloc: 80,
+  checkFree: 88,
 } as const;
 export const blockStatus = { done: 0, polling: 1, trapped: 2, busy: 3 } as const;
 

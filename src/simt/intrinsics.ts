@@ -24,6 +24,13 @@ export const intrinsics = {
   nanoseconds: "__hipts_nanoseconds",
   trap: "llvm.trap",
 
+  // The checker's marks. Each becomes a call of the service with its name.
+  checkAccess: "__hipts_check_access",
+  checkMeeting: "__hipts_check_meeting",
+  checkFence: "__hipts_check_fence",
+  checkMalloc: "__hipts_check_malloc",
+  checkFree: "__hipts_check_free",
+
   // The vector path's own.
   /** What the last counting barrier counted. */
   barrierResult: "__hipts_barrier_result",

@@ -19,14 +19,17 @@ import { accessedAddress, isShared, type Kernel } from "./kernel.js";
 import { plainUpdate } from "./plain-atomics.js";
 import { insertYields, readsSharedState } from "./polling.js";
 
-/** Consumes the kernel, and returns the host's IR for its library. */
-export function lowerLaneByLane(kernel: Kernel): string {
+/** Consumes the kernel, and returns the host's IR for its library. `prepare` lets the checker work around the yields. */
+export function lowerLaneByLane(
+  kernel: Kernel,
+  prepare = (_: IrFunction, addYields: () => void): void => addYields(),
+): string {
   const functions = [kernel.entry, ...kernel.callees];
   const names = new Set(functions.map(({ name }) => name));
   const mayPoll = kernel.callees.flatMap(instructionsOf).some(readsSharedState);
   const sites = { count: 0 };
   for (const fn of functions) {
-    insertYields(fn, mayPoll ? names : undefined);
+    prepare(fn, () => insertYields(fn, mayPoll ? names : undefined));
     // The worker releases the lowest site first, so number them in the order of the program.
     fn.blocks = new Flow(fn).order;
     new ThreadLowering(kernel, fn, names, sites).run();
@@ -124,6 +127,12 @@ class ThreadLowering {
       case "exit":
       case "trap":
         return this.ask(builder, name, voidType);
+      case "checkAccess":
+      case "checkMeeting":
+      case "checkFence":
+      case "checkMalloc":
+      case "checkFree":
+        return this.ask(builder, name, each.type, ...each.operands);
       default:
         return readContext(builder, this.context, each);
     }

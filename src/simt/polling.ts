@@ -45,6 +45,12 @@ export function insertYields(fn: IrFunction, callees: ReadonlySet<string> = new 
   return waits;
 }
 
+/** The reads on which leaving any of the function's loops depends. */
+export function polledReadsOf(fn: IrFunction): Instruction[] {
+  const analysis = new PollingAnalysis(new Flow(fn), new Set());
+  return analysis.flow.loops.flatMap((loop) => analysis.polledReads(loop));
+}
+
 export function readsSharedState(each: Instruction): boolean {
   return each.type !== voidType && (each.ordering !== undefined || each.flags.includes("volatile"));
 }

@@ -72,7 +72,7 @@ export class SimtProgram {
     }
   }
 
-  private kernel(symbol: string): Kernel {
+  kernel(symbol: string): Kernel {
     const kernel = extractKernel(this.module, symbol, this.globalOffsets, this.options.warpSize);
     for (const fn of [kernel.entry, ...kernel.callees]) lowerArithmetic(fn);
     return kernel;

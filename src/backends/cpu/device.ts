@@ -52,7 +52,7 @@ export class CpuDevice implements BackendDevice {
   unregister(): void {}
 
   enablePeerAccess(peer: BackendDevice): boolean {
-    return peer.isHost;
+    return peer.isHost && peer.checker === undefined;
   }
 
   async load(compiled: CompiledModule): Promise<BackendModule> {

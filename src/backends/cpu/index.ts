@@ -13,7 +13,8 @@ export const cpuBackend: Backend = {
     return Array.from({ length: deviceCount() }, (_, index) => cpuProperties(index, workerCount(), defaultWarpSize));
   },
 
-  async open(index: number, { warpSize = defaultWarpSize, laneByLane }: BackendOptions): Promise<BackendDevice> {
+  async open(index: number, { warpSize = defaultWarpSize, laneByLane, check }: BackendOptions): Promise<BackendDevice> {
+    if (check) return (await import("./check/index.js")).openCheckedDevice(index, warpSize, check);
     const [pool, compiler] = await Promise.all([loadNativePool(), createCpuCompiler({ warpSize, laneByLane })]);
     return new CpuDevice(pool, cpuProperties(index, pool.workers, warpSize), compiler);
   },

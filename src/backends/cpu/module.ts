@@ -15,30 +15,31 @@ const generalShape = 0;
 const shapedThreadLimit = 2 ** 31;
 
 export class CpuModule implements BackendModule {
+  /** The address of its variables. */
+  readonly globals: number;
   readonly #program: CpuProgram;
   readonly #memory: CpuMemory;
-  readonly #globals: number;
   readonly #kernels = new Map<string, CpuKernel>();
 
   constructor(program: CpuProgram, memory: CpuMemory) {
     this.#program = program;
     this.#memory = memory;
-    this.#globals = program.globals.bytes === 0 ? 0 : placeGlobals(program.globals, memory);
+    this.globals = program.globals.bytes === 0 ? 0 : placeGlobals(program.globals, memory);
   }
 
   kernel(signature: Signature): BackendKernel {
-    const kernel = this.#kernels.get(signature.symbol) ?? new CpuKernel(this.#program, signature, this.#globals);
+    const kernel = this.#kernels.get(signature.symbol) ?? new CpuKernel(this.#program, signature, this.globals);
     this.#kernels.set(signature.symbol, kernel);
     return kernel;
   }
 
   globalAddress(variable: GlobalVariable): number {
-    return this.#globals + this.#program.globals.offsets.get(variable.symbol)!;
+    return this.globals + this.#program.globals.offsets.get(variable.symbol)!;
   }
 
   dispose(): void {
     for (const kernel of this.#kernels.values()) kernel.dispose();
-    if (this.#globals !== 0) this.#memory.free(this.#globals);
+    if (this.globals !== 0) this.#memory.free(this.globals);
   }
 }
 

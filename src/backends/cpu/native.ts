@@ -12,6 +12,9 @@ import { workerCount } from "./properties.js";
 
 /** The functions of native/cpu, which says what each does. Queues are known by their addresses. */
 export interface NativePool {
+  /** For binding what a build adds. */
+  readonly library: ReturnType<ReturnType<typeof ffi>["load"]>;
+  readonly client: number;
   /** The first thread to open a CPU device decides this for the process. */
   readonly workers: number;
   /** What to call when a worker wakes this thread. The process stays alive while there is any. */
@@ -35,22 +38,29 @@ const flags = [
   "-Wl,-z,nodelete,-z,now",
 ];
 
-let loading: Promise<NativePool> | undefined;
+/** Each is a pool of its own. */
+const builds = {
+  plain: { folders: ["cpu"], flags, workers: workerCount },
+  checked: { folders: ["cpu", "check"], flags: [...flags, "-DHIPTS_CHECK"], workers: (): number => 1 },
+} as const;
+type Build = (typeof builds)[keyof typeof builds];
 
-export function loadNativePool(): Promise<NativePool> {
-  loading ??= build()
-    .then(bind)
-    .catch((error) => {
-      loading = undefined;
-      throw error;
-    });
-  return loading;
+const loading = new Map<Build, Promise<NativePool>>();
+
+export function loadNativePool(name: keyof typeof builds = "plain"): Promise<NativePool> {
+  const chosen = builds[name];
+  if (!loading.has(chosen)) {
+    const pool = build(chosen).then((path) => bind(path, chosen.workers()));
+    loading.set(chosen, pool);
+    pool.catch(() => loading.delete(chosen));
+  }
+  return loading.get(chosen)!;
 }
 
-async function build(): Promise<string> {
+async function build({ folders, flags }: Build): Promise<string> {
   const clang = await findClang();
-  const directory = join(nativeDirectory, "cpu");
-  const files = readdirSync(directory).map((name) => join(directory, name));
+  const directories = folders.map((folder) => join(nativeDirectory, folder));
+  const files = directories.flatMap((directory) => readdirSync(directory).map((name) => join(directory, name)));
   const digests = [join(nativeDirectory, "kernel_abi.h"), ...files].map((file) => digestOf(readFileSync(file)));
   return cachedFile(["cpu pool", clang.identity, flags, digests], ".so", async (output) => {
     const sources = files.filter((file) => file.endsWith(".c"));
@@ -61,7 +71,7 @@ async function build(): Promise<string> {
   });
 }
 
-function bind(path: string): NativePool {
+function bind(path: string, wantedWorkers: number): NativePool {
   const sleepers = new Set<() => void>();
   const onWake = (): void => {
     for (const sleeper of sleepers) sleeper();
@@ -74,12 +84,14 @@ function bind(path: string): NativePool {
   }
   const { client } = exports;
   const library = ffi().load(path);
-  const workers: number = library.func("int hipts_start_pool(int, int)")(workerCount(), availableParallelism());
+  const workers: number = library.func("int hipts_start_pool(int, int)")(wantedWorkers, availableParallelism());
   if (client === 0 || workers === 0) {
     throw new HipError("hipErrorOperatingSystem", "limit", "The system refused to start the CPU device's threads");
   }
   const keepAlive = library.func("void hipts_keep_alive(uintptr_t, bool)");
   return {
+    library,
+    client,
     workers,
     addSleeper(sleeper: () => void): void {
       if (sleepers.size === 0) keepAlive(client, true);

@@ -86,6 +86,7 @@ function outOfArray(to: number, array: TexelArray, x: number, y: number, bytes: 
 
 function symbolAddress(thread: HostThread, symbol: number, bytes: number, offset: number): number {
   const block = thread.program.registry.variable(symbol, thread.device);
+  if (offset + bytes > block.bytes) thread.program.host.checks?.noteBadRange(block.address + offset, bytes);
   check(offset + bytes <= block.bytes, `${bytes} bytes at ${offset} run past a variable of ${block.bytes}`);
   return block.address + offset;
 }

@@ -152,7 +152,7 @@ export function runCopy(stream: Stream, copy: Copy, isAsync: boolean): Promise<v
 
   if (command.kind === "copy" && command.bytes <= maxDirectBytes && context.tracer === undefined && queue.isIdle()) {
     // A fault here would be the runtime's own, so memory that may be protected is left to the workers.
-    if (to.block?.origin !== "mapping" && from.block?.origin !== "mapping") {
+    if (to.block?.origin !== "mapping" && from.block?.origin !== "mapping" && program.host.checks === undefined) {
       if (waits) program.noteSynchronised();
       return void copyMemory(command.to, command.from, command.bytes);
     }

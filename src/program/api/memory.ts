@@ -93,6 +93,7 @@ function startOf(thread: HostThread, address: number, origins: readonly Origin[]
 function destroyWhenIdle(thread: HostThread, block: Block): unknown {
   const { program } = thread;
   thread.checkNoCapture();
+  block.noteFreed();
   const idle = program.waitFor(program.devices.flatMap(({ context }) => context.unfinishedWork()));
   return after(idle, () => {
     check(program.memory.find(block.address) === block, "Another thread has freed the memory");
@@ -104,6 +105,7 @@ function destroyWhenIdle(thread: HostThread, block: Block): unknown {
 function free(thread: HostThread, address: number, origins: readonly Origin[]): unknown {
   if (address === 0) return undefined;
   const block = startOf(thread, address, origins);
+  if (block === undefined) thread.program.host.checks?.noteBadFree(address);
   check(block, `0x${address.toString(16)} is not the start of memory that this call frees`);
   return destroyWhenIdle(thread, block);
 }

@@ -145,6 +145,7 @@ function free(program: Program, address: number, stream: Stream): void {
     return;
   }
   const block = program.memory.find(address);
+  if (block?.address !== address) program.host.checks?.noteBadFree(address);
   check(
     block?.address === address && ["pool", "graph", "device", "managed"].includes(block.origin),
     "It is no allocation",
@@ -154,6 +155,7 @@ function free(program: Program, address: number, stream: Stream): void {
     GraphAllocation.of(block.allocation).free();
     return;
   }
+  block.noteFreed();
   block.unlist();
   if (block.details.pool !== undefined) block.details.pool.takeBack(block, last);
   else void (last?.settled() ?? Promise.resolve()).then(() => block.resource.release());

@@ -112,10 +112,16 @@ function readiness(program: Program, isDone: boolean): typeof notReady | undefin
 const word32 = converted(named(uint, "uint32_t"), BigInt, Number) as CType<bigint>;
 const wordPointer = nonNull(devicePointer);
 
+function placeOfWord(program: Program, address: number, word: CType<bigint>): number {
+  const block = program.memory.findRange(address, word.size);
+  check(block, "The device cannot reach the word");
+  return block.reach(address, word.size);
+}
+
 function writeValue(word: CType<bigint>): ApiFunction {
   return api({ stream, address: wordPointer, value: word, flags: uint }, ({ stream, address, value }, { program }) => {
-    check(program.memory.findRange(address, word.size), "The device cannot reach the word");
-    stream.submit(onEventLoop("write value", () => word.write(address, value)));
+    const place = placeOfWord(program, address, word);
+    stream.submit(onEventLoop("write value", () => word.write(place, value)));
   });
 }
 
@@ -126,7 +132,7 @@ function waitValue(word: CType<bigint>, hasMask: boolean): ApiFunction {
   const masked: Record<never, never> = hasMask ? { mask: orElse(word, `0x${allBits.toString(16)}`) } : {};
   return api({ stream, address: wordPointer, value: word, test: uint, ...masked }, (call, { program }) => {
     const { stream, address, value, test, mask = allBits } = call as typeof call & { mask?: bigint };
-    check(program.memory.findRange(address, word.size), "The device cannot reach the word");
+    const place = placeOfWord(program, address, word);
     const holds = [
       (now: bigint) => now >= value,
       (now: bigint) => now === value,
@@ -135,7 +141,7 @@ function waitValue(word: CType<bigint>, hasMask: boolean): ApiFunction {
     ][test];
     check(holds, `${test} is no test of a value`);
     const poll = async (): Promise<void> => {
-      while (!holds(word.read(address) & mask)) await setTimeout(1);
+      while (!holds(word.read(place) & mask)) await setTimeout(1);
     };
     stream.submit(onEventLoop("wait for value", poll));
   });

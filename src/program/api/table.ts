@@ -30,6 +30,9 @@ export const families = [
 /** What the native side calls for itself. */
 const internal = {
   __hiptsEndThread: despiteFaults(api({}, (_, thread) => thread.end())),
+  __hiptsHostFault: despiteFaults(
+    api({ address: pointer }, ({ address }, { program }) => program.host.checks?.noteHostFault(address)),
+  ),
   __hiptsNextCallback: despiteFaults(
     api({ job: out(pointer) }, async ({ job }, thread) => {
       thread.runsCallbacks = true;

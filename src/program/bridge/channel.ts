@@ -6,7 +6,7 @@ import { toolFailure } from "../../compiler/run-tool.js";
 import { int, pointer, struct, type ValueOf } from "./c-types.js";
 
 /** The start of `Call` in native/program/bridge_channel.c. */
-const callHeader = struct({ arguments: pointer, function: int, thread: int });
+const callHeader = struct({ arguments: pointer, function: int, thread: int, callers: pointer, callerCount: int });
 
 export type Call = ValueOf<typeof callHeader>;
 

@@ -8,6 +8,7 @@ import type { Program } from "../api/state/program.js";
 import { HostThread } from "../api/state/thread.js";
 import { compilerStatus, status, statusOf } from "../api/statuses.js";
 import { isCompilerFunction, table } from "../api/table.js";
+import { pointer } from "./c-types.js";
 import type { Answer, Call, CallServer } from "./channel.js";
 
 export class Dispatcher implements CallServer {
@@ -28,6 +29,10 @@ export class Dispatcher implements CallServer {
     const thread = this.#threadOf(call.thread);
     const [name, definition] = table[call.function]!;
     HostThread.current = thread;
+    if (call.callerCount > 0) {
+      const callerAt = (_: unknown, index: number): number => pointer.read(call.callers + index * pointer.size);
+      this.#program.host.checks!.callers = Array.from({ length: call.callerCount }, callerAt);
+    }
     try {
       const { fault } = this.#program;
       if (fault !== undefined && !definition.ignoresFaults && !isCompilerFunction(name)) throw fault;

@@ -192,5 +192,6 @@ export function stubSource(): string {
     statusTable("runtimeStatuses", runtimeRows),
     statusTable("compilerStatuses", compilerRows),
     `const int endThreadFunction = ${indexOf("__hiptsEndThread")}, nextCallbackFunction = ${indexOf("__hiptsNextCallback")};`,
+    `const int hostFaultFunction = ${indexOf("__hiptsHostFault")};`,
   ].join("\n");
 }

@@ -32,12 +32,19 @@ export async function runOnCpu(request: BuildRequest, { argv, firstDevice, devic
   ]);
   if (program.warnings) writeSync(2, program.warnings);
 
-  native.catchCrashes(llvmTool(await findClang(), "llvm-symbolizer"));
+  // C's `exit` will be the program's, so Node must never reach it, also when it ends on an error of its own.
+  const end = (status: number): never => process.once("exit", native.endProcess).exit(status);
+  const symbolizer = llvmTool(await findClang(), "llvm-symbolizer");
+  native.catchCrashes(symbolizer);
+  const checks = deviceOptions.check
+    ? (await import("../check/index.js")).startChecking(await apiLibrary, program.library, symbolizer, end)
+    : undefined;
   const stdout = new DeviceOutput((text) => native.writeOutput(text, text.length));
   const server = await serveProgram({
     deviceCode: async (key) => program.modules.get(key)!,
     stdout,
     onSynchronised: () => stdout.release(),
+    checks,
     deviceOptions,
     firstDevice,
   });
@@ -46,8 +53,6 @@ export async function runOnCpu(request: BuildRequest, { argv, firstDevice, devic
     const message = `The system refused to start the program's thread: ${getSystemErrorName(-failure)}`;
     throw new HipError("hipErrorOperatingSystem", "limit", message);
   }
-  // C's `exit` is the program's now, so Node must never reach it, also when it ends on an error of its own.
-  const end = (status: number): never => process.once("exit", native.endProcess).exit(status);
   process.on("uncaughtException", (error) => {
     writeSync(2, `hipts: ${error.stack ?? error}\n`);
     end(1);
@@ -55,5 +60,5 @@ export async function runOnCpu(request: BuildRequest, { argv, firstDevice, devic
   const status = await native.awaitExit();
   await server.drain(longestWaitAtExitMs);
   stdout.release();
-  return end(status);
+  return end(checks?.finish(status) ?? status);
 }

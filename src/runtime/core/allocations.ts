@@ -29,6 +29,9 @@ export class AllocationTable {
   /** Sorted by address. */
   private readonly regions: Region[] = [];
 
+  /** Told of memory that is neither the pool's nor a module's. Returns what to call when that is removed. */
+  onForeign: ((allocation: Allocation) => () => void) | undefined = undefined;
+
   addRegion(region: Region): void {
     this.regions.splice(this.countUpTo(region.address), 0, region);
   }
@@ -41,7 +44,11 @@ export class AllocationTable {
   add(allocation: Allocation): () => void {
     const region = { address: allocation.address, slotBytes: allocation.bytes, slots: [allocation] };
     this.addRegion(region);
-    return () => this.removeRegion(region);
+    const onRemoved = allocation.kind === "global" ? undefined : this.onForeign?.(allocation);
+    return () => {
+      this.removeRegion(region);
+      onRemoved?.();
+    };
   }
 
   /** The allocation that holds the byte at `address`. */

@@ -26,7 +26,8 @@ export interface Box {
 }
 
 function reaches(engine: Context, memory: Context): boolean {
-  return engine === memory || (engine.backend.isHost && memory.backend.isHost) || engine.peers.has(memory);
+  const isOnePool = engine.backend.isHost && engine.backend.enablePeerAccess(memory.backend);
+  return engine === memory || isOnePool || engine.peers.has(memory);
 }
 
 /** A copy for a queue of `context`. The source's device does the work, whichever device the queue is of. */

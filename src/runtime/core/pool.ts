@@ -1,4 +1,5 @@
 // A caching allocator. Memory comes from the back end in segments of equal blocks, and is reused in stream order.
+import type { Checker } from "../../backends/check-contract.js";
 import type { MemoryKind } from "../../backends/contract.js";
 import { HipError } from "../../base/errors.js";
 import { formatBytes, roundUp } from "../../base/numbers.js";
@@ -6,7 +7,7 @@ import { type Allocation, accessTo, type Region } from "./allocations.js";
 import type { Context } from "./context.js";
 import type { Queue } from "./queue.js";
 import { Resource } from "./resource.js";
-import type { Work } from "./work.js";
+import { nextSerial, type Work } from "./work.js";
 
 export interface PoolLimits {
   /** The most bytes of device and managed memory that live allocations may hold. */
@@ -46,7 +47,7 @@ const searchDepth = 8;
 /** Rounds up to one of eight sizes between powers of two, and large requests to 2 MiB. */
 function blockSizeFor(bytes: number): number {
   const step = 2 ** (Math.floor(Math.log2(bytes)) - 3);
-  return roundUp(bytes, Math.min(Math.max(step, 256), 2 * MiB));
+  return roundUp(bytes, Math.min(Math.max(step, 512), 2 * MiB));
 }
 
 function segmentBytes(segment: Segment): number {
@@ -71,7 +72,10 @@ export class MemoryPool {
   constructor(
     private readonly context: Context,
     public limits: PoolLimits,
-  ) {}
+  ) {
+    const { checker } = context.backend;
+    if (checker) context.allocations.onForeign = ({ address, bytes }) => checker.adopt(address, bytes);
+  }
 
   get statistics(): PoolStatistics {
     const { used, peakUsed, reserved, pinned, allocations } = this;
@@ -79,19 +83,23 @@ export class MemoryPool {
   }
 
   /**
-   * Memory with any contents, aligned to 256 bytes. With no `queue`, nothing is using it. With one, earlier work may
+   * Memory with any contents, aligned to 512 bytes. With no `queue`, nothing is using it. With one, earlier work may
    * be, and commands whose accesses name the allocation wait for that work.
    */
   allocate(kind: MemoryKind, bytes: number, queue?: Queue): Allocation {
     this.context.checkUsable();
     const counted = kind === "host" ? 0 : bytes;
-    const block = this.used + counted <= this.limits.limit && this.findBlock(kind, Math.max(bytes, 1), queue);
+    const { checker } = this.context.backend;
+    const fits = this.used + counted <= this.limits.limit;
+    const block =
+      fits && (checker ? this.checkedBlock(checker, kind, bytes) : this.findBlock(kind, Math.max(bytes, 1), queue));
     if (!block) throw this.outOfMemory(kind, bytes);
 
     const { segment, slot } = block;
     const resource = new Resource(this.context, () => {
       this.used -= counted;
-      this.recycle(block);
+      if (checker) this.retire(checker, block);
+      else this.recycle(block);
     });
     const allocation = { kind, address: segment.address + slot * segment.slotBytes, bytes, resource };
     for (const user of block.pending) resource.uses.push({ user, access: accessTo(allocation, "initialize") });
@@ -126,8 +134,27 @@ export class MemoryPool {
     }
   }
 
+  /** Throws what a checker has to say of leaks. */
   dispose(): void {
+    const leaks = this.context.backend.checker?.leakError();
     for (const segment of this.segments) this.release(segment);
+    if (leaks) throw leaks;
+  }
+
+  /** A checker's objects are never reused, so each is a segment of its own. */
+  private checkedBlock(checker: Checker, kind: MemoryKind, bytes: number): Block | undefined {
+    const address = this.hasRoom(kind, bytes) ? checker.allocate(kind, bytes) : 0;
+    return address === 0 ? undefined : this.addSegment(kind, address, Math.max(bytes, 1), 1);
+  }
+
+  private retire(checker: Checker, { segment }: Block): void {
+    const { context } = this;
+    checker.free(segment.address, nextSerial());
+    segment.slots[0] = undefined;
+    this.allocations--;
+    this.cached += segment.slotBytes;
+    this.segments.delete(segment);
+    context.cleanUpLater(context.own(() => this.release(segment)));
   }
 
   private findBlock(kind: MemoryKind, bytes: number, queue: Queue | undefined): Block | undefined {
@@ -144,7 +171,12 @@ export class MemoryPool {
     const busy = queue && this.takeBlock(kind, size, () => true);
     if (busy !== undefined) return busy;
     if (this.context.backend.isHost || this.context.hostCallers.isEmpty) this.trim(0);
-    return this.grow(kind, size);
+    return this.grow(kind, size) ?? (queue && this.takeLargerBlock(kind, size));
+  }
+
+  private takeLargerBlock(kind: MemoryKind, size: number): Block | undefined {
+    const larger = [...this.freeBlocks[kind]].filter(([other, list]) => other > size && list.length > 0);
+    return larger.sort(([a], [b]) => a - b)[0]?.[1].pop();
   }
 
   private takeBlock(kind: MemoryKind, size: number, accepts: (block: Block) => boolean): Block | undefined {
@@ -158,18 +190,25 @@ export class MemoryPool {
   }
 
   private grow(kind: MemoryKind, slotBytes: number): Block | undefined {
-    const { backend, properties, allocations } = this.context;
     const count = Math.min(Math.max(Math.floor(MiB / slotBytes), 1), maxBlocksPerSegment);
     const bytes = slotBytes * count;
-    // Operating systems and drivers promise more than they have, and then kill or stall the process.
-    const taken = backend.isHost ? this.reserved + this.pinned : kind === "host" ? this.pinned : this.reserved;
-    const address = taken + bytes > properties.totalMemory ? 0 : backend.allocate(kind, bytes);
-    if (address === 0) return undefined;
+    const address = this.hasRoom(kind, bytes) ? this.context.backend.allocate(kind, bytes) : 0;
+    return address === 0 ? undefined : this.addSegment(kind, address, slotBytes, count);
+  }
 
+  /** Operating systems and drivers promise more than they have, and then kill or stall the process. */
+  private hasRoom(kind: MemoryKind, bytes: number): boolean {
+    const { backend, properties } = this.context;
+    const taken = backend.isHost ? this.reserved + this.pinned : kind === "host" ? this.pinned : this.reserved;
+    return taken + bytes <= properties.totalMemory;
+  }
+
+  /** Returns its first block, and lists the others as free. */
+  private addSegment(kind: MemoryKind, address: number, slotBytes: number, count: number): Block {
     const segment: Segment = { kind, address, slotBytes, slots: new Array(count).fill(undefined) };
     this.segments.add(segment);
-    allocations.addRegion(segment);
-    this.account(segment, bytes);
+    this.context.allocations.addRegion(segment);
+    this.account(segment, segmentBytes(segment));
     for (let slot = count - 1; slot > 0; slot--) this.listFor(segment).push({ segment, slot, pending: [] });
     return { segment, slot: 0, pending: [] };
   }
@@ -189,7 +228,9 @@ export class MemoryPool {
     this.segments.delete(segment);
     this.context.allocations.removeRegion(segment);
     this.account(segment, -segmentBytes(segment));
-    this.context.backend.free(segment.kind, segment.address, segmentBytes(segment));
+    const { backend } = this.context;
+    if (backend.checker) backend.checker.discard(segment.address);
+    else backend.free(segment.kind, segment.address, segmentBytes(segment));
   }
 
   private account(segment: Segment, bytes: number): void {

@@ -195,6 +195,8 @@ export class Queue {
   private trySubmit(work: Work): Promise<unknown> | undefined {
     try {
       const { command } = work;
+      const { checker } = this.context.backend;
+      if (checker !== undefined) checker.serial = work.serial;
       const isPlain = work.after === undefined && work.signal === undefined && work.failure === undefined;
       if (isPlain && this.steps === undefined && this.context.tracer === undefined && isNodeCommand(command)) {
         return this.send(command);

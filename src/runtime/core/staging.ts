@@ -65,5 +65,6 @@ export async function stagedCopy(to: Place, from: Place, bytes: number, check?: 
 }
 
 function stagingFor({ context }: Place): Allocation | undefined {
-  return context === undefined || context.backend.isHost ? undefined : context.pool.allocate("host", pieceBytes);
+  const isInReach = context === undefined || (context.backend.isHost && context.backend.checker === undefined);
+  return isInReach ? undefined : context.pool.allocate("host", pieceBytes);
 }

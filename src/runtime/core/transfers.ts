@@ -17,6 +17,7 @@ function maxOnePieceBytes(context: Context): number {
 /** Whether the host can do the access itself, now, without anyone being able to tell. */
 function canBypass(queue: Queue, { resource }: Access): boolean {
   if (!queue.context.backend.isHost || queue.capture !== undefined || queue.context.tracer !== undefined) return false;
+  if (queue.context.backend.checker !== undefined) return false;
   queue.checkRoom(0);
   return queue.isIdle() && resource.spoilage === undefined && resource.uses.every((use) => use.user.done);
 }

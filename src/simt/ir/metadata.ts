@@ -54,7 +54,7 @@ export class Metadata {
     return (this.nodes.get(id ?? "")?.match(/!\d+/g) ?? []).map((member) => this.nodes.get(member) ?? "");
   }
 
-  private field(id: string | undefined, name: string): string | undefined {
+  field(id: string | undefined, name: string): string | undefined {
     const text = this.nodes.get(id ?? "") ?? "";
     const start = text.indexOf(`${name}: `);
     return start < 0 ? undefined : /^("[^"]*"|[^,)]*)/.exec(text.slice(start + name.length + 2))![0];

@@ -34,5 +34,9 @@ export function prepareModule(module: IrModule, warpSize: number): string {
   lowerInlinePtx(module, warpSize);
   chooseInlining(module, warpSize);
   for (const fn of module.functions.values()) defineArithmetic(fn);
+  return printForOptimiser(module);
+}
+
+export function printForOptimiser(module: IrModule): string {
   return printModule(module, { lines: true, header: 'target datalayout = "e-i64:64-i128:128-n32:64"' });
 }

@@ -1,6 +1,8 @@
 // The memory that a program has been given or has registered, on any device. All other memory is pageable.
 import { type Allocation, AllocationTable } from "../../../runtime/core/allocations.js";
+import { nextSerial } from "../../../runtime/core/work.js";
 import { check } from "../define.js";
+import type { ProgramChecks } from "./checks.js";
 import type { Device } from "./device.js";
 import type { StreamPool } from "./pools.js";
 
@@ -54,6 +56,16 @@ export class Block implements Allocation {
     return this.kind === "host" || this.kind === "registered";
   }
 
+  /** Tells a checker that work queued from now on must not use it. A graph's memory comes back with each launch. */
+  noteFreed(): void {
+    if (this.origin !== "graph") this.device.context.backend.checker?.free(this.address, nextSerial());
+  }
+
+  /** Where the host can read and write one of its words. */
+  reach(address: number, bytes: number): number {
+    return this.device.context.backend.checker?.reveal(address, bytes) ?? address;
+  }
+
   /** Makes the address unknown, and leaves the memory to the caller. */
   unlist(): void {
     this.#unlist();
@@ -71,6 +83,8 @@ export class Block implements Allocation {
 export class MemoryMap {
   readonly #table = new AllocationTable();
 
+  constructor(private readonly checks: ProgramChecks | undefined) {}
+
   add(block: Block): () => void {
     return this.#table.add(block);
   }
@@ -86,10 +100,12 @@ export class MemoryMap {
   /** The block in which the range begins, if any. Throws if the range runs out of it. */
   findRange(address: number, bytes: number): Block | undefined {
     const first = this.find(address);
+    if (first === undefined) this.checks?.noteBadRange(address, bytes);
     let last = first;
     // Mappings that lie side by side make one range.
     while (last !== undefined && address + bytes > last.address + last.bytes) {
       const next: Block | undefined = last.origin === "mapping" ? this.find(last.address + last.bytes) : undefined;
+      if (next?.origin !== "mapping") this.checks?.noteBadRange(address, bytes);
       check(next?.origin === "mapping", `${bytes} bytes run past the end of an allocation of ${first!.bytes}`);
       last = next;
     }

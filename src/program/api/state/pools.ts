@@ -83,6 +83,7 @@ export class StreamPool extends Handled {
   }
 
   #takeSpare(bytes: number, stream: Stream): Allocation | undefined {
+    if (this.device.context.backend.checker !== undefined) return undefined;
     const index = this.#spares.findLastIndex(({ allocation, after }) => {
       const isFree = after === undefined || after.queue === stream.queue;
       const fits = allocation.bytes >= bytes && allocation.bytes <= 2 * bytes;

@@ -7,6 +7,7 @@ import type { Context } from "../../../runtime/core/context.js";
 import type { Work } from "../../../runtime/core/work.js";
 import { check } from "../define.js";
 import { Callbacks } from "./callbacks.js";
+import type { ProgramChecks } from "./checks.js";
 import { Registry } from "./code.js";
 import { Device } from "./device.js";
 import { MemoryMap } from "./memory.js";
@@ -21,6 +22,8 @@ export interface ProgramHost {
   readonly stdout: Writable;
   /** Called when the program is about to learn that device work has ended: the time for its output to appear. */
   onSynchronised?(): void;
+  /** Set when the devices check their kernels. */
+  readonly checks?: ProgramChecks | undefined;
 }
 
 /** What the native side does for the handlers. */
@@ -33,7 +36,7 @@ export interface NativeServices {
 
 export class Program {
   readonly devices: readonly Device[];
-  readonly memory = new MemoryMap();
+  readonly memory: MemoryMap;
   readonly registry: Registry;
   readonly callbacks: Callbacks;
   readonly output: Output;
@@ -50,6 +53,8 @@ export class Program {
     readonly host: ProgramHost,
     readonly native: NativeServices,
   ) {
+    host.checks?.attach(contexts.map(({ backend }) => backend.checker!));
+    this.memory = new MemoryMap(host.checks);
     this.devices = contexts.map((context, ordinal) => new Device(this, context, ordinal));
     this.output = outputTo(host.stdout);
     this.registry = new Registry(this);

@@ -1,0 +1,96 @@
+// What orders one thread's accesses before another's: barriers, warp operations, and fences with atomics.
+//
+// A fence followed by an atomic or volatile write releases what the thread knows to whoever then reads that address in
+// the same way. The reader needs no fence of its own, as NVIDIA's own examples have none.
+#include <search.h>
+
+#include "check.h"
+
+// What has been released through an address, to one block or with `block` 0 to all.
+typedef struct Signal {
+  uintptr_t address;
+  uint32_t block;
+  Facts* facts;
+} Signal;
+
+static int compareSignals(const void* first, const void* second) {
+  const Signal *a = first, *b = second;
+  if (a->address != b->address) return a->address < b->address ? -1 : 1;
+  return (a->block > b->block) - (a->block < b->block);
+}
+
+static Signal* findSignal(Run* run, Signal key) {
+  Signal** found = tfind(&key, &run->signals, compareSignals);
+  return found ? *found : NULL;
+}
+
+static Signal* addSignal(Run* run, Signal key) {
+  Signal* signal = reserveFor(run, sizeof(Signal));
+  *signal = key;
+  Packet* packet = forbidEscape(run->worker);
+  if (!tsearch(signal, &run->signals, compareSignals)) escape(run->worker, NO_MEMORY);
+  allowEscape(run->worker, packet);
+  return signal;
+}
+
+void noteFence(HiptsThread* thread, Scope scope) {
+  BlockCheck* block = blockOf(thread);
+  Knowledge* own = &checkOf(thread)->knowledge;
+  Facts** released = &own->released[scope];
+  learn(block->run, released, own->known);
+  learn(block->run, released, block->knowledge.known);
+  learnFact(block->run, released, blockKey(block->index), block->barrierTime);
+  learnFact(block->run, released, threadKey(block->index, thread->rank), ++block->time);
+}
+
+void noteSignal(HiptsThread* thread, const Object* object, uintptr_t address, Tag tag) {
+  BlockCheck* block = blockOf(thread);
+  Run* run = block->run;
+  Knowledge* own = &checkOf(thread)->knowledge;
+  const bool reads = !(tag & WRITES) || !(tag & BLIND);
+  for (Scope scope = 0; scope < SCOPES; scope++) {
+    const Signal key = {address, scope == TO_BLOCK || object->kind == SHARED ? block->index + 1 : 0, NULL};
+    Signal* signal = findSignal(run, key);
+    if (signal && reads) learn(run, &own->known, signal->facts);
+    if (!(tag & WRITES) || (!own->released[scope] && !block->knowledge.released[scope])) continue;
+    if (!signal) signal = addSignal(run, key);
+    learn(run, &signal->facts, own->released[scope]);
+    learn(run, &signal->facts, block->knowledge.released[scope]);
+  }
+}
+
+// A fence on one side of a barrier serves another thread's atomic write on the other.
+static void share(Run* run, Knowledge* to, const Knowledge* from) {
+  learn(run, &to->known, from->known);
+  for (Scope scope = 0; scope < SCOPES; scope++) learn(run, &to->released[scope], from->released[scope]);
+}
+
+void forgetAll(Run* run, Knowledge* knowledge) {
+  forget(run, &knowledge->known);
+  for (Scope scope = 0; scope < SCOPES; scope++) forget(run, &knowledge->released[scope]);
+}
+
+void orderBlock(BlockCheck* block, uint32_t threads) {
+  block->barrierTime = ++block->time;
+  for (ThreadCheck* each = block->threads; each < block->threads + threads; each++) {
+    share(block->run, &block->knowledge, &each->knowledge);
+    forgetAll(block->run, &each->knowledge);
+  }
+}
+
+void orderLanes(BlockCheck* block, uint32_t firstRank, uint64_t lanes, bool isWholeWarp) {
+  Run* run = block->run;
+  Knowledge common = {0};
+  block->time++;
+  FOR_EACH_BIT(lane, lanes) share(run, &common, &block->threads[firstRank + lane].knowledge);
+  if (isWholeWarp) {
+    learnFact(run, &common.known, warpKey(block->index, firstRank / run->kernel.warpSize), block->time);
+  } else {
+    FOR_EACH_BIT(lane, lanes) learnFact(run, &common.known, threadKey(block->index, firstRank + lane), block->time);
+  }
+  FOR_EACH_BIT(lane, lanes) {
+    forgetAll(run, &block->threads[firstRank + lane].knowledge);
+    share(run, &block->threads[firstRank + lane].knowledge, &common);
+  }
+  forgetAll(run, &common);
+}

@@ -1,0 +1,107 @@
+// Finds races: compares each access with the last write and two reads of the same bytes in the same launch.
+#include "check.h"
+
+enum { WIDEST_CELL_SHIFT = 4, RECORDS_PER_CELL = 3 };
+
+static uint64_t cellCount(const Object* object) { return (object->size >> object->cellShift) + 1; }
+size_t recordBytes(const Object* object) { return cellCount(object) * RECORDS_PER_CELL * sizeof(Record); }
+
+// All the writes come first, and then each set of reads, so that what is never recorded takes no memory.
+static Record* recordOf(const Object* object, int which, uint64_t cell) {
+  return &object->records[which * cellCount(object) + cell];
+}
+
+// Cells are as wide as the accesses so far allow, so that no two accesses to different bytes ever share one.
+static void fitCells(Run* run, Object* object, unsigned shift, bool keepsRecords) {
+  Packet* packet = forbidEscape(run->worker);
+  Object finer = {.size = object->size, .cellShift = shift};
+  if (!(finer.records = reserve(recordBytes(&finer)))) escape(run->worker, NO_MEMORY);
+  for (int which = 0; keepsRecords && which < RECORDS_PER_CELL; which++) {
+    for (uint64_t cell = 0; cell < cellCount(&finer); cell++) {
+      const Record* old = recordOf(object, which, cell >> (object->cellShift - shift));
+      if (old->block) *recordOf(&finer, which, cell) = *old;
+    }
+  }
+  unreserve(object->records, recordBytes(object));
+  object->records = finer.records;
+  object->cellShift = shift;
+  if (!keepsRecords) object->recordsSince = run->firstBlock;
+  allowEscape(run->worker, packet);
+}
+
+// Whether the recorded access cannot race with one that the thread makes now.
+static bool isOver(const Record* record, const HiptsThread* thread, const Object* object) {
+  const BlockCheck* block = blockOf(thread);
+  const uint32_t index = record->block - (uint32_t)block->run->firstBlock;
+  if (!record->block || index >= block->run->blockCount) return true;
+  if (index == block->index) {
+    if (record->rank == thread->rank || record->time < block->barrierTime) return true;
+  } else if (object->kind == SHARED) {
+    return true;
+  }
+  const Facts* const sets[] = {checkOf(thread)->knowledge.known, block->knowledge.known};
+  for (int i = 0; i < 2; i++) {
+    if (!sets[i]) continue;
+    if (record->time < timeKnown(sets[i], blockKey(index))) return true;
+    if (record->time < timeKnown(sets[i], warpKey(index, record->rank / block->run->kernel.warpSize))) return true;
+    if (record->time < timeKnown(sets[i], threadKey(index, record->rank))) return true;
+  }
+  return false;
+}
+
+// Volatile accesses are relaxed atomics to a GPU. But in shared memory, where no loop waits on them, they are nearly
+// always there to count on a warp running in step, and so they race with each other.
+static Strength strengthOf(Tag tag, const Object* object) {
+  if (!(tag & (ATOMIC | VOLATILE))) return PLAIN;
+  return tag & (ATOMIC | POLLS) || object->kind != SHARED ? STRONG : WEAK;
+}
+
+static bool mayOverlap(Strength a, Strength b) { return a != PLAIN && b != PLAIN && (a == STRONG || b == STRONG); }
+
+// Updates the cell, and returns an access that races with `now`, or an empty record.
+static Record visitCell(const HiptsThread* thread, const Object* object, uint64_t cell, Record now, bool writes) {
+  Record race = {0};
+  Record* write = recordOf(object, 0, cell);
+  if (!isOver(write, thread, object)) {
+    if (!mayOverlap(write->strength, now.strength)) {
+      race = *write;
+    } else if (now.strength == STRONG) {
+      // The thread has seen this write, and may go on to plain accesses.
+      write->block = 0;
+    }
+  }
+  if (!writes) {
+    // The earliest read that is not over is the likeliest to race with a later write, so it stays.
+    Record* first = recordOf(object, 1, cell);
+    *(isOver(first, thread, object) ? first : recordOf(object, 2, cell)) = now;
+    return race;
+  }
+  for (int which = 1; which < RECORDS_PER_CELL; which++) {
+    Record* read = recordOf(object, which, cell);
+    if (!read->block) continue;
+    if (!race.block && !mayOverlap(read->strength, now.strength) && !isOver(read, thread, object)) race = *read;
+    read->block = 0;
+  }
+  *write = now;
+  return race;
+}
+
+void checkForRaces(HiptsThread* thread, Object* object, uint64_t offset, uint64_t bytes, Tag tag) {
+  const BlockCheck* block = blockOf(thread);
+  Run* run = block->run;
+  const unsigned shift = __builtin_ctzll(offset | bytes | 1 << WIDEST_CELL_SHIFT);
+  // Records hold the low half of a block's number, so very old ones would pass for new.
+  const bool hasRecords = object->records && run->firstBlock + run->blockCount <= object->recordsSince + UINT32_MAX;
+  if (!hasRecords || shift < object->cellShift) fitCells(run, object, shift, hasRecords);
+
+  const Record now = {block->number, block->time, thread->rank, strengthOf(tag, object), siteOf(tag)};
+  Record race = {0};
+  for (uint64_t cell = offset >> object->cellShift; cell << object->cellShift < offset + bytes; cell++) {
+    const Record found = visitCell(thread, object, cell, now, tag & WRITES);
+    if (!race.block) race = found;
+  }
+  if (!race.block) return;
+  const Party other = {race.site, (uint32_t)(race.block - run->firstBlock), race.rank};
+  const Party party = partyOf(thread, siteOf(tag));
+  report(run, (Finding){RACE, 1, party, other, .address = object->begin + offset, .bytes = bytes}, object);
+}

@@ -1,0 +1,43 @@
+// What a device that checks its kernels adds to the contract. Its device memory is hidden: only commands can reach it.
+import type { CheckedObject, CheckReport, SourcePlace } from "../base/check-report.js";
+import type { HipError } from "../base/errors.js";
+import type { MemoryKind } from "./contract.js";
+
+export interface CheckSettings {
+  /** 0 leaves blocks and warps in order. */
+  readonly seed: number;
+  readonly leaks: boolean;
+}
+
+/** Finding a place may be slow, and few are ever needed. */
+export type LazyPlace = () => SourcePlace | undefined;
+
+/** The code that uses the device. */
+export interface CheckHost {
+  /** Where it is calling from now. */
+  here(): LazyPlace;
+  /** Takes the reports of a launch, which then does not fail for them. */
+  onReports?(reports: readonly CheckReport[]): void;
+}
+
+export interface Checker {
+  readonly settings: CheckSettings;
+  host: CheckHost;
+  /** The serial of the work whose commands are being submitted. */
+  serial: number;
+
+  /** An object of exactly this size, at an address that has not been used; 0 when there is no memory. */
+  allocate(kind: MemoryKind, bytes: number): number;
+  /** Makes any use of the object a fault, for work from this serial on. Only the first call counts. */
+  free(address: number, serial: number): void;
+  /** Gives back an object's memory. */
+  discard(address: number): void;
+  /** Makes an object of memory from elsewhere, and returns the function that ends it. */
+  adopt(address: number, bytes: number): () => void;
+  /** Where bytes really are, so that the host can use them. From then on they count as written. */
+  reveal(address: number, bytes: number): number;
+  /** The object, live or freed, that the address lies in or beside. */
+  objectAt(address: number): CheckedObject | undefined;
+  /** Reports what has not been freed, if there is any and the settings ask for that. */
+  leakError(): HipError | undefined;
+}

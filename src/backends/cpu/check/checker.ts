@@ -1,0 +1,79 @@
+// The objects of one checked device.
+import type { CheckedObject } from "../../../base/check-report.js";
+import type { HipError } from "../../../base/errors.js";
+import type { Checker, CheckHost, CheckSettings } from "../../check-contract.js";
+import type { MemoryKind } from "../../contract.js";
+import { allocations, noteDiscarded, objectOf } from "./ledger.js";
+import type { Shadow } from "./native.js";
+import { callerInJavaScript } from "./places.js";
+import { leakOf, withoutRepeats } from "./reports.js";
+import { checkError } from "./text.js";
+
+export class CpuChecker implements Checker {
+  host: CheckHost = { here: callerInJavaScript };
+  serial = 0;
+  readonly shadow: Shadow;
+  readonly settings: CheckSettings;
+  readonly #live = new Set<number>();
+  readonly #adopted = new Set<number>();
+
+  constructor(shadow: Shadow, settings: CheckSettings) {
+    this.shadow = shadow;
+    this.settings = settings;
+  }
+
+  allocate(kind: MemoryKind, bytes: number): number {
+    const address = this.shadow.allocate(kind, bytes);
+    if (address === 0) return 0;
+    allocations.set(address, { allocatedAt: this.host.here() });
+    this.#live.add(address);
+    return address;
+  }
+
+  free(address: number, serial: number): void {
+    if (!this.#live.delete(address)) return;
+    allocations.get(address)!.freedAt = this.host.here();
+    this.shadow.free(address, serial);
+  }
+
+  discard(address: number): void {
+    this.shadow.discard(address, false);
+    noteDiscarded(address);
+  }
+
+  adopt(address: number, bytes: number): () => void {
+    this.shadow.register(address, bytes);
+    allocations.set(address, { allocatedAt: this.host.here() });
+    this.#adopted.add(address);
+    return () => this.#disown(address);
+  }
+
+  reveal(address: number, bytes: number): number {
+    return this.shadow.reveal(address, bytes);
+  }
+
+  objectAt(address: number): CheckedObject | undefined {
+    return objectOf(this.shadow.describe(address));
+  }
+
+  leakError(): HipError | undefined {
+    if (!this.settings.leaks) return undefined;
+    const reports = withoutRepeats([
+      ...Array.from(this.#live, (address) => leakOf(this.objectAt(address)!, 1)),
+      ...this.shadow.leaks().map((finding) => leakOf(objectOf(finding)!, finding.count)),
+    ]);
+    return reports.length > 0 ? checkError(reports, this.settings.seed) : undefined;
+  }
+
+  close(): void {
+    for (const address of this.#adopted) this.#disown(address);
+    for (const address of this.#live) allocations.delete(address);
+    this.shadow.close();
+  }
+
+  #disown(address: number): void {
+    if (!this.#adopted.delete(address)) return;
+    this.shadow.discard(address, true);
+    allocations.delete(address);
+  }
+}

@@ -1,0 +1,96 @@
+// The CPU device that checks its kernels: it has a pool of its own, instrumented code, and memory that it knows all of.
+import type { Signature } from "../../../codeobject/signature.js";
+import { planChecked } from "../../../compiler/clang/checked.js";
+import { createCpuCompiler } from "../../../compiler/clang/index.js";
+import type { CompiledModule } from "../../../compiler/contract.js";
+import type { CpuCompiler } from "../../../compiler/cpu-contract.js";
+import type { CheckSettings } from "../../check-contract.js";
+import type { BackendDevice, BackendModule, BackendQueue, DeviceProperties, QueueOptions } from "../../contract.js";
+import { CpuDevice } from "../device.js";
+import { CpuMemory } from "../memory.js";
+import { type CpuKernel, CpuModule } from "../module.js";
+import { loadNativePool, type NativePool } from "../native.js";
+import { cpuProperties } from "../properties.js";
+import { CpuChecker } from "./checker.js";
+import { modules } from "./ledger.js";
+import { openShadow } from "./native.js";
+import type { NamedText } from "./places.js";
+import { type CheckedKernel, CheckedQueue } from "./queue.js";
+
+/** One worker plays them all. With fewer, a grid that is sized by their number would have no blocks to race. */
+const multiprocessors = 4;
+
+const sources = new WeakMap<CompiledModule, NamedText>();
+let modulesLoaded = 0;
+
+export async function openCheckedDevice(
+  index: number,
+  warpSize: 32 | 64,
+  settings: CheckSettings,
+): Promise<BackendDevice> {
+  const native = await loadNativePool("checked");
+  const checker = new CpuChecker(openShadow(native), settings);
+  // What the runtime reserves for itself is known to the checker too, and is not judged.
+  const pool: NativePool = {
+    ...native,
+    allocate: (bytes) => checker.shadow.allocate("runtime", bytes),
+    free: (address) => checker.shadow.discard(address, false),
+  };
+  const plain = createCpuCompiler({ warpSize, laneByLane: true });
+  const compile: CpuCompiler["compile"] = async (request) => {
+    const compiled = await plain.compile(request);
+    sources.set(compiled, request);
+    return compiled;
+  };
+  const properties = cpuProperties(index, multiprocessors, warpSize);
+  return new CheckedDevice(pool, properties, { ...plain, compile }, checker);
+}
+
+class CheckedDevice extends CpuDevice {
+  readonly checker: CpuChecker;
+  readonly #pool: NativePool;
+  readonly #memory: CpuMemory;
+  readonly #modules: number[] = [];
+
+  constructor(pool: NativePool, properties: DeviceProperties, compiler: CpuCompiler, checker: CpuChecker) {
+    super(pool, properties, compiler);
+    this.checker = checker;
+    this.#pool = pool;
+    this.#memory = new CpuMemory(pool, properties.totalMemory);
+  }
+
+  /** No other pool's commands could reach hidden memory. */
+  override enablePeerAccess(peer: BackendDevice): boolean {
+    return peer.checker !== undefined;
+  }
+
+  override async load(compiled: CompiledModule): Promise<BackendModule> {
+    const program = await planChecked(compiled, this.properties.warpSize as 32 | 64);
+    const loaded = new CpuModule(program, this.#memory);
+    const module = ++modulesLoaded;
+    modules.set(module, { sites: program.sites, source: sources.get(compiled) });
+    this.#modules.push(module);
+    if (program.variables.length > 0) this.checker.shadow.divide(loaded.globals, program.variables, module);
+    return {
+      kernel(signature: Signature): CheckedKernel {
+        const plain = loaded.kernel(signature) as CpuKernel;
+        return { signature, info: plain.info, plain, module, shared: program.shared.get(signature.symbol)! };
+      },
+      globalAddress: (variable) => loaded.globalAddress(variable),
+      dispose(): void {
+        loaded.dispose();
+        // Blocks of the heap outlive the module that allocated them.
+        if (!program.sites.some(({ action }) => action === "malloc")) modules.delete(module);
+      },
+    };
+  }
+
+  override createQueue(options: QueueOptions): BackendQueue {
+    return new CheckedQueue(this.#pool, cpuProperties(0, 1, this.properties.warpSize), options, this.checker);
+  }
+
+  override async dispose(): Promise<void> {
+    this.checker.close();
+    for (const module of this.#modules) modules.delete(module);
+  }
+}

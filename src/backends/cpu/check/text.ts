@@ -1,0 +1,90 @@
+// Reports as text for people.
+import type { CheckedAction, CheckedObject, CheckReport, SourcePlace } from "../../../base/check-report.js";
+import { HipError } from "../../../base/errors.js";
+import type { Dim3 } from "../../../base/numbers.js";
+
+/** A source line is cut to about this many characters around its column. */
+const longestLine = 120;
+const mostCallers = 3;
+
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function describeObject({ space, name, bytes }: CheckedObject): string {
+  const size = countOf(bytes, "byte");
+  if (name !== undefined) return `the ${space} variable ${name} (${size})`;
+  if (space === "shared") return `the dynamic shared memory (${size})`;
+  return `a ${space} ${space === "local" || space === "constant" ? "object" : "allocation"} of ${size}`;
+}
+
+/** Where an access of so many bytes lies, as seen from the object. */
+export function describePosition(object: CheckedObject, accessBytes: number): string {
+  const { offset, bytes } = object;
+  const at = (relation: string): string => `at offset ${offset}${relation} of ${describeObject(object)}`;
+  if (offset < 0) return at(", before the start");
+  if (offset >= bytes) return at(`, ${offset === bytes ? "just" : countOf(offset - bytes, "byte")} past the end`);
+  const excess = offset + accessBytes - bytes;
+  return at(excess > 0 ? `, running ${countOf(excess, "byte")} past the end` : "");
+}
+
+export function describePlace({ file, line }: SourcePlace): string {
+  return `${file}:${line}`;
+}
+
+function excerpt({ line, column, text }: SourcePlace, hasPointer: boolean): string[] {
+  if (text === undefined) return [];
+  // Columns count bytes.
+  const before = Buffer.from(text).toString("utf8", 0, Math.max(column - 1, 0));
+  const start = Math.max(text.search(/\S/), text.length > longestLine ? before.length - longestLine / 2 : 0);
+  const number = `${line}`.padStart(7);
+  const shown = `${number} | ${text.slice(start, start + longestLine).replaceAll("\t", " ")}`;
+  const pointer = `${" ".repeat(number.length)} | ${" ".repeat(Math.max(before.length - start, 0))}^`;
+  return hasPointer && column > 0 ? [shown, pointer] : [shown];
+}
+
+function placeLines(lead: string, place: SourcePlace | undefined, hasPointer = false): string[] {
+  if (place === undefined) return hasPointer ? [`  ${lead}`] : [];
+  const callers = new Set<string>();
+  for (let caller = place.calledFrom; caller && callers.size < mostCallers; caller = caller.calledFrom) {
+    callers.add(`, from ${describePlace(caller)}`);
+  }
+  return [`  ${lead} at ${describePlace(place)}${[...callers].join("")}`, ...excerpt(place, hasPointer)];
+}
+
+/** Without the axes that are 0 at its end. */
+function describeIndex([x, y, z]: Dim3): string {
+  return y === 0 && z === 0 ? `${x}` : `(${(z === 0 ? [x, y] : [x, y, z]).join(", ")})`;
+}
+
+function actionLines(action: CheckedAction | undefined): string[] {
+  if (action === undefined) return [];
+  const { what, block, thread, place } = action;
+  const who = block && thread ? `thread ${describeIndex(thread)} of block ${describeIndex(block)}` : "host";
+  return placeLines(`${who}: ${what}`, place, true);
+}
+
+export function formatReport({ kind, summary, count, kernel, action, other, object }: CheckReport): string {
+  const isDeclared = object !== undefined && (object.name !== undefined || object.space === "local");
+  return [
+    `${kind}${kernel === undefined ? "" : ` in ${kernel}`}: ${summary}${count > 1 ? ` (${count} times)` : ""}`,
+    ...actionLines(action),
+    ...actionLines(other),
+    ...placeLines(isDeclared ? "declared" : "allocated", object?.allocatedAt),
+    ...placeLines("freed", object?.freedAt),
+  ].join("\n");
+}
+
+export function describeSeed(seed: number): string {
+  return seed === 0 ? "" : ` with seed ${seed}`;
+}
+
+/** `cause` is what else ended the launch, if anything did. */
+export function checkError(reports: readonly CheckReport[], seed: number, cause?: HipError): HipError {
+  const [{ kind, kernel }] = reports as [CheckReport];
+  const isAddress = kind === "out-of-bounds" || kind === "use-after-free";
+  const head = `The checker found ${countOf(reports.length, "fault")}${describeSeed(seed)}`;
+  const message = [head, ...reports.map(formatReport), ...(cause ? [cause.message] : [])].join("\n\n");
+  const details = { reports, ...(kernel !== undefined && { kernel }), ...(cause && { cause }) };
+  return new HipError(isAddress ? "hipErrorIllegalAddress" : "hipErrorLaunchFailure", "check", message, details);
+}

@@ -1,0 +1,44 @@
+// Whether and how a device checks its kernels, from `openDevice`'s option and the settings.
+import type { CheckSettings } from "../backends/check-contract.js";
+import { mismatch } from "../base/errors.js";
+import { flagSetting, integerSetting, textSetting } from "../base/settings.js";
+import { findDevice } from "./discovery.js";
+import { checkCount, checkFlag, checkOptions } from "./options.js";
+
+export interface CheckOptions {
+  /** Shuffles the order of blocks and of warps, in the same way on every run. 0, the default, leaves them in order. */
+  readonly seed?: number;
+  /** Makes `device.dispose()` reject if a buffer, or a block of the device's heap, has not been freed. */
+  readonly leaks?: boolean;
+}
+
+const largestSeed = 2 ** 32 - 1;
+
+/** @internal Undefined when nothing is checked. */
+export function checkSettingsOf(
+  subject: string,
+  option: boolean | CheckOptions | undefined,
+): CheckSettings | undefined {
+  const isOn =
+    typeof option === "object" && option !== null ? true : checkFlag(subject, option, flagSetting("HIPTS_CHECK"));
+  if (!isOn) return undefined;
+  const options = typeof option === "object" ? option : {};
+  checkOptions(subject, options, ["seed", "leaks"]);
+  const seed = options.seed ?? integerSetting("HIPTS_CHECK_SEED", 0, largestSeed) ?? 0;
+  return {
+    seed: checkCount(`${subject}.seed`, seed, largestSeed),
+    leaks: checkFlag(`${subject}.leaks`, options.leaks, flagSetting("HIPTS_CHECK_LEAKS")),
+  };
+}
+
+/** @internal Only the CPU device can check, so with `check` it is the default, and any other is refused. */
+export function findDeviceFor(
+  subject: string,
+  id: string | undefined,
+  check: CheckSettings | undefined,
+): ReturnType<typeof findDevice> {
+  if (check === undefined) return findDevice(id);
+  const wanted = id ?? textSetting("HIPTS_DEVICE") ?? "cpu";
+  if (/^(gpu|nvidia|amd)/.test(wanted)) throw mismatch(`${subject} or HIPTS_CHECK`, "the CPU device", wanted);
+  return findDevice(wanted);
+}

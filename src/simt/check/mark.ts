@@ -1,0 +1,169 @@
+// Marks every access, barrier and fence as the source has it: after inlining, and before anything is merged or dropped.
+import {
+  argumentsSymbol,
+  barriers,
+  calls,
+  intrinsicOf,
+  intrinsics,
+  llvmIntrinsicOf,
+  warpMeetings,
+} from "../intrinsics.js";
+import type { Builder } from "../ir/builder.js";
+import { rewrite, usersOf } from "../ir/edit.js";
+import { Flow, type Loop } from "../ir/flow.js";
+import { type Instruction, type IrFunction, int, refusal, type SourceLocation, type Value } from "../ir/model.js";
+import { i32, i64, pointer, storeSize, voidType } from "../ir/types.js";
+import { accessedAddress, rootsOf } from "../kernel.js";
+import {
+  fenceScopes,
+  accessFlags as flags,
+  isLibraryFile,
+  isPlainlyLocal,
+  maxSites,
+  type Site,
+  type SiteAction,
+} from "./marks.js";
+
+export class SiteTable {
+  /** Site 0 stands for the hostcall channel's own work. */
+  readonly sites: Site[] = [{ action: "warp", frames: [] }];
+
+  /** `library` is the folder of hipts's own headers. */
+  constructor(private readonly library: string) {}
+
+  add(action: SiteAction, location: SourceLocation | undefined, rest?: Partial<Site>): number {
+    if (this.sites.length === maxSites) throw refusal(`more than ${maxSites} checked accesses in one module`, location);
+    const own = framesOf(location).filter(({ file, line }) => line > 0 && !isLibraryFile(file, this.library));
+    // The outermost call, from a kernel's entry point to its body, has no column.
+    const frames = own.filter(({ column }, index) => index === 0 || column > 0);
+    const points = frames.map(({ file, line, column }) => ({ file, line, column }));
+    return this.sites.push({ action, frames: points, ...rest }) - 1;
+  }
+
+  /** Whether the instruction belongs to the part of the library whose path begins with `part`. */
+  isIn(part: string, { location }: Instruction): boolean {
+    return framesOf(location).some(
+      ({ file }) => file.startsWith(this.library) && file.includes(`/${part}`, this.library.length),
+    );
+  }
+}
+
+function framesOf(location: SourceLocation | undefined): SourceLocation[] {
+  return location ? [location, ...framesOf(location.inlinedAt)] : [];
+}
+
+export function markFunction(fn: IrFunction, table: SiteTable): void {
+  new Marker(fn, table).run();
+}
+
+class Marker {
+  private readonly flow: Flow;
+  private readonly users: Map<Value, Instruction[]>;
+  private readonly lastSiteIn = new Map<Loop, number>();
+  private readonly meetings: { mark: Instruction; site: number; loop: Loop | undefined }[] = [];
+
+  constructor(
+    private readonly fn: IrFunction,
+    private readonly table: SiteTable,
+  ) {
+    this.flow = new Flow(fn);
+    this.users = usersOf(fn);
+  }
+
+  run(): void {
+    rewrite(this.fn, (each, builder) => {
+      this.mark(each, builder);
+      const loop = this.outermostLoopOf(each);
+      if (loop) this.lastSiteIn.set(loop, this.table.sites.length - 1);
+      return undefined;
+    });
+    // A thread whose last access comes after a meeting, and after any loop around that, has gone round it.
+    for (const { mark, site, loop } of this.meetings) {
+      mark.operands[1] = int(i32, (loop ? this.lastSiteIn.get(loop)! : site) + 1);
+      mark.operands[2] = int(i32, this.table.sites.length);
+    }
+  }
+
+  private outermostLoopOf(each: Instruction): Loop | undefined {
+    let loop = this.flow.loopOf(this.flow.blockOf(each)!);
+    while (loop?.parent) loop = loop.parent;
+    return loop;
+  }
+
+  private mark(each: Instruction, builder: Builder): void {
+    const intrinsic = intrinsicOf(each);
+    if (intrinsic === "checkMalloc" || intrinsic === "checkFree") {
+      each.operands[2] = int(i32, this.table.add(intrinsic === "checkFree" ? "free" : "malloc", each.location));
+    }
+    if (/^(release|acq_rel|seq_cst)$/.test(each.ordering ?? "") && each.op !== "load" && !this.isChannel(each)) {
+      const scope = each.flags.includes("singlethread") ? fenceScopes.block : fenceScopes.device;
+      builder.call(intrinsics.checkFence, voidType, int(i32, scope));
+    }
+    if (calls(each, barriers) || calls(each, warpMeetings)) this.markMeeting(each, builder);
+    else if (accessedAddress(each)) this.markValueAccess(each, builder);
+    else if (llvmIntrinsicOf(each)?.startsWith("mem")) this.markCopy(each, builder);
+  }
+
+  private isChannel(each: Instruction): boolean {
+    return this.table.isIn("hostcall/", each);
+  }
+
+  private markMeeting(each: Instruction, builder: Builder): void {
+    const site = this.isChannel(each) ? 0 : this.table.add(calls(each, barriers) ? "barrier" : "warp", each.location);
+    const mark = builder.call(intrinsics.checkMeeting, voidType, int(i32, site), int(i32, 0), int(i32, 0));
+    this.meetings.push({ mark, site, loop: this.outermostLoopOf(each) });
+  }
+
+  private markValueAccess(each: Instruction, builder: Builder): void {
+    const { op, operands, ordering } = each;
+    const value = op === "load" ? each : operands[op === "store" ? 0 : 1]!;
+    const isBlind = op === "store" || this.setsBitField(each) || (each.predicate === "xchg" && !this.users.has(each));
+    const traits = (op === "load" ? 0 : flags.writes) | (ordering ? flags.atomic : 0) | (isBlind ? flags.blind : 0);
+    this.markOperand(each, op === "store" ? 1 : 0, int(i64, storeSize(value.type)), traits, builder);
+  }
+
+  /** clang sets a bit-field by loading its word, masking, merging and storing it back. */
+  private setsBitField(load: Instruction): boolean {
+    const onlyUser = (value: Value | undefined, op: string): Instruction | undefined => {
+      const users = (value && this.users.get(value)) ?? [];
+      return users.length === 1 && users[0]!.op === op ? users[0] : undefined;
+    };
+    const masked = onlyUser(load, "and");
+    const store = onlyUser(onlyUser(masked, "or"), "store");
+    return (
+      masked?.operands[1]?.kind === "int" && store !== undefined && isSameAddress(store.operands[1]!, load.operands[0]!)
+    );
+  }
+
+  private markCopy(each: Instruction, builder: Builder): void {
+    const size = builder.resize(each.operands[2]!, i64);
+    const hasSource = each.operands[1]!.type === pointer;
+    const carries = hasSource && [0, 1].every((index) => this.needsMark(each, index, size)) ? flags.carries : 0;
+    if (hasSource) this.markOperand(each, 1, size, flags.isCopy | carries, builder);
+    this.markOperand(each, 0, size, flags.writes | flags.blind | carries, builder);
+  }
+
+  private needsMark(each: Instruction, index: number, size: Value): boolean {
+    const address = each.operands[index]!;
+    const isArgument = rootsOf(address).every((root) => root.kind === "address" && root.symbol === argumentsSymbol);
+    return !isArgument && !isPlainlyLocal(address, size, each.alignment ?? 1);
+  }
+
+  private markOperand(each: Instruction, index: number, size: Value, traits: number, builder: Builder): void {
+    if (!this.needsMark(each, index, size)) return;
+    const action =
+      each.op === "atomicrmw" || each.op === "cmpxchg" ? "atomic" : traits & flags.writes ? "write" : "read";
+    const site = this.table.add(action, each.location, size.kind === "int" ? { bytes: Number(size.value) } : {});
+    // The channel sends structs with their padding, and the sampler reads whole words around a texel.
+    const isSampler = this.table.isIn("cpu/texture", each);
+    const lenience = (isSampler ? flags.byWords : 0) | (isSampler || this.isChannel(each) ? flags.blind : 0);
+    const all =
+      traits | lenience | (each.flags.includes("volatile") ? flags.volatile : 0) | Math.log2(each.alignment ?? 1);
+    const tag = int(i64, (BigInt(site) << 32n) | BigInt(all));
+    each.operands[index] = builder.call(intrinsics.checkAccess, pointer, each.operands[index]!, size, tag);
+  }
+}
+
+function isSameAddress(a: Value, b: Value): boolean {
+  return a === b || (a.kind === "address" && b.kind === "address" && a.symbol === b.symbol && a.offset === b.offset);
+}
