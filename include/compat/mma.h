@@ -1,5 +1,7 @@
-#if !defined(HIPTS_CPU) && __has_include_next(<mma.h>)
+#if defined(HIPTS_CPU)
+#include <hipts/cpu/wmma.h>
+#elif __has_include_next(<mma.h>)
 #include_next <mma.h>
 #else
-#error "hipts does not support WMMA (tensor cores)"
+#error "<mma.h> needs the CUDA Toolkit's headers on a GPU"
 #endif
