@@ -22,6 +22,8 @@ class Generator {
 
   constructor(seed) {
     this.#state = Math.imul(seed + 1, 0x9e3779b9);
+    // What a kernel uses decides the width of its vectors, and whether it gets a copy for whole warps.
+    this.style = this.pick("warps", "warps", "barriers", "alone");
   }
 
   below(limit) {
@@ -145,7 +147,7 @@ class Generator {
 
   statement(place) {
     const simple = [() => this.assignment(), () => this.assignment(), () => this.store(), () => this.jump(place)];
-    const collective = place.together ? [() => this.collective(), () => this.collective()] : [];
+    const collective = place.together && this.style !== "alone" ? [() => this.collective(), () => this.collective()] : [];
     const nested = place.depth > 0 ? Array(4).fill(() => this.compound({ ...place, depth: place.depth - 1 })) : [];
     return this.pick(...simple, ...collective, ...nested);
   }
@@ -204,10 +206,14 @@ class Generator {
 
   collective() {
     const [variable, value] = [this.variable(), this.expression(1)];
-    return this.pick(
+    const barriers = [
       () => `{ u32 v = ${value}; __syncthreads(); s[t] = v; __syncthreads(); }`,
       () => `${variable} += __syncthreads_count(${this.condition()});`,
       () => `u = u * 3 + __syncthreads_or(${this.condition()});`,
+    ];
+    if (this.style === "barriers") return this.pick(...barriers);
+    return this.pick(
+      ...barriers,
       () => `${variable} ^= (u32)(__ballot_sync(~0u, ${this.condition()}) % 1000003);`,
       () =>
         `${variable} += __shfl_${this.pick("xor", "up", "down")}_sync(~0u, ${value}, ${this.pick(1, 5, 16, "small")}, ${this.pick(8, 32, "warpSize")});`,
@@ -282,12 +288,16 @@ const blockShapes = [
   [3, 5, 7],
   [1, 64],
   [48, 2],
+  [256],
+  [32, 8],
 ];
 
 /** A kernel called `name`, and a shape to launch it with. */
 export function randomKernel(seed, name, statements = 6) {
   const generator = new Generator(seed);
   const block = generator.pick(...blockShapes);
+  const isAlone = generator.style === "alone";
+  const body = generator.block({ together: true, depth: isAlone ? 2 : 3, exits: [] }, isAlone ? 3 : statements);
   const source = `
 __global__ void ${name}(const u32* in, u32* out, u32 count, u32 small, u32 huge) {
   __shared__ u32 s[256], sums[4];
@@ -300,9 +310,7 @@ __global__ void ${name}(const u32* in, u32* out, u32 count, u32 small, u32 huge)
   s[t] = a;
   if (t == 0) sums[0] = sums[1] = sums[2] = sums[3] = 0;
   __syncthreads();
-  ${generator.block({ together: true, depth: 3, exits: [] }, statements)}
-  __syncthreads();
-  out[14 * total + g] = sums[t % 4];
+  ${isAlone ? `if (g + small >= total) return;\n${body}` : `${body}\n__syncthreads(); out[14 * total + g] = sums[t % 4];`}
 done:
   out[15 * total + g] = a; out[16 * total + g] = b; out[17 * total + g] = c; out[18 * total + g] = p;
   out[19 * total + g] = w >> 7; out[20 * total + g] = __float_as_uint(f);
