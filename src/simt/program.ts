@@ -41,10 +41,30 @@ export class SimtProgram {
     return globalsImage(this.module);
   }
 
-  /** By symbol. Throws if a kernel holds something that cannot run. */
-  plans(): Map<string, KernelPlan> {
-    const kernels = [...this.module.functions.values()].filter((fn) => fn.isKernel && fn.blocks.length > 0);
-    return new Map(kernels.map(({ name }) => [name, this.plan(name)]));
+  kernelSymbols(): string[] {
+    return [...this.module.functions.values()]
+      .filter((fn) => fn.isKernel && fn.blocks.length > 0)
+      .map(({ name }) => name);
+  }
+
+  /** Throws if the kernel holds something that cannot run. */
+  plan(symbol: string): KernelPlan {
+    const kernel = this.kernel(symbol);
+    const bound = /"nvvm\.maxntid"="(\d+)/.exec(kernel.entry.attributes.join())?.[1];
+    const code = [kernel.entry, ...kernel.callees].flatMap(instructionsOf);
+    const localBytes = code.reduce((sum, { allocated }) => sum + (allocated?.size ?? 0), 0);
+    if (localBytes > mostLocalBytes) {
+      const sizes = `${formatBytes(localBytes)} of locals for each thread, and the limit is ${formatBytes(mostLocalBytes)}`;
+      const message = `${describeLocation(kernel.entry.location)}: ${sourceName(symbol)} has ${sizes}`;
+      throw new HipError("hipErrorLaunchOutOfResources", "limit", message);
+    }
+    const reason = this.obstacleTo(kernel, () => checkVectorisable(kernel));
+    return {
+      ...(reason ? { path: "lanes", reason } : { path: "vector" }),
+      maxThreadsPerBlock: Math.min(Number(bound ?? largestBlock), largestBlock),
+      staticSharedBytes: kernel.staticSharedBytes,
+      localBytes,
+    };
   }
 
   /** The host's IR for a library that runs blocks of one shape, or with none, of every shape. */
@@ -76,24 +96,5 @@ export class SimtProgram {
     const kernel = extractKernel(this.module, symbol, this.globalOffsets, this.options.warpSize);
     for (const fn of [kernel.entry, ...kernel.callees]) lowerArithmetic(fn);
     return kernel;
-  }
-
-  private plan(symbol: string): KernelPlan {
-    const kernel = this.kernel(symbol);
-    const bound = /"nvvm\.maxntid"="(\d+)/.exec(kernel.entry.attributes.join())?.[1];
-    const code = [kernel.entry, ...kernel.callees].flatMap(instructionsOf);
-    const localBytes = code.reduce((sum, { allocated }) => sum + (allocated?.size ?? 0), 0);
-    if (localBytes > mostLocalBytes) {
-      const sizes = `${formatBytes(localBytes)} of locals for each thread, and the limit is ${formatBytes(mostLocalBytes)}`;
-      const message = `${describeLocation(kernel.entry.location)}: ${sourceName(symbol)} has ${sizes}`;
-      throw new HipError("hipErrorLaunchOutOfResources", "limit", message);
-    }
-    const reason = this.obstacleTo(kernel, () => checkVectorisable(kernel));
-    return {
-      ...(reason ? { path: "lanes", reason } : { path: "vector" }),
-      maxThreadsPerBlock: Math.min(Number(bound ?? largestBlock), largestBlock),
-      staticSharedBytes: kernel.staticSharedBytes,
-      localBytes,
-    };
   }
 }

@@ -9,6 +9,8 @@ typedef unsigned u32; typedef unsigned long long u64;
 struct Triple { u32 x, y, z; };
 struct Mixed { double d; short s; unsigned char c[3]; float f; };
 __constant__ u32 table[8] = {3, 1, 4, 1, 5, 9, 2, 6};
+template <class Int> __device__ Int quotient(Int x, Int y) { return y ? x / y : 1; }
+template <class Int> __device__ Int modulus(Int x, Int y) { return y ? x % y : 1; }
 __device__ u32 twice(u32 x) { return 2 * x + 1; }
 __device__ u32 mix(u32 x) { for (u32 i = 0; i < x % 3; i++) x = x * 31 + i; return x; }
 __device__ u32 (*const functions[2])(u32) = {twice, mix};
@@ -111,9 +113,10 @@ class Generator {
       );
     const inner = () => this.expression(this.below(depth));
     return this.pick(
-      () => `(${inner()} ${this.pick("+", "-", "*", "^", "&", "|", "/", "%")} ${inner()})`,
+      () => `(${inner()} ${this.pick("+", "-", "*", "^", "&", "|")} ${inner()})`,
+      () => `${this.pick("quotient", "modulus")}(${inner()}, ${inner()})`,
       () => `(${inner()} ${this.pick("<<", ">>")} (${inner()} % 40))`,
-      () => `(u32)((int)${inner()} ${this.pick("/", "%")} (int)(${inner()} % 9 - 4))`,
+      () => `(u32)${this.pick("quotient", "modulus")}((int)(${inner()} | 1), (int)(${inner()} % 9 - 4))`,
       () => `(u32)(((u64)${this.pick("", "(int)")}${this.index()} * 3 + w) >> ${this.pick(0, 31, 33)})`,
       () => `(${this.condition(depth - 1)} ? ${inner()} : ${inner()})`,
       () => `(u32)(int)((float)(int)${inner()} * 0.37f + f)`,
@@ -147,7 +150,8 @@ class Generator {
 
   statement(place) {
     const simple = [() => this.assignment(), () => this.assignment(), () => this.store(), () => this.jump(place)];
-    const collective = place.together && this.style !== "alone" ? [() => this.collective(), () => this.collective()] : [];
+    const collective =
+      place.together && this.style !== "alone" ? [() => this.collective(), () => this.collective()] : [];
     const nested = place.depth > 0 ? Array(4).fill(() => this.compound({ ...place, depth: place.depth - 1 })) : [];
     return this.pick(...simple, ...collective, ...nested);
   }

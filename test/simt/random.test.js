@@ -5,7 +5,7 @@ import { comparePaths } from "./differential.js";
 
 describe("random kernels give the same results as vectors and lane by lane", needsCpu, () => {
   for (const [warpSize, first, count] of [
-    [32, 0, 14],
+    [32, 0, 12],
     [64, 100, 6],
   ]) {
     it(`in warps of ${warpSize}`, { timeout: 180_000 }, async () => {

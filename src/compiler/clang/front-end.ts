@@ -4,10 +4,10 @@ import { join } from "node:path";
 import type { Diagnostic } from "../../base/errors.js";
 import { includeDirectory } from "../../base/package.js";
 import { doublePercentSigns } from "../../simt/ptx/escapes.js";
-import { type Dependencies, parseDependencyFile } from "../cache/index.js";
+import { cachedFile, type Dependencies, parseDependencyFile } from "../cache/index.js";
 import type { CompileRequest } from "../contract.js";
 import { compileError, parseWarnings } from "../diagnostics.js";
-import { runTool } from "../run-tool.js";
+import { runTool, type ToolResult } from "../run-tool.js";
 import { withScratchDirectory } from "../scratch.js";
 import { defineArguments, sourceForClang } from "../source.js";
 import type { Clang } from "../toolchains/clang.js";
@@ -51,27 +51,49 @@ function deviceCommand(clang: Clang): Promise<string[]> {
   return cc1Command(clang, [...driverArguments, "--cuda-device-only", "-S", "-emit-llvm", "-fuse-cuid=none"]);
 }
 
-export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSize: number): Promise<FrontEndResult> {
-  const command = await deviceCommand(clang);
+/** Runs the front end in a scratch folder, and lists the files that it read. */
+function runClang(clang: Clang, args: readonly string[], input: string): Promise<ToolResult & { files: string[] }> {
   return withScratchDirectory(async (scratch) => {
     const rule = join(scratch, "dependencies.d");
-    const args = [
-      ...command,
-      ...["-iquote", request.directory, ...request.includeDirs.flatMap((directory) => ["-I", directory])],
-      ...languageArguments(warpSize),
-      ...deviceArguments(request.fastMath),
-      ...defineArguments(request),
-      ...["-fdebug-compilation-dir=/", "-dependency-file", rule, "-MT", "module", "-sys-header-deps"],
-      ...["-o", "-", "-x", "hip", "-"],
-    ];
-    const { status, stdout, stderr } = await runTool(clang.path, args, {
-      input: doublePercentSigns(sourceForClang(request)),
-      cwd: scratch,
-    });
-    if (status !== 0) throw compileError(request.name, stderr);
-    const files = parseDependencyFile(await readFile(rule, "utf8"), scratch);
-    const searchPath = [request.directory, ...request.includeDirs, ...ownIncludeDirectories];
-    const dependencies = { files, searchPath, text: request.text };
-    return { ir: stdout.toString(), warnings: parseWarnings(stderr), dependencies };
+    const listing = ["-fdebug-compilation-dir=/", "-dependency-file", rule, "-MT", "module", "-sys-header-deps"];
+    const result = await runTool(clang.path, [...args, ...listing, "-x", "hip", "-"], { input, cwd: scratch });
+    const files = result.status === 0 ? parseDependencyFile(await readFile(rule, "utf8"), scratch) : [];
+    return { ...result, files };
   });
+}
+
+/** Reading hipts's own headers would be most of a small kernel's time in the front end. */
+function precompileHeaders(clang: Clang, command: readonly string[], name: string): Promise<string> {
+  return cachedFile(["precompiled headers", clang.identity, command], ".pch", async (output) => {
+    const args = [...command, "-emit-pch", "-fpch-instantiate-templates", "-fno-pch-timestamp", "-o", output];
+    const { status, stderr, files } = await runClang(clang, args, "");
+    if (status !== 0) throw compileError(name, stderr);
+    return { files, searchPath: ownIncludeDirectories };
+  });
+}
+
+export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSize: number): Promise<FrontEndResult> {
+  const base = await deviceCommand(clang);
+  const settings = [...languageArguments(warpSize), ...deviceArguments(request.fastMath), ...defineArguments(request)];
+  const headers = await precompileHeaders(
+    clang,
+    [...base.filter((word) => word !== "-emit-llvm"), ...settings],
+    request.name,
+  );
+  const args = [
+    ...base,
+    ...["-iquote", request.directory, ...request.includeDirs.flatMap((directory) => ["-I", directory])],
+    ...settings,
+    ...["-o", "-"],
+  ];
+  const input = doublePercentSigns(sourceForClang(request));
+  // The cache has checked the headers by their contents, but it may evict the file before clang opens it.
+  const attempt = await runClang(clang, [...args, "-include-pch", headers, "-fno-validate-pch"], input);
+  const { status, stdout, stderr, files } = attempt.stderr.includes(headers)
+    ? await runClang(clang, args, input)
+    : attempt;
+  if (status !== 0) throw compileError(request.name, stderr);
+  const searchPath = [request.directory, ...request.includeDirs, ...ownIncludeDirectories];
+  const dependencies = { files, searchPath, text: request.text };
+  return { ir: stdout.toString(), warnings: parseWarnings(stderr), dependencies };
 }

@@ -1,10 +1,11 @@
 // The CPU device's compiler: clang's front end, `opt`, src/simt and clang's back end, with each step's result cached.
+import { setImmediate } from "node:timers/promises";
 import { HipError } from "../../base/errors.js";
 import type { Dim3 } from "../../base/numbers.js";
 import type { SimtProgram } from "../../simt/program.js";
 import { cachedFile, cachedValue, digestOf } from "../cache/index.js";
 import type { CompiledModule, CompileRequest } from "../contract.js";
-import type { CpuCompiler, CpuCompilerOptions, CpuProgram } from "../cpu-contract.js";
+import type { CpuCompiler, CpuCompilerOptions, CpuKernelPlan, CpuProgram } from "../cpu-contract.js";
 import { runToolOrThrow } from "../run-tool.js";
 import { instancesInIr } from "../source.js";
 import { findClang } from "../toolchains/clang.js";
@@ -51,7 +52,13 @@ async function plan({ binary }: CompiledModule, options: CpuCompilerOptions): Pr
     const input = prepareModule(parseModule(new TextDecoder().decode(binary)), options.warpSize);
     const optimised = (await runToolOrThrow(clang.opt, optimiserArguments, { input })).toString();
     program = new SimtProgram(parseModule(optimised), options);
-    return { value: { optimised, globals: program.globals(), kernels: program.plans() } };
+    const kernels = new Map<string, CpuKernelPlan>();
+    for (const symbol of program.kernelSymbols()) {
+      // A module can have hundreds of kernels, so let timers fire in between.
+      await setImmediate();
+      kernels.set(symbol, program.plan(symbol));
+    }
+    return { value: { optimised, globals: program.globals(), kernels } };
   });
 
   const build = (symbol: string, block: Dim3 | undefined): Promise<string> => {

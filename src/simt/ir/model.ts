@@ -172,7 +172,10 @@ export function phisOf(block: Block): Instruction[] {
 }
 
 export function instructionsOf(fn: IrFunction): Instruction[] {
-  return fn.blocks.flatMap((block) => block.instructions);
+  // This is on every pass's path, and flatMap takes ten times as long.
+  const all: Instruction[] = [];
+  for (const block of fn.blocks) for (const each of block.instructions) all.push(each);
+  return all;
 }
 
 /** "file:line" in the user's own code, which is where our headers' functions were inlined. */

@@ -91,6 +91,7 @@ class FrameBuilder {
     for (const block of this.blocks) for (const each of block.instructions) this.homes.set(each, block);
     this.findCrossingValues();
     this.moveVariables();
+    this.findCosts();
     this.rewriteUses();
     for (const block of this.blocks) block.instructions = this.withSaves(block);
     return roundUp(this.bytes, 64);
@@ -175,18 +176,21 @@ class FrameBuilder {
 
   /** Of computing a value from what the dispatch block has. */
   private costOf(value: Value): number {
-    if (!this.homes.has(value)) return 0;
-    const each = value as Instruction;
-    if (!this.costs.has(each)) {
+    return this.homes.has(value) ? (this.costs.get(value) ?? Infinity) : 0;
+  }
+
+  /** Operands come before their users in the order of the blocks. */
+  private findCosts(): void {
+    for (const each of this.blocks.flatMap(({ instructions }) => instructions)) {
+      const dividesByConstant = isOp(each, "udiv", "urem") && each.operands[1]!.kind === "int";
+      const isDear = isOp(each, "load", "call", "fdiv", "sdiv", "udiv", "srem", "urem", "freeze") && !dividesByConstant;
+      if (!isPure(each) || isDear) continue;
       const own = each.type.kind === "vector" && !isOp(each, "insertelement", "shufflevector") ? vectorCost : 1;
-      const isCheap = isPure(each) && !isOp(each, "load", "call", "fdiv", "sdiv", "udiv", "srem", "urem", "freeze");
-      const isPowerOfTwo = isOp(each, "udiv", "urem") && each.operands[1]!.kind === "int";
       this.costs.set(
         each,
-        isCheap || isPowerOfTwo ? each.operands.reduce((sum, operand) => sum + this.costOf(operand), own) : Infinity,
+        each.operands.reduce((sum, operand) => sum + this.costOf(operand), own),
       );
     }
-    return this.costs.get(each)!;
   }
 
   private rewriteUses(): void {
@@ -211,7 +215,6 @@ class FrameBuilder {
       }
       return values.get(each)!;
     };
-    for (const each of this.crossing) this.costOf(each);
     const edits: (() => void)[] = [];
     for (const block of this.blocks) {
       for (const each of block.instructions) {

@@ -22,9 +22,11 @@ export function suspensionOf(block: Block): Instruction | undefined {
 /** Afterwards a barrier or yield ends its block, a thread leaves only by `ret`, and no back edge is conditional. */
 export function normaliseControl(fn: IrFunction): void {
   for (const block of fn.blocks) {
+    const terminator = terminatorOf(block);
     const exit = block.instructions.findIndex((each) => calls(each, ["exit"]));
-    if (exit < 0 || successorsOf(block).length > 0) continue;
-    block.instructions.splice(exit, Infinity, { ...terminatorOf(block), op: "ret" });
+    if (exit >= 0) block.instructions.splice(exit, Infinity, { ...terminator, op: "ret" });
+    if (new Set(terminator.blocks).size === 1)
+      Object.assign(terminator, { operands: [], blocks: [terminator.blocks[0]], likely: undefined });
   }
   rewrite(fn, (each, builder) => {
     if (!calls(each, [...barriers, ...yields])) return undefined;
