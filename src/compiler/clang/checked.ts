@@ -32,7 +32,9 @@ export async function planChecked({ binary }: CompiledModule, warpSize: 32 | 64)
     const made = new CheckedProgram(optimised, declarations, warpSize);
     checked = made;
     const reason = "the device checks its kernels";
-    const kernels = new Map([...made.program.plans()].map(([symbol, each]) => [symbol, { ...each, reason }]));
+    const kernels = new Map(
+      made.program.kernelSymbols().map((symbol) => [symbol, { ...made.program.plan(symbol), reason }]),
+    );
     const shared = new Map([...kernels.keys()].map((symbol) => [symbol, made.sharedVariables(symbol)]));
     const tables = { sites, shared, variables: made.globalVariables() };
     return { value: { optimised, declarations, globals: made.program.globals(), kernels, ...tables } };
