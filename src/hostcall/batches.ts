@@ -2,7 +2,7 @@
 import { arrayClasses, type ScalarName, scalarOfArray, type TypedArray } from "../base/elements.js";
 import { describeValue } from "../base/errors.js";
 import { BadValue, isList } from "../codeobject/values.js";
-import type { Call, Service } from "./call.js";
+import type { Call, Service, Table } from "./call.js";
 import { Callers } from "./callers.js";
 import type { Carriage } from "./declarations.js";
 import { failHandler, type HandlerFunction, isThenable, whenSettled } from "./handlers.js";
@@ -18,6 +18,8 @@ const syncBatchThreads = 8192;
 const noLoans: Loan[] = [];
 
 export class BatchService implements Service {
+  readonly name: string;
+  readonly joinsWarps = true;
   readonly marshaller: Marshaller;
   readonly handler: HandlerFunction;
   /** What the handler did last time. */
@@ -25,6 +27,7 @@ export class BatchService implements Service {
   readonly #open = new WeakMap<CallingLaunch, Batch>();
 
   constructor(marshaller: Marshaller, handler: HandlerFunction) {
+    this.name = marshaller.declaration.name;
     this.marshaller = marshaller;
     this.handler = handler;
   }
@@ -120,9 +123,9 @@ class Batch implements Gathering {
     const words = new Int32Array(Buffer.allocUnsafeSlow(4 * this.#length * rows).buffer);
     let first = 0;
     for (const { message } of this.#calls) {
-      const from = message.base + row * message.lanes;
+      const from = message.base + row * message.stride;
       if (rows === 1) copyWords(message.words, from, words, first, message.lanes);
-      else joinRows(message.words, from, words, first, message.lanes);
+      else joinRows(message, from, words, first);
       first += message.lanes * rows;
     }
     if (Typed.BYTES_PER_ELEMENT >= 4) return new Typed(words.buffer);
@@ -170,36 +173,23 @@ function wordsOf(values: TypedArray): Int32Array {
 }
 
 function copyNumbers({ payload }: Call, values: Int32Array, first: number, rows: number): void {
-  const { words, base, lanes } = payload;
+  const { words, base, stride, lanes } = payload;
   if (rows === 1) copyWords(values, first, words, base, lanes);
-  else splitRows(values, first, words, base, lanes);
+  for (let lane = 0; rows === 2 && lane < lanes; lane++) {
+    words[base + lane] = values[first + 2 * lane]!;
+    words[base + stride + lane] = values[first + 2 * lane + 1]!;
+  }
 }
 
-/** For a warp's worth, this takes two thirds of the time of a plain loop or of `set`. */
 function copyWords(from: Int32Array, fromAt: number, to: Int32Array, toAt: number, count: number): void {
-  let done = 0;
-  for (; done + 4 <= count; done += 4) {
-    const source = (fromAt + done) | 0;
-    const target = (toAt + done) | 0;
-    to[target] = from[source]!;
-    to[(target + 1) | 0] = from[(source + 1) | 0]!;
-    to[(target + 2) | 0] = from[(source + 2) | 0]!;
-    to[(target + 3) | 0] = from[(source + 3) | 0]!;
-  }
-  for (; done < count; done++) to[toAt + done] = from[fromAt + done]!;
+  if (count > 32) to.set(from.subarray(fromAt, fromAt + count), toAt);
+  else for (let index = 0; index < count; index++) to[toAt + index] = from[fromAt + index]!;
 }
 
-/** A payload has the low words of 64-bit numbers in one row, and the high words in the next. */
-function joinRows(rows: Int32Array, rowsAt: number, pairs: Int32Array, pairsAt: number, lanes: number): void {
+/** A table has the low words of 64-bit numbers in one row, and the high words in the next. */
+function joinRows({ words, stride, lanes }: Table, from: number, pairs: Int32Array, first: number): void {
   for (let lane = 0; lane < lanes; lane++) {
-    pairs[pairsAt + 2 * lane] = rows[rowsAt + lane]!;
-    pairs[pairsAt + 2 * lane + 1] = rows[rowsAt + lanes + lane]!;
-  }
-}
-
-function splitRows(pairs: Int32Array, pairsAt: number, rows: Int32Array, rowsAt: number, lanes: number): void {
-  for (let lane = 0; lane < lanes; lane++) {
-    rows[rowsAt + lane] = pairs[pairsAt + 2 * lane]!;
-    rows[rowsAt + lanes + lane] = pairs[pairsAt + 2 * lane + 1]!;
+    pairs[first + 2 * lane] = words[from + lane]!;
+    pairs[first + 2 * lane + 1] = words[from + stride + lane]!;
   }
 }

@@ -1,9 +1,8 @@
 // The services that every module has. include/hipts/hostcall/print.h makes their messages.
 import { HipError } from "../base/errors.js";
-import { formatBytes } from "../base/numbers.js";
 import { type Call, checkRows, gather, readPiece, type Service, type Table, textOf } from "./call.js";
 import { type Format, type FormatArguments, parseFormat, writeFormatted } from "./format.js";
-import { builtInServices, maxMessageBytes, nullLength, wordsFor } from "./protocol.js";
+import { builtInServices, nullLength, wordsFor } from "./protocol.js";
 
 /** The high word of an argument that stands for a string. The low one is its length. */
 const textMark = 0x7ff7e857;
@@ -57,7 +56,7 @@ class PrintMessage implements FormatArguments {
   }
 
   #word(row: number): number {
-    return this.#table.words[this.#table.base + row * this.#table.lanes + this.#lane]!;
+    return this.#table.words[this.#table.base + row * this.#table.stride + this.#lane]!;
   }
 
   #read(row: number, bytes: number): string {
@@ -110,7 +109,7 @@ function print(call: Call): void {
 /** The message has the lengths of the expression, the file and the function, then the line, then those three. */
 function failAssertion(call: Call): never {
   const { message } = call;
-  const wordAt = (row: number): number => message.words[message.base + row * message.lanes]!;
+  const wordAt = (row: number): number => message.words[message.base + row * message.stride]!;
   let row = 4;
   const [expression = "", file = "", where] = [0, 1, 2].map(wordAt).map((length) => {
     const bytes = length === nullLength ? 0 : length;
@@ -119,7 +118,7 @@ function failAssertion(call: Call): never {
     return textOf(piece, bytes);
   });
   const line = wordAt(3);
-  const place = `block: [${call.block}], thread: [${call.threadOf(0)}]`;
+  const place = `block: [${call.blockOf(0)}], thread: [${call.threadOf(0)}]`;
   const verdict = `Assertion \`${expression}\` failed.`;
   throw new HipError("hipErrorAssert", "assert", `${file}:${line}: ${where}: ${place} ${verdict}`, {
     kernel: call.launch.owner.kernel,
@@ -127,27 +126,7 @@ function failAssertion(call: Call): never {
   });
 }
 
-/** The message is the number of the service that was wanted. */
-function refuseOversize(call: Call, names: ReadonlyMap<number, string>): never {
-  const { kernel } = call.launch.owner;
-  const name = names.get(call.message.words[call.message.base]!) ?? "printf";
-  const expected = `at most ${formatBytes(maxMessageBytes)} of strings and spans from one thread`;
-  throw new HipError(
-    "hipErrorInvalidValue",
-    "limit",
-    `${name}, called by ${kernel}: expected ${expected}, but got more`,
-    {
-      expected,
-      kernel,
-    },
-  );
-}
-
-/** `names` are those of the module's own hostcalls, by number. */
-export function builtIns(names: ReadonlyMap<number, string>): Map<number, Service> {
-  return new Map<number, Service>([
-    [builtInServices.print, { serve: print }],
-    [builtInServices.assert, { serve: failAssertion }],
-    [builtInServices.oversize, { serve: (call) => refuseOversize(call, names) }],
-  ]);
-}
+export const builtIns: ReadonlyMap<number, Service> = new Map([
+  [builtInServices.print, { name: "printf", serve: print }],
+  [builtInServices.assert, { name: "assert", serve: failAssertion }],
+]);

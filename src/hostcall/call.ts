@@ -1,97 +1,110 @@
-// One warp's call: who made it, and its message, a table of words with a column for each calling lane.
+// A call by one warp, or by several neighbours: who made it, and its message, a table with a column for each lane.
 import { HipError } from "../base/errors.js";
 import type { Dim3 } from "../base/numbers.js";
 import type { Channel } from "./channel.js";
 import type { CallingLaunch } from "./launch.js";
 import { header, headerWords, packetKinds, shortRows, unwaitedBit, wordsFor } from "./protocol.js";
 
-/** Word `row` of a lane is at `base + row * lanes + lane`. */
+/** Word `row` of a lane is at `base + row * stride + lane`. */
 export interface Table {
   readonly words: Int32Array;
   readonly view: DataView;
   readonly base: number;
+  readonly stride: number;
   readonly lanes: number;
   readonly rows: number;
 }
 
 export function tableOf(words: Int32Array, lanes: number): Table {
-  return { words, view: new DataView(words.buffer), base: 0, lanes, rows: words.length / lanes };
+  return { words, view: new DataView(words.buffer), base: 0, stride: lanes, lanes, rows: words.length / lanes };
 }
 
 /** Serves the calls that have one number. Each call is answered, at once or later, through its launch. */
 export interface Service {
+  readonly name: string;
+  /** Whether neighbouring warps may be answered only together. */
+  readonly joinsWarps?: boolean;
   serve(call: Call): void;
 }
 
 export class Call {
   readonly launch: CallingLaunch;
+  /** The first of `slots`. */
   readonly slot: number;
+  readonly slots: number;
   readonly waits: boolean;
   readonly service: number;
   readonly kind: number;
-  /** The slot's own memory, which is the host's until the call is answered. */
+  /** The slots' own memory, which is the host's until the call is answered. */
   readonly payload: Table;
   /** The payload, or all the packets of a long message. */
   message: Table;
   isPending = true;
-  readonly #lowLanes: number;
-  readonly #highLanes: number;
-  readonly #firstThread: number;
-  readonly #blockX: number;
-  readonly #blockYZ: number;
+  readonly #warpSize: number;
+  /** A copy, since a handler may ask who called after it has answered. */
+  readonly #headers: ArrayLike<number>;
 
-  constructor(launch: CallingLaunch, channel: Channel, slot: number) {
-    const { words, view } = channel;
+  constructor(launch: CallingLaunch, channel: Channel, slot: number, slots: number) {
+    const { words, view, layout } = channel;
+    const { host, payloadWords, warpSize } = layout;
     const at = channel.headerAt(slot);
     this.launch = launch;
     this.slot = slot;
+    this.slots = slots;
     this.waits = (channel.tickets[slot]! & unwaitedBit) === 0;
     this.service = words[at + header.service]!;
     this.kind = words[at + header.kind]!;
-    this.#lowLanes = words[at + header.lanes]!;
-    this.#highLanes = words[at + header.lanes + 1]!;
-    this.#firstThread = words[at + header.firstThread]!;
-    this.#blockX = words[at + header.blockX]!;
-    this.#blockYZ = words[at + header.blockYZ]!;
-    const lanes = countBits(this.#lowLanes) + countBits(this.#highLanes);
-    const { host, payloadWords } = channel.layout;
+    this.#warpSize = warpSize;
+    this.#headers = slots === 1 ? copyOfHeader(words, at) : words.slice(at, at + slots * headerWords);
+    const lastMask = at + (slots - 1) * headerWords + header.lanes;
+    const lanes = (slots - 1) * warpSize + countBits(words[lastMask]!) + countBits(words[lastMask + 1]!);
     const isShort = this.kind === packetKinds.short;
-    const base = isShort ? at + headerWords : host.payloads + slot * payloadWords;
-    this.payload = { words, view, base, lanes, rows: isShort ? shortRows : (payloadWords / lanes) | 0 };
+    const base = isShort ? host.shortPayloads + slot * warpSize : host.payloads + slot * payloadWords;
+    const stride = isShort ? layout.slots * warpSize : lanes;
+    this.payload = { words, view, base, stride, lanes, rows: isShort ? shortRows : (payloadWords / lanes) | 0 };
     this.message = this.payload;
   }
 
-  get block(): Dim3 {
-    return [this.#blockX, this.#blockYZ & 0xffff, this.#blockYZ >>> 16];
+  blockOf(column: number): Dim3 {
+    const yz = this.#field(column, header.blockYZ);
+    return [this.#field(column, header.blockX), yz & 0xffff, yz >>> 16];
   }
 
-  /** The thread whose column that is. */
   threadOf(column: number): Dim3 {
     let lane = -1;
-    for (let seen = 0; seen <= column; ) {
+    for (let seen = 0; seen <= column % this.#warpSize; ) {
       lane++;
-      seen += ((lane < 32 ? this.#lowLanes : this.#highLanes) >>> lane) & 1;
+      seen += (this.#field(column, header.lanes + (lane >> 5)) >>> lane) & 1;
     }
-    const rank = this.#firstThread + lane;
+    const rank = this.#field(column, header.firstThread) + lane;
     const [width, height] = this.launch.blockSize;
     return [rank % width, Math.floor(rank / width) % height, Math.floor(rank / (width * height))];
   }
+
+  #field(column: number, field: number): number {
+    return this.#headers[Math.floor(column / this.#warpSize) * headerWords + field]!;
+  }
+}
+
+/** Several times as fast as a slice. */
+function copyOfHeader(words: Int32Array, at: number): number[] {
+  return [0, 0, 0, words[at + 3]!, words[at + 4]!, words[at + 5]!, words[at + 6]!, words[at + 7]!];
 }
 
 /** Copies `bytes` bytes of a lane's column, from `row` on, to the start of `into`. */
 export function gather(table: Table, lane: number, row: number, bytes: number, into: Int32Array): void {
-  const { words, lanes } = table;
+  const { words, stride } = table;
   const count = wordsFor(bytes);
-  const from = table.base + row * lanes + lane;
-  if (lanes === 1 && count > 16) into.set(words.subarray(from, from + count));
-  else for (let word = 0; word < count; word++) into[word] = words[from + word * lanes]!;
+  const from = table.base + row * stride + lane;
+  if (stride === 1 && count > 16) into.set(words.subarray(from, from + count));
+  else for (let word = 0; word < count; word++) into[word] = words[from + word * stride]!;
 }
 
 export function scatter(table: Table, lane: number, row: number, from: Int32Array): void {
-  const { words, lanes } = table;
-  const to = table.base + row * lanes + lane;
-  if (lanes === 1 && from.length > 16) words.set(from, to);
-  else for (let word = 0; word < from.length; word++) words[to + word * lanes] = from[word]!;
+  const { words, stride } = table;
+  const to = table.base + row * stride + lane;
+  if (stride === 1 && from.length > 16) words.set(from, to);
+  else for (let word = 0; word < from.length; word++) words[to + word * stride] = from[word]!;
 }
 
 /** A lane's string or span, in memory of its own. */

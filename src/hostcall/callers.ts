@@ -40,7 +40,7 @@ export class Caller implements HostcallCaller {
   }
 
   get block(): Dim3 {
-    return this.call.block;
+    return this.call.blockOf(this.lane);
   }
 
   get thread(): Dim3 {

@@ -1,7 +1,6 @@
 // The host's side of the channel's memory: finds packets, in an order that respects each thread's, and answers them.
-import { type ChannelLayout, slotsPerBell, unwaitedBit } from "./protocol.js";
+import { type ChannelLayout, header, headerWords, slotsPerBell, unwaitedBit } from "./protocol.js";
 
-const lineWords = 16;
 const noSlots: readonly number[] = [];
 const answersPerFence = 64;
 const fenceWord = new Int32Array(new SharedArrayBuffer(4));
@@ -19,7 +18,9 @@ export class Channel {
   /** By slot, the last request that has been found. */
   readonly tickets: Int32Array;
   readonly #requests: Int32Array;
-  readonly #bells: Int32Array;
+  /** A byte for each group of slots, and the same four at a time. */
+  readonly #bells: Uint8Array;
+  readonly #bellWords: Int32Array;
   /** Slots that have been found and not yet taken. */
   #found: number[] = [];
   /** Pairs of a slot and its ack, not yet stored. */
@@ -33,16 +34,20 @@ export class Channel {
     this.view = new DataView(memory);
     this.tickets = new Int32Array(acks - requests);
     this.#requests = this.words.subarray(requests, acks);
-    this.#bells = this.words.subarray(bells, bells + this.tickets.length / slotsPerBell);
+    this.#bells = new Uint8Array(memory, 4 * bells, this.tickets.length / slotsPerBell);
+    this.#bellWords = new Int32Array(memory, 4 * bells, Math.ceil(this.#bells.length / 4));
   }
 
   /** Finds every packet that was sent before this call. Returns whether any is waiting to be taken. */
   scan(): boolean {
-    const bells = this.#bells;
+    const bellWords = this.#bellWords;
     // The first group has no bell, which saves a lone warp a fence.
     this.#scanGroup(0);
-    for (let group = 1; group < bells.length; group++) {
-      if (bells[group] !== 0 && Atomics.exchange(bells, group, 0) !== 0) this.#scanGroup(group);
+    for (let word = 0; word < bellWords.length; word++) {
+      if (bellWords[word] === 0) continue;
+      for (let group = 4 * word; group < 4 * word + 4; group++) {
+        if (this.#bells[group] && Atomics.exchange(this.#bells, group, 0)) this.#scanGroup(group);
+      }
     }
     return this.#found.length > 0;
   }
@@ -71,19 +76,26 @@ export class Channel {
 
   /** Where the slot's header is in `words`. */
   headerAt(slot: number): number {
-    return this.layout.host.headers + slot * this.layout.headerStride;
+    return this.layout.host.headers + slot * headerWords;
   }
 
-  /** Loads the start of several packets at once, as each is far from this core's cache. */
-  prefetch(slots: readonly number[], from: number, to: number): void {
-    const { words } = this;
-    let sum = 0;
-    for (let index = from; index < to; index++) {
-      const at = this.headerAt(slots[index]!);
-      sum ^= words[at]! ^ words[at + lineWords]! ^ words[at + 2 * lineWords]!;
+  /** How many of `slots`, from `from` and before `to`, are neighbours that make one call, with all but the last full. */
+  runLength(slots: readonly number[], from: number, to: number): number {
+    const { words, tickets } = this;
+    const first = slots[from]!;
+    const start = this.headerAt(first);
+    const highLanes = this.layout.warpSize === 64 ? -1 : 0;
+    let length = 1;
+    for (let at = start; from + length < to && slots[from + length] === first + length; length++) {
+      if (words[at + header.lanes] !== -1 || words[at + header.lanes + 1] !== highLanes) break;
+      at += headerWords;
+      const differences =
+        (words[at + header.service]! ^ words[start + header.service]!) |
+        (words[at + header.caller]! ^ words[start + header.caller]!) |
+        ((tickets[first + length]! ^ tickets[first]!) & unwaitedBit);
+      if (differences !== 0) break;
     }
-    // Keeps the loads from being optimised away.
-    fenceWord[0] = sum;
+    return length;
   }
 
   /** The device sees this by the next `flush`. */

@@ -2,7 +2,7 @@
 import { HipError, messageOf } from "../base/errors.js";
 import { BadValue, explain } from "../codeobject/values.js";
 import type { Call, Service } from "./call.js";
-import { Caller } from "./callers.js";
+import { type LaneLoop, laneLoopFor } from "./lane-loop.js";
 import type { CallingLaunch } from "./launch.js";
 import type { Loan, Marshaller } from "./marshal.js";
 
@@ -40,15 +40,14 @@ export function whenSettled<T>(
 }
 
 export class ThreadService implements Service {
+  readonly name: string;
   readonly #marshaller: Marshaller;
-  readonly #handler: HandlerFunction;
-  readonly #owner: object;
+  readonly #loop: LaneLoop;
 
-  /** The handler is called as a method of `owner`. */
-  constructor(marshaller: Marshaller, handler: HandlerFunction, owner: object) {
-    this.#owner = owner;
+  constructor(marshaller: Marshaller, handler: HandlerFunction) {
+    this.name = marshaller.declaration.name;
     this.#marshaller = marshaller;
-    this.#handler = handler;
+    this.#loop = laneLoopFor(handler, marshaller.wordTypes, marshaller.rows);
   }
 
   serve(call: Call): void {
@@ -59,14 +58,16 @@ export class ThreadService implements Service {
 
   #run(call: Call): void {
     const { launch } = call;
-    const { name, parameters } = this.#marshaller.declaration;
+    const { name } = this;
+    const { wordTypes } = this.#marshaller;
     const results: unknown[] = new Array(call.message.lanes);
     const loans: Loan[] = [];
     try {
       const columns: unknown[][] = [];
-      for (let index = 0; index < parameters.length; index++)
-        columns.push(this.#marshaller.readColumn(index, call.message, loans));
-      const hasObjects = callForEachLane(this.#handler, this.#owner, call, columns, results);
+      for (let index = 0; index < wordTypes.length; index++) {
+        if (wordTypes[index] === undefined) columns[index] = this.#marshaller.readColumn(index, call.message, loans);
+      }
+      const hasObjects = this.#loop(call, columns, results);
       if (hasObjects && results.some(isThenable)) {
         whenSettled(launch, name, Promise.all(results), (values) => this.#answer(call, values, loans));
       } else if (call.isPending) {
@@ -83,37 +84,4 @@ export class ThreadService implements Service {
     this.#marshaller.reply(call, results, 0, loans);
     call.launch.answer(call);
   }
-}
-
-/** Returns whether any result is an object. Spreading the arguments would cost more than a quick handler does. */
-function callForEachLane(
-  handler: HandlerFunction,
-  owner: object,
-  call: Call,
-  columns: unknown[][],
-  results: unknown[],
-): boolean {
-  const count = columns.length;
-  const lanes = results.length;
-  const a = columns[0]!;
-  const b = columns[1]!;
-  const c = columns[2]!;
-  let hasObjects = false;
-  // A handler may abort its own launch.
-  for (let lane = 0; lane < lanes && call.isPending; lane++) {
-    const caller = new Caller(call, lane);
-    let result: unknown;
-    if (count === 0) result = handler.call(owner, caller);
-    else if (count === 1) result = handler.call(owner, a[lane], caller);
-    else if (count === 2) result = handler.call(owner, a[lane], b[lane], caller);
-    else if (count === 3) result = handler.call(owner, a[lane], b[lane], c[lane], caller);
-    else result = handler.call(owner, ...rowOf(columns, lane), caller);
-    results[lane] = result;
-    if (typeof result === "object") hasObjects = true;
-  }
-  return hasObjects;
-}
-
-function rowOf(columns: readonly unknown[][], lane: number): unknown[] {
-  return columns.map((column) => column[lane]);
 }

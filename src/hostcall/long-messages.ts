@@ -1,6 +1,9 @@
 // Messages and replies that take more than one packet.
+import { HipError } from "../base/errors.js";
+import { formatBytes } from "../base/numbers.js";
 import { type Call, corruptCall, type Table, tableOf } from "./call.js";
 import type { CallingLaunch } from "./launch.js";
+import { maxMessageBytes } from "./protocol.js";
 
 interface Incoming {
   readonly launch: CallingLaunch;
@@ -93,6 +96,12 @@ export class LongMessages {
   #mayGoOn(slot: number): boolean {
     return this.#incomingBytes < maxIncomingBytes || this.#incoming.keys().next().value === slot;
   }
+}
+
+export function oversize(service: string, kernel: string): HipError {
+  const expected = `at most ${formatBytes(maxMessageBytes)} of strings and spans from one thread`;
+  const message = `${service}, called by ${kernel}: expected ${expected}, but got more`;
+  return new HipError("hipErrorInvalidValue", "limit", message, { expected, kernel });
 }
 
 function wordsOf({ words, base, lanes, rows }: Table): Int32Array {

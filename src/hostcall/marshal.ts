@@ -35,10 +35,10 @@ type Reader = (table: Table, lane: number, loans: Loan[]) => unknown;
 type Writer = (table: Table, lane: number, value: unknown) => void;
 
 /** The commonest types are read and written in line: a call to a codec would cost as much as a quick handler. */
-const Word = { other: 0, i32: 1, u32: 2, f32: 3 } as const;
+export type WordType = "i32" | "u32" | "f32";
 
-function wordOf({ form, type }: Carriage): number {
-  return form === "value" && type.kind === "scalar" && type.scalar in Word ? Word[type.scalar as "i32"] : Word.other;
+function wordTypeOf({ form, type }: Carriage): WordType | undefined {
+  return form === "value" && type.kind === "scalar" && type.size === 4 ? (type.scalar as WordType) : undefined;
 }
 
 /** By lane, where the next string or span of the message that is being read begins. */
@@ -48,11 +48,11 @@ export class Marshaller {
   readonly declaration: HostcallDeclaration;
   /** Where each argument is in the message. */
   readonly rows: readonly number[];
+  readonly wordTypes: readonly (WordType | undefined)[];
   readonly #headRows: number;
   readonly #firstPiece: number;
   readonly #readers: readonly Reader[];
-  readonly #argumentWords: readonly number[];
-  readonly #resultWord: number;
+  readonly #resultWordType: WordType | undefined;
   readonly #resultRows: number;
   readonly #writeResult: Writer | undefined;
   readonly #resultCodec: PieceCodec | undefined;
@@ -68,8 +68,8 @@ export class Marshaller {
     this.#headRows = row;
     this.#firstPiece = parameters.findIndex(({ form }) => form !== "value");
     this.#readers = parameters.map((parameter, index) => readerFor(parameter, this.rows[index]!));
-    this.#argumentWords = parameters.map(wordOf);
-    this.#resultWord = wordOf(result);
+    this.wordTypes = parameters.map(wordTypeOf);
+    this.#resultWordType = wordTypeOf(result);
     this.#resultRows = rowsOf(result);
     this.#writeResult = result.form === "value" ? writerFor(result.type) : undefined;
     this.#resultCodec = result.form === "value" || result.form === "nothing" ? undefined : pieceCodecFor(result);
@@ -82,18 +82,10 @@ export class Marshaller {
 
   /** Each lane's value of one argument. A message's arguments have to be read in order. */
   readColumn(index: number, message: Table, loans: Loan[]): unknown[] {
-    const { words, view, lanes } = message;
-    const column: unknown[] = new Array(lanes);
-    const word = this.#argumentWords[index];
-    const at = message.base + this.rows[index]! * lanes;
-    if (word === Word.i32) for (let lane = 0; lane < lanes; lane++) column[lane] = words[at + lane];
-    else if (word === Word.u32) for (let lane = 0; lane < lanes; lane++) column[lane] = words[at + lane]! >>> 0;
-    else if (word === Word.f32)
-      for (let lane = 0; lane < lanes; lane++) column[lane] = view.getFloat32(4 * (at + lane), true);
-    else {
-      if (index === this.#firstPiece) pieceRows.fill(this.#headRows);
-      for (let lane = 0; lane < lanes; lane++) column[lane] = this.#readers[index]!(message, lane, loans);
-    }
+    const read = this.#readers[index]!;
+    const column: unknown[] = new Array(message.lanes);
+    if (index === this.#firstPiece) pieceRows.fill(this.#headRows);
+    for (let lane = 0; lane < column.length; lane++) column[lane] = read(message, lane, loans);
     return column;
   }
 
@@ -124,16 +116,10 @@ export class Marshaller {
   #writeResults(table: Table, results: ArrayLike<unknown>, first: number): void {
     const write = this.#writeResult;
     if (write === undefined) return;
-    const { words, view, base, lanes } = table;
-    const word = this.#resultWord;
-    for (let lane = 0; lane < lanes; lane++) {
-      const value = results[first + lane];
-      if (typeof value !== "number") write(table, lane, value);
-      else if (word === Word.i32 ? (value | 0) === value : word === Word.u32 && value >>> 0 === value)
-        words[base + lane] = value;
-      else if (word === Word.f32 && Math.abs(value) < 3.4e38) view.setFloat32(4 * (base + lane), value, true);
-      else write(table, lane, value);
-    }
+    const type = this.#resultWordType;
+    const written =
+      type === undefined ? 0 : (type === "f32" ? writeFloats : writeIntegers)(table, results, first, type);
+    for (let lane = written; lane < table.lanes; lane++) write(table, lane, results[first + lane]);
   }
 
   #resultPieces(result: unknown): Int32Array[] {
@@ -143,6 +129,31 @@ export class Marshaller {
     if (bytes > maxMessageBytes) throw new BadValue(`at most ${formatBytes(maxMessageBytes)}`, `${bytes} bytes`);
     return [Int32Array.of(bytes), words];
   }
+}
+
+/** Both stop at a result that is not plainly right, and return how many they wrote. */
+function writeIntegers(
+  { words, base, lanes }: Table,
+  results: ArrayLike<unknown>,
+  first: number,
+  type: WordType,
+): number {
+  const isSigned = type === "i32";
+  for (let lane = 0; lane < lanes; lane++) {
+    const value = results[first + lane];
+    if (typeof value !== "number" || (isSigned ? value | 0 : value >>> 0) !== value) return lane;
+    words[base + lane] = value;
+  }
+  return lanes;
+}
+
+function writeFloats({ view, base, lanes }: Table, results: ArrayLike<unknown>, first: number): number {
+  for (let lane = 0; lane < lanes; lane++) {
+    const value = results[first + lane];
+    if (typeof value !== "number" || !(Math.abs(value) < 3.4e38)) return lane;
+    view.setFloat32(4 * (base + lane), value, true);
+  }
+  return lanes;
 }
 
 function rowsOf({ form, type }: Carriage): number {
@@ -158,7 +169,7 @@ function readerFor(carriage: Carriage, row: number): Reader {
   if (carriage.form !== "value") return pieceReader(carriage, row);
   const { type } = carriage;
   const decode = decoderFor(type);
-  if (type.size <= 4) return (table, lane) => decode(table.view, 4 * (table.base + row * table.lanes + lane));
+  if (type.size <= 4) return (table, lane) => decode(table.view, 4 * (table.base + row * table.stride + lane));
   const { words, view } = scratchFor(type);
   return (table, lane) => {
     gather(table, lane, row, type.size, words);
@@ -181,7 +192,7 @@ function writerFor(type: ValueType): Writer {
 function pieceReader(carriage: Carriage, row: number): Reader {
   const codec = pieceCodecFor(carriage);
   return (table, lane, loans) => {
-    const bytes = table.words[table.base + row * table.lanes + lane]!;
+    const bytes = table.words[table.base + row * table.stride + lane]!;
     if (bytes === nullLength && carriage.form === "text") return null;
     const piece = { words: readPiece(table, lane, pieceRows[lane]!, bytes), bytes };
     const value = codec.decode(piece);

@@ -11,7 +11,7 @@
 //   5. The lanes read the reply and free the slot. A call that does not wait leaves its ticket in the occupancy word.
 //
 // A message that is longer than a payload keeps its slot and goes packet by packet, and so does its reply.
-// A call of a few words has a short payload beside its header instead, where thousands of them share few pages.
+// Calls of a few words share one table instead, with a warp's width for each slot, so that neighbours read as one call.
 import { roundUp } from "../base/numbers.js";
 
 /** The variables that the runtime fills in. Their names hold the version of this protocol. */
@@ -27,37 +27,47 @@ export const maxMessageBytes = 2 ** 20;
 /** In place of a string's length, for a null pointer. */
 export const nullLength = -1;
 
-export const headerWords = 16;
+export const headerWords = 8;
 export const shortRows = 4;
 export const header = { service: 0, caller: 1, kind: 2, firstThread: 3, lanes: 4, blockX: 6, blockYZ: 7 } as const;
-export const packetKinds = { last: 0, more: 1, nextReply: 2, short: 3 } as const;
-export const builtInServices = { print: 0, assert: 1, oversize: 2 } as const;
+export const packetKinds = { last: 0, more: 1, nextReply: 2, short: 3, oversize: 4 } as const;
+export const builtInServices = { print: 0, assert: 1 } as const;
 /** Set in the ticket of a call whose threads have gone on. */
 export const unwaitedBit = 2;
 
 /** Where the parts of a channel are, in words. What the two sides write lies on different cache lines. */
 export interface ChannelLayout {
   readonly slots: number;
-  /** From one header to the next. */
-  readonly headerStride: number;
+  readonly warpSize: number;
   readonly payloadWords: number;
-  readonly host: Readonly<Record<"abortWord" | "bells" | "requests" | "acks" | "headers" | "payloads" | "end", number>>;
+  readonly host: Readonly<
+    Record<"abortWord" | "bells" | "requests" | "acks" | "headers" | "shortPayloads" | "payloads" | "end", number>
+  >;
   readonly device: Readonly<Record<"counters" | "occupancy" | "end", number>>;
 }
 
 export function channelLayout(slots: number, warpSize: number): ChannelLayout {
   const lineWords = 32;
   const payloadWords = 32 * warpSize;
-  const requests = lineWords + roundUp(slots / slotsPerBell, lineWords);
+  const requests = lineWords + roundUp(slots / slotsPerBell / 4, lineWords);
   const acks = requests + roundUp(slots, slotsPerBell);
   const headers = acks + roundUp(slots, lineWords);
-  const headerStride = headerWords + shortRows * warpSize;
-  const payloads = headers + roundUp(slots * headerStride, lineWords);
+  const shortPayloads = headers + roundUp(slots * headerWords, lineWords);
+  const payloads = shortPayloads + shortRows * slots * warpSize;
   return {
     slots,
-    headerStride,
+    warpSize,
     payloadWords,
-    host: { abortWord: 0, bells: lineWords, requests, acks, headers, payloads, end: payloads + slots * payloadWords },
+    host: {
+      abortWord: 0,
+      bells: lineWords,
+      requests,
+      acks,
+      headers,
+      shortPayloads,
+      payloads,
+      end: payloads + slots * payloadWords,
+    },
     device: { counters: 0, occupancy: 2 * lineWords, end: 2 * lineWords + slots },
   };
 }

@@ -1,10 +1,10 @@
 // Serves a channel from the event loop, in bounded slices, while any launch that can call the host is in flight.
 import { performance } from "node:perf_hooks";
 import { asHipError } from "../base/errors.js";
-import { Call, corruptCall } from "./call.js";
+import { Call, corruptCall, type Service } from "./call.js";
 import type { Channel } from "./channel.js";
 import { CallingLaunch, type LaunchOwner } from "./launch.js";
-import { LongMessages } from "./long-messages.js";
+import { LongMessages, oversize } from "./long-messages.js";
 import type { Output } from "./output.js";
 import { builtInServices, header, packetKinds } from "./protocol.js";
 
@@ -18,7 +18,7 @@ const sliceMilliseconds = 1;
 /** After a packet, the next is looked for on the spot, then on each turn of the event loop, and then by a timer. */
 const spinMilliseconds = 0.02;
 const hotMilliseconds = 0.2;
-const maxPacketsPerClock = 16;
+const maxPacketsPerClock = 256;
 const coldIntervalMilliseconds = 1;
 
 export class Server {
@@ -82,7 +82,7 @@ export class Server {
 
   acknowledge(call: Call, endThreads: boolean): void {
     this.#pending[call.slot] = undefined;
-    this.channel.acknowledge(call.slot, endThreads);
+    for (let slot = call.slot; slot < call.slot + call.slots; slot++) this.channel.acknowledge(slot, endThreads);
     if (!this.#isScheduled) this.#wake();
     this.#hasAnswered = true;
   }
@@ -159,8 +159,7 @@ export class Server {
     let now = start;
     for (let stride = 1; this.#served < round.length && now < end; ) {
       const stop = Math.min(this.#served + stride, round.length);
-      this.channel.prefetch(round, this.#served, stop);
-      while (this.#served < stop) this.#serve(round[this.#served++]!);
+      while (this.#served < stop) this.#serveNext(stop);
       // The last answer should not wait for the clock.
       if (stop === round.length) this.channel.flush();
       const before = now;
@@ -189,9 +188,13 @@ export class Server {
     this.yieldSoon();
   }
 
-  #serve(slot: number): void {
+  /** Serves the round's next packet, with any before `stop` that can join it. */
+  #serveNext(stop: number): void {
     const { channel } = this;
-    const caller = channel.words[channel.headerAt(slot) + header.caller]!;
+    const index = this.#served++;
+    const slot = this.#round[index]!;
+    const at = channel.headerAt(slot);
+    const caller = channel.words[at + header.caller]!;
     if (this.#lastLaunch?.owner.caller !== caller) this.#lastLaunch = this.launches.get(caller);
     const launch = this.#lastLaunch;
     if (launch === undefined) {
@@ -200,27 +203,31 @@ export class Server {
       for (const suspect of this.launches.values()) suspect.fail(corruptCall());
       return;
     }
-    const call = new Call(launch, channel, slot);
+    const service = launch.owner.services.get(channel.words[at + header.service]!);
+    const joins = service?.joinsWarps === true && channel.words[at + header.kind] === packetKinds.short;
+    const call = new Call(launch, channel, slot, joins ? channel.runLength(this.#round, index, stop) : 1);
+    this.#served = index + call.slots;
     const first = this.#unwaited?.first;
     if (first !== undefined && (first.service !== call.service || first.launch !== launch))
       this.#unwaited!.gathering.serveNow();
     this.#pending[slot] = call;
     launch.accept();
     try {
-      this.#dispatch(call);
+      this.#dispatch(call, service);
     } catch (error) {
       launch.fail(asHipError(error));
       launch.answer(call);
     }
   }
 
-  #dispatch(call: Call): void {
+  #dispatch(call: Call, service: Service | undefined): void {
     const { launch } = call;
-    const service = launch.owner.services.get(call.service);
     if (service === undefined || call.payload.lanes === 0) throw corruptCall();
     // Whatever has gone wrong, a line that has arrived is worth printing.
     if (launch.isStopped && (call.service !== builtInServices.print || call.kind !== packetKinds.last)) {
       launch.answer(call);
+    } else if (call.kind === packetKinds.oversize) {
+      throw oversize(service.name, launch.owner.kernel);
     } else if (call.kind === packetKinds.more) {
       this.longMessages.append(call);
     } else if (call.kind === packetKinds.nextReply) {

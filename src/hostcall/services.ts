@@ -21,14 +21,12 @@ export function servicesFor(description: ModuleDescription, handlers: Handlers):
     const message = `The option hostcalls has no handler for ${expected}. It has ${given}.`;
     throw new HipError("hipErrorNotFound", "not-found", message, { expected, given });
   }
-  const names = new Map<number, string>();
-  const services = builtIns(names);
+  const services = new Map(builtIns);
   for (const declaration of declarations) {
     const { name } = declaration;
-    const number = serviceOf(name);
-    if (names.has(number)) throw unsupported(`The hostcalls ${names.get(number)} and ${name} hash alike: rename one`);
-    names.set(number, name);
-    services.set(number, serviceFor(declaration, handlers));
+    const rival = services.get(serviceOf(name));
+    if (rival !== undefined) throw unsupported(`The hostcalls ${rival.name} and ${name} hash alike: rename one`);
+    services.set(serviceOf(name), serviceFor(declaration, handlers));
   }
   return services;
 }
@@ -40,7 +38,7 @@ function handlerNamed(handlers: Handlers, name: string): HostcallHandler | undef
 function serviceFor(declaration: HostcallDeclaration, handlers: Handlers): Service {
   const handler = handlers[declaration.name];
   const marshaller = new Marshaller(declaration);
-  if (typeof handler === "function") return new ThreadService(marshaller, handler as HandlerFunction, handlers);
+  if (typeof handler === "function") return new ThreadService(marshaller, handler.bind(handlers) as HandlerFunction);
   if (typeof handler?.batch === "function")
     return new BatchService(marshaller, handler.batch.bind(handler) as HandlerFunction);
   throw invalidValue(`hostcalls.${declaration.name}`, "a function, or an object with a function `batch`", handler);

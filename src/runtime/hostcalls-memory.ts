@@ -98,11 +98,11 @@ export class HostcallResources {
     module.onUnload(() => this.context.cleanUpLater(stops.free));
     const stopWords = new Int32Array(viewMemory(stops.address, 4 * tagCount)).fill(0);
     const firstCaller = (this.#modules++ % moduleNumbers) * tagCount;
+    const inHost = [host.abortWord, host.requests, host.acks, host.headers, host.shortPayloads, host.payloads];
     const addresses = [
-      ...[host.abortWord, host.bells, host.requests, host.acks, host.headers, host.payloads].map(
-        (word) => hostAddress + 4 * word,
-      ),
+      ...inHost.map((word) => hostAddress + 4 * word),
       stops.address,
+      hostAddress + 4 * host.bells,
       ...[device.counters, device.occupancy].map((word) => deviceAddress + 4 * word),
     ];
     const link = BigUint64Array.of(...addresses.map(BigInt), BigInt(slots) | (BigInt(firstCaller) << 32n));

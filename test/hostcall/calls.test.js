@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { describe, it } from "node:test";
 import { setImmediate } from "node:timers/promises";
-import { onEachDevice } from "../support/devices.js";
+import { openDevice } from "hipts";
+import { needsCpu, onEachDevice } from "../support/devices.js";
 import { range, resultOf, threadIndex } from "./support.js";
 
 const source = `${threadIndex}
@@ -240,6 +242,11 @@ function declareCalls(test) {
 onEachDevice("hostcalls", (test) => {
   declareCalls(test);
 
+  test("keeps calling kernels on the CPU's vector path", async (device) => {
+    const module = await load(device, {});
+    for (const name of module.kernelNames) assert.notEqual(module.kernel(name).info.path, "lanes", name);
+  });
+
   test("serves every resident thread at once, and more", async (device) => {
     const { multiprocessors, maxThreadsPerMultiprocessor } = device.properties;
     const threads = 2 * multiprocessors * maxThreadsPerMultiprocessor;
@@ -289,3 +296,12 @@ onEachDevice("hostcalls", (test) => {
 });
 
 onEachDevice("hostcalls through a single slot", declareCalls, { hostcallSlots: 1 });
+
+describe("hostcalls lane by lane, in warps of 64", needsCpu, () => {
+  declareCalls((name, body) =>
+    it(name, async () => {
+      const device = await openDevice("cpu", { laneByLane: true, warpSize: 64 });
+      await body(device).finally(() => device.dispose());
+    }),
+  );
+});

@@ -40,6 +40,7 @@ onEachDevice(
   (test) => {
     test("gives threads blocks that do not overlap, many times over its size", async (device) => {
       const churn = (await device.compile(source)).kernel("churn");
+      assert.notEqual(churn.info.path, "lanes");
       assert.deepEqual(await resultOf(device, churn, { grid: 4, block: 100 }, "i32", 1, 50), [0]);
     });
 
@@ -69,6 +70,19 @@ onEachDevice(
         out,
         range(100).map((i) => ((i % 5) * ((i % 5) + 1)) / 2),
       );
+    });
+
+    test("does so beside the library's <new>, and for virtual destructors", async (device) => {
+      const module = await device.compile(`#include <new>
+        struct Base { __device__ virtual ~Base() {} };
+        struct Derived : Base { int* out; __device__ ~Derived() { *out += 7; } };
+        __global__ void destroy(int* out) {
+          Derived* derived = new Derived;
+          derived->out = new (out) int(1);
+          Base* volatile base = derived;
+          delete base;
+        }`);
+      assert.deepEqual(await resultOf(device, module.kernel("destroy"), { grid: 1, block: 1 }, "i32", 1), [8]);
     });
   },
   { heapBytes },

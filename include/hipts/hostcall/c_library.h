@@ -20,15 +20,26 @@
 #include <assert.h>
 #endif
 
+// As in CUDA, this returns the number of arguments.
 template <class... Values>
 __HIPTS_DEVICE int printf(const char* format, Values... values) {
-  return __hipts::print(format, values...);
+  namespace own = __hipts;
+  if (format == nullptr) return -1;
+  own::Message<2 + 2 * sizeof...(Values), (1 + ... + own::IsPointer<Values>::value)> message;
+  const bool fits =
+      own::leaves::composePrint<own::IsPointer<Values>::value...>(&message, format, own::promoted(values)...);
+  own::post<own::instanceFor<Values...>>(own::printService, own::activeLanes(), &message.cursor, fits);
+  return sizeof...(Values);
 }
 
+// A trap would cost a GPU its context. The host answers by ending the thread instead.
 template <int Instance = 0>
-[[noreturn]] __HIPTS_DEVICE void __assert_fail(const char* expression, const char* file, unsigned line,
-                                               const char* function) {
-  __hipts::failAssertion<Instance>(expression, file, line, function);
+[[noreturn]] __HIPTS_OUTLINED void __assert_fail(const char* expression, const char* file, unsigned line,
+                                                 const char* function) {
+  __hipts::Message<4, 3> message;
+  __hipts::leaves::composeAssertion(&message, expression, file, line, function);
+  __hipts::post<Instance>(__hipts::assertService, __hipts::activeLanes(), &message.cursor, true);
+  __hipts::endThread();
 }
 
 // These are no templates, so that host code can still take the address of its own `free`.
@@ -43,22 +54,23 @@ using ::printf;
 }  // namespace std
 #endif
 
-#if defined(HIPTS_NVIDIA)
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Winline-new-delete"
+#endif
 __device__ inline void* operator new(size_t bytes) { return malloc(bytes); }
 __device__ inline void* operator new[](size_t bytes) { return malloc(bytes); }
 __device__ inline void operator delete(void* pointer) noexcept { free(pointer); }
 __device__ inline void operator delete[](void* pointer) noexcept { free(pointer); }
 __device__ inline void operator delete(void* pointer, size_t) noexcept { free(pointer); }
 __device__ inline void operator delete[](void* pointer, size_t) noexcept { free(pointer); }
-#elif (defined(__HIP_DEVICE_COMPILE__) && !defined(HIPTS_PROGRAM)) || defined(HIPTS_AMD)
-// clang's own <new> defines the operators, as it does in every program. Without it these stand in, by their symbols.
-#define __HIPTS_OPERATOR(symbol, Result, parameters, call)              \
-  __device__ inline Result __hipts##symbol parameters __asm__(#symbol); \
-  __device__ inline Result __hipts##symbol parameters { return call; }
-__HIPTS_OPERATOR(_Znwm, void*, (size_t bytes), malloc(bytes))
-__HIPTS_OPERATOR(_Znam, void*, (size_t bytes), malloc(bytes))
-__HIPTS_OPERATOR(_ZdlPv, void, (void* pointer), free(pointer))
-__HIPTS_OPERATOR(_ZdaPv, void, (void* pointer), free(pointer))
-__HIPTS_OPERATOR(_ZdlPvm, void, (void* pointer, size_t), free(pointer))
-__HIPTS_OPERATOR(_ZdaPvm, void, (void* pointer, size_t), free(pointer))
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
+
+#ifdef HIPTS_CPU
+__device__ inline void* operator new(size_t, void* place) noexcept { return place; }
+__device__ inline void* operator new[](size_t, void* place) noexcept { return place; }
+__device__ inline void operator delete(void*, void*) noexcept {}
+__device__ inline void operator delete[](void*, void*) noexcept {}
 #endif

@@ -8,21 +8,21 @@ namespace __hipts {
 enum : unsigned {
   tagCount = 128,
   slotsPerBell = 64,
-  headerWords = 16,
+  headerWords = 8,
   shortRows = 4,
   payloadRows = 32,
-  shortWords = shortRows * HIPTS_WARP_SIZE,
   payloadWords = payloadRows * HIPTS_WARP_SIZE,
   maxMessageBytes = 1 << 20,
   nullLength = ~0u,
 };
-enum : unsigned { printService, assertService, oversizeService };
-enum : unsigned { lastPacket, morePackets, nextReply, shortPacket };
+enum : unsigned { printService, assertService };
+enum : unsigned { lastPacket, morePackets, nextReply, shortPacket, oversizePacket };
 enum : unsigned { ticketBit = 1, unwaitedBit = 2, ticketStep = 4 };
 
 struct Channel {
   // In host memory.
-  unsigned *abortWord, *bells, *requests, *acks, *headers, *payloads, *stops;
+  unsigned *abortWord, *requests, *acks, *headers, *shortPayloads, *payloads, *stops;
+  unsigned char* bells;
   // In device memory.
   unsigned *counters, *occupancy;
   unsigned slotCount, firstCaller;
@@ -44,42 +44,74 @@ struct Piece {
 
 __HIPTS_ANYWHERE constexpr unsigned wordsFor(unsigned bytes) { return (bytes + 3) / 4; }
 
-// Walks a list of pieces word by word.
+// Walks the pieces of a message word by word.
 struct Cursor {
   const Piece* next;
   Piece rest;
+  unsigned wordsLeft;
 
-  // Returns how many of the word's bytes, at `at`, belong to the piece.
-  __HIPTS_DEVICE unsigned step(char*& at) {
+  __HIPTS_DEVICE Piece nextWord() {
     while (rest.length == 0) rest = *next++;
-    const unsigned count = rest.length < 4 ? rest.length : 4;
-    at = rest.bytes;
-    rest = {at + count, rest.length - count};
-    return count;
-  }
-  __HIPTS_DEVICE unsigned take() {
-    char* at;
-    const unsigned count = step(at);
-    if (count == 4 && reinterpret_cast<size_t>(at) % 4 == 0) return *reinterpret_cast<unsigned*>(at);
-    unsigned word = 0;
-#pragma unroll 1
-    for (unsigned i = 0; i < count; i++) word |= unsigned(static_cast<unsigned char>(at[i])) << 8 * i;
+    const Piece word = {rest.bytes, rest.length < 4 ? rest.length : 4};
+    rest = {word.bytes ? word.bytes + word.length : nullptr, rest.length - word.length};
+    wordsLeft--;
     return word;
   }
-  // A piece with no address discards its bytes.
-  __HIPTS_DEVICE void put(unsigned word) {
-    char* at;
-    const unsigned count = step(at);
-    if (at == nullptr) {
-      rest.bytes = nullptr;
-    } else if (count == 4 && reinterpret_cast<size_t>(at) % 4 == 0) {
-      *reinterpret_cast<unsigned*>(at) = word;
+};
+
+__HIPTS_DEVICE bool isWholeWord(Piece word) {
+  return word.length == 4 && reinterpret_cast<size_t>(word.bytes) % 4 == 0;
+}
+
+// The CPU device calls these lane by lane, and does not inline them. See src/simt/vector/emit/leaves.ts.
+namespace leaves {
+
+__HIPTS_DEVICE unsigned textLength(const char* text, unsigned maxLength) {
+  unsigned length = 0;
+#pragma unroll 1
+  while (length < maxLength && text[length] != 0) length++;
+  return length;
+}
+
+// Both return how many words are left for later packets.
+__HIPTS_DEVICE unsigned writeColumn(Cursor* cursor, unsigned* column, unsigned lanes, unsigned rows) {
+  Cursor at = *cursor;
+#pragma unroll 1
+  for (; rows > 0 && at.wordsLeft > 0; rows--, column += lanes) {
+    const Piece from = at.nextWord();
+    unsigned word = 0;
+    if (isWholeWord(from)) {
+      word = *reinterpret_cast<unsigned*>(from.bytes);
     } else {
 #pragma unroll 1
-      for (unsigned i = 0; i < count; i++) at[i] = static_cast<char>(word >> 8 * i);
+      for (unsigned i = 0; i < from.length; i++) word |= unsigned(static_cast<unsigned char>(from.bytes[i])) << 8 * i;
+    }
+    *column = word;
+  }
+  *cursor = at;
+  return at.wordsLeft;
+}
+
+// A piece with no address discards its bytes.
+__HIPTS_DEVICE unsigned readColumn(Cursor* cursor, const unsigned* column, unsigned lanes, unsigned rows) {
+  Cursor at = *cursor;
+#pragma unroll 1
+  for (; rows > 0 && at.wordsLeft > 0; rows--, column += lanes) {
+    const Piece to = at.nextWord();
+    const unsigned word = *column;
+    if (to.bytes == nullptr) continue;
+    if (isWholeWord(to)) {
+      *reinterpret_cast<unsigned*>(to.bytes) = word;
+    } else {
+#pragma unroll 1
+      for (unsigned i = 0; i < to.length; i++) to.bytes[i] = static_cast<char>(word >> 8 * i);
     }
   }
-};
+  *cursor = at;
+  return at.wordsLeft;
+}
+
+}  // namespace leaves
 
 // A slot, held by `lanes`, which all run its methods together. Word `row` of this lane's payload is `word(row)`.
 template <int Instance>
@@ -91,11 +123,12 @@ struct Slot {
   static __HIPTS_DEVICE unsigned caller() { return channel().firstCaller + launchTag() % tagCount; }
   __HIPTS_DEVICE bool isLeader() const { return __lane_id() == firstLane(lanes); }
   __HIPTS_DEVICE unsigned fromLeader(unsigned value) const { return shuffleWord(lanes, value, firstLane(lanes)); }
-  __HIPTS_DEVICE unsigned* header() const { return channel().headers + index * (headerWords + shortWords); }
+  __HIPTS_DEVICE unsigned* header() const { return channel().headers + index * headerWords; }
   __HIPTS_DEVICE unsigned rows() const { return payloadWords / countLanes(lanes); }
   __HIPTS_DEVICE unsigned& word(unsigned row, bool isShort = false) const {
-    unsigned* payload = isShort ? header() + headerWords : channel().payloads + index * payloadWords;
-    return payload[row * countLanes(lanes) + countLanes(lanes & lanesBelow(__lane_id()))];
+    const unsigned column = countLanes(lanes & lanesBelow(__lane_id()));
+    if (isShort) return channel().shortPayloads[(row * channel().slotCount + index) * HIPTS_WARP_SIZE + column];
+    return channel().payloads[index * payloadWords + row * countLanes(lanes) + column];
   }
 
   __HIPTS_DEVICE void wait(unsigned polls) const {
@@ -146,7 +179,7 @@ struct Slot {
       storeRelaxed(channel().requests + index, ticket);
       if (index >= slotsPerBell) {
         releaseToHost();
-        storeRelaxed(channel().bells + index / slotsPerBell, 1);
+        storeRelaxed<unsigned char>(channel().bells + index / slotsPerBell, 1);
       }
     }
     ticket = fromLeader(ticket);
@@ -174,68 +207,57 @@ struct Slot {
   }
 };
 
-// Sends `words` words from `pieces`, in as many packets as the longest lane's message needs.
+// Sends as many packets as the longest lane's message needs. If one is too long the host is told that, and ends them
+// all.
 template <int Instance>
-__HIPTS_OUTLINED unsigned sendPieces(Slot<Instance> slot, unsigned service, bool waits, const Piece* pieces,
-                                     unsigned words) {
-  Cursor cursor = {pieces, {}};
+__HIPTS_OUTLINED unsigned sendMessage(Slot<Instance> slot, unsigned service, bool waits, Cursor* cursor, bool fits) {
+  const bool allFit = ballot(slot.lanes, !fits) == 0;
   for (;;) {
-#pragma unroll 1
-    for (unsigned row = 0; row < slot.rows() && words > 0; row++, words--) slot.word(row) = cursor.take();
-    const bool more = ballot(slot.lanes, words > 0) != 0;
-    const unsigned ticket = slot.send(service, more ? morePackets : lastPacket, waits || more);
+    const unsigned left = leaves::writeColumn(cursor, &slot.word(0), countLanes(slot.lanes), allFit ? slot.rows() : 0);
+    const bool more = ballot(slot.lanes, left > 0) != 0;
+    const unsigned ticket = slot.send(service,
+                                      !allFit ? oversizePacket
+                                      : more  ? morePackets
+                                              : lastPacket,
+                                      waits || more);
     if (!more) return ticket;
   }
 }
 
 template <int Instance>
-__HIPTS_OUTLINED void receivePieces(Slot<Instance> slot, unsigned service, const Piece* pieces, unsigned words) {
-  Cursor cursor = {pieces, {}};
-  for (;;) {
-#pragma unroll 1
-    for (unsigned row = 0; row < slot.rows() && words > 0; row++, words--) cursor.put(slot.word(row));
-    if (ballot(slot.lanes, words > 0) == 0) return;
+__HIPTS_OUTLINED void receiveMessage(Slot<Instance> slot, unsigned service, Cursor* cursor) {
+  while (ballot(slot.lanes, leaves::readColumn(cursor, &slot.word(0), countLanes(slot.lanes), slot.rows()) > 0) != 0) {
     slot.send(service, nextReply, true);
   }
 }
 
-// What a thread sends: `head`, then the strings and spans that were added. The head holds their lengths.
+// A message or a reply: `head`, then the strings and spans that were added. The head holds their lengths.
 template <unsigned HeadWords, unsigned MaxPieces>
 struct Message {
   unsigned head[HeadWords + 1];
   Piece pieces[MaxPieces + 1];
-  unsigned count = 1, words = HeadWords;
-  unsigned long long bytes = 0;
+  Cursor cursor;
+  unsigned count;
+  unsigned long long bytes;
+
+  // Comes first, unless only the head is used.
+  __HIPTS_DEVICE void open() {
+    cursor = {pieces, {reinterpret_cast<char*>(head), 4 * HeadWords}, HeadWords};
+    count = bytes = 0;
+  }
 
   __HIPTS_DEVICE unsigned add(const void* data, unsigned long long length) {
     pieces[count++] = {static_cast<char*>(const_cast<void*>(data)), unsigned(length)};
-    words += wordsFor(unsigned(length));
+    cursor.wordsLeft += wordsFor(unsigned(length));
     bytes += length;
     return unsigned(length);
   }
 
   __HIPTS_DEVICE unsigned addText(const char* text, unsigned maxLength = maxMessageBytes + 1) {
-    if (text == nullptr) return nullLength;
-    unsigned length = 0;
-#pragma unroll 1
-    while (length < maxLength && text[length] != 0) length++;
-    return add(text, length);
+    return text == nullptr ? nullLength : add(text, leaves::textLength(text, maxLength));
   }
 
-  // If any lane's message is too long, the host is told that instead, and ends them all.
-  template <int Instance>
-  __HIPTS_DEVICE unsigned send(Slot<Instance> slot, unsigned service, bool waits, bool isShort = false) {
-    if constexpr (MaxPieces == 0 && HeadWords <= payloadRows) {
-#pragma unroll
-      for (int row = 0; row < int(HeadWords); row++) slot.word(row, isShort) = head[row];
-      return slot.send(service, isShort ? shortPacket : lastPacket, waits);
-    } else {
-      const bool fits = ballot(slot.lanes, bytes > maxMessageBytes) == 0;
-      if (!fits) head[0] = service;
-      pieces[0] = {reinterpret_cast<char*>(head), fits ? 4 * HeadWords : 4};
-      return sendPieces(slot, fits ? service : oversizeService, waits || !fits, pieces, fits ? words : 1);
-    }
-  }
+  __HIPTS_DEVICE bool fits() const { return bytes <= maxMessageBytes; }
 };
 
 // Makes a use of the channel wait until a template is instantiated.

@@ -158,11 +158,20 @@ struct Hostcall<Service, Waits, Result(Parameters...)> {
 
   // Only lanes that are at this very instruction share a slot, so they agree on the service.
   __HIPTS_DEVICE Result operator()(Parameters... arguments) const {
+    constexpr bool sendsWords = pieces == 0 && words <= payloadRows;
     Message<words, pieces> message;
+    if constexpr (!sendsWords) message.open();
     [[maybe_unused]] unsigned* head = message.head;
     ((Carriage<Parameters>::pack(message, head, arguments), head += Carriage<Parameters>::words), ...);
     const auto slot = Slot<instanceFor<Result>>::claim(activeLanes());
-    const unsigned ticket = message.send(slot, Service, Waits, isShort);
+    unsigned ticket;
+    if constexpr (sendsWords) {
+#pragma unroll
+      for (int row = 0; row < int(words); row++) slot.word(row, isShort) = message.head[row];
+      ticket = slot.send(Service, isShort ? shortPacket : lastPacket, Waits);
+    } else {
+      ticket = sendMessage(slot, Service, Waits, &message.cursor, message.fits());
+    }
 
     Message<Returned::words, piecesBack> reply;
     void* returnedData = nullptr;
@@ -170,13 +179,13 @@ struct Hostcall<Service, Waits, Result(Parameters...)> {
 #pragma unroll
       for (int row = 0; row < int(Returned::words); row++) reply.head[row] = slot.word(row, isShort);
     } else {
+      reply.open();
       if constexpr (Returned::pieces != 0) {
         const unsigned length = slot.word(0);
         if (length != nullLength) reply.add(returnedData = allocate<instanceFor<Result>>(length), length);
       }
       (Carriage<Parameters>::expect(reply, arguments), ...);
-      reply.pieces[0] = {reinterpret_cast<char*>(reply.head), 4 * Returned::words};
-      receivePieces(slot, Service, reply.pieces, reply.words);
+      receiveMessage(slot, Service, &reply.cursor);
     }
     slot.release(ticket);
     return Returned::unpack(reply.head, returnedData);

@@ -48,11 +48,11 @@ __HIPTS_DEVICE unsigned claimBits(const Heap& heap, unsigned from, unsigned to) 
   return 0;
 }
 
+namespace leaves {
+
 // Each request starts where the last one's block would end, so threads that ask at once do not meet. From there it
 // goes once round the heap.
-template <int Instance>
-__HIPTS_OUTLINED void* allocate(size_t bytes) {
-  const Heap& heap = __hipts_heap_v1<Instance>;
+__HIPTS_DEVICE void* allocate(const Heap& heap, size_t bytes) {
   const unsigned total = heap.granuleCount;
   if (bytes / 16 >= total) return nullptr;
   const unsigned length = unsigned((bytes + 15) / 16) + 1;
@@ -75,17 +75,28 @@ __HIPTS_OUTLINED void* allocate(size_t bytes) {
   return nullptr;
 }
 
-template <int Instance>
-__HIPTS_OUTLINED void deallocate(void* pointer) {
-  const Heap& heap = __hipts_heap_v1<Instance>;
-  if (pointer == nullptr) return;
+// Returns false for what is no block of the heap, or has been freed.
+__HIPTS_DEVICE bool deallocate(const Heap& heap, void* pointer) {
   const size_t from = (reinterpret_cast<size_t>(pointer) - reinterpret_cast<size_t>(heap.granules)) / 16 - 1;
-  if (from >= heap.granuleCount || heap.granules[from].y != (blockMark ^ from)) __trap();
+  if (from >= heap.granuleCount || heap.granules[from].y != (blockMark ^ from)) return false;
   const unsigned length = heap.granules[from].x;
   heap.granules[from].y = 0;
   releaseToDevice();
   atomicSub(heap.used, length);
   clearBits(heap, unsigned(from), unsigned(from) + length);
+  return true;
+}
+
+}  // namespace leaves
+
+template <int Instance>
+__HIPTS_OUTLINED void* allocate(size_t bytes) {
+  return leaves::allocate(__hipts_heap_v1<Instance>, bytes);
+}
+
+template <int Instance>
+__HIPTS_OUTLINED void deallocate(void* pointer) {
+  if (pointer != nullptr && !leaves::deallocate(__hipts_heap_v1<Instance>, pointer)) __trap();
 }
 
 }  // namespace __hipts

@@ -70,37 +70,45 @@ __HIPTS_DEVICE void addStrings(Out& message, const char* format, const bool* isP
   }
 }
 
-// As in CUDA, this returns the number of arguments.
-template <class... Values>
-__HIPTS_DEVICE int print(const char* format, Values... values) {
-  constexpr unsigned count = sizeof...(Values), pointers = (0 + ... + IsPointer<Values>::value);
-  if (format == nullptr) return -1;
-  Message<2 + 2 * count, 1 + pointers> message;
-  message.head[0] = count;
-  message.head[1] = message.addText(format);
-  [[maybe_unused]] unsigned* head = message.head;
-  ((head += 2, head[0] = unsigned(promoted(values)), head[1] = unsigned(promoted(values) >> 32)), ...);
-  if constexpr (pointers != 0) {
-    const bool isPointer[] = {IsPointer<Values>::value...};
-    addStrings<count>(message, format, isPointer);
-  }
-  const auto slot = Slot<instanceFor<Values...>>::claim(activeLanes());
-  slot.release(message.send(slot, printService, false));
-  return count;
+template <bool>
+using Promoted = unsigned long long;
+
+namespace leaves {
+
+// Returns whether the message fits.
+template <bool... ArePointers, class Out>
+__HIPTS_DEVICE bool composePrint(Out* message, const char* format, Promoted<ArePointers>... values) {
+  constexpr unsigned count = sizeof...(values);
+  message->open();
+  message->head[0] = count;
+  message->head[1] = message->addText(format);
+  [[maybe_unused]] bool isPointer[count + 1];
+  [[maybe_unused]] unsigned index = 0;
+  ((message->head[2 + 2 * index] = unsigned(values), message->head[3 + 2 * index] = unsigned(values >> 32),
+    isPointer[index++] = ArePointers),
+   ...);
+  if constexpr ((false || ... || ArePointers)) addStrings<count>(*message, format, isPointer);
+  return message->fits();
 }
 
-// A trap would cost a GPU its context, so the thread only ends.
+template <class Out>
+__HIPTS_DEVICE void composeAssertion(Out* message, const char* expression, const char* file, unsigned line,
+                                     const char* function) {
+  constexpr unsigned maxLength = maxMessageBytes / 4;
+  message->open();
+  message->head[0] = message->addText(expression, maxLength);
+  message->head[1] = message->addText(file, maxLength);
+  message->head[2] = message->addText(function, maxLength);
+  message->head[3] = line;
+}
+
+}  // namespace leaves
+
+// Nothing here depends on the message's type, so all of a module's printf and assert share one copy.
 template <int Instance>
-[[noreturn]] __HIPTS_OUTLINED void failAssertion(const char* expression, const char* file, unsigned line,
-                                                 const char* function) {
-  const char* const texts[] = {expression, file, function};
-  Message<4, 3> message;
-  message.head[3] = line;
-#pragma unroll 1
-  for (int i = 0; i < 3; i++) message.head[i] = message.addText(texts[i]);
-  const auto slot = Slot<Instance>::claim(activeLanes());
-  slot.release(message.send(slot, assertService, true));
-  endThread();
+__HIPTS_OUTLINED void post(unsigned service, LaneMask lanes, Cursor* cursor, bool fits) {
+  const auto slot = Slot<Instance>::claim(lanes);
+  slot.release(sendMessage(slot, service, service == assertService, cursor, fits));
 }
 
 }  // namespace __hipts

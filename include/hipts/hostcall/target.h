@@ -5,10 +5,15 @@
 
 namespace __hipts {
 
+// Calls are rare beside the code around them, so one copy serves a module. The CPU device's compiler sees to that
+// itself.
 #if defined(HIPTS_NVIDIA)
-// Calls are rare beside the code around them, so one copy of the exchange serves a module.
 #define __HIPTS_OUTLINED __device__ __noinline__
+#else
+#define __HIPTS_OUTLINED __HIPTS_DEVICE
+#endif
 
+#if defined(HIPTS_NVIDIA)
 __HIPTS_DEVICE LaneMask activeLanes() { return __activemask(); }
 __HIPTS_DEVICE void syncLanes(LaneMask lanes) { __syncwarp(lanes); }
 __HIPTS_DEVICE LaneMask ballot(LaneMask lanes, bool predicate) { return __ballot_sync(lanes, predicate); }
@@ -24,7 +29,10 @@ __HIPTS_DEVICE unsigned loadAcquire(const unsigned* word) {
   asm volatile("ld.acquire.sys.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
   return value;
 }
-__HIPTS_DEVICE void storeRelaxed(unsigned* word, unsigned value) { *static_cast<volatile unsigned*>(word) = value; }
+template <class Word>
+__HIPTS_DEVICE void storeRelaxed(Word* word, Word value) {
+  *static_cast<volatile Word*>(word) = value;
+}
 __HIPTS_DEVICE void releaseToHost() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
 __HIPTS_DEVICE void releaseToDevice() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 __HIPTS_DEVICE void acquireAfterLeader() {}
@@ -33,10 +41,11 @@ __HIPTS_DEVICE void acquireAfterLeader() {}
   __builtin_unreachable();
 }
 #else
-#define __HIPTS_OUTLINED __HIPTS_DEVICE
-
 __HIPTS_DEVICE unsigned loadAcquire(const unsigned* word) { return __atomic_load_n(word, __ATOMIC_ACQUIRE); }
-__HIPTS_DEVICE void storeRelaxed(unsigned* word, unsigned value) { __atomic_store_n(word, value, __ATOMIC_RELAXED); }
+template <class Word>
+__HIPTS_DEVICE void storeRelaxed(Word* word, Word value) {
+  __atomic_store_n(word, value, __ATOMIC_RELAXED);
+}
 __HIPTS_DEVICE void releaseToHost() { __atomic_thread_fence(__ATOMIC_RELEASE); }
 __HIPTS_DEVICE void releaseToDevice() { __atomic_thread_fence(__ATOMIC_RELEASE); }
 __HIPTS_DEVICE void acquireAfterLeader() { __atomic_thread_fence(__ATOMIC_ACQUIRE); }

@@ -26,7 +26,11 @@ export const driverArguments: readonly string[] = [
   ...["--cuda-gpu-arch=sm_80", "--cuda-feature=+ptx80", "-std=c++17", "-O2"],
 ];
 
-export const ownIncludeDirectories = [includeDirectory, join(includeDirectory, "compat")];
+export const ownIncludeDirectories = [
+  includeDirectory,
+  join(includeDirectory, "compat"),
+  join(includeDirectory, "hipts", "cpu", "wrappers"),
+];
 
 /** For `clang -cc1`, on both sides of a program: the kernel language as hipts has it. */
 export function languageArguments(warpSize: number): string[] {

@@ -1,6 +1,6 @@
 // Decides what is inlined, and sets attributes. Inlining lets the vectoriser see which values are the same in all lanes,
 // so a function is kept apart only if it is recursive, calls the host, or would be copied at too great a cost.
-import { CallGraph, isLibraryFunction } from "../call-graph.js";
+import { CallGraph, isLeaf, isLibraryFunction } from "../call-graph.js";
 import {
   barriers,
   calls,
@@ -78,7 +78,7 @@ function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<
       const [code, callees] = [instructionsOf(fn), graph.calleesOf(fn)];
       // A callee that has not been seen yet closes a cycle.
       for (const callee of callees)
-        if (!ownSizes.has(callee) || (isService(callee) && !isService(fn))) kept.add(callee);
+        if (!ownSizes.has(callee) || isLeaf(callee.name) || (isService(callee) && !isService(fn))) kept.add(callee);
       ownSizes.set(fn, code.filter(({ op }) => !/^(alloca|load|store|call|ret|bitcast)$/.test(op)).length);
       const meets =
         code.some((each) => calls(each, [...barriers, ...warpMeetings])) || callees.some((each) => meeting.has(each));

@@ -1,7 +1,9 @@
 // The vector path: a warp is a vector under a mask, and a block is one resumable function over its warps.
 // Both entry points take a kernel with no recursion, and throw `NotInLockStep` if its lanes cannot run together.
+
 import { type Dim3, volume } from "../../base/numbers.js";
 import { printLibrary } from "../abi.js";
+import { isLeaf } from "../call-graph.js";
 import { barriers, calls, warpMeetings, yields } from "../intrinsics.js";
 import { type Instruction, instructionsOf } from "../ir/model.js";
 import type { Kernel } from "../kernel.js";
@@ -42,7 +44,9 @@ export function vectorise(given: Kernel, block: Dim3 | undefined, processor: Pro
     functions.push(emitWarpFunction(part, variant, known, functions));
   }
   const mayYield = has(kernel, (each) => calls(each, yields));
-  return printLibrary(kernel, emitBlockRunner({ variant, warpSize: kernel.warpSize, functions, localBytes, mayYield }));
+  const parts = emitBlockRunner({ variant, warpSize: kernel.warpSize, functions, localBytes, mayYield });
+  const leaves = given.callees.filter(({ name }) => isLeaf(name));
+  return printLibrary(kernel, { ...parts, functions: [...parts.functions, ...leaves] });
 }
 
 function has({ entry, callees }: Kernel, test: (each: Instruction) => boolean): boolean {

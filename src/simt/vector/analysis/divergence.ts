@@ -1,6 +1,8 @@
 // Finds the shape of every value and the schedule of the blocks, each of which depends on the other.
+
 import { type Dim3, volume } from "../../../base/numbers.js";
 import { axisOf } from "../../abi.js";
+import { isLeaf } from "../../call-graph.js";
 import { type Intrinsic, intrinsicOf } from "../../intrinsics.js";
 import { Flow } from "../../ir/flow.js";
 import { type Block, type Instruction, isConstant, isOp, terminatorOf, type Value } from "../../ir/model.js";
@@ -110,6 +112,7 @@ export class Divergence {
     const operands = each.operands.map((operand) => this.shapeOf(operand));
     const intrinsic = intrinsicOf(each);
     if (intrinsic) return this.intrinsic(intrinsic, each, operands);
+    if (isLeaf(each.callee)) return varying;
     if (each.op === "atomicrmw" || each.op === "cmpxchg") return this.solo.has(block) ? uniform(each.type) : varying;
     if (each.op !== "load") return transfer(each, operands, this.variant.lanes);
     const address = operands[0]!;

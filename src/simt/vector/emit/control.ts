@@ -1,4 +1,5 @@
 // Generates one warp's code, block by block as its schedule says. Masks and phis live in variables, which LLVM promotes.
+import { isLeaf } from "../../call-graph.js";
 import { calls, intrinsicOf, isRoutineCall } from "../../intrinsics.js";
 import { usersOf } from "../../ir/edit.js";
 import { type Block, type Instruction, isOp, phisOf, terminatorOf, type Value, zero } from "../../ir/model.js";
@@ -9,6 +10,7 @@ import { suspensionOf } from "../normalise/control.js";
 import { emitArithmetic, emitCall } from "./arithmetic.js";
 import { emitAtomic } from "./atomics.js";
 import { emitIntrinsic } from "./intrinsics.js";
+import { emitLeafCall } from "./leaves.js";
 import { emitAccessGroup } from "./memory.js";
 import type { Warp } from "./warp.js";
 
@@ -106,6 +108,7 @@ export class ControlEmitter {
     const { warp } = this;
     if (each.op === "phi") return this.read(each);
     if (isOp(each, "atomicrmw", "cmpxchg")) return [emitAtomic(warp, each, this.users.has(each)) ?? []].flat();
+    if (isLeaf(each.callee)) return emitLeafCall(warp, each);
     if (calls(each, ["barrierResult"])) return [this.host.barrierResult()];
     if (each === suspensionOf(block)) this.host.suspend(warp, each);
     else if (isRoutineCall(each)) this.host.callRoutine(warp, each);

@@ -1,5 +1,5 @@
 // Brings a kernel and its routines to the form that is analysed and vectorised: scalar values, and no locals.
-import { CallGraph, isLibraryFunction } from "../../call-graph.js";
+import { CallGraph, isLeaf, isLibraryFunction } from "../../call-graph.js";
 import { calls } from "../../intrinsics.js";
 import { cloneFunction, removeDeadCode } from "../../ir/edit.js";
 import { hasEffect, type Kernel } from "../../kernel.js";
@@ -21,7 +21,8 @@ export interface Normalised {
 }
 
 export function normalise(given: Kernel, lanes: number): Normalised {
-  const copies = new Map([given.entry, ...given.callees].map((fn) => [fn.name, cloneFunction(fn)]));
+  const routinesAndEntry = [given.entry, ...given.callees].filter(({ name }) => !isLeaf(name));
+  const copies = new Map(routinesAndEntry.map((fn) => [fn.name, cloneFunction(fn)]));
   const graph = new CallGraph(copies);
   const functions = graph.calleesFirst(copies.get(given.entry.name)!);
   const exiting = graph.leadingTo((each) => calls(each, ["exit"]));
