@@ -100,7 +100,7 @@ static void backOff(Worker* worker, uint64_t roundStart) {
   if (changed || (stalled < 2 * spinTime && !hostNeedsCore)) {
     worker->nextLook = end + most(lookInterval, 8 * (end - now));
   } else {
-    sleepUntilNews(worker, least(stalled / 4, most(MILLISECOND, 32 * (end - roundStart))));
+    sleepUntilNews(worker, least(stalled / 4, most(MILLISECOND, 128 * (end - roundStart))));
   }
 }
 

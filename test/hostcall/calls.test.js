@@ -16,6 +16,7 @@ HIPTS_HOSTCALL(scale, double(hipts::span<const short> factors, hipts::span<unsig
 HIPTS_HOSTCALL(spell, char*(int));
 HIPTS_HOSTCALL(count, hipts::span<float2>(int));
 HIPTS_HOSTCALL(widen, long long(short, double));
+HIPTS_HOSTCALL(measure, int(hipts::span<const char>));
 HIPTS_HOSTCALL(who, int());
 namespace notes { HIPTS_HOSTCALL_NOWAIT(note, void(int thread, int step)); }
 
@@ -58,6 +59,8 @@ __global__ void returned(int* out) {
   free(pairs.data());
 }
 
+__global__ void whole(int* out, const unsigned char* bytes, size_t size) { out[id()] = measure({(const char*)bytes, size}); }
+
 __global__ void wide(long long* out) { out[id()] = widen(-id(), id() + 0.5); }
 
 __global__ void identify(int* out) {
@@ -83,7 +86,7 @@ const batched = (handler) => ({
 });
 const batchedLater = (handler) => ({ batch: later(batched(handler).batch) });
 
-const names = ["twice", "negate", "mix", "reverse", "scale", "spell", "count", "widen", "who", "note"];
+const names = ["twice", "negate", "mix", "reverse", "scale", "spell", "count", "widen", "measure", "who", "note"];
 const defaults = { twice: (item) => 2 * item, negate: (item) => 0 - item };
 
 function load(device, handlers, style = perThread) {
@@ -262,6 +265,13 @@ onEachDevice("hostcalls", (test) => {
       );
       assert.ok(out.every((value, i) => value === 2 * i));
     }
+  });
+
+  test("takes turns among long messages that together are more than it will hold", async (device) => {
+    const module = await load(device, { measure: (bytes) => bytes.length + bytes.at(-1) });
+    const bytes = await device.upload(new Uint8Array(2 ** 20).fill(5));
+    const out = await resultOf(device, module.kernel("whole"), { grid: 9, block: 32 }, "i32", 288, bytes, 2 ** 20);
+    assert.deepEqual(out, range(288).fill(2 ** 20 + 5));
   });
 
   test("holds thousands of threads for one answer", async (device) => {

@@ -230,6 +230,11 @@ onEachDevice("hostcall hazards", (test, id) => {
     assert.equal(stdout.text(), "1\n2\n3\n");
   });
 
+  test("refuses a module built for another version of the protocol", async (device) => {
+    const old = "template <int> __device__ int __hipts_channel_v0; __global__ void old() { __hipts_channel_v0<0>++; }";
+    await assert.rejects(device.compile(old), { kind: "binary", message: /another version/ });
+  });
+
   test("finishes answered work on disposal, and gives up on a handler that never answers", async () => {
     const patient = await openDevice(id);
     const { answer, printing, stdout } = await startWaiting(patient);
