@@ -25,10 +25,10 @@ const severalFiles = {
     extern __device__ int base;
     __device__ int scaled(int);
     __global__ void useOther(int* out) { *out += scaled(base); }
-    int first() { setOwn<<<1, 1>>>(1); add<<<1, 1>>>(&own, 10); useOther<<<1, 1>>>(&own); cudaDeviceSynchronize(); return own; }`,
+    int first() { int value = 100; cudaMemcpyToSymbol(base, &value, 4); setOwn<<<1, 1>>>(1); add<<<1, 1>>>(&own, 10); useOther<<<1, 1>>>(&own); cudaDeviceSynchronize(); return own; }`,
   "src/second.cpp": `#include <hip/hip_runtime.h>
     #include "parts.h"
-    __device__ int base = 100;
+    __device__ int base;
     __device__ int scaled(int value) { return value * SCALE; }
     int second() { hipLaunchKernelGGL(setOwn, 1, 1, 0, 0, 2); add<<<1, 1>>>(&own, 20); hipDeviceSynchronize(); return own; }`,
   "src/plain.c": "int fromC(void) { int new = sizeof 'c'; return new; }",

@@ -60,18 +60,17 @@ async function compileAndLink(
   const sources = sourcesOf(build.request);
   const withKernels = sources.filter(({ language }) => hasKernels(language));
   const [deviceUnits, objects] = [compileAll(build, withKernels, "device"), compileAll(build, sources, "host")];
-  const [host, modules] = await allInOrder([
-    objects.then(async (units) => linkHostCode(build, units, await apiLibrary)),
-    deviceUnits.then((units) => modulesOf(build, options, units)),
-  ]);
+  const linking = objects.then(async (units) => linkHostCode(build, units, await apiLibrary));
+  const planning = deviceUnits.then((units) => modulesOf(build, options, units));
+  // The order of these waits decides which of several errors is shown.
+  await Promise.allSettled([linking, planning]);
+  await objects;
+  const modules = await planning;
   if (modules === undefined) {
-    return compileAndLink(
-      { ...build, request: { ...build.request, linksDeviceCode: true } },
-      options,
-      apiLibrary,
-      warnings,
-    );
+    const request = { ...build.request, linksDeviceCode: true };
+    return compileAndLink({ ...build, request }, options, apiLibrary, warnings);
   }
+  const host = await linking;
   for (const object of await objects) {
     warnings.push(object.warnings);
     if (hasKernels(object.language)) checkLambdas(object, modules.get(moduleKeyOf(build, object))!.description);
@@ -114,9 +113,7 @@ function referToEachOther(units: readonly LinkInput[]): boolean {
 }
 
 /** As `Promise.all`, but a failure is the first in the list, so that the same mistakes always give the same message. */
-async function allInOrder<Promises extends readonly unknown[] | []>(
-  promises: Promises,
-): Promise<{ -readonly [Index in keyof Promises]: Awaited<Promises[Index]> }> {
+async function allInOrder<Value>(promises: readonly Promise<Value>[]): Promise<Value[]> {
   await Promise.allSettled(promises);
   return Promise.all(promises);
 }
