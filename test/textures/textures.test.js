@@ -95,6 +95,13 @@ onEachDevice("textures", (test) => {
     assert.deepEqual([...(await look(device, "image", image, [[2, 1]]))].slice(0, 2), [6, 7]);
   });
 
+  test("can be made over any whole buffer, however small", async (device) => {
+    for (const value of [1, 2, 3, 4]) {
+      const texture = device.createTexture(await device.upload(Float32Array.of(value)));
+      assert.equal((await look(device, "fetch", texture, [[0]]))[0], value);
+    }
+  });
+
   test("read integers, from a field of a struct", async (device) => {
     const array = await filled(device, "i16", [2, 2], { channels: 2 }, Int16Array.of(0, 0, 0, 0, -1, 2, 3, -4));
     const out = device.alloc("i32", 2);
