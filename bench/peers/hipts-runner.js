@@ -1,8 +1,8 @@
 // Runs kernels on a hipts device, through the same few methods as opencl-runner.js.
 import { openDevice } from "hipts";
 
-export async function openRunner(id) {
-  const device = await openDevice(id);
+export async function openRunner(id, options) {
+  const device = await openDevice(id, options);
 
   const upload = (args) => Promise.all(args.map((arg) => (ArrayBuffer.isView(arg) ? device.upload(arg) : arg)));
 

@@ -3,7 +3,7 @@
 
 #include "check.h"
 
-// An access that is not allowed goes here, so that the kernel can go on and harms nothing.
+// An access that is not allowed goes here, so that the kernel can go on: it reads zeros, and harms nothing.
 static _Alignas(4096) uint8_t elsewhere[1 << 20];
 // A thread that makes so many has lost its way, and may never end.
 enum { MOST_INVALID_ACCESSES = 1 << 20 };
@@ -12,16 +12,18 @@ static bool holds(const Object* object, uintptr_t address, uint64_t bytes) {
   return bytes <= object->size && address - object->begin <= object->size - bytes;
 }
 
-static Object* objectAt(BlockCheck* block, uintptr_t address) {
-  Run* run = block->run;
-  if (address - block->shared.begin <= block->shared.size) return partAt(&block->shared, address);
-  Object* object = objectNear(address);
-  if (object) return partAt(object, address);
+static Object* foreignObjectAt(Run* run, uintptr_t address) {
   if (holds(&run->gridScratch, address, 1)) return &run->gridScratch;
   Packet* packet = forbidEscape(run->worker);
-  object = registeredObjectAt(address);
+  Object* object = registeredObjectAt(address);
   allowEscape(run->worker, packet);
   return object;
+}
+
+INLINE Object* objectAt(BlockCheck* block, uintptr_t address) {
+  Object* whole = address - block->shared.begin <= block->shared.size ? &block->shared : objectNear(address);
+  if (!whole) return foreignObjectAt(block->run, address);
+  return whole->partCount ? partAt(whole, address) : whole;
 }
 
 // A pointer belongs to the object of its base. But a base that was loaded may lie outside its own object: just past
@@ -36,18 +38,39 @@ static Object* objectOf(BlockCheck* block, uintptr_t address, uint64_t bytes, Ta
   return other && (!own || holds(other, address, bytes)) ? other : own;
 }
 
-static void* refuse(HiptsThread* thread, Finding finding, const Object* object) {
-  Run* run = blockOf(thread)->run;
-  report(run, finding, object);
-  if (finding.bytes > sizeof elsewhere || ++checkOf(thread)->invalidAccesses > MOST_INVALID_ACCESSES) {
-    escape(run->worker, BAD_ADDRESS);
+typedef struct Access {
+  HiptsThread* thread;
+  uintptr_t address;
+  uint64_t bytes;
+  Tag tag;
+} Access;
+
+static uint64_t alignmentOf(Tag tag) { return UINT64_C(1) << (tag & ALIGNMENT_BITS); }
+
+COLD static void reportAccess(FindingKind kind, Access access, const Object* object) {
+  const Party party = partyOf(access.thread, siteOf(access.tag));
+  const Finding finding = {kind, 1, party, .address = access.address, access.bytes, alignmentOf(access.tag)};
+  report(blockOf(access.thread)->run, finding, object);
+}
+
+COLD static void* refuse(FindingKind kind, Access access, const Object* object) {
+  reportAccess(kind, access, object);
+  if (access.bytes > sizeof elsewhere || ++checkOf(access.thread)->invalidAccesses > MOST_INVALID_ACCESSES) {
+    escape(blockOf(access.thread)->run->worker, BAD_ADDRESS);
   }
-  return elsewhere;
+  return memset(elsewhere, 0, access.bytes);
+}
+
+// Most accesses are to a few bytes that have been written, and then there is nothing to do.
+static bool isWrittenWord(const uint8_t* written, uint64_t bytes) {
+  uint64_t word;
+  memcpy(&word, written, sizeof word);
+  return bytes <= sizeof word && (word ^ 0x0101010101010101) << (64 - 8 * bytes) == 0;
 }
 
 // Returns whether the access reads what nothing wrote. Padding is why a copy may have some such bytes.
 static bool updateWritten(Run* run, uint8_t* written, uint64_t bytes, Tag tag) {
-  if (tag & IS_COPY && !(tag & WRITES)) {
+  if (tag & IS_COPY) {
     const bool isUnwritten = !memchr(written, 1, bytes);
     if (tag & CARRIES && !isUnwritten) run->carried = written;
     return isUnwritten && !(tag & BLIND);
@@ -61,40 +84,57 @@ static bool updateWritten(Run* run, uint8_t* written, uint64_t bytes, Tag tag) {
   return isUnwritten;
 }
 
+static bool isThere(const uint8_t* data, uint64_t value, uint64_t bytes) {
+  uint64_t differing = 0;
+  for (uint64_t i = 0; i < bytes && !differing; i++) differing = data[i] ^ (uint8_t)(value >> 8 * i);
+  return !differing;
+}
+
+// A variable may lie differently on a GPU, so it is enough that either its address or its offset is aligned.
+static bool isMisaligned(uintptr_t address, uint64_t offset, Tag tag) {
+  return (address & (alignmentOf(tag) - 1)) && (offset & (alignmentOf(tag) - 1));
+}
+
+static void* checkLocalAccess(Access access, uintptr_t base, uint64_t local) {
+  const uint64_t size = (uint32_t)local, offset = access.address - base;
+  const bool isInside = access.bytes <= size && offset <= size - access.bytes;
+  if (isInside && !isMisaligned(access.address, offset, access.tag)) return (void*)access.address;
+  const uint64_t origin = blockOf(access.thread)->run->module << 32 | local >> 32;
+  const Object object = {.kind = LOCAL, .begin = base, .size = size, .origin = origin};
+  return refuse(isInside ? MISALIGNED : OUT_OF_BOUNDS, access, &object);
+}
+
 // Returns where the access must go. `local` is 0, or for a base on the stack its size and, above that, its site.
-void* checkAccess(HiptsThread* thread, uintptr_t address, uint64_t bytes, Tag tag, uintptr_t base, uint64_t local) {
+void* checkAccess(HiptsThread* thread, uintptr_t address, uint64_t bytes, Tag tag, uint64_t value, uintptr_t base,
+                  uint64_t local) {
   BlockCheck* block = blockOf(thread);
   Run* run = block->run;
   checkOf(thread)->lastSite = siteOf(tag);
-  if (!(tag & WRITES)) run->carried = NULL;
-  const bool isOnStack = (uintptr_t)run->worker->laneStackTop - base < WORKER_STACK_BYTES;
-  if (bytes == 0 || (isOnStack && !local)) return (void*)address;
+  if (tag & IS_COPY) run->carried = NULL;
+  if (bytes == 0) return (void*)address;
+#define ACCESS ((Access){thread, address, bytes, tag})
+  if (local) return checkLocalAccess(ACCESS, base, local);
+  if ((uintptr_t)run->worker->laneStackTop - base < WORKER_STACK_BYTES) return (void*)address;
 
-  Object onStack;
-  Object* object = local ? &onStack : objectOf(block, address, bytes, tag, base);
-  if (local) {
-    onStack = (Object){.kind = LOCAL, .begin = base, .size = (uint32_t)local, .data = (uint8_t*)base};
-    onStack.origin = run->module << 32 | local >> 32;
-    onStack.freedAt = UINT64_MAX;
+  Object* object = objectOf(block, address, bytes, tag, base);
+  if (!object) return refuse(OUT_OF_BOUNDS, ACCESS, NULL);
+  if (object->freedAt <= run->serial) return refuse(USE_AFTER_FREE, ACCESS, object);
+  const uint64_t offset = address - object->begin;
+  if (!holds(object, address, bytes)) {
+    if (!(tag & BY_WORDS) || bytes > 4 || offset >= object->size) return refuse(OUT_OF_BOUNDS, ACCESS, object);
+    bytes = object->size - offset;
   }
-  const uint64_t offset = object ? address - object->begin : 0;
-  const uint64_t judged =
-      object && tag & BY_WORDS && bytes <= 4 && holds(object, address, 1) ? least(bytes, object->size - offset) : bytes;
-  const uint64_t alignment = UINT64_C(1) << (tag & ALIGNMENT_BITS);
-#define FINDING(kind) ((Finding){kind, 1, partyOf(thread, siteOf(tag)), .address = address, bytes, alignment})
-  if (object && object->freedAt <= run->serial) return refuse(thread, FINDING(USE_AFTER_FREE), object);
-  if (!object || !holds(object, address, judged)) return refuse(thread, FINDING(OUT_OF_BOUNDS), object);
-  // A variable may lie differently on a GPU, so it is given the benefit of the doubt.
-  if (address % alignment && (offset % alignment || object->kind == REGISTERED)) {
-    return refuse(thread, FINDING(MISALIGNED), object);
+  if (isMisaligned(address, object->kind == REGISTERED ? address : offset, tag))
+    return refuse(MISALIGNED, ACCESS, object);
+  uint8_t* written = object->written ? object->written + offset : NULL;
+  if (written && (tag & CARRIES || !isWrittenWord(written, bytes)) && updateWritten(run, written, bytes, tag)) {
+    reportAccess(UNINITIALIZED, ACCESS, object);
   }
-  if (object->written && updateWritten(run, object->written + offset, judged, tag)) {
-    report(run, FINDING(UNINITIALIZED), object);
-  }
-#undef FINDING
-  if (object->kind != LOCAL && object->kind != RUNTIME) {
+#undef ACCESS
+  if (object->kind != RUNTIME) {
     if (tag & (ATOMIC | VOLATILE)) noteSignal(thread, object, address, tag);
-    checkForRaces(thread, object, offset, judged, tag);
+    if (tag & HAS_VALUE && isThere(object->data + offset, value, bytes)) tag |= CHANGES_NOTHING;
+    checkForRaces(thread, object, offset, bytes, tag);
   }
   return object->data + offset;
 }

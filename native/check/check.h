@@ -6,6 +6,10 @@
 
 #include "../cpu/lanes.h"
 
+// The library is built as one unit, so these work across its files.
+#define INLINE __attribute__((always_inline)) static inline
+#define COLD __attribute__((cold, noinline))
+
 // What generated code says of an access. Its site is in the upper 32 bits.
 typedef uint64_t Tag;
 enum {
@@ -13,12 +17,14 @@ enum {
   WRITES = 1 << 4,
   ATOMIC = 1 << 5,
   VOLATILE = 1 << 6,
-  POLLS = 1 << 7,      // A loop repeats it until another thread has written.
-  IS_COPY = 1 << 8,    // Of a struct or an array, in which some bytes may never have been written.
-  CARRIES = 1 << 9,    // Both ends of the copy are checked, the source first.
-  BLIND = 1 << 10,     // It is a plain write, or what it reads need not have been written.
-  BY_WORDS = 1 << 11,  // It may touch the rest of an object's last word.
-  NAMED = 1 << 12,     // Its base is a variable's own address, and not one that was loaded.
+  POLLS = 1 << 7,       // A loop repeats it until another thread has written.
+  IS_COPY = 1 << 8,     // It reads a struct or an array to copy it, in which some bytes may never have been written.
+  CARRIES = 1 << 9,     // Both ends of the copy are checked, the source first.
+  BLIND = 1 << 10,      // It is a plain write, or what it reads need not have been written.
+  BY_WORDS = 1 << 11,   // It may touch the rest of an object's last word.
+  NAMED = 1 << 12,      // Its base is a variable's own address, and not one that was loaded.
+  HAS_VALUE = 1 << 13,  // It stores one number, which comes with it.
+  CHANGES_NOTHING = 1 << 14,  // That number is there already.
 };
 static inline uint32_t siteOf(Tag tag) { return tag >> 32; }
 
@@ -145,7 +151,7 @@ static inline BlockCheck* blockOf(const HiptsThread* thread) { return ((Resident
 static inline ThreadCheck* checkOf(const HiptsThread* thread) { return &blockOf(thread)->threads[thread->rank]; }
 
 // objects.c
-void* reserve(size_t bytes);  // Zeroed. Null when there is none.
+void* reserve(size_t bytes);  // Zeroed, with a word to spare after it. Null when there is none.
 void unreserve(void* memory, size_t bytes);
 Object* createObject(Owner* owner, ObjectKind kind, uint64_t size);
 void releaseObject(Object* object);  // Only on the worker.
@@ -162,7 +168,8 @@ Party partyOf(const HiptsThread* thread, uint32_t site);
 void report(Run* run, Finding finding, const Object* object);
 
 // access.c
-void* checkAccess(HiptsThread* thread, uintptr_t address, uint64_t bytes, Tag tag, uintptr_t base, uint64_t local);
+void* checkAccess(HiptsThread* thread, uintptr_t address, uint64_t bytes, Tag tag, uint64_t value, uintptr_t base,
+                  uint64_t local);
 void* checkedMalloc(HiptsThread* thread, uint64_t bytes, void* heap, uint32_t site);
 void checkedFree(HiptsThread* thread, uintptr_t address, void* heap, uint32_t site);
 
@@ -176,7 +183,7 @@ void learnFact(Run* run, Facts** facts, uint64_t key, uint32_t time);
 void forget(Run* run, Facts** facts);
 
 // races.c
-void checkForRaces(HiptsThread* thread, Object* object, uint64_t offset, uint64_t bytes, Tag tag);
+INLINE void checkForRaces(HiptsThread* thread, Object* object, uint64_t offset, uint64_t bytes, Tag tag);
 size_t recordBytes(const Object* object);
 
 // order.c
@@ -185,6 +192,9 @@ void noteSignal(HiptsThread* thread, const Object* object, uintptr_t address, Ta
 void orderBlock(BlockCheck* block, uint32_t threads);
 void orderLanes(BlockCheck* block, uint32_t firstRank, uint64_t lanes, bool isWholeWarp);
 void forgetAll(Run* run, Knowledge* knowledge);
+static inline bool knowsAnything(const Knowledge* knowledge) {
+  return knowledge->known || knowledge->released[TO_BLOCK] || knowledge->released[TO_DEVICE];
+}
 
 // meetings.c
 void noteMeeting(HiptsThread* thread, uint32_t site, uint32_t firstSitePast, uint32_t endSitePast);

@@ -11,6 +11,7 @@
 #include "check.h"
 
 enum { SLOT_BYTES = 64 << 10, SLOT_COUNT = 1 << 24, REMEMBERED_OBJECTS = 1 << 16, MAPPED_FROM = 256 << 10 };
+enum { SPARE_BYTES = sizeof(uint64_t) };
 static const int anonymous = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 static struct {
@@ -31,11 +32,11 @@ static struct {
 
 void* reserve(size_t bytes) {
   if (bytes < MAPPED_FROM) {
-    const size_t padded = divideUp(bytes + 1, 64) * 64;
+    const size_t padded = divideUp(bytes + SPARE_BYTES, 64) * 64;
     void* memory = aligned_alloc(64, padded);
     return memory ? memset(memory, 0, padded) : NULL;
   }
-  void* memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, anonymous, -1, 0);
+  void* memory = mmap(NULL, bytes + SPARE_BYTES, PROT_READ | PROT_WRITE, anonymous, -1, 0);
   return memory == MAP_FAILED ? NULL : memory;
 }
 
@@ -43,7 +44,7 @@ void unreserve(void* memory, size_t bytes) {
   if (bytes < MAPPED_FROM) {
     free(memory);
   } else if (memory) {
-    munmap(memory, bytes);
+    munmap(memory, bytes + SPARE_BYTES);
   }
 }
 

@@ -47,6 +47,7 @@ void noteSignal(HiptsThread* thread, const Object* object, uintptr_t address, Ta
   BlockCheck* block = blockOf(thread);
   Run* run = block->run;
   Knowledge* own = &checkOf(thread)->knowledge;
+  if (!run->signals && !knowsAnything(own) && !knowsAnything(&block->knowledge)) return;
   const bool reads = !(tag & WRITES) || !(tag & BLIND);
   for (Scope scope = 0; scope < SCOPES; scope++) {
     const Signal key = {address, scope == TO_BLOCK || object->kind == SHARED ? block->index + 1 : 0, NULL};
@@ -73,6 +74,7 @@ void forgetAll(Run* run, Knowledge* knowledge) {
 void orderBlock(BlockCheck* block, uint32_t threads) {
   block->barrierTime = ++block->time;
   for (ThreadCheck* each = block->threads; each < block->threads + threads; each++) {
+    if (!knowsAnything(&each->knowledge)) continue;
     share(block->run, &block->knowledge, &each->knowledge);
     forgetAll(block->run, &each->knowledge);
   }

@@ -12,7 +12,7 @@ static Record* recordOf(const Object* object, int which, uint64_t cell) {
 }
 
 // Cells are as wide as the accesses so far allow, so that no two accesses to different bytes ever share one.
-static void fitCells(Run* run, Object* object, unsigned shift, bool keepsRecords) {
+COLD static void fitCells(Run* run, Object* object, unsigned shift, bool keepsRecords) {
   Packet* packet = forbidEscape(run->worker);
   Object finer = {.size = object->size, .cellShift = shift};
   if (!(finer.records = reserve(recordBytes(&finer)))) escape(run->worker, NO_MEMORY);
@@ -29,24 +29,24 @@ static void fitCells(Run* run, Object* object, unsigned shift, bool keepsRecords
   allowEscape(run->worker, packet);
 }
 
+static bool isKnownOver(const Facts* facts, const Record* record, uint32_t index, uint32_t warpSize) {
+  return record->time < timeKnown(facts, blockKey(index)) ||
+         record->time < timeKnown(facts, warpKey(index, record->rank / warpSize)) ||
+         record->time < timeKnown(facts, threadKey(index, record->rank));
+}
+
 // Whether the recorded access cannot race with one that the thread makes now.
-static bool isOver(const Record* record, const HiptsThread* thread, const Object* object) {
+INLINE bool isOver(const Record* record, const HiptsThread* thread, const Object* object) {
   const BlockCheck* block = blockOf(thread);
   const uint32_t index = record->block - (uint32_t)block->run->firstBlock;
-  if (!record->block || index >= block->run->blockCount) return true;
-  if (index == block->index) {
-    if (record->rank == thread->rank || record->time < block->barrierTime) return true;
-  } else if (object->kind == SHARED) {
+  if (index >= block->run->blockCount) return true;
+  if (index == block->index ? record->time < block->barrierTime || record->rank == thread->rank
+                            : object->kind == SHARED) {
     return true;
   }
-  const Facts* const sets[] = {checkOf(thread)->knowledge.known, block->knowledge.known};
-  for (int i = 0; i < 2; i++) {
-    if (!sets[i]) continue;
-    if (record->time < timeKnown(sets[i], blockKey(index))) return true;
-    if (record->time < timeKnown(sets[i], warpKey(index, record->rank / block->run->kernel.warpSize))) return true;
-    if (record->time < timeKnown(sets[i], threadKey(index, record->rank))) return true;
-  }
-  return false;
+  const Facts *own = checkOf(thread)->knowledge.known, *common = block->knowledge.known;
+  const uint32_t warpSize = block->run->kernel.warpSize;
+  return (own && isKnownOver(own, record, index, warpSize)) || (common && isKnownOver(common, record, index, warpSize));
 }
 
 // Volatile accesses are relaxed atomics to a GPU. But in shared memory, where no loop waits on them, they are nearly
@@ -59,10 +59,15 @@ static Strength strengthOf(Tag tag, const Object* object) {
 static bool mayOverlap(Strength a, Strength b) { return a != PLAIN && b != PLAIN && (a == STRONG || b == STRONG); }
 
 // Updates the cell, and returns an access that races with `now`, or an empty record.
-static Record visitCell(const HiptsThread* thread, const Object* object, uint64_t cell, Record now, bool writes) {
+INLINE Record visitCell(const HiptsThread* thread, const Object* object, uint64_t cell, Record now, Tag tag) {
   Record race = {0};
   Record* write = recordOf(object, 0, cell);
   if (!isOver(write, thread, object)) {
+    // Threads that write one value, as to a flag, give the same result in any order.
+    if (tag & CHANGES_NOTHING) {
+      *write = now;
+      return race;
+    }
     if (!mayOverlap(write->strength, now.strength)) {
       race = *write;
     } else if (now.strength == STRONG) {
@@ -70,7 +75,7 @@ static Record visitCell(const HiptsThread* thread, const Object* object, uint64_
       write->block = 0;
     }
   }
-  if (!writes) {
+  if (!(tag & WRITES)) {
     // The earliest read that is not over is the likeliest to race with a later write, so it stays.
     Record* first = recordOf(object, 1, cell);
     *(isOver(first, thread, object) ? first : recordOf(object, 2, cell)) = now;
@@ -86,7 +91,14 @@ static Record visitCell(const HiptsThread* thread, const Object* object, uint64_
   return race;
 }
 
-void checkForRaces(HiptsThread* thread, Object* object, uint64_t offset, uint64_t bytes, Tag tag) {
+COLD static void reportRace(const HiptsThread* thread, const Object* object, uint64_t offset, uint64_t bytes,
+                            uint32_t site, Record earlier) {
+  Run* run = blockOf(thread)->run;
+  const Party other = {earlier.site, (uint32_t)(earlier.block - run->firstBlock), earlier.rank};
+  report(run, (Finding){RACE, 1, partyOf(thread, site), other, .address = object->begin + offset, bytes}, object);
+}
+
+INLINE void checkForRaces(HiptsThread* thread, Object* object, uint64_t offset, uint64_t bytes, Tag tag) {
   const BlockCheck* block = blockOf(thread);
   Run* run = block->run;
   const unsigned shift = __builtin_ctzll(offset | bytes | 1 << WIDEST_CELL_SHIFT);
@@ -97,11 +109,8 @@ void checkForRaces(HiptsThread* thread, Object* object, uint64_t offset, uint64_
   const Record now = {block->number, block->time, thread->rank, strengthOf(tag, object), siteOf(tag)};
   Record race = {0};
   for (uint64_t cell = offset >> object->cellShift; cell << object->cellShift < offset + bytes; cell++) {
-    const Record found = visitCell(thread, object, cell, now, tag & WRITES);
+    const Record found = visitCell(thread, object, cell, now, tag);
     if (!race.block) race = found;
   }
-  if (!race.block) return;
-  const Party other = {race.site, (uint32_t)(race.block - run->firstBlock), race.rank};
-  const Party party = partyOf(thread, siteOf(tag));
-  report(run, (Finding){RACE, 1, party, other, .address = object->begin + offset, .bytes = bytes}, object);
+  if (race.block) reportRace(thread, object, offset, bytes, siteOf(tag), race);
 }

@@ -96,7 +96,7 @@ void onWarpTurn(const Resident* resident, uint32_t* warp) {
 static void startRun(Run* run, Worker* worker, const HiptsLaunch* launch) {
   run->worker = worker;
   run->blockCount = volume(launch->gridSize);
-  // No block's number may be 0 in its low half.
+  // No block's number may be 0 in its low half, which marks an empty record.
   if ((uint32_t)nextBlock + run->blockCount > UINT32_MAX) nextBlock = (nextBlock | UINT32_MAX) + 2;
   run->firstBlock = nextBlock;
   nextBlock += run->blockCount;
@@ -161,7 +161,7 @@ void onBlockEnd(Resident* resident) {
   memcpy(resident->block.index, block->unshuffledIndex, sizeof block->unshuffledIndex);
   forgetAll(run, &block->knowledge);
   for (ThreadCheck* each = block->threads; each < block->threads + resident->lanes->count; each++) {
-    forgetAll(run, &each->knowledge);
+    if (knowsAnything(&each->knowledge)) forgetAll(run, &each->knowledge);
     *each = (ThreadCheck){0};
   }
   block->nextSpare = run->spares;

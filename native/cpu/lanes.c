@@ -22,23 +22,24 @@ static void reserveSaved(Lane* lane, size_t bytes) {
   allowEscape(worker, packet);
 }
 
-__attribute__((noinline)) static _Noreturn void saveAndLeave(Lane* lane) {
+__attribute__((noinline)) static void saveStack(Lane* lane) {
   const char* bottom = __builtin_frame_address(0);
   const size_t bytes = lane->block->worker->laneStackTop - bottom;
   if (bytes > lane->savedCapacity) reserveSaved(lane, bytes);
   memcpy(lane->saved, bottom, lane->savedBytes = bytes);
-  _longjmp(lane->block->scheduler, 1);
 }
 
 static uint64_t stop(HiptsThread* thread, State state, uint64_t mask, uint32_t value) {
   Lane* lane = (Lane*)thread;
-  jmp_buf context;
+  Context context;
   lane->state = state;
   lane->mask = mask;
   lane->value = value;
   lane->context = &context;
-  if (!_setjmp(context)) saveAndLeave(lane);
-  return lane->result;
+  if (SAVE_CONTEXT(context)) return lane->result;
+  // Leaving from here, the processor expects the next return to be from here too, as the next lane's is.
+  saveStack(lane);
+  RESUME(lane->block->scheduler);
 }
 
 static uint32_t barrier(HiptsThread* thread, uint32_t predicate) { return stop(thread, AT_BARRIER, 0, predicate); }
@@ -63,7 +64,7 @@ static _Noreturn void end(HiptsThread* thread) {
   Lane* lane = (Lane*)thread;
   lane->state = ENDED;
   lane->savedBytes = 0;
-  _longjmp(lane->block->scheduler, 1);
+  RESUME(lane->block->scheduler);
 }
 
 static const HiptsLaneServices services = {.barrier = barrier,
@@ -87,10 +88,10 @@ __attribute__((noinline)) static _Noreturn void start(Lane* lane) {
 }
 
 static void runUntilStopped(Lane* lane) {
-  if (_setjmp(lane->block->scheduler)) return;
+  if (SAVE_CONTEXT(lane->block->scheduler)) return;
   if (lane->state == NEW) start(lane);
   memcpy(lane->block->worker->laneStackTop - lane->savedBytes, lane->saved, lane->savedBytes);
-  _longjmp(*lane->context, 1);
+  RESUME(*lane->context);
 }
 
 static void completeExchange(Lane* warp, uint64_t group) {

@@ -3,6 +3,17 @@
 
 #include "pool.h"
 
+// The C library's jumps save more than a fibre needs, and look for clean-up handlers on the way.
+#if defined(__x86_64__)
+typedef void* Context[5];
+#define SAVE_CONTEXT(context) __builtin_setjmp(context)
+#define RESUME(context) __builtin_longjmp(context, 1)
+#else
+typedef jmp_buf Context;
+#define SAVE_CONTEXT(context) _setjmp(context)
+#define RESUME(context) _longjmp(context, 1)
+#endif
+
 typedef enum { NEW, READY, YIELDED, AT_BARRIER, AT_SHUFFLE, AT_BALLOT, AT_SITE, ENDED } State;
 
 typedef struct Lane {
@@ -11,7 +22,7 @@ typedef struct Lane {
   State state;
   uint32_t value, source;
   uint64_t mask, result;
-  jmp_buf* context;  // In the saved stack.
+  Context* context;  // In the saved stack.
   char* saved;
   uint32_t savedBytes, savedCapacity;
 } Lane;
@@ -19,7 +30,7 @@ typedef struct Lane {
 struct Lanes {
   Worker* worker;
   const HiptsKernel* kernel;
-  jmp_buf scheduler;
+  Context scheduler;
   bool busy;
   uint32_t count, capacity;
   Lane lanes[];

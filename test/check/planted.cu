@@ -252,13 +252,6 @@ __global__ void sharedCounter(bool bug, int* out) {
   out[threadIdx.x] = count;
 }
 
-__global__ void sameValue(bool bug, int* out) {
-  __shared__ int limit;
-  if (bug || threadIdx.x == 0) limit = out[255];  // finds race
-  __syncthreads();
-  out[threadIdx.x] = limit;
-}
-
 __global__ void raceInBlock(bool bug, int* out) {
   out[threadIdx.x] = threadIdx.x;  // finds race
   if (!bug) __syncthreads();
@@ -369,7 +362,6 @@ static const struct {
     KERNEL(missingWarpSync, 1, 32),
     KERNEL(volatileReduction, 1, 32),
     KERNEL(sharedCounter, 1, 64),
-    KERNEL(sameValue, 1, 64),
     KERNEL(raceInBlock, 1, 64),
     KERNEL(raceBetweenBlocks, 2, 32),
     KERNEL(lockWithoutFence, 4, 1),

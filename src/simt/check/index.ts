@@ -8,7 +8,7 @@ import { chooseInlining } from "../prepare/inlining.js";
 import { managedSuffix } from "../prepare/variables.js";
 import { SimtProgram } from "../program.js";
 import { declaredVariables, locateLocals } from "./declarations.js";
-import { interceptHeap } from "./heap.js";
+import { interceptHeap, labelLibraryParts } from "./library.js";
 import { lowerChecked } from "./lower.js";
 import { markFunction, SiteTable } from "./mark.js";
 import type { Site } from "./marks.js";
@@ -40,6 +40,7 @@ export const inlinerArguments: readonly string[] = [
 export function prepareForInlining(source: string, warpSize: number): string {
   const module = parseModule(locateLocals(source));
   interceptHeap(module);
+  labelLibraryParts(module);
   return prepareModule(module, warpSize);
 }
 

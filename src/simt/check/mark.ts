@@ -12,8 +12,9 @@ import type { Builder } from "../ir/builder.js";
 import { rewrite, usersOf } from "../ir/edit.js";
 import { Flow, type Loop } from "../ir/flow.js";
 import { type Instruction, type IrFunction, int, refusal, type SourceLocation, type Value } from "../ir/model.js";
-import { i32, i64, pointer, storeSize, voidType } from "../ir/types.js";
+import { i32, i64, intType, isScalar, pointer, storeSize, voidType } from "../ir/types.js";
 import { accessedAddress, rootsOf } from "../kernel.js";
+import { isIn } from "./library.js";
 import {
   fenceScopes,
   accessFlags as flags,
@@ -38,13 +39,6 @@ export class SiteTable {
     const frames = own.filter(({ column }, index) => index === 0 || column > 0);
     const points = frames.map(({ file, line, column }) => ({ file, line, column }));
     return this.sites.push({ action, frames: points, ...rest }) - 1;
-  }
-
-  /** Whether the instruction belongs to the part of the library whose path begins with `part`. */
-  isIn(part: string, { location }: Instruction): boolean {
-    return framesOf(location).some(
-      ({ file }) => file.startsWith(this.library) && file.includes(`/${part}`, this.library.length),
-    );
   }
 }
 
@@ -95,7 +89,11 @@ class Marker {
     if (intrinsic === "checkMalloc" || intrinsic === "checkFree") {
       each.operands[2] = int(i32, this.table.add(intrinsic === "checkFree" ? "free" : "malloc", each.location));
     }
-    if (/^(release|acq_rel|seq_cst)$/.test(each.ordering ?? "") && each.op !== "load" && !this.isChannel(each)) {
+    if (
+      /^(release|acq_rel|seq_cst)$/.test(each.ordering ?? "") &&
+      each.op !== "load" &&
+      !isIn("<channel>", each.location)
+    ) {
       const scope = each.flags.includes("singlethread") ? fenceScopes.block : fenceScopes.device;
       builder.call(intrinsics.checkFence, voidType, int(i32, scope));
     }
@@ -104,12 +102,10 @@ class Marker {
     else if (llvmIntrinsicOf(each)?.startsWith("mem")) this.markCopy(each, builder);
   }
 
-  private isChannel(each: Instruction): boolean {
-    return this.table.isIn("hostcall/", each);
-  }
-
   private markMeeting(each: Instruction, builder: Builder): void {
-    const site = this.isChannel(each) ? 0 : this.table.add(calls(each, barriers) ? "barrier" : "warp", each.location);
+    const site = isIn("<channel>", each.location)
+      ? 0
+      : this.table.add(calls(each, barriers) ? "barrier" : "warp", each.location);
     const mark = builder.call(intrinsics.checkMeeting, voidType, int(i32, site), int(i32, 0), int(i32, 0));
     this.meetings.push({ mark, site, loop: this.outermostLoopOf(each) });
   }
@@ -122,14 +118,14 @@ class Marker {
     this.markOperand(each, op === "store" ? 1 : 0, int(i64, storeSize(value.type)), traits, builder);
   }
 
-  /** clang sets a bit-field by loading its word, masking, merging and storing it back. */
+  /** clang sets a bit-field by loading its word, masking, merging unless the value is 0, and storing it back. */
   private setsBitField(load: Instruction): boolean {
     const onlyUser = (value: Value | undefined, op: string): Instruction | undefined => {
       const users = (value && this.users.get(value)) ?? [];
       return users.length === 1 && users[0]!.op === op ? users[0] : undefined;
     };
     const masked = onlyUser(load, "and");
-    const store = onlyUser(onlyUser(masked, "or"), "store");
+    const store = onlyUser(onlyUser(masked, "or") ?? masked, "store");
     return (
       masked?.operands[1]?.kind === "int" && store !== undefined && isSameAddress(store.operands[1]!, load.operands[0]!)
     );
@@ -155,13 +151,31 @@ class Marker {
       each.op === "atomicrmw" || each.op === "cmpxchg" ? "atomic" : traits & flags.writes ? "write" : "read";
     const site = this.table.add(action, each.location, size.kind === "int" ? { bytes: Number(size.value) } : {});
     // The channel sends structs with their padding, and the sampler reads whole words around a texel.
-    const isSampler = this.table.isIn("cpu/texture", each);
-    const lenience = (isSampler ? flags.byWords : 0) | (isSampler || this.isChannel(each) ? flags.blind : 0);
+    const isSampler = isIn("<sampler>", each.location);
+    const lenience =
+      (isSampler ? flags.byWords : 0) | (isSampler || isIn("<channel>", each.location) ? flags.blind : 0);
     const all =
       traits | lenience | (each.flags.includes("volatile") ? flags.volatile : 0) | Math.log2(each.alignment ?? 1);
-    const tag = int(i64, (BigInt(site) << 32n) | BigInt(all));
-    each.operands[index] = builder.call(intrinsics.checkAccess, pointer, each.operands[index]!, size, tag);
+    const value = each.op === "store" ? asWord(each.operands[0]!, builder) : undefined;
+    const tag = int(i64, (BigInt(site) << 32n) | BigInt(all | (value ? flags.hasValue : 0)));
+    each.operands[index] = builder.call(
+      intrinsics.checkAccess,
+      pointer,
+      each.operands[index]!,
+      size,
+      tag,
+      value ?? int(i64, 0),
+    );
   }
+}
+
+/** The bits of a number or pointer that fits a word. */
+function asWord(value: Value, builder: Builder): Value | undefined {
+  const { type } = value;
+  if (type === pointer) return builder.cast("ptrtoint", value, i64);
+  return isScalar(type) && type.bits <= 64
+    ? builder.resize(builder.bitcast(value, intType(type.bits)), i64)
+    : undefined;
 }
 
 function isSameAddress(a: Value, b: Value): boolean {

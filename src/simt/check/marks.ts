@@ -14,6 +14,7 @@ export const accessFlags = {
   blind: 1 << 10,
   byWords: 1 << 11,
   named: 1 << 12,
+  hasValue: 1 << 13,
 } as const;
 
 export const fenceScopes = { block: 0, device: 1 } as const;
@@ -45,7 +46,7 @@ export function isLibraryFile(file: string, library: string): boolean {
   return file.startsWith(library) || /^\/usr\/include\/|\/(include\/c\+\+|lib\/clang)\//.test(file);
 }
 
-/** A mark returns the address that the access after it must use. Its operands are the address, the size and the tag. */
+/** A mark returns the address that the access after it must use. Its operands are the address, the size, the tag and the value stored. */
 export function isAccessMark(value: Value): boolean {
   return intrinsicOf(value) === "checkAccess";
 }

@@ -1,0 +1,34 @@
+// The parts of the device library that the checker treats apart, known by their symbols before they are inlined.
+import { intrinsics } from "../intrinsics.js";
+import { addressOf, type IrModule, instructionsOf, int, type SourceLocation } from "../ir/model.js";
+import { i32 } from "../ir/types.js";
+
+/** Sends `malloc` and `free` to the shadow runtime, with the heap's description, for its limit, and room for a site. */
+export function interceptHeap(module: IrModule): void {
+  const heap = [...module.variables.keys()].find((name) => name.includes("__hipts_heap_v"));
+  for (const each of heap === undefined ? [] : [...module.functions.values()].flatMap(instructionsOf)) {
+    const name = /^_ZN7__hipts\d+(allocate|deallocate)I/.exec(each.callee ?? "")?.[1];
+    if (name === undefined) continue;
+    each.callee = name === "allocate" ? intrinsics.checkMalloc : intrinsics.checkFree;
+    each.operands.push(addressOf(heap!), int(i32, 0));
+  }
+}
+
+const parts = {
+  "<channel>": /^_ZNK?7__hipts.*(4Slot|6Cursor|7Message)/,
+  "<sampler>": /^_ZN7__hipts7texture11readChannel/,
+} as const;
+
+/** Gives each part's code a file of its own, by which it can be told once it is inlined. */
+export function labelLibraryParts(module: IrModule): void {
+  for (const [file, symbols] of Object.entries(parts)) {
+    for (const fn of module.functions.values()) {
+      if (fn.blocks.length === 0 || !symbols.test(fn.name)) continue;
+      for (const each of [fn, ...instructionsOf(fn)]) each.location = { file, line: 0, column: 0 };
+    }
+  }
+}
+
+export function isIn(part: keyof typeof parts, location: SourceLocation | undefined): boolean {
+  return location !== undefined && (location.file === part || isIn(part, location.inlinedAt));
+}
