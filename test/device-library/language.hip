@@ -59,7 +59,10 @@ __device__ int sumOfIndices(std::index_sequence<Indices...>) {
 #ifndef HIPTS_AMD
 // A program's own operators and atomics take the place of the built-in ones.
 __device__ float2 operator*(float2 a, float2 b) { return make_float2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
-__device__ float2 operator+(float2 a, float b) { return make_float2(a.x + b, a.y); }
+template <class Pair, std::enable_if_t<std::is_same_v<Pair, float2>, int> = 0>
+__device__ Pair operator+(const Pair& a, const decltype(Pair::x)& b) {
+  return {a.x + b, a.y};
+}
 __device__ float atomicMax(float*, float) { return 42; }
 #endif
 

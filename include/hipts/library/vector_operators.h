@@ -48,6 +48,13 @@ using ScalarOf = typename VectorTraits<Vector>::Scalar;
 template <class Left, class Right = Left>
 using SameVector = typename EnableIf<IsSame<Left, Right>::value, typename VectorTraits<Left>::Self>::type;
 
+// A scalar beside a vector. Taking it costs a conversion, so a program's own templates win too.
+template <class Scalar>
+struct Operand {
+  Scalar value;
+  __HIPTS_ANYWHERE Operand(Scalar scalar) : value(scalar) {}
+};
+
 template <int Length>
 struct Elements;
 #define __HIPTS_ELEMENTS(length, ...)                                                       \
@@ -72,26 +79,26 @@ __HIPTS_ELEMENTS(4, apply(a.x, b.x), apply(a.y, b.y), apply(a.z, b.z), apply(a.w
         return (void)p, (void)q, expression;                                                                    \
       })
 
-#define __HIPTS_VECTOR_OPERATOR(op)                                                                    \
-  template <class Vector, class Other>                                                                 \
-  __HIPTS_ANYWHERE __hipts::SameVector<Vector, Other> operator op(const Vector & a, const Other & b) { \
-    return __HIPTS_ZIP(a, b, p op q);                                                                  \
-  }                                                                                                    \
-  template <class Vector>                                                                              \
-  __HIPTS_ANYWHERE Vector operator op(const Vector& a, __hipts::ScalarOf<Vector> b) {                  \
-    return __HIPTS_ZIP(a, a, p op b);                                                                  \
-  }                                                                                                    \
-  template <class Vector>                                                                              \
-  __HIPTS_ANYWHERE Vector operator op(__hipts::ScalarOf<Vector> a, const Vector& b) {                  \
-    return __HIPTS_ZIP(b, b, a op q);                                                                  \
-  }                                                                                                    \
-  template <class Vector, class Other>                                                                 \
-  __HIPTS_ANYWHERE __hipts::SameVector<Vector, Other>& operator op##=(Vector & a, const Other & b) {   \
-    return a = a op b;                                                                                 \
-  }                                                                                                    \
-  template <class Vector>                                                                              \
-  __HIPTS_ANYWHERE Vector& operator op##=(Vector & a, __hipts::ScalarOf<Vector> b) {                   \
-    return a = a op b;                                                                                 \
+#define __HIPTS_VECTOR_OPERATOR(op)                                                                     \
+  template <class Vector, class Other>                                                                  \
+  __HIPTS_ANYWHERE __hipts::SameVector<Vector, Other> operator op(const Vector & a, const Other & b) {  \
+    return __HIPTS_ZIP(a, b, p op q);                                                                   \
+  }                                                                                                     \
+  template <class Vector>                                                                               \
+  __HIPTS_ANYWHERE Vector operator op(const Vector& a, __hipts::Operand<__hipts::ScalarOf<Vector>> b) { \
+    return __HIPTS_ZIP(a, a, p op b.value);                                                             \
+  }                                                                                                     \
+  template <class Vector>                                                                               \
+  __HIPTS_ANYWHERE Vector operator op(__hipts::Operand<__hipts::ScalarOf<Vector>> a, const Vector& b) { \
+    return __HIPTS_ZIP(b, b, a.value op q);                                                             \
+  }                                                                                                     \
+  template <class Vector, class Other>                                                                  \
+  __HIPTS_ANYWHERE __hipts::SameVector<Vector, Other>& operator op##=(Vector & a, const Other & b) {    \
+    return a = a op b;                                                                                  \
+  }                                                                                                     \
+  template <class Vector>                                                                               \
+  __HIPTS_ANYWHERE Vector& operator op##=(Vector & a, __hipts::Operand<__hipts::ScalarOf<Vector>> b) {  \
+    return a = a op b.value;                                                                            \
   }
 __HIPTS_VECTOR_OPERATOR(+)
 __HIPTS_VECTOR_OPERATOR(-)
