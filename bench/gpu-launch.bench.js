@@ -85,7 +85,7 @@ const table = [
   ["burst of 10,000, three kernels", "burst", "burst", [10_000, 3, 3], faster(1, "C++")],
   ["flushed after every launch", "unbatched", "burst", [300, 31, 1]],
   ["launch and await", "burst", "burst", [1, 2001, 1], within(1.2, "C++")],
-  ["node of a replayed graph of 100", "replay", "replay", [100, 11, 10], within(1.1, "C++")],
+  ["node of a graph of 100, 100 replays", "replay", "replay", [100, 11, 100], within(1.1, "C++")],
 ];
 
 export async function* rows(wanted) {
