@@ -65,7 +65,7 @@ export interface BackendDevice {
   /** Set on a device that checks its kernels. The host cannot touch the device memory that this allocates. */
   readonly checker?: Checker;
 
-  /** Memory aligned to 256 bytes or more, with any contents; 0 when there is none left. */
+  /** Memory aligned to 256 bytes or more, zeroed if the device is the host; 0 when there is none left. */
   allocate(kind: MemoryKind, bytes: number): number;
   /** May block. */
   free(kind: MemoryKind, address: number, bytes: number): void;

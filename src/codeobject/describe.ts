@@ -52,14 +52,23 @@ export function describeModule(
     return { name, symbol, parameters, argumentBytes: last ? last.offset + last.type.size : 0 };
   });
 
-  const globals = symbols.variables.flatMap(({ symbol, size }): GlobalVariable[] => {
+  const bySymbol = new Map(symbols.variables.map((variable) => [variable.symbol, variable]));
+  const globals = symbols.variables.flatMap(({ symbol }): GlobalVariable[] => {
     const name = demangledName(symbol);
     if (name === undefined || compilersVariable.test(name) || builtinVariables.includes(name)) return [];
-    const entry = debug?.variableType(symbol);
+    // On AMD a managed variable's own symbol is a pointer, which the runtime follows when asked for its address.
+    const { symbol: storage, size } = bySymbol.get(`${symbol}.managed`) ?? bySymbol.get(symbol)!;
+    const entry = debug?.variableType(storage) ?? debug?.variableType(symbol);
     const type = entry && types.map(entry);
-    return [{ name, symbol, type: type && type.size === (size ?? type.size) ? type : opaqueType(size ?? 0) }];
+    const isKnown = type !== undefined && type.size === (size ?? type.size);
+    return [{ name, symbol, type: isKnown ? type : opaqueType(size ?? 0), isConst: isConstObject(entry) }];
   });
   return { kernels, globals, instances, structs: types.structs };
+}
+
+function isConstObject(type: DebugEntry | undefined): boolean {
+  const { entry, isConst } = resolve(type);
+  return isConst || (entry?.tag === "array" && isConstObject(entry.type));
 }
 
 /** How a struct is aligned as an argument is the one sure sign that it is packed. */

@@ -94,6 +94,8 @@ export interface GlobalVariable {
   readonly name: string;
   readonly symbol: string;
   readonly type: ValueType;
+  /** Its value may have been folded into the code, and a compiler may or may not keep the variable. */
+  readonly isConst: boolean;
 }
 
 export interface ModuleDescription {

@@ -9,6 +9,9 @@ const nvrtcMessage = /^(.+?)\((\d+)\): (?:catastrophic )?(error|warning|note)(?:
 const nvrtcInstantiation = /^\s+(?:detected during )?(instantiation of .*) at line (\d+)(?: of (.+?))?\s*$/;
 const systemHeader = /^\/usr\/(bin\/\.\.\/)?(include|lib)|hiprtc_runtime\.h$|__nv_nvrtc_builtin_header\.h$/;
 const crashReport = /^PLEASE submit a bug report|error: .* failed due to signal/m;
+/** Only a whole program has the runtime's functions declared. */
+const hostCodeError =
+  /^(?=.*\bunde(clared|fined)\b).*\b(cuda|hip)(Malloc|Memcpy|Free|DeviceSynchronize|ConfigureCall)|__hipPushCall/;
 /** NVRTC indents the source line that it quotes. */
 const nvrtcQuoteIndent = 2;
 const longestLog = 8000;
@@ -43,6 +46,7 @@ export function compileError(name: string, log: string): HipError {
       place.file !== name && (isOurs(place) || systemHeader.test(place.file));
     const { file, line, column } = [error, ...notes].find((place) => !isForeign(place)) ?? error;
     summary = `${file}:${line}:${column}: ${error.message}`;
+    if (hostCodeError.test(error.message)) summary += ". This is host code: `hipts run` builds whole programs";
   }
   const excerpt = log.length > longestLog ? `${log.slice(0, longestLog)}\n…` : log;
   return new HipError("hipErrorInvalidSource", "compile", `${summary}\n\n${excerpt.trim()}`, { diagnostics });

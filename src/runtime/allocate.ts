@@ -1,8 +1,11 @@
 // New buffers in device memory, in stream order.
-import { DeviceBuffer, fillTasks, queueForNew } from "./buffer.js";
+import { asideIfBusy, DeviceBuffer, fillTasks, queueForNew } from "./buffer.js";
 import type { Context } from "./core/context.js";
 import type { Task } from "./core/copies.js";
 import type { Queue } from "./core/queue.js";
+import { noAccesses } from "./core/resource.js";
+import { currentCaller } from "./core/waiting.js";
+import { emptyCommand } from "./core/work.js";
 import { checkElementType, type ElementType, sizeOf } from "./element-type.js";
 import { Lease } from "./lease.js";
 import { checkCount } from "./options.js";
@@ -34,9 +37,16 @@ export function allocateZeroed<T extends ElementType>(
   type: T,
   length: number,
 ): DeviceBuffer<T> {
-  const buffer = newBuffer(subject, queue.context, type, length, queue);
-  const tasks = zeroTasks(buffer);
-  if (queue.capture !== undefined) queue.capture.add({ type: "allocation", allocation: buffer.allocation, tasks });
-  else enqueueAll(queueForNew(buffer.allocation.resource, queue), tasks);
+  // A handler could not wait for memory that its caller's stream has yet to finish with.
+  const buffer = newBuffer(subject, queue.context, type, length, currentCaller() ? asideIfBusy(queue) : queue);
+  const { allocation } = buffer;
+  if (queue.capture !== undefined) {
+    queue.capture.add({ type: "allocation", allocation, tasks: zeroTasks(buffer) });
+  } else if (!allocation.isZeroed) {
+    const filler = queueForNew(allocation.resource, queue);
+    enqueueAll(filler, zeroTasks(buffer));
+    // Later work on the stream may reach the buffer by its address alone.
+    if (filler !== queue) queue.enqueue(emptyCommand, noAccesses, { after: [filler.last] });
+  }
   return buffer;
 }

@@ -11,6 +11,7 @@ import type { Queue } from "./core/queue.js";
 import { type Access, type AccessMode, overlaps, type Resource } from "./core/resource.js";
 import { readToHost, writeFromHost } from "./core/transfers.js";
 import { waitForSuccess } from "./core/waiting.js";
+import type { Work } from "./core/work.js";
 import {
   alignmentOf,
   type Contents,
@@ -29,6 +30,7 @@ import {
 import type { Lease } from "./lease.js";
 import { checkCount, checkFlag, checkOptions } from "./options.js";
 import { pinnedAccess } from "./pinned-arrays.js";
+import { queuedWork, waiting } from "./promises.js";
 import { anyQueueOf, enqueueAll, type OnStream, queueOf } from "./stream.js";
 
 export interface ReadOptions<T extends ElementType> extends OnStream {
@@ -71,34 +73,25 @@ export class DeviceBuffer<T extends ElementType = ElementType> extends Bindable 
     this.#binding = { kind: "memory", type, address, read, modify };
   }
 
-  /** Where the first element is on the device. */
+  /** Where the first element is on the device. Once that is known, the garbage collector leaves the memory alone. */
   get address(): bigint {
-    return BigInt(this.binding().address);
+    const { address } = this.binding();
+    this.#storage.lease.keepFromCollector();
+    this.allocation.resource.isExposed = true;
+    return BigInt(address);
   }
 
   /** The contents after the work queued so far. Rejects if a failure has spoilt any of them. */
-  async read(options?: ReadOptions<T>): Promise<Contents<T>> {
-    const subject = "buffer.read()";
-    checkOptions(subject, options, ["stream", "into"]);
-    const source = this.access("read");
-    const queue = queueOf(subject, this.context, options?.stream);
-    const into: unknown = options?.into;
-    if (into === undefined) {
-      const bytes = newBytes(subject, this.byteLength);
-      await readToHost(queue, source, bytes);
-      return decodeElements(this.type, bytes);
-    }
-    if (!carries(into, this.type)) throw invalidValue(`${subject}, into`, describeCarrier(this.type), into);
-    this.#checkLength(`${subject}, into`, into.length);
-    queue.checkCanWait("read()");
-    const pinned = pinnedAccess(this.context, into, "overwrite");
-    await (pinned ? copyAndWait(subject, queue, pinned, source) : readToHost(queue, source, bytesOf(into)));
-    return into as Contents<T>;
+  read(options?: ReadOptions<T>): Promise<Contents<T>> {
+    return waiting(this.context, () => this.#read(options));
   }
 
   /** Replaces all the elements. Resolves when they are on the device, which later work need not wait for. */
-  async write(data: Writable<T>, options?: WriteOptions): Promise<void> {
-    return this.writeBytes("buffer.write()", encodeElements("buffer.write()", this.type, data), "overwrite", options);
+  write(data: Writable<T>, options?: WriteOptions): Promise<void> {
+    const subject = "buffer.write()";
+    return queuedWork(this.context, subject, () =>
+      this.writeBytes(subject, encodeElements(subject, this.type, data), "overwrite", options),
+    );
   }
 
   /** Queues work that sets every element. */
@@ -168,8 +161,8 @@ export class DeviceBuffer<T extends ElementType = ElementType> extends Bindable 
     return mode === "read" ? read : read.resource.access(mode, read.start, read.end);
   }
 
-  /** @internal */
-  writeBytes(subject: string, bytes: Uint8Array, mode: AccessMode, options: WriteOptions | undefined): Promise<void> {
+  /** @internal Returns the work, if there is any to wait for. */
+  writeBytes(subject: string, bytes: Uint8Array, mode: AccessMode, options?: WriteOptions): Work | undefined {
     checkOptions(subject, options, ["stream", "borrow"]);
     const target = this.access(mode);
     const named = queueOf(subject, this.context, options?.stream);
@@ -177,7 +170,7 @@ export class DeviceBuffer<T extends ElementType = ElementType> extends Bindable 
     const borrow = checkFlag(`${subject}, borrow`, options?.borrow, false);
     this.#checkLength(subject, bytes.length / sizeOf(this.type));
     const pinned = borrow ? pinnedAccess(this.context, bytes, "read") : undefined;
-    return pinned ? copyAndWait(subject, queue, target, pinned) : writeFromHost(queue, target, bytes, borrow);
+    return pinned ? queueCopy(subject, queue, target, pinned) : writeFromHost(queue, target, bytes, borrow);
   }
 
   /** @internal */
@@ -195,6 +188,26 @@ export class DeviceBuffer<T extends ElementType = ElementType> extends Bindable 
     return copyTasks(subject, context, target.access("overwrite"), this.access("read"));
   }
 
+  async #read(options: ReadOptions<T> | undefined): Promise<Contents<T>> {
+    const subject = "buffer.read()";
+    checkOptions(subject, options, ["stream", "into"]);
+    const source = this.access("read");
+    const queue = queueOf(subject, this.context, options?.stream);
+    const into: unknown = options?.into;
+    if (into === undefined) {
+      const bytes = newBytes(subject, this.byteLength);
+      await readToHost(queue, source, bytes);
+      return decodeElements(this.type, bytes);
+    }
+    if (!carries(into, this.type)) throw invalidValue(`${subject}, into`, describeCarrier(this.type), into);
+    this.#checkLength(`${subject}, into`, into.length);
+    queue.checkCanWait("read()");
+    const pinned = pinnedAccess(this.context, into, "overwrite");
+    if (pinned) await waitForSuccess(queueCopy(subject, queue, pinned, source)!, subject);
+    else await readToHost(queue, source, bytesOf(into));
+    return into as Contents<T>;
+  }
+
   #checkLength(subject: string, length: number): void {
     if (length === this.length) return;
     throw mismatch(subject, `${this.length} elements, as the buffer has (subarray() gives a part)`, `${length}`);
@@ -203,13 +216,18 @@ export class DeviceBuffer<T extends ElementType = ElementType> extends Bindable 
 
 /**
  * @internal
- * The queue on which a new buffer gets its contents. Where the program has named none, that is not behind a busy default
- * stream, or every other stream and every handler that used the buffer would have to wait for it.
+ * Where the program has named no stream, a new buffer does not get its contents behind a busy default stream, or every
+ * other stream and every handler that used the buffer would have to wait for that.
  */
-export function queueForNew(resource: Resource, queue: Queue): Queue {
+export function asideIfBusy(queue: Queue): Queue {
   const { context } = queue;
-  const isUnused = resource.uses.every((use) => use.user.done);
-  return queue === context.defaultQueue && queue.last?.done === false && isUnused ? context.setupQueue : queue;
+  return queue === context.defaultQueue && queue.last?.done === false ? context.setupQueue : queue;
+}
+
+/** @internal The queue on which a new buffer gets its contents: nothing may hold up the one that stands aside. */
+export function queueForNew(resource: Resource, queue: Queue): Queue {
+  const aside = asideIfBusy(queue);
+  return resource.uses.every(({ user }) => user.done || user.queue === aside) ? aside : queue;
 }
 
 /** @internal */
@@ -229,9 +247,9 @@ function copyTasks(subject: string, context: Context, to: Access, from: Access):
   return from.start === from.end ? [] : [copyTask(context, to, from)];
 }
 
-async function copyAndWait(subject: string, queue: Queue, to: Access, from: Access): Promise<void> {
+function queueCopy(subject: string, queue: Queue, to: Access, from: Access): Work | undefined {
   enqueueAll(queue, copyTasks(subject, queue.context, to, from));
-  if (queue.capture === undefined) await waitForSuccess(queue.last!, subject);
+  return queue.justQueued;
 }
 
 /** @internal */

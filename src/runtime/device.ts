@@ -4,7 +4,7 @@ import { type ScalarName, scalarOfArray, type TypedArray } from "../base/element
 import { HipError, invalidValue, mismatch } from "../base/errors.js";
 import { flagSetting } from "../base/settings.js";
 import { allocateZeroed, newBuffer } from "./allocate.js";
-import { DeviceBuffer, type WriteOptions } from "./buffer.js";
+import { asideIfBusy, DeviceBuffer, type WriteOptions } from "./buffer.js";
 import {
   type CompileOptions,
   compileModule,
@@ -18,7 +18,7 @@ import { WorkGraph } from "./core/graph.js";
 import type { PoolStatistics } from "./core/pool.js";
 import type { Queue } from "./core/queue.js";
 import { TraceFile, Tracer } from "./core/tracer.js";
-import { waitFor } from "./core/waiting.js";
+import { waitFor, waitForSuccess } from "./core/waiting.js";
 import {
   checkElementType,
   type ElementType,
@@ -35,16 +35,19 @@ import { DeviceModule } from "./module.js";
 import { type DeviceOptions, openContext } from "./open.js";
 import { checkChoice, checkFlag, checkOptions, checkText, type Dimensions } from "./options.js";
 import { allocatePitched, DeviceRegion, PitchedBuffer } from "./pitched.js";
+import { waiting } from "./promises.js";
 import { DeviceEvent, DeviceStream, type OnStream, queueOf, type StreamOptions } from "./stream.js";
 import {
-  type DeviceSurface,
-  type DeviceTexture,
+  DeviceSurface,
+  DeviceTexture,
   newSurface,
   newTexture,
   type TextureMemory,
   type TextureOptions,
 } from "./texture.js";
 import { allocateTextureArray, type TexelType, TextureArray, type TextureArrayOptions } from "./texture-array.js";
+
+type UploadOptions = WriteOptions & { readonly type?: ElementType };
 
 /** In bytes, except for the count of allocations. */
 export interface MemoryInfo extends PoolStatistics {
@@ -60,7 +63,7 @@ export interface MemoryInfo extends PoolStatistics {
 export async function openDevice(id?: string, options?: DeviceOptions): Promise<Device> {
   if (flagSetting("HIPTS_LOG")) {
     logCalls([Device, DeviceModule, DeviceKernel, DeviceBuffer, DeviceRegion, PitchedBuffer, TextureArray]);
-    logCalls([DeviceStream, DeviceEvent, DeviceGraph, GraphExecutable]);
+    logCalls([DeviceTexture, DeviceSurface, DeviceStream, DeviceEvent, DeviceGraph, GraphExecutable]);
   }
   return new Device(await openContext(id, options));
 }
@@ -116,23 +119,8 @@ export class Device {
     data: Writable<NoInfer<T>>,
     options: WriteOptions & { readonly type: T },
   ): Promise<DeviceBuffer<T>>;
-  async upload(data: unknown, options?: WriteOptions & { readonly type?: ElementType }): Promise<DeviceBuffer> {
-    const subject = "device.upload()";
-    checkOptions(subject, options, ["type", "stream", "borrow"]);
-    const { type = scalarOfArray(data), ...writeOptions } = options ?? {};
-    if (type === undefined) throw invalidValue(subject, "a typed array, or an array and the option `type`", data);
-    checkElementType(`${subject}, type`, type);
-    const bytes = encodeElements(subject, type, data);
-    const queue = queueOf(subject, this.#context, options?.stream);
-    queue.checkCanWait(subject);
-    const buffer = newBuffer(subject, this.#context, type, bytes.length / sizeOf(type), queue);
-    try {
-      await buffer.writeBytes(subject, bytes, "initialize", writeOptions);
-      return buffer;
-    } catch (error) {
-      buffer.dispose();
-      throw error;
-    }
+  upload(data: unknown, options?: UploadOptions): Promise<DeviceBuffer> {
+    return waiting(this.#context, () => this.#upload(data, options));
   }
 
   /** A zero-filled box of `[width, height]` or `[width, height, depth]` elements, with rows padded for speed. */
@@ -243,7 +231,7 @@ export class Device {
 
   /** Waits for the work queued so far on every stream, and rejects with any failure of it that nobody has seen. */
   synchronize(): Promise<void> {
-    return this.#context.synchronize("device.synchronize()");
+    return waiting(this.#context, () => this.#context.synchronize("device.synchronize()"));
   }
 
   /** Lets queued work finish, frees all that the handle owns, and rejects with any failure that nobody has seen. */
@@ -258,6 +246,26 @@ export class Device {
   get #usable(): Context {
     this.#context.checkUsable();
     return this.#context;
+  }
+
+  async #upload(data: unknown, options: UploadOptions | undefined): Promise<DeviceBuffer> {
+    const subject = "device.upload()";
+    checkOptions(subject, options, ["type", "stream", "borrow"]);
+    const { type = scalarOfArray(data), ...writeOptions } = options ?? {};
+    if (type === undefined) throw invalidValue(subject, "a typed array, or an array and the option `type`", data);
+    checkElementType(`${subject}, type`, type);
+    const bytes = encodeElements(subject, type, data);
+    const queue = queueOf(subject, this.#context, options?.stream);
+    queue.checkCanWait(subject);
+    const buffer = newBuffer(subject, this.#context, type, bytes.length / sizeOf(type), asideIfBusy(queue));
+    try {
+      const work = buffer.writeBytes(subject, bytes, "initialize", writeOptions);
+      if (work !== undefined) await waitForSuccess(work, subject);
+      return buffer;
+    } catch (error) {
+      buffer.dispose();
+      throw error;
+    }
   }
 
   #queueOf(subject: string, options: OnStream | undefined): Queue {

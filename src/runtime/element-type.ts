@@ -9,7 +9,7 @@ import {
   scalarOfArray,
   scalarSize,
 } from "../base/elements.js";
-import { invalidValue } from "../base/errors.js";
+import { invalidValue, mismatch } from "../base/errors.js";
 import type { StructType, ValueType } from "../codeobject/signature.js";
 import {
   type Decoder,
@@ -143,7 +143,7 @@ export function describeCarrier(type: ElementType): string {
 
 /** The bytes of `data`: those of a typed array itself, or a plain array's elements, each checked. */
 export function encodeElements(subject: string, type: ElementType, data: unknown): Uint8Array {
-  if (carries(data, type)) return bytesOf(data);
+  if (carries(data, type)) return attachedBytes(subject, data);
   if (!Array.isArray(data)) throw invalidValue(subject, `${describeCarrier(type)} for ${nameOfType(type)}`, data);
   const size = sizeOf(type);
   const scalar = (name: ScalarName): ValueType => ({ kind: "scalar", scalar: name, name, size, alignment: size });
@@ -155,6 +155,14 @@ export function encodeElements(subject: string, type: ElementType, data: unknown
     throw explain(thrown, subject);
   }
   return bytes;
+}
+
+function attachedBytes(subject: string, array: ArrayBufferView): Uint8Array {
+  try {
+    return bytesOf(array);
+  } catch {
+    throw mismatch(subject, "a typed array", "one that is detached: transferred, or of a disposed buffer");
+  }
 }
 
 /** `bytes` is the whole of its buffer. */

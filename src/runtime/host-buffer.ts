@@ -42,7 +42,7 @@ export function allocateShared<T extends ScalarName>(
   checkFitsArray(subject, bytes);
   const allocation = context.pool.allocate(kind, bytes);
   const { lease, memory } = exposeMemory(allocation);
-  new Uint8Array(memory).fill(0);
+  if (!allocation.isZeroed) new Uint8Array(memory).fill(0);
   return new HostBuffer({ allocation, lease }, type, new arrayClasses[type](memory));
 }
 

@@ -5,7 +5,7 @@ import { HipError, messageOf, mismatch } from "../base/errors.js";
 import { type CodeObject, type KernelResources, sizeOnlyName } from "../codeobject/code-object.js";
 import type { ModuleDescription, ValueType } from "../codeobject/signature.js";
 import { type CompileOptions, compileRequest, pathOf, readSource } from "./compile.js";
-import { isVisible } from "./module.js";
+import { isVisible, visibleGlobals } from "./module.js";
 import { bestBlockSizeOn, type Occupancy, occupancyOn } from "./occupancy.js";
 import { multiprocessorOf } from "./occupancy-table.js";
 import { checkCount, checkOptions, checkText } from "./options.js";
@@ -129,8 +129,7 @@ function reportOn(code: CodeObject, description: ModuleDescription, options: Ins
     format,
     architecture,
     kernels: kernels.filter(isVisible).sort(byName),
-    globals: description.globals
-      .filter(isVisible)
+    globals: visibleGlobals(description)
       .map(({ name, type }) => valueReport(name, type))
       .sort(byName),
     globalBytes: code.variableBytes,

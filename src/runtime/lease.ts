@@ -27,6 +27,11 @@ export class Lease {
     if (this.context.isClosed) this.context.checkUsable();
   }
 
+  /** From now on only `end` ends it. */
+  keepFromCollector(): void {
+    abandoned.unregister(this);
+  }
+
   end(): void {
     if (this.isEnded) return;
     this.isEnded = true;

@@ -2,9 +2,11 @@
 import { writeSync } from "node:fs";
 import { inspect } from "node:util";
 import { messageOf } from "../base/errors.js";
+import { OptionalWait } from "./promises.js";
 
 type Method = (this: unknown, ...args: unknown[]) => unknown;
 
+const runsCallback = ["Device.capture", "Device.trace"];
 /** The calls that the API makes to itself are not shown. */
 let depth = 0;
 let calls = 0;
@@ -23,6 +25,19 @@ function print(call: number, text: string): void {
   writeSync(2, `hipts #${call} ${text}\n`);
 }
 
+/** The program's own function, whose calls are shown although the API is running it. */
+function shown(run: Method): Method {
+  return function (this: unknown, ...args: unknown[]): unknown {
+    const outer = depth;
+    depth = 0;
+    try {
+      return run.apply(this, args);
+    } finally {
+      depth = outer;
+    }
+  };
+}
+
 function logged(name: string, method: Method): Method {
   return function (this: unknown, ...args: unknown[]): unknown {
     if (depth > 0) return method.apply(this, args);
@@ -36,6 +51,7 @@ function logged(name: string, method: Method): Method {
       print(call, `${prefix} -> ${show(value)}`);
       return value;
     };
+    if (runsCallback.includes(name)) args = args.map((arg) => (typeof arg === "function" ? shown(arg as Method) : arg));
     let result: unknown;
     depth++;
     try {
@@ -47,10 +63,12 @@ function logged(name: string, method: Method): Method {
     }
     if (!(result instanceof Promise)) return succeed(text, result);
     print(call, `${text} ...`);
-    return result.then(
-      (value) => succeed(`... ${name}`, value),
-      (error) => fail(`... ${name}`, error),
-    );
+    const follow = (): Promise<unknown> =>
+      result.then(
+        (value) => succeed(`... ${name}`, value),
+        (error) => fail(`... ${name}`, error),
+      );
+    return result instanceof OptionalWait ? new OptionalWait(undefined, async () => void (await follow())) : follow();
   };
 }
 

@@ -1,6 +1,6 @@
 // A compiled module: its kernels, globals and struct types, by name.
 import { type Diagnostic, HipError } from "../base/errors.js";
-import type { Signature } from "../codeobject/signature.js";
+import type { GlobalVariable, ModuleDescription, Signature } from "../codeobject/signature.js";
 import { DeviceBuffer } from "./buffer.js";
 import type { LoadedModule } from "./core/module.js";
 import { DeviceStruct, type ElementType, elementTypeFor, sizeOf } from "./element-type.js";
@@ -10,6 +10,11 @@ import { checkText } from "./options.js";
 
 export function isVisible({ name }: { readonly name: string }): boolean {
   return !name.startsWith("__hipts_");
+}
+
+/** The variables that the host can use, which are the same on every device. */
+export function visibleGlobals({ globals }: ModuleDescription): GlobalVariable[] {
+  return globals.filter((variable) => isVisible(variable) && !variable.isConst);
 }
 
 /** Spaces that C++ does not need. */
@@ -63,17 +68,15 @@ export class DeviceModule {
     return kernel;
   }
 
-  /** A `__device__`, `__constant__` or `__managed__` variable, as a buffer of its elements. */
+  /** A `__device__`, `__constant__` or `__managed__` variable that is not const, as a buffer of its elements. */
   global<T extends ElementType = ElementType>(name: string): DeviceBuffer<T> {
     this.#lease.check();
-    const globals = this.#module.description.globals.filter(isVisible);
+    const globals = visibleGlobals(this.#module.description);
     const variable = globals.find((each) => each.name === name) ?? globals.find((each) => each.symbol === name);
-    if (variable === undefined)
-      throw notFound(
-        "global",
-        name,
-        globals.map((each) => each.name),
-      );
+    if (variable === undefined) {
+      const names = globals.map((each) => each.name);
+      throw notFound("global", name, names, " A variable that is const, or static and unused, is out of reach.");
+    }
     const allocation = this.#module.global(variable);
     const type = (elementTypeFor(variable.type) ?? "u8") as T;
     const length = allocation.bytes / sizeOf(type);

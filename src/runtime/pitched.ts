@@ -10,7 +10,6 @@ import { type Box, type BoxSize, copyBoxTask, denseRegion, fillCommands, type Ta
 import type { Queue } from "./core/queue.js";
 import type { AccessMode } from "./core/resource.js";
 import { readToHost } from "./core/transfers.js";
-import { waitForSuccess } from "./core/waiting.js";
 import {
   type Contents,
   checkElementType,
@@ -24,6 +23,7 @@ import {
   type Writable,
 } from "./element-type.js";
 import { checkCount, checkDimensions, checkOptions, type Dimensions } from "./options.js";
+import { queuedWork, waiting } from "./promises.js";
 import { anyQueueOf, enqueueAll, type OnStream, queueOf } from "./stream.js";
 
 /** Suits textures, and keeps a warp's accesses aligned, on every device. */
@@ -40,31 +40,22 @@ export abstract class DeviceRegion<T extends ElementType = ElementType> extends 
   abstract box(mode: AccessMode): Box;
 
   /** The elements, row after row with no gaps. */
-  async read(options?: OnStream): Promise<Contents<T>> {
-    const subject = "region.read()";
-    checkOptions(subject, options, ["stream"]);
-    const queue = queueOf(subject, this.context, options?.stream);
-    queue.checkCanWait(subject);
-    const source = this.box("read");
-    checkFitsArray(subject, volume(this.size) * sizeOf(this.type));
-    const bytes = new Uint8Array(volume(this.size) * sizeOf(this.type));
-    await this.#withDense(subject, queue, (dense) => {
-      enqueueAll(queue, this.#boxTasks(this.context, denseBox(dense, this.boxSize, "initialize"), source));
-      return readToHost(queue, dense.access("read"), bytes);
-    });
-    return decodeElements(this.type, bytes);
+  read(options?: OnStream): Promise<Contents<T>> {
+    return waiting(this.context, () => this.#read(options));
   }
 
   /** Replaces the elements from data that has no gaps. */
-  async write(data: Writable<T>, options?: WriteOptions): Promise<void> {
+  write(data: Writable<T>, options?: WriteOptions): Promise<void> {
     const subject = "region.write()";
-    const queue = queueOf(subject, this.context, options?.stream);
-    const bytes = encodeElements(subject, this.type, data);
-    const target = this.box("overwrite");
-    await this.#withDense(subject, queue, (dense) => {
-      const written = dense.writeBytes(subject, bytes, "initialize", options);
-      enqueueAll(queue, this.#boxTasks(this.context, target, denseBox(dense, this.boxSize, "read")));
-      return Promise.all([written, bytes.length > 0 && !queue.capture && waitForSuccess(queue.last!, subject)]);
+    return queuedWork(this.context, subject, () => {
+      const queue = queueOf(subject, this.context, options?.stream);
+      const bytes = encodeElements(subject, this.type, data);
+      const target = this.box("overwrite");
+      return this.#withDense(subject, queue, (dense) => {
+        dense.writeBytes(subject, bytes, "initialize", options);
+        enqueueAll(queue, this.#boxTasks(this.context, target, denseBox(dense, this.boxSize, "read")));
+        return bytes.length > 0 ? queue.justQueued : undefined;
+      });
     });
   }
 
@@ -109,6 +100,21 @@ export abstract class DeviceRegion<T extends ElementType = ElementType> extends 
     return new PitchedBuffer(other, this.size, pitch, slicePitch, true);
   }
 
+  async #read(options: OnStream | undefined): Promise<Contents<T>> {
+    const subject = "region.read()";
+    checkOptions(subject, options, ["stream"]);
+    const queue = queueOf(subject, this.context, options?.stream);
+    queue.checkCanWait(subject);
+    const source = this.box("read");
+    checkFitsArray(subject, volume(this.size) * sizeOf(this.type));
+    const bytes = new Uint8Array(volume(this.size) * sizeOf(this.type));
+    await this.#withDense(subject, queue, (dense) => {
+      enqueueAll(queue, this.#boxTasks(this.context, denseBox(dense, this.boxSize, "initialize"), source));
+      return readToHost(queue, dense.access("read"), bytes);
+    });
+    return decodeElements(this.type, bytes);
+  }
+
   #boxTasks(context: Context, to: Box, from: Box): Task[] {
     return volume(this.size) === 0 ? [] : [copyBoxTask(context, to, from, this.boxSize)];
   }
@@ -131,8 +137,6 @@ export class PitchedBuffer<T extends ElementType = ElementType> extends DeviceRe
   readonly pitch: number;
   /** The bytes from one slice to the next. */
   readonly slicePitch: number;
-  /** @internal */
-  readonly context: Context;
   /** From the first element to the last. */
   readonly #span: DeviceBuffer;
   /** Whether the gaps are padding, and not some larger region's elements. */
@@ -146,14 +150,13 @@ export class PitchedBuffer<T extends ElementType = ElementType> extends DeviceRe
     this.size = size;
     this.pitch = pitch;
     this.slicePitch = slicePitch;
-    this.context = span.context;
     this.#span = span;
     this.#isWhole = isWhole;
   }
 
   /** Where the first element is on the device. */
   get address(): bigint {
-    return BigInt(this.binding().address);
+    return this.#span.address;
   }
 
   /** A view of the box of `size` at `origin`. Disposing it leaves the memory alone. */
@@ -185,6 +188,11 @@ export class PitchedBuffer<T extends ElementType = ElementType> extends DeviceRe
   dispose(): void {
     this.#isDisposed = true;
     this.#span.dispose();
+  }
+
+  /** @internal */
+  get context(): Context {
+    return this.#span.context;
   }
 
   /** @internal */

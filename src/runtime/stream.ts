@@ -7,6 +7,7 @@ import { QueueEvent } from "./core/event.js";
 import type { Queue } from "./core/queue.js";
 import { Lease } from "./lease.js";
 import { checkOptions } from "./options.js";
+import { waiting } from "./promises.js";
 
 export interface StreamOptions {
   /** When false, work does not wait for conflicting work on other streams. Default: true. */
@@ -63,8 +64,8 @@ export class DeviceStream {
   }
 
   /** Waits for this stream's work, and rejects with any failure that reached it and that nobody has seen. */
-  async synchronize(): Promise<void> {
-    await this.queue.synchronize("stream.synchronize()");
+  synchronize(): Promise<void> {
+    return waiting(this.#queue.context, async () => await this.queue.synchronize("stream.synchronize()"));
   }
 
   /** Whether all the work queued so far has finished. */
@@ -74,8 +75,8 @@ export class DeviceStream {
   }
 
   /** Resolves once the stream has room for much more work. A producer that awaits this never overruns it. */
-  async ready(): Promise<void> {
-    return this.queue.ready("stream.ready()");
+  ready(): Promise<void> {
+    return waiting(this.#queue.context, async () => await this.queue.ready("stream.ready()"));
   }
 
   /** Submits a burst of launches now, rather than at the next microtask. */
@@ -118,14 +119,15 @@ export class DeviceEvent {
   }
 
   /** Waits for the work before the event, and rejects with any failure that reached it and that nobody has seen. */
-  async synchronize(): Promise<void> {
-    await this.event.synchronize("event.synchronize()");
+  synchronize(): Promise<void> {
+    return waiting(this.#event.context, async () => await this.event.synchronize("event.synchronize()"));
   }
 
   /** Waits for both events, and gives the device's milliseconds from `start` to this one. */
-  async elapsedSince(start: DeviceEvent): Promise<number> {
+  elapsedSince(start: DeviceEvent): Promise<number> {
     const subject = "event.elapsedSince()";
-    return this.event.millisecondsSince(eventOf(subject, start, this.#event.context), subject);
+    const { context } = this.#event;
+    return waiting(context, async () => this.event.millisecondsSince(eventOf(subject, start, context), subject));
   }
 
   dispose(): void {

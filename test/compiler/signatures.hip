@@ -138,9 +138,12 @@ __global__ void namesakes(const geo::Beam* a, other::Ray b) {}
 
 __device__ int counter = 3;
 __constant__ float table[4][2];
+__managed__ int shared[3];
+constexpr int width = 2;
+__constant__ const float fixed[2] = {1, 2};
 __global__ void useGlobals(float* out) {
   __shared__ float tile[32];
   static int calls;
-  tile[threadIdx.x] = table[counter][++calls & 1] + geo::sun.origin.x;
+  tile[threadIdx.x] = table[counter][++calls & 1] + geo::sun.origin.x + fixed[shared[1] % width];
   *out = tile[3];
 }

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { before, describe, it } from "node:test";
 import { readCodeObjects } from "#internal/codeobject/containers.js";
 import { createCpuCompiler } from "#internal/compiler/clang/index.js";
-import { isVisible } from "#internal/runtime/module.js";
+import { visibleGlobals } from "#internal/runtime/module.js";
 import {
   amdArchitectures,
   compileWithHiprtc,
@@ -137,13 +137,9 @@ for (const [title, needs, compile] of compilers) {
       assert.deepEqual([structs.get("Either").isUnion, structs.get("Derived").isUnion], [true, false]);
     });
 
-    it("list globals, but not shared memory or a function's own statics", () => {
-      const typeOf = Object.fromEntries(
-        description.globals.filter(isVisible).map(({ name, type }) => [name, brief(type)]),
-      );
-      // NVRTC gives constants storage too.
-      delete typeOf["Derived::shared"];
-      assert.deepEqual(typeOf, { counter: "i32", table: "[4][2]f32", "geo::sun": "geo::Ray" });
+    it("list globals, but not constants, shared memory or a function's own statics", () => {
+      const typeOf = Object.fromEntries(visibleGlobals(description).map(({ name, type }) => [name, brief(type)]));
+      assert.deepEqual(typeOf, { counter: "i32", table: "[4][2]f32", "geo::sun": "geo::Ray", shared: "[3]i32" });
     });
 
     it("map each instance, as it was spelled, to its symbol", () => {

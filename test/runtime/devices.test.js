@@ -164,13 +164,16 @@ onEachDevice("devices", (test, id) => {
     const file = join(scratchDirectory(t), "trace.json");
     const script = `const device = await openDevice(id);
       await device.alloc("u8", 2).read();
-      try { device.alloc("u9", 1); } catch {}`;
+      try { device.alloc("u9", 1); } catch {}
+      device.capture((stream) => void device.alloc("u8", 3, { stream }).write([1, 2, 3], { stream }));`;
     const { stdout, stderr } = await runScript(id, script, { env: { HIPTS_TRACE: file, HIPTS_LOG: "1" } });
     assert.equal(stdout, "");
     assert.match(
       stderr,
       /Device\.alloc\('u8', 2\) -> DeviceBuffer.*DeviceBuffer\.read -> Uint8Array.*threw hipErrorInvalidValue/s,
     );
+    const calls = Array.from(stderr.matchAll(/^hipts #\d+ \w+\.(\w+)\(/gm), (match) => match[1]);
+    assert.deepEqual(calls, ["alloc", "read", "alloc", "alloc", "write", "capture"]);
     const spans = JSON.parse(readFileSync(file, "utf8")).filter(({ ph }) => ph === "X");
     assert.deepEqual(
       spans.map((span) => span.name),

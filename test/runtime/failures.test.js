@@ -89,5 +89,5 @@ it("a fault on a GPU loses the device, and lists the recent launches", needsGpu,
     const later = await device.upload(Uint8Array.of(1)).catch((error) => error);
     await device.dispose();
     console.log(error.kind, error === (await device.lost), later === error, error.message);`;
-  assert.match(await outputOf("gpu", script), /^lost true true .*wild/s);
+  assert.match(await outputOf("gpu", script), /^fault true true .*wild/s);
 });

@@ -85,9 +85,12 @@ onEachDevice("graphs", (test) => {
     const refuses = (build, pattern) => assert.throws(() => device.capture(build), hipError("capture", pattern));
     refuses(async (stream) => buffer.fill(1, { stream }), /returned a promise/);
     refuses(() => buffer.fill(1), /outside the capture/);
-    refuses((stream) => void buffer.read({ stream }).catch(() => {}), /read\(\) waits/);
-    refuses((stream) => void stream.synchronize().catch(() => {}), /synchronize\(\) waits/);
-    refuses(() => void device.synchronize().catch(() => {}), /synchronize\(\) waits/);
+    refuses((stream) => void buffer.read({ stream }), /read\(\) waits/);
+    refuses((stream) => void stream.synchronize(), /synchronize\(\) waits/);
+    refuses(() => void device.synchronize(), /synchronize\(\) waits/);
+    refuses((stream) => void stream.record().synchronize(), /inside a capture/);
+    refuses((stream) => void device.upload(Uint32Array.of(1), { stream }), /upload\(\) waits/);
+    refuses(() => void buffer.write([1]), /outside the capture/);
     refuses((stream) => stream.record().query(), /inside a capture/);
     refuses((stream) => stream.waitEvent(outside), /outside the capture/);
     refuses(() => device.capture(() => {}), /already in progress/);

@@ -99,6 +99,25 @@ onEachDevice("modules", (test) => {
     await assert.rejects(counter.read(), hipError("disposed", /module/));
   });
 
+  test("a static variable can be written, and a const one is out of reach", async (device) => {
+    const module = await device.compile(`constexpr int one = 1;
+      __constant__ const int fixed[2] = {1, 2};
+      static __device__ int own = 5;
+      __global__ void sum(int* out) { *out = one + fixed[*out] + own; }`);
+    for (const name of ["one", "fixed"]) {
+      assert.throws(() => module.global(name), hipError("not-found", /It has own\. .*const/));
+    }
+    const out = device.alloc("i32", 1);
+    module.global("own").fill(40);
+    module.kernel("sum").launch(oneThread, out);
+    assert.deepEqual(await values(out), [42]);
+  });
+
+  test("host code is told where it belongs", async (device) => {
+    const compiling = device.compile("int main() { int* data; cudaMalloc(&data, 4); }");
+    await assert.rejects(compiling, hipError("compile", /cudaMalloc.*hipts run/));
+  });
+
   test("a managed variable is a global like any other", async (device) => {
     const module = await device.compile("__managed__ int scale = 3; __global__ void twice() { scale *= 2; }");
     module.kernel("twice").launch(oneThread);

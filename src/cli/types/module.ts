@@ -3,7 +3,7 @@ import { arrayClasses } from "../../base/elements.js";
 import type { ModuleDescription, Signature } from "../../codeobject/signature.js";
 import type { CompileRequest } from "../../compiler/contract.js";
 import { hostcallsOf } from "../../hostcall/declarations.js";
-import { isVisible, overloadName } from "../../runtime/module.js";
+import { isVisible, overloadName, visibleGlobals } from "../../runtime/module.js";
 import { handlerTypeOf } from "./handlers.js";
 import { propertyKey, TypeSpeller } from "./spelling.js";
 
@@ -30,9 +30,9 @@ export function typedModule(description: ModuleDescription, build: Build): strin
     const type = `hipts.DeviceKernel<[${argumentsOf(kernel, speller).join(", ")}]>`;
     return namesOf(kernel, description).map((name) => [name, type]);
   });
-  const globalMembers = description.globals
-    .filter(isVisible)
-    .map(({ name, type }): Member => [name, `hipts.DeviceBuffer<${speller.element(type)}>`]);
+  const globalMembers = visibleGlobals(description).map(
+    ({ name, type }): Member => [name, `hipts.DeviceBuffer<${speller.element(type)}>`],
+  );
   const structMembers = [...description.structs]
     .filter(([name]) => !name.startsWith("__"))
     .map(([name, type]): Member => [name, speller.element(type)]);

@@ -10,6 +10,8 @@ export interface Allocation {
   readonly bytes: number;
   /** Where the host sees registered memory. */
   readonly hostAddress?: number;
+  /** It was all zeros when it was allocated. */
+  readonly isZeroed?: boolean;
   /** Releasing this frees the memory, in stream order. */
   readonly resource: Resource;
 }

@@ -18,6 +18,11 @@ export class Failure {
     this.seenFrom = Math.min(this.seenFrom, nextSerial());
     return this.error;
   }
+
+  /** The error did not get to the user after all. */
+  withdrawReport(): void {
+    this.seenFrom = Number.POSITIVE_INFINITY;
+  }
 }
 
 /** A range of a resource whose contents cannot be trusted. */

@@ -37,6 +37,8 @@ interface Block {
   readonly slot: number;
   /** Work that may still be using what the block last held. */
   pending: Work[];
+  /** Nothing has touched it since the back end zeroed it. */
+  isZeroed?: boolean;
 }
 
 const MiB = 2 ** 20;
@@ -95,13 +97,14 @@ export class MemoryPool {
       fits && (checker ? this.checkedBlock(checker, kind, bytes) : this.findBlock(kind, Math.max(bytes, 1), queue));
     if (!block) throw this.outOfMemory(kind, bytes);
 
-    const { segment, slot } = block;
+    const { segment, slot, isZeroed = false } = block;
     const resource = new Resource(this.context, () => {
       this.used -= counted;
       if (checker) this.retire(checker, block);
       else this.recycle(block);
     });
-    const allocation = { kind, address: segment.address + slot * segment.slotBytes, bytes, resource };
+    const allocation = { kind, address: segment.address + slot * segment.slotBytes, bytes, isZeroed, resource };
+    block.isZeroed = false;
     for (const user of block.pending) resource.uses.push({ user, access: accessTo(allocation, "initialize") });
     segment.slots[slot] = allocation;
     this.cached -= segment.slotBytes;
@@ -193,7 +196,11 @@ export class MemoryPool {
     const count = Math.min(Math.max(Math.floor(MiB / slotBytes), 1), maxBlocksPerSegment);
     const bytes = slotBytes * count;
     const address = this.hasRoom(kind, bytes) ? this.context.backend.allocate(kind, bytes) : 0;
-    return address === 0 ? undefined : this.addSegment(kind, address, slotBytes, count);
+    if (address === 0) return undefined;
+    return {
+      ...this.addSegment(kind, address, slotBytes, count),
+      isZeroed: this.context.backend.isHost && count === 1,
+    };
   }
 
   /** Operating systems and drivers promise more than they have, and then kill or stall the process. */

@@ -84,6 +84,11 @@ export class Queue {
     else if (this.submitted === work.sequence - 1) this.submitHeld();
   }
 
+  /** The work of the last `enqueue`, which makes none inside a capture. */
+  get justQueued(): Work | undefined {
+    return this.capture === undefined ? this.last : undefined;
+  }
+
   /** Throws unless `count` more commands can be queued. */
   checkRoom(count: number): void {
     this.context.checkCanQueue();

@@ -26,6 +26,8 @@ export const noAccesses: readonly Access[] = [];
 export class Resource {
   uses: Use<Work>[] = [];
   spoilage: Spoilage[] | undefined = undefined;
+  /** The program knows its address, so work may be using it without saying so. */
+  isExposed = false;
   private references = 1;
 
   constructor(
@@ -46,7 +48,11 @@ export class Resource {
   }
 
   release(): void {
-    if (--this.references === 0 && !this.context.isClosed) this.destroy();
+    if (--this.references !== 0 || this.context.isClosed) return;
+    if (this.isExposed) {
+      for (const user of this.context.unfinishedWork()) this.uses.push({ user, access: this.access("modify") });
+    }
+    this.destroy();
   }
 }
 

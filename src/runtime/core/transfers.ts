@@ -8,6 +8,7 @@ import type { Queue } from "./queue.js";
 import type { Access } from "./resource.js";
 import { placeOf, stagedCopy } from "./staging.js";
 import { waitForSuccess } from "./waiting.js";
+import type { Work } from "./work.js";
 
 /** Up to this size a copy takes one pinned block, and does not hold its queue. */
 function maxOnePieceBytes(context: Context): number {
@@ -22,13 +23,19 @@ function canBypass(queue: Queue, { resource }: Access): boolean {
   return queue.isIdle() && resource.spoilage === undefined && resource.uses.every((use) => use.user.done);
 }
 
-/** Queues a copy of `data` to `target.start`, at the call. Unless it is borrowed, its bytes are taken then too. */
-export async function writeFromHost(queue: Queue, target: Access, data: Uint8Array, borrow: boolean): Promise<void> {
+/**
+ * Queues a copy of `data` to `target.start`, and unless it is borrowed, takes its bytes. Returns the work, if there is
+ * any to wait for.
+ */
+export function writeFromHost(queue: Queue, target: Access, data: Uint8Array, borrow: boolean): Work | undefined {
   const { context } = queue;
   const bytes = data.length;
   const isSmall = bytes <= maxOnePieceBytes(context);
-  if (bytes === 0) return;
-  if ((isSmall || !borrow) && canBypass(queue, target)) return copyMemory(target.start, addressOf(data), bytes);
+  if (bytes === 0) return undefined;
+  if ((isSmall || !borrow) && canBypass(queue, target)) {
+    copyMemory(target.start, addressOf(data), bytes);
+    return undefined;
+  }
 
   const to = placeOf(target);
   if (to.context !== undefined && (isSmall || queue.capture !== undefined)) {
@@ -46,7 +53,7 @@ export async function writeFromHost(queue: Queue, target: Access, data: Uint8Arr
     const run = (): Promise<void> => stagedCopy(to, from, bytes, () => checkAttached(source));
     queue.enqueue({ kind: "host", name: "write", run }, [target]);
   }
-  if (queue.capture === undefined) await waitForSuccess(queue.last!, "write()");
+  return queue.justQueued;
 }
 
 /** Queues a copy from `source.start` into `into`, at the call. */

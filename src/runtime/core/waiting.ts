@@ -1,5 +1,6 @@
 // Waits on a user's behalf, which are refused when they come from a handler that the awaited work is waiting for.
 import { AsyncLocalStorage } from "node:async_hooks";
+import { setImmediate } from "node:timers/promises";
 import { HipError } from "../../base/errors.js";
 import type { Queue } from "./queue.js";
 import { nameOf, type Work } from "./work.js";
@@ -26,18 +27,34 @@ export function forgetCaller(work: Work): void {
 
 /** The work whose handler or host function is running now. */
 export function currentCaller(): Work | undefined {
+  return currentCallee()?.work;
+}
+
+function currentCallee(): Callee | undefined {
   const callee = callers.size > 0 ? callees.getStore() : undefined;
-  return callee?.isPending && !callee.work.done ? callee.work : undefined;
+  return callee !== undefined && isHoldingUp(callee) ? callee : undefined;
+}
+
+function isHoldingUp(callee: Callee): boolean {
+  return callee.isPending && !callee.work.done;
 }
 
 /** Resolves when `work` is done, well or badly. `operation` names the wait in the error for a deadlock. */
 export function waitFor(work: Work, operation: string): Promise<void> {
-  const caller = currentCaller();
-  if (caller === undefined || work.done) return work.settled();
-  if (dependsOn(work, caller)) return Promise.reject(deadlock(operation, caller));
+  const callee = currentCallee();
+  if (callee === undefined || work.done) return work.settled();
+  const caller = callee.work;
+  if (dependsOn(work, caller)) return waitBehind(callee, work, operation);
   caller.awaiting ??= new Set();
   caller.awaiting.add(work);
   return work.settled().then(() => void caller.awaiting?.delete(work));
+}
+
+/** A function that starts a wait and returns without its result holds nothing up. */
+async function waitBehind(callee: Callee, work: Work, operation: string): Promise<void> {
+  await setImmediate();
+  if (isHoldingUp(callee)) throw deadlock(operation, callee.work);
+  await work.settled();
 }
 
 /** As `waitFor`, and rejects if the work failed or read what a failure had spoilt. */
