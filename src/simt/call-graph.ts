@@ -54,7 +54,9 @@ export function isLibraryFunction(symbol: string): boolean {
   return /^_ZNK?7__hipts/.test(symbol);
 }
 
+export const leafPrefix = "_ZN7__hipts6leaves";
+
 /** A library function that stays scalar on the vector path: see vector/emit/leaves.ts. */
 export function isLeaf(symbol: string | undefined): boolean {
-  return symbol?.startsWith("_ZN7__hipts6leaves") === true;
+  return symbol?.startsWith(leafPrefix) === true;
 }

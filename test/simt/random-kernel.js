@@ -165,6 +165,8 @@ class Generator {
           () => this.uniform(),
           () => this.index(1),
         )};`,
+      () => `for (int j = ${this.expression(1)} % 4000, stop = j + a % 5; j < stop; j++)
+        ${this.pick(`${this.variable()} += in[j] * table[in[j] % 8];`, "out[8 * total + g * 4 + j % 4] += in[j];")}`,
       () => `w = w * 5 + ${this.expression()};`,
       () => `f = f * 0.5f + (float)(${this.expression(1)} % 100);`,
       () =>

@@ -115,3 +115,13 @@ __global__ void manyCalls(int* out) {
             __syncthreads(); x += stir(x).sum;)
   out[threadIdx.x] = x;
 }
+
+__global__ void sparseRows(int* out, const int* starts, const int* columns, int rows) {
+  __shared__ int squares[8];
+  if (threadIdx.x < 8) squares[threadIdx.x] = threadIdx.x * threadIdx.x;
+  __syncthreads();
+  int row = threadIdx.x, sum = 0;
+  if (row >= rows) return;
+  for (int at = starts[row], end = starts[row + 1]; at < end; at++) sum += squares[columns[at]];
+  out[row] = sum;
+}

@@ -57,6 +57,14 @@ onBothPaths("what kernels compute", "semantics.hip", (test) => {
     );
   });
 
+  test("each thread walks a row of its own length", async ({ run, device }) => {
+    const rows = sequence(100, (row) => sequence(row % 6, (at) => (row + at) % 8));
+    const starts = await device.upload(Int32Array.from(sequence(101, (row) => rows.slice(0, row).flat().length)));
+    const columns = await device.upload(Int32Array.from(rows.flat()));
+    const expected = rows.map((row) => row.reduce((sum, column) => sum + column ** 2, 0));
+    assert.deepEqual(await run("sparseRows", { block: 128 }, 100, starts, columns, 100), expected);
+  });
+
   test("each thread has its own arrays", async ({ run }) => {
     const expected = sequence(70, (t) => (t + (t % 3) + 1) * 1000 + (t % 3) + 1);
     assert.deepEqual(await run("localArrays", { block: 70 }, 70), expected);

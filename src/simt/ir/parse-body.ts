@@ -6,12 +6,13 @@ import {
   castOps,
   type Instruction,
   instruction,
+  isOp,
   type Opcode,
   type Parameter,
   refusal,
   type Value,
 } from "./model.js";
-import { nameIn, type Scope, Tokens, unquote } from "./tokens.js";
+import { malformed, nameIn, type Scope, Tokens, unquote } from "./tokens.js";
 import * as types from "./types.js";
 
 const binary = new Set<string>(binaryOps);
@@ -69,8 +70,18 @@ export class BodyParser implements Scope {
       }
       this.statement(new Tokens(line, this));
     }
+    this.checkComplete();
     this.blocks[0]?.instructions.unshift(...this.expressions);
     return this.blocks;
+  }
+
+  private checkComplete(): void {
+    for (const [name, value] of this.values)
+      if (isOp(value, "unreachable")) throw malformed(`${name} is never defined`);
+    for (const [name, { instructions }] of this.labels) {
+      const last = instructions.at(-1);
+      if (!last || !isOp(last, "br", "switch", "ret", "unreachable")) throw malformed(`the block ${name} has no end`);
+    }
   }
 
   private label(name: string): Block {

@@ -10,13 +10,19 @@ import {
   type Variable,
 } from "./model.js";
 import { BodyParser } from "./parse-body.js";
-import { nameIn, type Scope, Tokens } from "./tokens.js";
+import { malformed, nameIn, type Scope, Tokens } from "./tokens.js";
 import type { Type } from "./types.js";
 
 const keptAttribute = /\b(cold|noinline)\b|"nvvm\.maxntid"="[^"]*"/g;
 
 export function parseModule(text: string): IrModule {
-  return new ModuleParser().parse(text.split("\n"));
+  return new ModuleParser().parse(text.split(/\r?\n/));
+}
+
+function bodyAfter(lines: readonly string[], header: number): string[] {
+  const end = lines.indexOf("}", header);
+  if (end < 0) throw malformed(`the function on line ${header + 1} has no end`);
+  return lines.slice(header + 1, end);
 }
 
 class ModuleParser implements Scope {
@@ -50,7 +56,7 @@ class ModuleParser implements Scope {
     }
     for (const [index, line] of lines.entries()) {
       if (line[0] === "@" && !line.startsWith("@llvm.")) this.variable(new Tokens(line, this));
-      else if (line.startsWith("define ")) this.function(line, lines.slice(index + 1, lines.indexOf("}", index)));
+      else if (line.startsWith("define ")) this.function(line, bodyAfter(lines, index));
       else if (line.startsWith("declare ") && !line.includes("@llvm.")) this.function(line, []);
     }
     for (const { symbol, key, value } of this.metadata.annotations()) {

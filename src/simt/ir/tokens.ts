@@ -35,6 +35,10 @@ export interface Scope {
   compute(expression: Instruction): Value;
 }
 
+export function malformed(what: string): HipError {
+  return new HipError("hipErrorInvalidImage", "binary", `malformed LLVM IR: ${what}`);
+}
+
 function unescapeBytes(quoted: string): Buffer {
   const body = Buffer.from(quoted.slice(quoted.indexOf('"') + 1, -1)).toString("latin1");
   const replace = (_: string, hex: string): string => (hex === "\\" ? hex : String.fromCharCode(parseInt(hex, 16)));
@@ -83,8 +87,7 @@ export class Tokens {
   }
 
   fail(expected: string): never {
-    const message = `malformed LLVM IR: expected ${expected} at "${this.peek()}" in: ${this.text.trim().slice(0, 200)}`;
-    throw new HipError("hipErrorInvalidImage", "binary", message);
+    throw malformed(`expected ${expected} at "${this.peek()}" in: ${this.text.trim().slice(0, 200)}`);
   }
 
   /** The token that follows the next `token`, if there is one. Nothing is consumed. */

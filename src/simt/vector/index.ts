@@ -14,6 +14,7 @@ import { emitBlockRunner } from "./block-runner.js";
 import { powerOfTwoAbove } from "./emit/windows.js";
 import { copyForAllLanes } from "./normalise/all-lanes.js";
 import { type Normalised, normalise } from "./normalise/index.js";
+import { outlineWalkingLoops } from "./normalise/walking-loops.js";
 import { NotInLockStep, type Processor, type Variant } from "./variant.js";
 import { emitWarpFunction, type WarpFunction } from "./warp-function.js";
 
@@ -34,19 +35,21 @@ interface Analysed extends Normalised {
 
 /** Returns the host's IR for the kernel's library. */
 export function vectorise(given: Kernel, block: Dim3 | undefined, processor: Processor): string {
-  const { kernel, variant, localBytes, divergence } = analyseAtBestWidth(given, block, processor);
+  let { kernel, variant, localBytes, divergence } = analyseAtBestWidth(given, block, processor);
+  const loops = outlineWalkingLoops(kernel.entry, divergence);
+  if (loops.length > 0) divergence = new Divergence(kernel, variant);
   const startsWhole = block && volume(block) % variant.lanes === 0;
-  const isCopied = startsWhole && copyForAllLanes(kernel.entry, divergence);
+  if (startsWhole && copyForAllLanes(kernel.entry, divergence)) divergence = new Divergence(kernel, variant);
   const functions: WarpFunction[] = [];
-  for (const entry of [...kernel.callees, kernel.entry]) {
-    const part = { ...kernel, entry };
-    const known = entry === kernel.entry && !isCopied ? divergence : new Divergence(part, variant);
-    functions.push(emitWarpFunction(part, variant, known, functions));
+  for (const entry of kernel.callees) {
+    const routine = { ...kernel, entry };
+    functions.push(emitWarpFunction(routine, variant, new Divergence(routine, variant), functions));
   }
+  functions.push(emitWarpFunction(kernel, variant, divergence, functions));
   const mayYield = has(kernel, (each) => calls(each, yields));
   const parts = emitBlockRunner({ variant, warpSize: kernel.warpSize, functions, localBytes, mayYield });
   const leaves = given.callees.filter(({ name }) => isLeaf(name));
-  return printLibrary(kernel, { ...parts, functions: [...parts.functions, ...leaves] });
+  return printLibrary(kernel, { ...parts, functions: [...parts.functions, ...leaves, ...loops] });
 }
 
 function has({ entry, callees }: Kernel, test: (each: Instruction) => boolean): boolean {
