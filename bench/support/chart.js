@@ -2,7 +2,7 @@
 import { labelsOf, speedUpOf } from "./rows.js";
 
 const colours = ["#1f6feb", "#d4861c", "#7d8590", "#b6bdc6"];
-const [width, left, right, top, barHeight, rowGap] = [760, 210, 50, 58, 11, 9];
+const [width, left, right, top, barHeight, rowGap] = [800, 250, 50, 58, 11, 9];
 
 const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 const text = (x, y, content, style = "") => `<text x="${x}" y="${y}" ${style}>${escaped(content)}</text>`;
@@ -32,7 +32,9 @@ export function chartOf({ hardware, rows: allRows }) {
     const lengths = speeds[row].map((speed) => Math.round((speed ?? 0) * scale));
     return [
       text(left - 8, y + (rowHeight - rowGap) / 2 + 4, name, 'text-anchor="end"'),
-      ...lengths.map((length, index) => box(left, y + index * barHeight, length, colours[index])),
+      ...lengths.flatMap((length, index) =>
+        length > 0 ? box(left, y + index * barHeight, length, colours[index]) : [],
+      ),
       text(left + lengths[0] + 4, y + barHeight - 2, `${speedUp.toFixed(1)}×`, 'font-size="11"'),
     ];
   });
