@@ -14,6 +14,9 @@ export interface GlobalsImage {
   readonly offsets: ReadonlyMap<string, number>;
 }
 
+/** Among the offsets, it marks the pointer through which kernels reach a managed variable. */
+export const pointerSuffix = ".pointer";
+
 /** Variables that are not shared and have a definition, by symbol. */
 export function layOutGlobals(module: IrModule): { offsets: Map<string, number>; bytes: number } {
   const offsets = new Map<string, number>();
@@ -41,7 +44,9 @@ export function globalsImage(module: IrModule): GlobalsImage {
     });
     initialData.push({ offset, data });
   }
-  for (const name of offsets.keys()) offsets.set(name, offsets.get(name + managedSuffix) ?? offsets.get(name)!);
+  for (const [name, offset] of [...offsets].filter(([each]) => offsets.has(each + managedSuffix))) {
+    offsets.set(name + pointerSuffix, offset).set(name, offsets.get(name + managedSuffix)!);
+  }
   return { bytes, initialData, relocations, offsets };
 }
 

@@ -1,4 +1,4 @@
 #pragma once
 
-#include <hipts/runtime.h>
+#include "hip_runtime_api.h"
 #include <hipts/hip_macros.h>

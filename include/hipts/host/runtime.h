@@ -14,7 +14,12 @@
 #define HIP_LAUNCH_PARAM_BUFFER_SIZE ((void*)2)
 #define HIP_LAUNCH_PARAM_END ((void*)3)
 #define HIP_IPC_HANDLE_SIZE 64
+#ifdef __HIP_PLATFORM_NVIDIA__
+#define HIP_SYMBOL(variable) ((const void*)&(variable))
+#else
 #define HIP_SYMBOL(variable) variable
+#endif
+#define HIPRT_CB
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 
 #define hipTextureType1D 0x01

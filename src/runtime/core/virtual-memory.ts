@@ -32,7 +32,7 @@ function system(): System {
       map: library.func("intptr_t mmap(uintptr_t, size_t, int, int, int, int64_t)"),
       unmap: library.func("int munmap(uintptr_t, size_t)"),
       protect: library.func("int mprotect(uintptr_t, size_t, int)"),
-      createFile: library.func("int memfd_create(const char*, unsigned)"),
+      createFile: library.func("int memfd_create(const char*, uint32_t)"),
       duplicate: library.func("int dup(int)"),
     };
   }

@@ -12,7 +12,7 @@ export function lowerVariables(module: IrModule): void {
     if (variable.space === "shared" && !variable.initializer) dynamic.add(variable.name);
     // clang reaches a managed variable through a pointer, which it leaves for a loader to fill.
     if (module.variables.has(variable.name + managedSuffix)) {
-      Object.assign(variable, { initializer: addressOf(variable.name + managedSuffix), isImmutable: true });
+      variable.initializer = addressOf(variable.name + managedSuffix);
     }
   }
   for (const name of dynamic) module.variables.delete(name);

@@ -4,6 +4,8 @@ import type { GlobalVariable } from "../../../codeobject/signature.js";
 import type { CompiledModule } from "../../../compiler/contract.js";
 import type { LoadedKernel, LoadedModule } from "../../../runtime/core/module.js";
 import { loadWithHostcalls } from "../../../runtime/hostcalls.js";
+import { pointerSuffix } from "../../../simt/globals-image.js";
+import { pointer } from "../../bridge/c-types.js";
 import { check, NotYet } from "../define.js";
 import type { Device } from "./device.js";
 import { findHandled, Handled } from "./handles.js";
@@ -22,8 +24,8 @@ export interface Instance {
 
 /** Compiled code, which is loaded on each device when it is first needed there. */
 export class Code {
-  /** The symbols of `__managed__` variables. Host code holds their addresses, so such code is never unloaded. */
-  readonly managed = new Set<string>();
+  /** `__managed__` variables, by symbol. Host code holds their addresses, so such code is never unloaded. */
+  readonly managed = new Map<string, Block>();
   readonly #source: () => Promise<CompiledModule>;
   #compiled: Promise<CompiledModule> | undefined = undefined;
   readonly #instances = new Map<Device, Instance | Promise<void>>();
@@ -49,7 +51,7 @@ export class Code {
   manage(symbol: string, home: Device): Block {
     const block = this.on(home).variables.get(symbol);
     check(block, `The device code has no variable ${symbol}`, "hipErrorInvalidSymbol");
-    this.managed.add(symbol);
+    this.managed.set(symbol, block);
     block.isManaged = true;
     return block;
   }
@@ -67,6 +69,15 @@ export class Code {
     this.#instances.delete(device);
   }
 
+  /** Kernels reach a managed variable through a pointer, which on every device leads to the first one's memory. */
+  #shareManaged(module: LoadedModule): void {
+    for (const variable of module.description.globals.filter(({ symbol }) => this.managed.has(symbol))) {
+      const type = { ...variable.type, size: pointer.size };
+      const { address } = module.global({ ...variable, symbol: variable.symbol + pointerSuffix, type });
+      pointer.write(address, this.managed.get(variable.symbol)!.address);
+    }
+  }
+
   async #load(device: Device): Promise<void> {
     const { program } = device;
     try {
@@ -82,6 +93,7 @@ export class Code {
       const variables = module.description.globals.filter(({ type }) => type.size > 0).map(blockOf);
       const kernels = new Map(module.description.kernels.map((each) => [each.symbol, module.kernel(each)]));
       this.#instances.set(device, { module, kernels, variables: new Map(variables) });
+      this.#shareManaged(module);
     } catch (thrown) {
       this.#instances.delete(device);
       this.#failure = asHipError(thrown);
@@ -168,8 +180,8 @@ export class Registry {
 
   variable(address: number, device: Device): Block {
     const variable = this.variables.get(address);
-    const isManaged = variable?.code.managed.has(variable.symbol);
-    const block = variable?.code.on(isManaged ? this.#program.device(0) : device).variables.get(variable.symbol);
+    const block =
+      variable?.code.managed.get(variable.symbol) ?? variable?.code.on(device).variables.get(variable.symbol);
     check(block, `0x${address.toString(16)} is no device variable`, "hipErrorInvalidSymbol");
     return block;
   }

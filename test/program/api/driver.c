@@ -1,0 +1,108 @@
+// The driver API and the run-time compiler, from C.
+#include <cuda.h>
+#include <cuda_runtime_api.h>
+#include <nvrtc.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "expect.h"
+
+static const char* source =
+    "#include \"step.h\"\n"
+    "__device__ int base = 100;\n"
+    "template <int Scale> __global__ void fill(char tag, int* out) {\n"
+    "  out[threadIdx.x] = base + tag + Scale * STEP * FACTOR * threadIdx.x;\n"
+    "}\n";
+
+static void refusesBadSource(void) {
+  nvrtcProgram program;
+  char log[4096] = "";
+  size_t bytes;
+  OK(nvrtcCreateProgram(&program, "\n__global__ void k() { missing(); }", "bad.cu", 0, NULL, NULL));
+  EQUAL(nvrtcCompileProgram(program, 1, (const char*[]){"--no-such-option"}), NVRTC_ERROR_INVALID_OPTION);
+  EQUAL(nvrtcCompileProgram(program, 0, NULL), NVRTC_ERROR_COMPILATION);
+  OK(nvrtcGetProgramLogSize(program, &bytes));
+  if (bytes <= sizeof log) OK(nvrtcGetProgramLog(program, log));
+  TRUE(strstr(log, "bad.cu") && strstr(log, "missing"));
+  OK(nvrtcDestroyProgram(&program));
+  OK(strcmp(nvrtcGetErrorString(NVRTC_ERROR_COMPILATION), "NVRTC_ERROR_COMPILATION"));
+}
+
+static CUmodule load(CUfunction* kernel) {
+  nvrtcProgram program;
+  CUmodule module;
+  const char* symbol;
+  size_t bytes;
+  OK(nvrtcCreateProgram(&program, source, "fill.cu", 1, (const char*[]){"#define STEP 2"}, (const char*[]){"step.h"}));
+  OK(nvrtcAddNameExpression(program, "fill<3>"));
+  OK(nvrtcCompileProgram(program, 2, (const char*[]){"-DFACTOR=5", "--gpu-architecture=compute_80"}));
+  OK(nvrtcGetLoweredName(program, "fill<3>", &symbol));
+  OK(nvrtcGetPTXSize(program, &bytes));
+  char* code = malloc(bytes);
+  OK(nvrtcGetPTX(program, code));
+  OK(cuModuleLoadData(&module, code));
+  free(code);
+  EQUAL(cuModuleGetFunction(kernel, module, "other"), CUDA_ERROR_NOT_FOUND);
+  OK(cuModuleGetFunction(kernel, module, symbol));
+  OK(nvrtcDestroyProgram(&program));
+  return module;
+}
+
+int main(void) {
+  CUdevice device;
+  CUcontext context, current;
+  CUfunction kernel;
+  CUdeviceptr out, base;
+  const char* name;
+  int values[4], version, warp;
+  OK(cuInit(0));
+  OK(cuDeviceGet(&device, 0));
+  OK(cuCtxCreate(&context, NULL, 0, device));
+  OK(cuCtxGetCurrent(&current));
+  EQUAL(current, context);
+  OK(cuDeviceGetAttribute(&warp, CU_DEVICE_ATTRIBUTE_WARP_SIZE, device));
+  EQUAL(warp, 32);
+  OK(cudaRuntimeGetVersion(&version));
+  EQUAL(version, CUDART_VERSION);
+  refusesBadSource();
+
+  CUmodule module = load(&kernel);
+  char tag = 1;
+  OK(cuMemAlloc(&out, sizeof values));
+  OK(cuLaunchKernel(kernel, 1, 1, 1, 4, 1, 1, 0, NULL, (void*[]){&tag, &out}, NULL));
+  OK(cuMemcpyDtoH(values, out, sizeof values));
+  EQUAL(values[3], 191);
+
+  struct {
+    char tag;
+    CUdeviceptr out;
+  } packed = {2, out};
+  size_t bytes = sizeof packed;
+  void* extra[] = {CU_LAUNCH_PARAM_BUFFER_POINTER, &packed, CU_LAUNCH_PARAM_BUFFER_SIZE, &bytes, CU_LAUNCH_PARAM_END};
+  OK(cuModuleGetGlobal(&base, NULL, module, "base"));
+  OK(cuMemsetD32(base, 1000, 1));
+  OK(cuLaunchKernel(kernel, 1, 1, 1, 4, 1, 1, 0, NULL, NULL, extra));
+  const CUDA_MEMCPY2D copy = {.srcMemoryType = CU_MEMORYTYPE_DEVICE,
+                              .srcDevice = out,
+                              .srcPitch = 8,
+                              .srcXInBytes = 4,
+                              .dstMemoryType = CU_MEMORYTYPE_HOST,
+                              .dstHost = values,
+                              .dstPitch = 4,
+                              .WidthInBytes = 4,
+                              .Height = 2};
+  OK(cuMemcpy2D(&copy));
+  EQUAL(values[0], 1032);
+  EQUAL(values[1], 1092);
+
+  // The driver's errors are not the runtime's last error.
+  EQUAL(cuLaunchKernel(kernel, 1, 1, 1, 2000, 1, 1, 0, NULL, NULL, extra), CUDA_ERROR_INVALID_VALUE);
+  OK(cudaGetLastError());
+  OK(cuGetErrorName(CUDA_ERROR_OUT_OF_MEMORY, &name));
+  OK(strcmp(name, "CUDA_ERROR_OUT_OF_MEMORY"));
+  OK(strcmp(cudaGetErrorName(cudaErrorMemoryAllocation), "cudaErrorMemoryAllocation"));
+  EQUAL(cuModuleLoad(&module, "no such file"), CUDA_ERROR_FILE_NOT_FOUND);
+  OK(cuMemFree(out));
+  OK(cuCtxDestroy(context));
+  return finish();
+}

@@ -1,0 +1,118 @@
+// HIP's ways to launch, on two devices; attributes; and what follows a kernel's fault.
+#include <hip/hip_ext.h>
+#include <hip/hip_runtime.h>
+
+#include "expect.h"
+
+__device__ int perDevice = 1;
+__managed__ int everywhere;
+
+template <class Number, int Factor>
+__global__ void scale(Number* out, Number value) {
+  extern __shared__ char bytes[];
+  bytes[0] = 0;
+  *out = value * Factor + perDevice++;
+  atomicAdd(&everywhere, 1);
+}
+
+static const auto kernel = scale<long, 10>;
+static long* results;
+
+static void oneDevice() {
+  hipEvent_t start, stop;
+  float milliseconds = -1;
+  OK(hipEventCreate(&start));
+  OK(hipEventCreate(&stop));
+  hipLaunchKernelGGL(HIP_KERNEL_NAME(scale<long, 10>), 1, 1, 1, 0, results, 1);
+  hipExtLaunchKernelGGL(kernel, 1, 1, 1, 0, start, stop, 0, results + 1, 2);
+  OK(hipEventSynchronize(stop));
+  OK(hipEventElapsedTime(&milliseconds, start, stop));
+  TRUE(milliseconds > 0);
+  EQUAL(results[0] * 100 + results[1], 1122);
+
+  kernel<<<1, 1, 100000>>>(results, 0);
+  EQUAL(hipGetLastError(), hipErrorInvalidValue);
+  OK(hipFuncSetAttribute(kernel, hipFuncAttributeMaxDynamicSharedMemorySize, 100000));
+  kernel<<<1, 1, 100000>>>(results, 0);
+  OK(hipGetLastError());
+  kernel<<<0, 1>>>(results, 0);
+  EQUAL(hipGetLastError(), hipErrorInvalidConfiguration);
+  EQUAL(hipLaunchKernel((void*)results, 1, 1, nullptr), hipErrorInvalidDeviceFunction);
+
+  int blocks, threads;
+  long value = 0;
+  void* arguments[] = {&results, &value};
+  OK(hipOccupancyMaxPotentialBlockSize(&blocks, &threads, kernel));
+  EQUAL(hipLaunchCooperativeKernel(kernel, blocks + 1, threads, arguments, 1), hipErrorCooperativeLaunchTooLarge);
+  OK(hipOccupancyMaxPotentialBlockSizeVariableSMem(&blocks, &threads, kernel, [](int size) { return size * 2000; }));
+  EQUAL(threads, 96);
+  hipGetLastError();
+}
+
+static void twoDevices() {
+  long values[2] = {3, 4}, *outs[2] = {results, results + 1};
+  void* arguments[2][2] = {{&outs[0], &values[0]}, {&outs[1], &values[1]}};
+  hipLaunchParams launches[2];
+  for (int device : {0, 1}) {
+    launches[device] = {(void*)kernel, 1, 1, arguments[device], 1, nullptr};
+    OK(hipSetDevice(device));
+    OK(hipStreamCreate(&launches[device].stream));
+  }
+  OK(hipExtLaunchMultiKernelMultiDevice(launches, 2, 0));
+  OK(hipDeviceSynchronize());
+  EQUAL(results[0] * 100 + results[1], 3441);
+  OK(hipLaunchCooperativeKernelMultiDevice(launches, 2, 0));
+  OK(hipStreamSynchronize(launches[0].stream));
+  EQUAL(results[0] * 100 + results[1], 3542);
+  EQUAL(everywhere, 7);
+
+  int current;
+  OK(hipGetDevice(&current));
+  EQUAL(current, 1);
+  OK(hipDeviceEnablePeerAccess(0, 0));
+  EQUAL(hipDeviceEnablePeerAccess(0, 0), hipErrorPeerAccessAlreadyEnabled);
+  OK(hipDeviceDisablePeerAccess(0));
+  EQUAL(hipDeviceDisablePeerAccess(0), hipErrorPeerAccessNotEnabled);
+}
+
+static void attributes() {
+  hipDeviceProp_t properties;
+  int value, version;
+  unsigned* flushRegister = (unsigned*)-1;
+  OK(hipGetDeviceProperties(&properties, 1));
+  OK(hipDeviceGetAttribute(&value, hipDeviceAttributeMultiprocessorCount, 1));
+  EQUAL(value, properties.multiProcessorCount);
+  EQUAL(properties.maxGridSize[1], 65535);
+  EQUAL(properties.asicRevision, 0);
+  OK(hipDeviceGetAttribute((int*)&flushRegister, hipDeviceAttributeHdpMemFlushCntl, 0));
+  EQUAL(flushRegister, 0);
+  EQUAL(hipDeviceGetAttribute(&value, (hipDeviceAttribute_t)-1, 0), hipErrorInvalidValue);
+  EQUAL(hipGetDeviceProperties(&properties, 2), hipErrorInvalidDevice);
+  OK(hipRuntimeGetVersion(&version));
+  EQUAL(version, HIP_VERSION);
+  hipError_t (*count)(int*);
+  OK(hipGetProcAddress("hipGetDeviceCount", (void**)&count, version, 0));
+  OK(count(&value));
+  EQUAL(value, 2);
+}
+
+static void fault() {
+  void* memory;
+  kernel<<<1, 1, 1>>>(nullptr, 0);
+  EQUAL(hipDeviceSynchronize(), hipErrorIllegalAddress);
+  EQUAL(hipGetLastError(), hipErrorIllegalAddress);
+  EQUAL(hipMalloc(&memory, 4), hipErrorIllegalAddress);
+  OK(hipDeviceReset());
+  hipGetLastError();
+  OK(hipMalloc(&memory, 4));
+  OK(hipGetLastError());
+}
+
+int main() {
+  OK(hipHostMalloc(&results, 2 * sizeof *results));
+  oneDevice();
+  twoDevices();
+  attributes();
+  fault();
+  return finish();
+}
