@@ -44,11 +44,11 @@ static bool hasNews(const Worker* worker) {
   return pool.offers != worker->offersSeen || (queue && (queue->submitted != queue->completed || queue->waiters));
 }
 
-// Returns whether there is news. Spinners always leave one core to the event loop.
+// Returns whether there is news. Spinners always leave a core to the event loop, and one to each other host thread.
 static bool spin(Worker* worker) {
   if (hasNews(worker)) return true;
   bool news = false;
-  if (++pool.spinners < pool.cores) {
+  if (++pool.spinners + pool.hostThreads < pool.cores) {
     if (!worker->spinUntil) worker->spinUntil = nanoseconds() + spinTime;
     for (unsigned turn = 1; !(news = hasNews(worker)) && (turn % 16 || nanoseconds() < worker->spinUntil); turn++) {
       relax();
@@ -199,6 +199,8 @@ EXPORT int hipts_start_pool(int workers, int cores) {
   unlockPool();
   return pool.workerCount;
 }
+
+EXPORT void hipts_add_host_thread(void) { pool.hostThreads++; }
 
 // Makes blocks that poll look again now.
 EXPORT void hipts_nudge(void) {

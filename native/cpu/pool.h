@@ -145,6 +145,7 @@ typedef struct Pool {
   int nappers;  // Sleepers that hold blocks.
   pthread_cond_t wake;
   int cores;
+  atomic_int hostThreads;  // Busy threads besides the event loop.
   _Atomic int workerCount;
   Worker* workers;
 } Pool;

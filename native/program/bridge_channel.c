@@ -10,6 +10,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -28,24 +29,10 @@ enum { CALLER_SPIN_NANOSECONDS = 30000, SERVER_SPIN_NANOSECONDS = 30000, SERVER_
 enum CallState { CALLER_SPINS, CALLER_SHOULD_SLEEP, CALLER_SLEEPS, ANSWERED };
 enum ServerState { SERVER_AWAY, SERVER_AWAKE, SERVER_NAPS };
 
-typedef struct Call {
-  // The server reads these five; see src/program/bridge/channel.ts.
-  const void* arguments;
-  int function;
-  int thread;
-  const uintptr_t* callers;
-  int callerCount;
-
-  atomic_int state;
-  int status;
-  int device;
-  struct Call* next;
-} Call;
-
 static struct {
   _Alignas(64) _Atomic(Call*) newest;
   _Alignas(64) atomic_int serverState;
-  atomic_int serverCore, callerCore, lastingError, threads;
+  atomic_int serverCore, callerCore, threads;
   void* fetchServer;
   pthread_key_t threadEnd;
   // A forked child has no event loop.
@@ -53,6 +40,7 @@ static struct {
   _Alignas(64) Call* taken;  // The server's own, oldest first.
 } channel;
 
+_Alignas(64) atomic_uint callsMade, withdrawals;
 static _Thread_local int thisThread, thisDevice;
 
 static uint64_t nanoseconds(void) {
@@ -80,13 +68,16 @@ static int publishCore(atomic_int* word) {
   return core;
 }
 
-static void post(Call* call) {
+// Returns the caller's core.
+static int post(Call* call) {
+  const int core = publishCore(&channel.callerCore);
+  call->thread = thisThread;
   call->next = channel.newest;
   while (!atomic_compare_exchange_weak(&channel.newest, &call->next, call)) continue;
-  if (channel.serverState == SERVER_AWAKE) return;
-  const int state = atomic_exchange(&channel.serverState, SERVER_AWAKE);
+  const int state = channel.serverState == SERVER_AWAKE ? SERVER_AWAKE : atomic_exchange(&channel.serverState, SERVER_AWAKE);
   if (state == SERVER_NAPS) wake(&channel.serverState);
   if (state == SERVER_AWAY) napi_call_threadsafe_function(channel.fetchServer, NULL, 0);
+  return core;
 }
 
 static void awaitAnswer(Call* call, int core) {
@@ -99,26 +90,38 @@ static void awaitAnswer(Call* call, int core) {
   }
 }
 
-int callRuntime(int function, const void* arguments) {
-  if (!channel.isServed) return hipErrorNotInitialized;
+void makeCall(Call* call) {
+  if (!channel.isServed) {
+    call->status = hipErrorNotInitialized;
+    return;
+  }
   const int savedErrno = errno;
   if (thisThread == 0) {
     thisThread = ++channel.threads;
     pthread_setspecific(channel.threadEnd, &channel);
   }
   uintptr_t callers[MOST_CALLERS];
-  Call call = {.arguments = arguments, function, thisThread, callers, traceCallers(callers)};
-  const int core = publishCore(&channel.callerCore);
-  post(&call);
-  awaitAnswer(&call, core);
-  thisDevice = call.device;
+  call->callers = callers;
+  call->callerCount = traceCallers(callers);
+  awaitAnswer(call, post(call));
+  thisDevice = call->device;
+  callsMade++;
   errno = savedErrno;
+}
+
+int callRuntime(int function, const void* arguments) {
+  Call call = {.arguments = arguments, .function = function};
+  makeCall(&call);
   return call.status;
 }
 
-int currentDevice(void) { return thisDevice; }
+void postDetached(Call* call) {
+  call->isDetached = true;
+  post(call);
+  callsMade++;
+}
 
-int lastingError(void) { return channel.lastingError; }
+int currentDevice(void) { return thisDevice; }
 
 static void awaitCall(bool mayNap) {
   const int core = publishCore(&channel.serverCore);
@@ -159,13 +162,18 @@ EXPORT void hipts_bridge_defer(Call* call) {
   atomic_compare_exchange_strong(&call->state, &(int){CALLER_SPINS}, CALLER_SHOULD_SLEEP);
 }
 
-EXPORT void hipts_bridge_answer(Call* call, int status, int device) {
+EXPORT void hipts_bridge_answer(Call* call, int status, int device, const int* permit) {
+  if (call->isDetached) {
+    free(call);
+    return;
+  }
+  call->permit = permit;
   call->status = status;
   call->device = device;
   if (atomic_exchange(&call->state, ANSWERED) == CALLER_SLEEPS) wake(&call->state);
 }
 
-EXPORT void hipts_bridge_set_lasting_error(int status) { channel.lastingError = status; }
+EXPORT void hipts_bridge_withdraw_permits(void) { withdrawals++; }
 
 // Asks for one callback after another. Every kind takes at most three words, and ignores those that it does not.
 static void* runCallbacks(void* unused) {
@@ -188,7 +196,10 @@ static void endThread(void* unused) {
   thisThread = 0;
 }
 
-static void leaveParent(void) { channel.isServed = false; }
+static void leaveParent(void) {
+  channel.isServed = false;
+  withdrawals++;
+}
 
 // Takes `exports.name` and `exports.onCall`. The process stays alive from then on.
 EXPORT void* napi_register_module_v1(void* env, void* exports) {

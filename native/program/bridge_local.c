@@ -18,17 +18,15 @@ static _Thread_local LaunchConfiguration configurations[MAX_NESTED_LAUNCHES];
 static _Thread_local int nestedLaunches;
 static _Thread_local hipError_t lastError;
 
-static hipError_t remember(hipError_t status) {
+int remember(int status) {
   if (status != hipSuccess && status != hipErrorNotReady) lastError = status;
   return status;
 }
 
-int callAndRemember(int function, const void* arguments) { return remember(callRuntime(function, arguments)); }
-
-EXPORT hipError_t hipPeekAtLastError(void) { return lastError ? lastError : (hipError_t)lastingError(); }
+EXPORT hipError_t hipPeekAtLastError(void) { return lastError; }
 
 EXPORT hipError_t hipGetLastError(void) {
-  const hipError_t status = hipPeekAtLastError();
+  const hipError_t status = lastError;
   lastError = hipSuccess;
   return status;
 }

@@ -9,6 +9,12 @@
 #define CUDA_CB
 #define CU_LAUNCH_PARAM_END ((void*)0)
 
+// HIP on NVIDIA's platform converts with these.
+#define hipCUDAErrorTohipError(status) (status)
+#define hipCUResultTohipError(status) ((hipError_t)(status))
+#define hipErrorToCudaError(status) (status)
+#define hipMemcpyKindToCudaMemcpyKind(kind) (kind)
+
 typedef size_t (*CUoccupancyB2DSize)(int);
 typedef struct CUctxCreateParams_st {
   void* execAffinityParams;

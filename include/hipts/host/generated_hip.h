@@ -784,7 +784,7 @@ hipError_t hipStreamGetPriority(hipStream_t _stream, int* _result);
 hipError_t hipStreamGetDevice(hipStream_t _stream, hipDevice_t* _result);
 hipError_t hipStreamGetId(hipStream_t _stream, unsigned long long* _id);
 hipError_t hipStreamSynchronize(hipStream_t _stream);
-hipError_t hipStreamQuery(hipStream_t _stream);
+hipError_t hipStreamQuery(hipStream_t _subject);
 typedef struct ihipEvent_t* hipEvent_t;
 hipError_t hipStreamWaitEvent(hipStream_t _stream, hipEvent_t _event, unsigned _flags __HIPTS_DEFAULT(0));
 typedef void (*hipHostFn_t)(void* userData);
@@ -800,7 +800,7 @@ hipError_t hipEventCreateWithFlags(hipEvent_t* _result, unsigned _flags);
 hipError_t hipEventDestroy(hipEvent_t _event);
 hipError_t hipEventRecord(hipEvent_t _event, hipStream_t _stream __HIPTS_DEFAULT(0));
 hipError_t hipEventRecordWithFlags(hipEvent_t _event, hipStream_t _stream __HIPTS_DEFAULT(0), unsigned _flags __HIPTS_DEFAULT(0));
-hipError_t hipEventQuery(hipEvent_t _event);
+hipError_t hipEventQuery(hipEvent_t _subject);
 hipError_t hipEventSynchronize(hipEvent_t _event);
 hipError_t hipEventElapsedTime(float* _milliseconds, hipEvent_t _start, hipEvent_t _stop);
 typedef struct hipIpcEventHandle_t {
@@ -1346,6 +1346,7 @@ hipError_t hipTexObjectGetTextureDesc(HIP_TEXTURE_DESC* _result, hipTextureObjec
 hipError_t hipCreateSurfaceObject(hipSurfaceObject_t* _result, const hipResourceDesc* _resource);
 hipError_t hipDestroySurfaceObject(hipSurfaceObject_t _object);
 hipError_t cudaGetSurfaceObjectResourceDesc(hipResourceDesc* _result, hipSurfaceObject_t _object);
+hipError_t __hiptsFollowHip(void);
 hipError_t __hiptsUsePerThreadStreams(void);
 typedef struct ihipModule_t* hipModule_t;
 hipError_t hipModuleLoad(hipModule_t* _result, const char* _path);

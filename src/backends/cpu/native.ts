@@ -28,6 +28,8 @@ export interface NativePool {
   await(queue: number, ticket: number, maySpin: boolean): boolean;
   abort(queue: number, ticket: number): void;
   nudge(): void;
+  /** Says that a thread besides the event loop takes turns with the workers, as a program's `main` does. */
+  addHostThread(): void;
 }
 
 const flags = [
@@ -107,6 +109,7 @@ function bind(path: string, wantedWorkers: number): NativePool {
     submit: library.func("void hipts_submit(uintptr_t, uint64_t)"),
     await: library.func("bool hipts_await(uintptr_t, uint64_t, bool)"),
     abort: library.func("void hipts_abort(uintptr_t, uint64_t)"),
+    addHostThread: library.func("void hipts_add_host_thread()"),
     nudge: library.func("void hipts_nudge()"),
   };
 }

@@ -44,7 +44,7 @@ const [layeredSide, , layers] = sizes["layered 2-D"];
 // A CPU has no registers to share out, no bus and no fixed caches; for those the numbers are nominal.
 const attributes = {
   EccEnabled: 0,
-  AccessPolicyMaxWindowSize: 0,
+  AccessPolicyMaxWindowSize: 2 ** 27,
   AsyncEngineCount: 2,
   CanMapHostMemory: 1,
   CanUseHostPointerForRegisteredMem: 1,
@@ -121,7 +121,7 @@ const attributes = {
   PciDeviceId: 0,
   PciDomainID: 0,
   PciChipId: 0,
-  PersistingL2CacheMaxSize: 0,
+  PersistingL2CacheMaxSize: 2 * 2 ** 20,
   MaxRegistersPerBlock: 65536,
   MaxRegistersPerMultiprocessor: 65536,
   ReservedSharedMemPerBlock: 0,

@@ -44,6 +44,7 @@ function begin(thread: HostThread, origin: Stream, mode: CaptureMode, given?: Gr
   const graph = given ?? Graph.create(origin.device);
   const session = new CaptureSession(origin.queue, graph.work);
   origin.queue.capture!.frontier = new Set(frontier);
+  thread.program.native.withdrawPermits();
   const streams = new Set([origin]);
   thread.program.captures.add({
     id: ++capturesBegun,

@@ -7,13 +7,21 @@ export interface ApiFunction {
   readonly parameters: Fields;
   /** The stubs pass the arguments as one struct. */
   readonly arguments: CType<unknown>;
-  /** Fails by throwing a HipError. Otherwise it succeeds, unless it returns `notReady`. A promise makes the caller wait. */
+  /** Fails by throwing a HipError. A promise makes the caller wait. Any result but an `Outcome` means success. */
   handle(values: never, thread: HostThread): unknown;
   /** It works after a kernel has failed. */
   readonly ignoresFaults?: boolean;
+  /** The native function through which its stub calls, if it gives permits. */
+  readonly caller?: "callQuery" | "callLaunch";
 }
 
-export const notReady = Symbol("hipErrorNotReady");
+/** What a handler returns to say more than that it succeeded. For permits, see native/program/bridge_repeats.c. */
+export class Outcome {
+  constructor(
+    readonly code: "hipSuccess" | "hipErrorNotReady",
+    readonly permit: number,
+  ) {}
+}
 
 /** Thrown by a handler, before it has changed anything, to be called again once `ready` has resolved. */
 export class NotYet {

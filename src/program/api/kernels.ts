@@ -75,8 +75,7 @@ const settable = enumeration("hipFuncAttribute", "hipFuncAttribute", {
 });
 
 function attributesOf(kernel: Kernel, device: Device): Attributes {
-  const loaded = kernel.on(device);
-  const { info } = loaded.backend;
+  const { info } = kernel.on(device).backend;
   const version = computeCapability.major * 10 + computeCapability.minor;
   return {
     sharedSizeBytes: info.staticSharedBytes,
@@ -87,7 +86,7 @@ function attributesOf(kernel: Kernel, device: Device): Attributes {
     ptxVersion: version,
     binaryVersion: version,
     cacheModeCA: 0,
-    maxDynamicSharedSizeBytes: kernel.dynamicSharedLimit(loaded),
+    maxDynamicSharedSizeBytes: kernel.dynamicSharedLimit(device),
     preferredShmemCarveout: kernel.preferredCarveout,
   };
 }
@@ -99,6 +98,7 @@ function setter(kernel: CType<Kernel>, attribute: CType<ValueOf<typeof settable>
     check(value >= least && value <= most, `${attribute} is from ${least} to ${most}`);
     if (attribute === "MaxDynamicSharedMemorySize") kernel.maxDynamicSharedBytes = value;
     else kernel.preferredCarveout = value;
+    device.program.native.withdrawPermits();
   });
 }
 
@@ -158,7 +158,7 @@ export const functions = {
       check(blocks > 0 && activeBlocks(device, kernel, threads, 0) >= blocks, "That many blocks never fit");
       const loaded = kernel.on(device);
       const share = Math.floor(device.properties.sharedBytesPerMultiprocessor / blocks);
-      bytes.set(Math.min(share - loaded.backend.info.staticSharedBytes, kernel.dynamicSharedLimit(loaded)));
+      bytes.set(Math.min(share - loaded.backend.info.staticSharedBytes, kernel.dynamicSharedLimit(device)));
     },
   ),
 };

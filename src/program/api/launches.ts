@@ -1,5 +1,6 @@
 // Launching kernels, by their addresses in host code or by their handles in modules.
-import { unsupported } from "../../base/errors.js";
+import { type HipError, unsupported } from "../../base/errors.js";
+import { addressOf } from "../../base/ffi.js";
 import { type Dim3, volume } from "../../base/numbers.js";
 import type { NodeAction } from "../../runtime/core/graph.js";
 import { checkLaunchShape, type LaunchShape, launchCommand } from "../../runtime/core/launch.js";
@@ -8,6 +9,7 @@ import { noAccesses } from "../../runtime/core/resource.js";
 import { emptyCommand } from "../../runtime/core/work.js";
 import { copyBytes } from "../bridge/c-memory.js";
 import {
+  badArgument,
   constPointer,
   flagsOf,
   input,
@@ -23,7 +25,7 @@ import {
   uint,
   type ValuesOf,
 } from "../bridge/c-types.js";
-import { type ApiFunction, api, check } from "./define.js";
+import { type ApiFunction, api, check, Outcome } from "./define.js";
 import { launchAttribute } from "./hints.js";
 import type { Kernel } from "./state/code.js";
 import type { Device } from "./state/device.js";
@@ -78,8 +80,13 @@ function packArguments({ kernelParams, extra }: Launch, kernel: LoadedKernel, to
 /** Checks the launch, and takes its arguments. */
 export function launchAction(device: Device, launch: Launch): NodeAction {
   const kernel = launch.kernel.on(device);
-  checkLaunchShape(kernel, launch);
-  const limit = launch.kernel.dynamicSharedLimit(kernel);
+  try {
+    checkLaunchShape(kernel, launch);
+  } catch (error) {
+    const isRenamed = !device.program.followsHip && (error as HipError).code === "hipErrorInvalidConfiguration";
+    throw isRenamed ? badArgument((error as HipError).message) : error;
+  }
+  const limit = launch.kernel.dynamicSharedLimit(device);
   check(launch.dynamicSharedBytes <= limit, "More shared memory needs hipFuncAttributeMaxDynamicSharedMemorySize");
   const arena = device.context.arguments;
   const offset = arena.reserve(kernel.backend.signature.argumentBytes);
@@ -88,8 +95,22 @@ export function launchAction(device: Device, launch: Launch): NodeAction {
   return { type: "kernel", tasks: [{ command, accesses: [kernel.module.launchAccess] }], parameters: launch };
 }
 
-function submit(stream: Stream, launch: Launch): void {
+/** As on a GPU, a thread that is far ahead of its stream waits. */
+function submit(stream: Stream, launch: Launch): Promise<void> | undefined {
   stream.submit(launchAction(stream.device, launch));
+  return stream.queue.isLong && stream.queue.capture === undefined ? stream.queue.ready("A launch") : undefined;
+}
+
+/** Native code holds their addresses, so they are never dropped. */
+const permits = new Map<Kernel, { readonly sizes: Int32Array; readonly outcome: Outcome }>();
+
+function permitFor(kernel: Kernel, device: Device): Outcome {
+  if (!permits.has(kernel)) {
+    const { parameters } = kernel.on(device).backend.signature;
+    const sizes = Int32Array.of(parameters.length, ...parameters.map(({ type }) => type.size));
+    permits.set(kernel, { sizes, outcome: new Outcome("hipSuccess", addressOf(sizes)) });
+  }
+  return permits.get(kernel)!.outcome;
 }
 
 function submitBetween(stream: Stream, launch: Launch, start: Event | undefined, stop: Event | undefined): void {
@@ -208,8 +229,14 @@ function multiDevice(cooperative: boolean): ApiFunction {
   );
 }
 
+function launchKernel(call: ValuesOf<typeof byAddress>, thread: HostThread): unknown {
+  const launch = launchByAddress(call, thread, false);
+  const wait = submit(call.stream, launch);
+  return wait ?? (thread.program.captures.size === 0 && permitFor(launch.kernel, call.stream.device));
+}
+
 export const functions = {
-  hipLaunchKernel: api(byAddress, (call, thread) => submit(call.stream, launchByAddress(call, thread, false))),
+  hipLaunchKernel: { ...api(byAddress, launchKernel), caller: "callLaunch" } satisfies ApiFunction,
   hipLaunchCooperativeKernel: api(byAddress, (call, thread) =>
     submit(call.stream, launchByAddress(call, thread, true)),
   ),

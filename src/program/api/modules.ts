@@ -78,6 +78,9 @@ export const functions = {
       program.registry.variables.set(block.address, { code, symbol: call.symbol });
     },
   ),
+  __hiptsFollowHip: api({}, (_, { program }) => {
+    program.followsHip = true;
+  }),
   __hiptsUsePerThreadStreams: api({}, (_, { program }) => {
     program.usesPerThreadStreams = true;
   }),

@@ -2,6 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import type { NodeAction } from "../../runtime/core/graph.js";
 import { noAccesses } from "../../runtime/core/resource.js";
+import type { Work } from "../../runtime/core/work.js";
 import {
   type CType,
   characters,
@@ -22,7 +23,7 @@ import {
   uint64,
   ulonglong,
 } from "../bridge/c-types.js";
-import { type ApiFunction, api, check, notReady, notSupported } from "./define.js";
+import { type ApiFunction, api, check, notSupported, Outcome } from "./define.js";
 import { handleOf } from "./state/handles.js";
 import { after, isPending, type Program } from "./state/program.js";
 import { Event, priorityRange, Stream } from "./state/stream.js";
@@ -104,9 +105,27 @@ function waitForEvent(stream: Stream, event: Event, isExternal: boolean): void {
   stream.capture?.streams.add(stream);
 }
 
-/** What a query answers. */
-function readiness(program: Program, isDone: boolean): typeof notReady | undefined {
-  return isDone ? void program.noteSynchronised() : notReady;
+const [done, notDone] = [new Outcome("hipSuccess", 1), new Outcome("hipErrorNotReady", 1)];
+const watched = new WeakSet<Work>();
+
+/** A function that says whether some works have ended. */
+function query<Subject>(subject: CType<Subject>, worksOf: (subject: Subject) => (Work | undefined)[]): ApiFunction {
+  const definition = api({ subject }, (call, { program }) => {
+    const pending = worksOf(call.subject).find(isPending);
+    if (pending === undefined) {
+      program.noteSynchronised();
+      return done;
+    }
+    if (!watched.has(pending)) void pending.settled().then(program.native.withdrawPermits);
+    watched.add(pending);
+    return notDone;
+  });
+  return { ...definition, caller: "callQuery" };
+}
+
+function workOf({ point }: Event): (Work | undefined)[] {
+  point.isReached("This call");
+  return [point.work];
 }
 
 const word32 = converted(named(uint, "uint32_t"), BigInt, Number) as CType<bigint>;
@@ -167,7 +186,7 @@ export const functions = {
   hipStreamGetDevice: api({ stream, result: out(device) }, ({ stream, result }) => result.set(stream.device)),
   hipStreamGetId: api({ stream, id: out(ulonglong) }, ({ stream, id }) => id.set(stream.handle)),
   hipStreamSynchronize: api({ stream }, ({ stream }) => after(stream.synchronize(), () => stream.device.trimPools())),
-  hipStreamQuery: api({ stream }, ({ stream }, { program }) => readiness(program, !stream.awaited().some(isPending))),
+  hipStreamQuery: query(stream, (each) => each.awaited()),
   hipStreamWaitEvent: api({ stream, event, flags: orElse(flagsOf(waitFlags), 0) }, ({ stream, event, flags }) =>
     waitForEvent(stream, event, flags === waitFlags.values.External),
   ),
@@ -201,17 +220,14 @@ export const functions = {
     { event, stream: streamOrNull, flags: orElse(flagsOf(recordFlags), 0) },
     ({ event, stream, flags }) => recordEvent(event, stream, flags === recordFlags.values.External),
   ),
-  hipEventQuery: api({ event }, ({ event }, { program }) => readiness(program, event.point.isReached("hipEventQuery"))),
-  hipEventSynchronize: api({ event }, ({ event: { point, device } }, { program }) => {
-    point.isReached("hipEventSynchronize");
-    return after(program.waitFor([point.work]), () => device.trimPools());
-  }),
+  hipEventQuery: query(event, workOf),
+  hipEventSynchronize: api({ event }, ({ event }, { program }) => after(program.waitFor(workOf(event)), () => event.device.trimPools())),
   hipEventElapsedTime: api({ milliseconds: out(float), start: event, stop: event }, ({ milliseconds, start, stop }) => {
     const points = [start.point, stop.point];
     const areReached = points.map((point) => point.isReached("hipEventElapsedTime"));
     const areTimed = points.every((point) => point.isTimed && point.work !== undefined);
     check(areTimed && start.device === stop.device, "An event has taken no time", "hipErrorInvalidHandle");
-    if (!areReached.every(Boolean)) return notReady;
+    if (!areReached.every(Boolean)) return notDone;
     return stop.point.millisecondsSince(start.point, "hipEventElapsedTime").then((time) => milliseconds.set(time));
   }),
   hipIpcGetEventHandle: notSupported(

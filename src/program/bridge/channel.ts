@@ -5,8 +5,8 @@ import { ffi } from "../../base/ffi.js";
 import { toolFailure } from "../../compiler/run-tool.js";
 import { int, pointer, struct, type ValueOf } from "./c-types.js";
 
-/** The start of `Call` in native/program/bridge_channel.c. */
-const callHeader = struct({ arguments: pointer, function: int, thread: int, callers: pointer, callerCount: int });
+/** The start of `Call` in native/program/bridge.h. */
+const callHeader = struct({ arguments: pointer, function: int, thread: int, callers: pointer, callerCount: int, isDetached: int });
 
 export type Call = ValueOf<typeof callHeader>;
 
@@ -14,6 +14,8 @@ export interface Answer {
   readonly status: number;
   /** The thread's current device, which it keeps for `hipGetDevice`. */
   readonly device: number;
+  /** See native/program/bridge_repeats.c. 0 is none. */
+  readonly permit: number;
 }
 
 export interface CallServer {
@@ -29,11 +31,11 @@ const patience = { none: 0, spin: 1, nap: 2 } as const;
 const sliceMilliseconds = 0.25;
 
 export class Channel {
-  readonly setLastingError: (status: number) => void;
+  readonly withdrawPermits: () => void;
   readonly startCallbackThread: () => boolean;
   readonly #take: (patience: number) => number;
   readonly #defer: (call: number) => void;
-  readonly #answer: (call: number, status: number, device: number) => void;
+  readonly #answer: (call: number, status: number, device: number, permit: number) => void;
   readonly #server: CallServer;
   #isScheduled = false;
 
@@ -47,23 +49,26 @@ export class Channel {
     const library = ffi().load(libraryPath);
     this.#take = library.func("uintptr_t hipts_bridge_take(int)");
     this.#defer = library.func("void hipts_bridge_defer(uintptr_t)");
-    this.#answer = library.func("void hipts_bridge_answer(uintptr_t, int, int)");
-    this.setLastingError = library.func("void hipts_bridge_set_lasting_error(int)");
+    this.#answer = library.func("void hipts_bridge_answer(uintptr_t, int, int, uintptr_t)");
+    this.withdrawPermits = library.func("void hipts_bridge_withdraw_permits()");
     this.startCallbackThread = library.func("bool hipts_bridge_start_callback_thread()");
+  }
+
+  /** Serves the launches that have returned without waiting. A thread that goes on calling cannot hold this up. */
+  catchUp(): void {
+    for (let call = this.#take(patience.none); call !== 0; call = this.#take(patience.none)) {
+      const { isDetached } = callHeader.read(call);
+      this.#serve(call);
+      if (!isDetached) break;
+    }
+    this.#schedule();
   }
 
   #pump(): void {
     const end = performance.now() + sliceMilliseconds;
     let wait: number = this.#server.isWaiting ? patience.none : patience.nap;
     for (let call = this.#take(wait); call !== 0; call = this.#take(wait)) {
-      const answer = this.#server.serve(callHeader.read(call));
-      if (answer instanceof Promise) {
-        this.#answerLater(call, answer);
-        wait = patience.none;
-      } else {
-        this.#answer(call, answer.status, answer.device);
-        if (wait === patience.none) wait = patience.spin;
-      }
+      wait = this.#serve(call) ? Math.max(wait, patience.spin) : patience.none;
       if (performance.now() > end) {
         this.#schedule();
         return;
@@ -71,13 +76,20 @@ export class Channel {
     }
   }
 
-  #answerLater(call: number, answer: Promise<Answer>): void {
+  /** Returns whether the call has been answered. */
+  #serve(call: number): boolean {
+    const answer = this.#server.serve(callHeader.read(call));
+    if (!(answer instanceof Promise)) {
+      this.#answer(call, answer.status, answer.device, answer.permit);
+      return true;
+    }
     this.#defer(call);
-    void answer.then(({ status, device }) => {
-      this.#answer(call, status, device);
+    void answer.then(({ status, device, permit }) => {
+      this.#answer(call, status, device, permit);
       // That thread is likely to call again at once.
       this.#schedule();
     });
+    return false;
   }
 
   #schedule(): void {

@@ -2,7 +2,7 @@
 import { writeSync } from "node:fs";
 import { asHipError, HipError } from "../../base/errors.js";
 import { flagSetting } from "../../base/settings.js";
-import { NotYet, notReady } from "../api/define.js";
+import { NotYet, Outcome } from "../api/define.js";
 import { compilerStatusOf } from "../api/rtc.js";
 import type { Program } from "../api/state/program.js";
 import { HostThread } from "../api/state/thread.js";
@@ -10,6 +10,8 @@ import { compilerStatus, status, statusOf } from "../api/statuses.js";
 import { isCompilerFunction, table } from "../api/table.js";
 import { pointer } from "./c-types.js";
 import type { Answer, Call, CallServer } from "./channel.js";
+
+const success = new Outcome("hipSuccess", 0);
 
 export class Dispatcher implements CallServer {
   readonly #program: Program;
@@ -39,10 +41,10 @@ export class Dispatcher implements CallServer {
       const outcome = definition.handle(definition.arguments.read(call.arguments) as never, thread);
       if (thread.hasEnded) this.#threads.delete(call.thread);
       if (!(outcome instanceof Promise)) return this.#succeed(name, thread, outcome);
-      return this.#later(outcome, (value) => this.#succeed(name, thread, value), name, thread);
+      return this.#later(outcome, (value) => this.#succeed(name, thread, value), call, thread);
     } catch (thrown) {
-      if (thrown instanceof NotYet) return this.#later(thrown.ready, () => this.serve(call), name, thread);
-      return this.#fail(name, thread, thrown);
+      if (thrown instanceof NotYet) return this.#later(thrown.ready, () => this.serve(call), call, thread);
+      return this.#fail(call, thread, thrown);
     }
   }
 
@@ -58,7 +60,7 @@ export class Dispatcher implements CallServer {
   #later(
     wait: Promise<unknown>,
     next: (value: unknown) => Answer | Promise<Answer>,
-    name: string,
+    call: Call,
     thread: HostThread,
   ): Promise<Answer> {
     this.#unanswered++;
@@ -69,23 +71,25 @@ export class Dispatcher implements CallServer {
       },
       (thrown) => {
         this.#unanswered--;
-        return this.#fail(name, thread, thrown);
+        return this.#fail(call, thread, thrown);
       },
     );
   }
 
   #succeed(name: string, { device }: HostThread, outcome: unknown): Answer {
-    const code = outcome === notReady ? "hipErrorNotReady" : "hipSuccess";
+    const { code, permit } = outcome instanceof Outcome ? outcome : success;
     if (this.#logs && !name.startsWith("__")) writeSync(2, `hipts: ${name}: ${code}\n`);
-    return { status: status.values[code], device: device.ordinal };
+    return { status: status.values[code], device: device.ordinal, permit: this.#logs ? 0 : permit };
   }
 
-  #fail(name: string, { device }: HostThread, thrown: unknown): Answer {
+  #fail(call: Call, { device }: HostThread, thrown: unknown): Answer {
+    const [name] = table[call.function]!;
     const { code, kind, message } = asHipError(thrown);
     // A status alone would leave the user guessing at these.
-    const needsWords = !(thrown instanceof HipError) || kind === "toolchain" || kind === "unsupported";
+    const isUnseen = call.isDetached !== 0 && thrown !== this.#program.fault;
+    const needsWords = isUnseen || !(thrown instanceof HipError) || kind === "toolchain" || kind === "unsupported";
     if (this.#logs || needsWords) writeSync(2, `hipts: ${name}: ${code}: ${message}\n`);
     const compilerCode = isCompilerFunction(name) && (compilerStatusOf[code] ?? "ERROR_INTERNAL_ERROR");
-    return { status: compilerCode ? compilerStatus.values[compilerCode] : statusOf(code), device: device.ordinal };
+    return { status: compilerCode ? compilerStatus.values[compilerCode] : statusOf(code), device: device.ordinal, permit: 0 };
   }
 }

@@ -155,13 +155,13 @@ export function generatedHeaders(): Record<string, string> {
 function stub(declarations: Declarations, entry: Entry): string {
   const fields = Object.entries(entry.definition.parameters);
   const members = fields.map(([name, type]) => `${declarations.declarator(type, `_${name}`)};`).join(" ");
-  const call = resultOf(entry.name) === "hipError_t" ? "callAndRemember" : "callRuntime";
+  const call = `${entry.definition.caller ?? "callRuntime"}(${entry.index}, &arguments)`;
   return [
     `EXPORT ${prototype(declarations, entry, false)} {`,
     `  const struct { ${members} } arguments = {${fields.map(([name]) => `_${name}`).join(", ")}};`,
     // The handlers read by the description's layout, so the compiler is made to agree with it.
     `  _Static_assert(sizeof arguments == ${entry.definition.arguments.size}, "${entry.name}");`,
-    `  return ${call}(${entry.index}, &arguments);`,
+    `  return ${resultOf(entry.name) === "hipError_t" ? `remember(${call})` : call};`,
     "}",
   ].join("\n");
 }

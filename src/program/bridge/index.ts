@@ -1,10 +1,10 @@
 // Serves HIP's C API, on the CPU device, to a program that runs on native threads of this process.
 import { writeSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
+import { loadNativePool } from "../../backends/cpu/native.js";
 import { deviceCount } from "../../backends/cpu/properties.js";
 import { type DeviceOptions, openContext } from "../../runtime/open.js";
 import { Program, type ProgramHost } from "../api/state/program.js";
-import { statusOf } from "../api/statuses.js";
 import { Channel } from "./channel.js";
 import { Dispatcher } from "./dispatcher.js";
 import { bridgeLibrary } from "./library.js";
@@ -35,8 +35,9 @@ export async function serveProgram(options: ServeOptions): Promise<ProgramServer
     Promise.all(ids.map((id) => openContext(id, deviceOptions))),
   ]);
 
+  (await loadNativePool()).addHostThread();
   const program = new Program(contexts, options, {
-    setLastingError: (error) => channel.setLastingError(error === undefined ? 0 : statusOf(error.code)),
+    withdrawPermits: () => channel.withdrawPermits(),
     startCallbackThread: () => channel.startCallbackThread(),
     explain: ({ code, message }) => void writeSync(2, `${code === "hipErrorAssert" ? "" : "hipts: "}${message}\n`),
   });
@@ -44,6 +45,7 @@ export async function serveProgram(options: ServeOptions): Promise<ProgramServer
 
   return {
     async drain(milliseconds: number): Promise<void> {
+      channel.catchUp();
       const works = contexts.flatMap((context) => context.unfinishedWork());
       if (works.length > 0)
         await Promise.race([Promise.all(works.map((work) => work.settled())), setTimeout(milliseconds)]);

@@ -119,10 +119,15 @@ export class Queue {
     this.context.checkNotLost();
   }
 
+  /** Whether `ready` would wait. */
+  get isLong(): boolean {
+    return this.queued - this.retired > comfortableUnfinished;
+  }
+
   /** Resolves when the queue is short. */
   async ready(operation: string): Promise<void> {
     this.checkCanWait(operation);
-    if (this.queued - this.retired <= comfortableUnfinished) return;
+    if (!this.isLong) return;
     await waitFor(this.at(this.queued - comfortableUnfinished / 2), operation);
   }
 

@@ -12,8 +12,10 @@ import { findHandled, Handled } from "./handles.js";
 import { Block } from "./memory.js";
 import type { Program } from "./program.js";
 
-/** What a block can have unless its kernel asks for more: as on AMD's GPUs, which is more than on NVIDIA's. */
-export const defaultSharedBytes = 64 * 1024;
+/** What a block can have unless its kernel asks for more: as on AMD's GPUs, or on NVIDIA's. */
+export function defaultSharedBytes({ program }: Device): number {
+  return (program.followsHip ? 64 : 48) * 1024;
+}
 
 export interface Instance {
   readonly module: LoadedModule;
@@ -120,8 +122,8 @@ export class Kernel extends Handled {
     return kernel;
   }
 
-  dynamicSharedLimit(loaded: LoadedKernel): number {
-    return this.maxDynamicSharedBytes ?? Math.max(0, defaultSharedBytes - loaded.backend.info.staticSharedBytes);
+  dynamicSharedLimit(device: Device): number {
+    return this.maxDynamicSharedBytes ?? Math.max(0, defaultSharedBytes(device) - this.on(device).backend.info.staticSharedBytes);
   }
 }
 
@@ -146,6 +148,7 @@ export class Module extends Handled {
     for (const kernel of this.#kernels.values()) kernel.close();
     for (const device of this.device.program.devices) this.code.unload(device);
     this.device.possessions.delete(this);
+    this.device.program.native.withdrawPermits();
     this.close();
   }
 }

@@ -28,7 +28,8 @@ export interface ProgramHost {
 
 /** What the native side does for the handlers. */
 export interface NativeServices {
-  setLastingError(error: HipError | undefined): void;
+  /** Called whenever a query might get another answer, or a launch that succeeded might now fail. */
+  withdrawPermits(): void;
   startCallbackThread(): boolean;
   /** Tells the user, on standard error, what a status code cannot. */
   explain(error: HipError): void;
@@ -43,6 +44,8 @@ export class Program {
   readonly captures = new Set<Capture>();
   /** Whether the null stream means each thread's own, and not the legacy stream. */
   usesPerThreadStreams = false;
+  /** Where HIP and CUDA differ, a program gets CUDA's rules unless it has included HIP's headers. */
+  followsHip = false;
   /** The failure of a kernel. As on a GPU, every call reports it until the device is reset. */
   fault: HipError | undefined = undefined;
   /** Any other failure of queued work, which the next wait reports. */
@@ -107,7 +110,7 @@ export class Program {
 
   setFault(fault: HipError | undefined): void {
     this.fault = fault;
-    this.native.setLastingError(fault);
+    this.native.withdrawPermits();
   }
 }
 

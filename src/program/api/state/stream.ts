@@ -115,6 +115,7 @@ export class Stream extends Handled {
     device.possessions.delete(this);
     device.context.closeQueue(this.queue);
     this.close();
+    device.program.native.withdrawPermits();
   }
 }
 
