@@ -74,7 +74,8 @@ static int post(Call* call) {
   call->thread = thisThread;
   call->next = channel.newest;
   while (!atomic_compare_exchange_weak(&channel.newest, &call->next, call)) continue;
-  const int state = channel.serverState == SERVER_AWAKE ? SERVER_AWAKE : atomic_exchange(&channel.serverState, SERVER_AWAKE);
+  const int state =
+      channel.serverState == SERVER_AWAKE ? SERVER_AWAKE : atomic_exchange(&channel.serverState, SERVER_AWAKE);
   if (state == SERVER_NAPS) wake(&channel.serverState);
   if (state == SERVER_AWAY) napi_call_threadsafe_function(channel.fetchServer, NULL, 0);
   return core;

@@ -15,6 +15,12 @@
 #define hipErrorToCudaError(status) (status)
 #define hipMemcpyKindToCudaMemcpyKind(kind) (kind)
 
+#define CUtexObject hipTextureObject_t
+#define CUsurfObject hipSurfaceObject_t
+#define CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED hipDeviceAttributeVirtualMemoryManagementSupported
+#define CU_MEM_ALLOCATION_COMP_NONE 0
+#define CU_MEM_ALLOCATION_COMP_GENERIC 1
+
 typedef size_t (*CUoccupancyB2DSize)(int);
 typedef struct CUctxCreateParams_st {
   void* execAffinityParams;

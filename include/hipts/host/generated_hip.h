@@ -285,6 +285,7 @@ typedef struct hipMemsetParams {
 #define HIP_TRSF_READ_AS_INTEGER 1
 #define HIP_TRSF_NORMALIZED_COORDINATES 2
 #define HIP_TRSF_SRGB 16
+#define hiprtcJIT_option hipJitOption
 typedef enum cudaSharedCarveout {
   cudaSharedmemCarveoutDefault = -1,
   cudaSharedmemCarveoutMaxL1 = 0,
@@ -1353,26 +1354,56 @@ hipError_t hipModuleLoad(hipModule_t* _result, const char* _path);
 hipError_t hipModuleLoadData(hipModule_t* _result, const void* _image);
 typedef enum hipJitOption {
   hipJitOptionMaxRegisters = 0,
+  HIPRTC_JIT_MAX_REGISTERS = 0,
   hipJitOptionThreadsPerBlock = 1,
+  HIPRTC_JIT_THREADS_PER_BLOCK = 1,
   hipJitOptionWallTime = 2,
+  HIPRTC_JIT_WALL_TIME = 2,
   hipJitOptionInfoLogBuffer = 3,
+  HIPRTC_JIT_INFO_LOG_BUFFER = 3,
   hipJitOptionInfoLogBufferSizeBytes = 4,
+  HIPRTC_JIT_INFO_LOG_BUFFER_SIZE_BYTES = 4,
   hipJitOptionErrorLogBuffer = 5,
+  HIPRTC_JIT_ERROR_LOG_BUFFER = 5,
   hipJitOptionErrorLogBufferSizeBytes = 6,
+  HIPRTC_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
   hipJitOptionOptimizationLevel = 7,
-  hipJitOptionTargetFromContext = 8,
+  HIPRTC_JIT_OPTIMIZATION_LEVEL = 7,
+  hipJitOptionTargetFromHipcontext = 8,
+  HIPRTC_JIT_TARGET_FROM_HIPCONTEXT = 8,
   hipJitOptionTarget = 9,
+  HIPRTC_JIT_TARGET = 9,
   hipJitOptionFallbackStrategy = 10,
+  HIPRTC_JIT_FALLBACK_STRATEGY = 10,
   hipJitOptionGenerateDebugInfo = 11,
+  HIPRTC_JIT_GENERATE_DEBUG_INFO = 11,
   hipJitOptionLogVerbose = 12,
+  HIPRTC_JIT_LOG_VERBOSE = 12,
   hipJitOptionGenerateLineInfo = 13,
+  HIPRTC_JIT_GENERATE_LINE_INFO = 13,
   hipJitOptionCacheMode = 14,
+  HIPRTC_JIT_CACHE_MODE = 14,
 } hipJitOption;
 hipError_t hipModuleLoadDataEx(hipModule_t* _result, const void* _image, unsigned _count, hipJitOption* _options, void** _values);
 hipError_t hipModuleUnload(hipModule_t _module);
 typedef struct ihipModuleSymbol_t* hipFunction_t;
 hipError_t hipModuleGetFunction(hipFunction_t* _result, hipModule_t _module, const char* _symbol);
 hipError_t hipModuleGetGlobal(hipDeviceptr_t* _address, size_t* _bytes, hipModule_t _module, const char* _symbol);
+typedef struct ihiprtcLinkState* hiprtcLinkState;
+hiprtcResult hiprtcLinkCreate(unsigned _count, hipJitOption* _options, void** _values, hiprtcLinkState* _result);
+typedef enum hiprtcJITInputType {
+  HIPRTC_JIT_INPUT_CUBIN = 0,
+  HIPRTC_JIT_INPUT_PTX = 1,
+  HIPRTC_JIT_INPUT_FATBINARY = 2,
+  HIPRTC_JIT_INPUT_OBJECT = 3,
+  HIPRTC_JIT_INPUT_LIBRARY = 4,
+  HIPRTC_JIT_INPUT_NVVM = 5,
+  HIPRTC_JIT_INPUT_LLVM_BITCODE = 100,
+} hiprtcJITInputType;
+hiprtcResult hiprtcLinkAddData(hiprtcLinkState _link, hiprtcJITInputType _type, void* _data, size_t _bytes, const char* _name, unsigned _count, hipJitOption* _options, void** _values);
+hiprtcResult hiprtcLinkAddFile(hiprtcLinkState _link, hiprtcJITInputType _type, const char* _path, unsigned _count, hipJitOption* _options, void** _values);
+hiprtcResult hiprtcLinkComplete(hiprtcLinkState _link, void** _image, size_t* _bytes);
+hiprtcResult hiprtcLinkDestroy(hiprtcLinkState _link);
 typedef struct hipFuncAttributes {
   size_t sharedSizeBytes;
   size_t constSizeBytes;

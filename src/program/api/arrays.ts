@@ -20,7 +20,7 @@ import { api, check } from "./define.js";
 import { MipmappedArray, TexelArray } from "./state/arrays.js";
 import { handleOf, handlePointer, orNull } from "./state/handles.js";
 import { after } from "./state/program.js";
-import type { HostThread } from "./state/thread.js";
+import { HostThread } from "./state/thread.js";
 import { extent } from "./types.js";
 
 export const arrayFlags = new Macros("hipArray", {
@@ -89,7 +89,12 @@ const initials = { Signed: "i", Unsigned: "u", Float: "f", None: "" } as const;
 export function formatOfChannels({ x, y, z, w, f }: Channels): TexelFormat {
   const count = [1, 2, 4].find((n) => [x, y, z, w].every((bits, index) => bits === (index < n ? x : 0)));
   const scalar = Object.values(scalars).find((each) => each === initials[f] + x);
-  check(count && scalar, "A texel has 1, 2 or 4 equal channels: integers of 8, 16 or 32 bits, or floats of 16 or 32");
+  const code = HostThread.current.program.followsHip ? undefined : "hipErrorInvalidChannelDescriptor";
+  check(
+    count && scalar,
+    "A texel has 1, 2 or 4 equal channels: integers of 8, 16 or 32 bits, or floats of 16 or 32",
+    code,
+  );
   return { scalar, channels: count as TexelFormat["channels"] };
 }
 

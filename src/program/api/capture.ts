@@ -42,7 +42,7 @@ function begin(thread: HostThread, origin: Stream, mode: CaptureMode, given?: Gr
   check(origin.kind !== "legacy", "The null stream cannot be captured", "hipErrorStreamCaptureUnsupported");
   check(origin.capture === undefined, "The stream is already being captured", "hipErrorIllegalState");
   const graph = given ?? Graph.create(origin.device);
-  const session = new CaptureSession(origin.queue, graph.work);
+  const session = new CaptureSession(origin.queue, graph.work, true);
   origin.queue.capture!.frontier = new Set(frontier);
   thread.program.native.withdrawPermits();
   const streams = new Set([origin]);
@@ -55,6 +55,7 @@ function begin(thread: HostThread, origin: Stream, mode: CaptureMode, given?: Gr
     mode,
     thread,
     streams,
+    dropped: new Set(),
   });
 }
 
@@ -71,6 +72,7 @@ function end(thread: HostThread, stream: Stream): Graph {
     "hipErrorStreamCaptureWrongThread",
   );
   thread.program.captures.delete(capture);
+  for (const node of capture.dropped) stream.queue.capture!.frontier.add(node);
   try {
     session.end();
   } catch (error) {
@@ -120,7 +122,7 @@ export const functions = {
     },
   ),
   hipStreamEndCapture: api({ stream, result: optional(orNull(graph)) }, ({ stream, result }, thread) => {
-    check(result !== undefined || stream.capture?.isBorrowed !== false, "The graph has nowhere to go");
+    check(result !== undefined || stream.capture?.isBorrowed, "The graph has nowhere to go");
     result?.set(undefined);
     const captured = end(thread, stream);
     result?.set(captured);
@@ -138,6 +140,7 @@ export const functions = {
       check(flags <= updateFlags.values.SetCaptureDependencies, `${flags} neither adds nor sets`);
       const nodes = nodesOf(capture.graph, dependencies, count);
       const branch = stream.queue.capture!;
+      for (const each of branch.frontier) capture.dropped.add(each);
       branch.frontier = new Set(
         flags === updateFlags.values.SetCaptureDependencies ? nodes : [...branch.frontier, ...nodes],
       );

@@ -240,9 +240,8 @@ function childAction(child: Graph): NodeAction {
 }
 
 function addChild(place: Placement, child: Graph): void {
-  check(child !== place.graph, "A graph cannot hold itself");
   add(place, () => childAction(child));
-  child.retained.shareWith(place.graph.retained);
+  if (child !== place.graph) child.retained.shareWith(place.graph.retained);
 }
 
 function addAllocationNode(

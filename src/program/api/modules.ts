@@ -1,22 +1,8 @@
-// Device code: what a program's units register as they start, and the modules that it loads.
-import { readFile } from "node:fs/promises";
-import { HipError, messageOf } from "../../base/errors.js";
 import type { CompiledModule } from "../../compiler/contract.js";
 import { textAt } from "../bridge/c-memory.js";
-import {
-  constPointer,
-  enumeration,
-  nonNull,
-  optional,
-  out,
-  pointer,
-  type Reference,
-  size,
-  text,
-  uchar,
-  uint,
-} from "../bridge/c-types.js";
+import { constPointer, nonNull, optional, out, pointer, type Reference, size, text } from "../bridge/c-types.js";
 import { api, check, despiteFaults } from "./define.js";
+import { clearLogs, optionList, readImage } from "./linking.js";
 import { Code, Kernel, Module } from "./state/code.js";
 import { handleOf, handlePointer } from "./state/handles.js";
 import { after } from "./state/program.js";
@@ -24,12 +10,6 @@ import type { HostThread } from "./state/thread.js";
 import { deviceptr, kernelHandle } from "./types.js";
 
 const module = handleOf(handlePointer("hipModule_t", "ihipModule_t"), Module, "hipErrorInvalidHandle");
-
-const loadOption = enumeration("hipJitOption", "hipJitOption", [
-  ...["MaxRegisters", "ThreadsPerBlock", "WallTime", "InfoLogBuffer", "InfoLogBufferSizeBytes", "ErrorLogBuffer"],
-  ...["ErrorLogBufferSizeBytes", "OptimizationLevel", "TargetFromContext", "Target", "FallbackStrategy"],
-  ...["GenerateDebugInfo", "LogVerbose", "GenerateLineInfo", "CacheMode"],
-]);
 
 async function load(thread: HostThread, result: Reference<Module>, image: Uint8Array): Promise<void> {
   const { device } = thread;
@@ -41,15 +21,6 @@ async function load(thread: HostThread, result: Reference<Module>, image: Uint8A
 /** A module for the CPU device is text, so its end can be found. Anything else is refused by its first bytes. */
 function imageAt(address: number): Uint8Array {
   return Buffer.from(textAt(address));
-}
-
-async function readImage(path: string): Promise<Uint8Array> {
-  check(path !== "", "The path is empty");
-  try {
-    return await readFile(path);
-  } catch (cause) {
-    throw new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${path}: ${messageOf(cause)}`, { cause });
-  }
 }
 
 const image = nonNull(constPointer);
@@ -90,13 +61,10 @@ export const functions = {
   ),
   hipModuleLoadData: loadData,
   cuModuleLoadFatBinary: loadData,
-  // The options tune a GPU's assembler, or ask for its log, which is empty.
   hipModuleLoadDataEx: api(
-    { result: out(module), image, count: uint, options: optional(loadOption), values: optional(pointer) },
+    { result: out(module), image, ...optionList },
     ({ result, image, count, options, values }, thread) => {
-      for (const [index, option] of options?.list(count).entries() ?? []) {
-        if (option.endsWith("LogBuffer") && values?.get(index)) uchar.write(values.get(index), 0);
-      }
+      clearLogs({ count, options, values });
       return load(thread, result, imageAt(image));
     },
   ),

@@ -125,6 +125,11 @@ export const compilerStatus = enumeration("hiprtcResult", "HIPRTC_", [
   "ERROR_INTERNAL_ERROR",
 ]);
 
+/** An error that only CUDA has is thrown under the name that HIP would give it. */
 export function statusOf(code: string): number {
-  return status.values[code as StatusName] ?? status.values.hipErrorUnknown;
+  return (
+    status.values[code as StatusName] ??
+    status.values[code.replace(/^hip/, "cuda") as StatusName] ??
+    status.values.hipErrorUnknown
+  );
 }

@@ -81,8 +81,6 @@ function createStream({ device }: HostThread, flags: number, priority: number): 
 
 function createEvent({ device }: HostThread, flags: number): Event {
   const { DisableTiming, Interprocess } = eventFlags.values;
-  const fences = flags >>> 29;
-  check((fences & (fences - 1)) === 0, "The flags name more than one kind of fence");
   check(!(flags & Interprocess) || flags & DisableTiming, "An event for other processes cannot take the time");
   return new Event(device, (flags & DisableTiming) === 0);
 }
@@ -185,7 +183,11 @@ export const functions = {
   hipStreamGetPriority: api({ stream, result: out(int) }, ({ stream, result }) => result.set(stream.priority)),
   hipStreamGetDevice: api({ stream, result: out(device) }, ({ stream, result }) => result.set(stream.device)),
   hipStreamGetId: api({ stream, id: out(ulonglong) }, ({ stream, id }) => id.set(stream.handle)),
-  hipStreamSynchronize: api({ stream }, ({ stream }) => after(stream.synchronize(), () => stream.device.trimPools())),
+  hipStreamSynchronize: api({ stream }, ({ stream }, thread) => {
+    const works = stream.awaited();
+    thread.checkNoCapture();
+    return after(thread.program.waitFor(works), () => stream.device.trimPools());
+  }),
   hipStreamQuery: query(stream, (each) => each.awaited()),
   hipStreamWaitEvent: api({ stream, event, flags: orElse(flagsOf(waitFlags), 0) }, ({ stream, event, flags }) =>
     waitForEvent(stream, event, flags === waitFlags.values.External),
@@ -221,7 +223,11 @@ export const functions = {
     ({ event, stream, flags }) => recordEvent(event, stream, flags === recordFlags.values.External),
   ),
   hipEventQuery: query(event, workOf),
-  hipEventSynchronize: api({ event }, ({ event }, { program }) => after(program.waitFor(workOf(event)), () => event.device.trimPools())),
+  hipEventSynchronize: api({ event }, ({ event }, thread) => {
+    const works = workOf(event);
+    thread.checkNoCapture();
+    return after(thread.program.waitFor(works), () => event.device.trimPools());
+  }),
   hipEventElapsedTime: api({ milliseconds: out(float), start: event, stop: event }, ({ milliseconds, start, stop }) => {
     const points = [start.point, stop.point];
     const areReached = points.map((point) => point.isReached("hipEventElapsedTime"));

@@ -12,6 +12,7 @@ import * as graphs from "./graphs.js";
 import * as hints from "./hints.js";
 import * as kernels from "./kernels.js";
 import * as launches from "./launches.js";
+import * as linking from "./linking.js";
 import * as memory from "./memory.js";
 import * as modules from "./modules.js";
 import * as pointers from "./pointers.js";
@@ -24,7 +25,7 @@ import * as virtualMemory from "./virtual-memory.js";
 /** Besides its functions, a family exports the macros and types that no parameter leads to. */
 export const families = [
   ...[devices, attributes, streams, memory, pointers, pools, virtualMemory, arrays, copies, fills, textures],
-  ...[modules, kernels, hints, launches, graphs, graphNodes, capture, rtc],
+  ...[modules, linking, kernels, hints, launches, graphs, graphNodes, capture, rtc],
 ];
 
 /** What the native side calls for itself. */

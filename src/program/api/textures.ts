@@ -276,6 +276,15 @@ function checkView(view: View, texels: Texels): void {
     throw unsupported("A view cannot change a format or pick out a part");
 }
 
+/** CUDA has codes of its own for these, and refuses to normalize floats. */
+function checkAsCuda({ readMode, filterMode }: Sampling, texels: Texels): void {
+  const { scalar } = formatOf(texels);
+  const isRaw = readMode === "ElementType";
+  check(isRaw || !scalar.endsWith("32"), "Only small integers can be normalized", "hipErrorInvalidNormSetting");
+  const isFiltered = filterMode === "Linear" && texels.type !== "Linear";
+  check(!isFiltered || !isRaw || scalar.startsWith("f"), "Only floats can be filtered", "hipErrorInvalidFilterSetting");
+}
+
 class Bound {
   constructor(
     readonly device: Device,
@@ -300,6 +309,7 @@ const textures = new Map<bigint, Bound>();
 const surfaces = new Map<bigint, Bound>();
 
 function bind(thread: HostThread, texels: Texels, sampling: Sampling, view: View | undefined): bigint {
+  if (!thread.program.followsHip) checkAsCuda(sampling, texels);
   if (view !== undefined) checkView(view, texels);
   const object = createTexture("A texture", ...sourceOf(thread, texels), samplerOf(sampling, texels));
   return new Bound(thread.device, textures, object, texels, sampling, view).object.handle;

@@ -1,4 +1,5 @@
 // Reads and writes a program's memory by address. Making a view is slow, so views are kept, each over a window.
+import { invalidValue } from "../../base/errors.js";
 import { ffi, viewMemory } from "../../base/ffi.js";
 import { copyMemory } from "../../base/memory.js";
 
@@ -6,6 +7,7 @@ const windowBytes = 2 ** 20;
 /** Windows overlap by this much, so that no number straddles two. */
 const overlapBytes = 8;
 const maxWindows = 64;
+const highestAddress = 2 ** 48 - 2 * windowBytes;
 
 interface Window {
   readonly base: number;
@@ -22,8 +24,9 @@ export function windowAt(address: number): Window {
   let window = windows.get(index);
   if (window === undefined) {
     if (windows.size === maxWindows) windows.clear();
-    // No view can begin at 0.
-    const base = index * windowBytes || overlapBytes;
+    if (index === 0 || address > highestAddress)
+      throw invalidValue("A pointer", "an address", `0x${address.toString(16)}`);
+    const base = index * windowBytes;
     window = { base, view: new DataView(viewMemory(base, windowBytes + overlapBytes)) };
     windows.set(index, window);
   }

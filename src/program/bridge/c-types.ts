@@ -219,9 +219,9 @@ export function characters(length: number): CType<string> {
   };
 }
 
-/** Names that share a prefix. One that begins with "hip", "cuda" or "CU_" is whole as it stands. */
+/** Names that share a prefix. One that begins with "hip", "cuda", "CU_" or "HIPRTC_" is whole as it stands. */
 function withPrefix<Value>(prefix: string, values: Readonly<Record<string, Value>>): Record<string, Value> {
-  const whole = (key: string): string => (/^(hip|cuda|CU_)/.test(key) ? key : prefix + key);
+  const whole = (key: string): string => (/^(hip|cuda|CU_|HIPRTC_)/.test(key) ? key : prefix + key);
   return Object.fromEntries(Object.entries(values).map(([key, value]) => [whole(key), value]));
 }
 

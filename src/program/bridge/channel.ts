@@ -6,7 +6,14 @@ import { toolFailure } from "../../compiler/run-tool.js";
 import { int, pointer, struct, type ValueOf } from "./c-types.js";
 
 /** The start of `Call` in native/program/bridge.h. */
-const callHeader = struct({ arguments: pointer, function: int, thread: int, callers: pointer, callerCount: int, isDetached: int });
+const callHeader = struct({
+  arguments: pointer,
+  function: int,
+  thread: int,
+  callers: pointer,
+  callerCount: int,
+  isDetached: int,
+});
 
 export type Call = ValueOf<typeof callHeader>;
 

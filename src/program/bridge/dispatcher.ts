@@ -17,6 +17,8 @@ export class Dispatcher implements CallServer {
   readonly #program: Program;
   readonly #threads = new Map<number, HostThread>();
   readonly #logs = flagSetting("HIPTS_LOG");
+  /** The log shows each call, and the checker notes where it was made. */
+  #seesEveryCall = this.#logs;
   #unanswered = 0;
 
   constructor(program: Program) {
@@ -31,6 +33,7 @@ export class Dispatcher implements CallServer {
     const thread = this.#threadOf(call.thread);
     const [name, definition] = table[call.function]!;
     HostThread.current = thread;
+    this.#seesEveryCall ||= call.callerCount > 0;
     if (call.callerCount > 0) {
       const callerAt = (_: unknown, index: number): number => pointer.read(call.callers + index * pointer.size);
       this.#program.host.checks!.callers = Array.from({ length: call.callerCount }, callerAt);
@@ -79,7 +82,7 @@ export class Dispatcher implements CallServer {
   #succeed(name: string, { device }: HostThread, outcome: unknown): Answer {
     const { code, permit } = outcome instanceof Outcome ? outcome : success;
     if (this.#logs && !name.startsWith("__")) writeSync(2, `hipts: ${name}: ${code}\n`);
-    return { status: status.values[code], device: device.ordinal, permit: this.#logs ? 0 : permit };
+    return { status: status.values[code], device: device.ordinal, permit: this.#seesEveryCall ? 0 : permit };
   }
 
   #fail(call: Call, { device }: HostThread, thrown: unknown): Answer {
@@ -90,6 +93,10 @@ export class Dispatcher implements CallServer {
     const needsWords = isUnseen || !(thrown instanceof HipError) || kind === "toolchain" || kind === "unsupported";
     if (this.#logs || needsWords) writeSync(2, `hipts: ${name}: ${code}: ${message}\n`);
     const compilerCode = isCompilerFunction(name) && (compilerStatusOf[code] ?? "ERROR_INTERNAL_ERROR");
-    return { status: compilerCode ? compilerStatus.values[compilerCode] : statusOf(code), device: device.ordinal, permit: 0 };
+    return {
+      status: compilerCode ? compilerStatus.values[compilerCode] : statusOf(code),
+      device: device.ordinal,
+      permit: 0,
+    };
   }
 }

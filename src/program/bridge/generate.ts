@@ -78,7 +78,8 @@ function statusSpelling(name: string, api: "runtime" | "driver"): string | undef
 function driverSpelling(name: string): string | undefined {
   const words = (text: string): string => text.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toUpperCase();
   if (name.startsWith("cudaError")) return `CUDA_ERROR_${words(name.slice("cudaError".length))}`;
-  if (name.startsWith("cudaDevAttr")) return `CU_DEVICE_ATTRIBUTE_${words(name.slice("cudaDevAttr".length))}`;
+  if (name.startsWith("cudaDevAttr"))
+    return `CU_DEVICE_ATTRIBUTE_${words(name.slice("cudaDevAttr".length).replace(/^Max(?=Texture|Surface)/, "Maximum")).replace(/(\d)_?D_?/, "$1D_")}`;
   return undefined;
 }
 
@@ -136,11 +137,7 @@ export function generatedHeaders(): Record<string, string> {
   declareFunctions(driver, driverEntries());
 
   const isTaken = (name: string): boolean => apart.has(name) || hipNames.has(name) || driver.has(name);
-  const driverAliases = aliases(
-    hipNames,
-    "driver",
-    (name) => isTaken(name) || (isDriverName(name) && !/^cuLink/.test(name)),
-  );
+  const driverAliases = aliases(hipNames, "driver", (name) => isTaken(name) || isDriverName(name));
   return {
     "generated_hip.h": header("HIP's host API: its types, constants and functions.", ["linkage.h"], ...inC(runtime)),
     "generated_cuda.h": header(

@@ -84,6 +84,8 @@ export class CaptureSession {
   constructor(
     readonly origin: Queue,
     readonly graph: WorkGraph,
+    /** Lets it fork to other CPU devices, whose commands any of them can run. */
+    private readonly spansHosts = false,
   ) {
     this.branchFor(origin);
   }
@@ -107,7 +109,8 @@ export class CaptureSession {
       const error = captureError("hipErrorStreamCaptureMerge", "Two captures cannot be joined");
       throw this.invalidate(queue.capture.session.invalidate(error));
     }
-    if (queue.context !== this.origin.context) {
+    const areBothHosts = queue.context.backend.isHost && this.origin.context.backend.isHost;
+    if (queue.context !== this.origin.context && !(this.spansHosts && areBothHosts)) {
       throw this.invalidate(captureError("hipErrorStreamCaptureUnsupported", "A capture stays on one device"));
     }
     const { frontier } = queue.capture ?? this.branchFor(queue);

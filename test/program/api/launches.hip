@@ -75,6 +75,46 @@ static void twoDevices() {
   EQUAL(hipDeviceDisablePeerAccess(0), hipErrorPeerAccessNotEnabled);
 }
 
+__global__ void accumulate(long* sum, char small, double2 pair) { *sum = *sum * 3 % 1000003 + small + pair.y; }
+
+__global__ void awaitFlag(volatile long* flag) {
+  while (!*flag) {
+  }
+}
+
+// A repeated launch or query does not wait for the runtime, which must never show.
+static void repeats() {
+  hipStream_t stream;
+  hipGraph_t graph;
+  long expected = *results = 0;
+  OK(hipStreamCreate(&stream));
+  for (int round = 0; round < 10000; round++) {
+    accumulate<<<1, 1, 0, stream>>>(results, round % 100, make_double2(0, round));
+    expected = expected * 3 % 1000003 + round % 100 + round;
+  }
+  while (hipStreamQuery(stream) == hipErrorNotReady) continue;
+  EQUAL(*results, expected);
+
+  for (int round = 0; round < 2; round++) {
+    results[1] = 0;
+    OK(hipStreamQuery(stream));
+    awaitFlag<<<1, 1, 0, stream>>>(results + 1);
+    EQUAL(hipStreamQuery(stream), hipErrorNotReady);
+    results[1] = 1;
+    while (hipStreamQuery(stream) == hipErrorNotReady) continue;
+  }
+
+  accumulate<<<1, 1>>>(results, 0, double2{});
+  OK(hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed));
+  accumulate<<<1, 1>>>(results, 0, double2{});
+  EQUAL(hipGetLastError(), hipErrorStreamCaptureImplicit);
+  EQUAL(hipStreamEndCapture(stream, &graph), hipErrorStreamCaptureInvalidated);
+  accumulate<<<1, 1, 0, stream>>>(results, 0, double2{});
+  OK(hipStreamDestroy(stream));
+  accumulate<<<1, 1, 0, stream>>>(results, 0, double2{});
+  EQUAL(hipGetLastError(), hipErrorContextIsDestroyed);
+}
+
 static void attributes() {
   hipDeviceProp_t properties;
   int value, version;
@@ -112,6 +152,7 @@ int main() {
   OK(hipHostMalloc(&results, 2 * sizeof *results));
   oneDevice();
   twoDevices();
+  repeats();
   attributes();
   fault();
   return finish();

@@ -123,7 +123,10 @@ export class Kernel extends Handled {
   }
 
   dynamicSharedLimit(device: Device): number {
-    return this.maxDynamicSharedBytes ?? Math.max(0, defaultSharedBytes(device) - this.on(device).backend.info.staticSharedBytes);
+    return (
+      this.maxDynamicSharedBytes ??
+      Math.max(0, defaultSharedBytes(device) - this.on(device).backend.info.staticSharedBytes)
+    );
   }
 }
 

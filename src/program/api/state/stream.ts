@@ -1,7 +1,7 @@
 // Streams and events, with the legacy stream's implicit ordering and what HIP adds to a capture.
 import { type CaptureSession, captureError } from "../../../runtime/core/capture.js";
 import { QueueEvent } from "../../../runtime/core/event.js";
-import { type NodeAction, tasksOf } from "../../../runtime/core/graph.js";
+import { type NodeAction, tasksOf, type WorkNode } from "../../../runtime/core/graph.js";
 import type { Queue } from "../../../runtime/core/queue.js";
 import { noAccesses } from "../../../runtime/core/resource.js";
 import { emptyCommand, type Work } from "../../../runtime/core/work.js";
@@ -23,6 +23,8 @@ export interface Capture {
   readonly thread: HostThread;
   /** The origin, and every stream that has been forked from it. */
   readonly streams: Set<Stream>;
+  /** Nodes that the program has told a stream to stop following. They still count as joined. */
+  readonly dropped: Set<WorkNode>;
 }
 
 /** The legacy stream and the blocking streams of a device wait for each other. */

@@ -1,0 +1,104 @@
+// The linker of device code, and the options that it shares with the loader. It takes one module, which is whole.
+import { readFile } from "node:fs/promises";
+import { HipError, messageOf, unsupported } from "../../base/errors.js";
+import { addressOf } from "../../base/ffi.js";
+import { bytesAt } from "../bridge/c-memory.js";
+import {
+  enumeration,
+  Macros,
+  nonNull,
+  optional,
+  optionalText,
+  out,
+  pointer,
+  size,
+  text,
+  uchar,
+  uint,
+  type ValuesOf,
+} from "../bridge/c-types.js";
+import { api, check } from "./define.js";
+import { Handled, handleOf, handlePointer } from "./state/handles.js";
+
+const optionNames = [
+  ...["MaxRegisters", "ThreadsPerBlock", "WallTime", "InfoLogBuffer", "InfoLogBufferSizeBytes", "ErrorLogBuffer"],
+  ...["ErrorLogBufferSizeBytes", "OptimizationLevel", "TargetFromHipcontext", "Target", "FallbackStrategy"],
+  ...["GenerateDebugInfo", "LogVerbose", "GenerateLineInfo", "CacheMode"],
+];
+const option = enumeration(
+  "hipJitOption",
+  "hipJitOption",
+  Object.fromEntries(
+    optionNames.flatMap((name, value) => [
+      [name, value],
+      [`HIPRTC_JIT${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`, value],
+    ]),
+  ),
+);
+export const synonyms = new Macros("hiprtc", { JIT_option: "hipJitOption" });
+const inputType = enumeration("hiprtcJITInputType", "HIPRTC_JIT_INPUT_", {
+  CUBIN: 0,
+  PTX: 1,
+  FATBINARY: 2,
+  OBJECT: 3,
+  LIBRARY: 4,
+  NVVM: 5,
+  LLVM_BITCODE: 100,
+});
+
+export const optionList = { count: uint, options: optional(option), values: optional(pointer) };
+
+/** The options tune a GPU's assembler, or ask for its time and its logs, which here are nothing. */
+export function clearLogs({ count, options, values }: ValuesOf<typeof optionList>): void {
+  check(count === 0 || (options && values), "The options are missing");
+  for (const [index, name] of options?.list(count).entries() ?? []) {
+    if (name.endsWith("LogBuffer") && values!.get(index) !== 0) uchar.write(values!.get(index), 0);
+    if (name === "WallTime") values!.set(0, index);
+  }
+}
+
+export async function readImage(path: string): Promise<Uint8Array> {
+  check(path !== "", "The path is empty");
+  try {
+    return await readFile(path);
+  } catch (cause) {
+    throw new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${path}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+class Link extends Handled {
+  /** With a terminator. */
+  image: Uint8Array | undefined = undefined;
+
+  add(bytes: Uint8Array): void {
+    if (this.image !== undefined) throw unsupported("Modules cannot be linked at run time; build them as one");
+    this.image = new Uint8Array(bytes.length + 1);
+    this.image.set(bytes);
+  }
+}
+
+const link = handleOf(handlePointer("hiprtcLinkState", "ihiprtcLinkState"), Link, "hipErrorInvalidHandle");
+
+const steps = {
+  LinkCreate: api({ ...optionList, result: out(link) }, (call) => {
+    clearLogs(call);
+    call.result.set(new Link());
+  }),
+  LinkAddData: api(
+    { link, type: inputType, data: nonNull(pointer), bytes: size, name: optionalText, ...optionList },
+    (call) => call.link.add(bytesAt(call.data, call.bytes)),
+  ),
+  LinkAddFile: api({ link, type: inputType, path: text, ...optionList }, async ({ link, path }) =>
+    link.add(await readImage(path)),
+  ),
+  LinkComplete: api({ link, image: out(pointer), bytes: optional(size) }, ({ link, image, bytes }) => {
+    check(link.image, "Nothing has been added");
+    image.set(addressOf(link.image));
+    bytes?.set(link.image.length);
+  }),
+  LinkDestroy: api({ link }, ({ link }) => link.close()),
+};
+
+export const functions = Object.fromEntries(
+  ["hiprtc", "cu"].flatMap((prefix) => Object.entries(steps).map(([name, step]) => [prefix + name, step] as const)),
+);
