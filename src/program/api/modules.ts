@@ -73,7 +73,10 @@ export const functions = {
     result.set(module.kernel(symbol)),
   ),
   hipModuleGetGlobal: api({ address: optional(deviceptr), bytes: optional(size), module, symbol: text }, (call) => {
-    const block = call.module.code.on(call.module.device).variables.get(call.symbol);
+    const { module, variables } = call.module.code.on(call.module.device);
+    // A static variable's symbol is mangled, and it is asked for by its name.
+    const named = module.description.globals.find(({ name }) => name === call.symbol);
+    const block = variables.get(call.symbol) ?? (named && variables.get(named.symbol));
     check(block, `The module has no variable ${call.symbol}`, "hipErrorNotFound");
     call.address?.set(block.address);
     call.bytes?.set(block.bytes);
