@@ -40,13 +40,13 @@ export function vendorLibraryOf(name: string): string | undefined {
 export function buildError(clang: Clang, name: string, log: string): HipError {
   const error = compileError(name, log);
   const first = error.diagnostics?.find(({ severity }) => severity === "error");
-  const cause = first && causeOf(clang, first.message);
+  const cause = first && causeOf(clang, first.message, log);
   if (!cause) return error;
   const message = error.message.replace(first.message, () => `${cause} (${first.message})`);
   return unsupported(message, { diagnostics: error.diagnostics });
 }
 
-function causeOf(clang: Clang, message: string): string | undefined {
+function causeOf(clang: Clang, message: string, log: string): string | undefined {
   const header = /^'(.+)' file not found/.exec(message)?.[1];
   if (header === "omp.h") return missingOpenMp(clang);
   const library = header && vendorLibraryOf(header);
@@ -59,6 +59,10 @@ function causeOf(clang: Clang, message: string): string | undefined {
     )
   ) {
     return "A launch from device code (dynamic parallelism) is not supported on the CPU device";
+  }
+  const callsApi = /^no matching function for call to '(cuda|hip)[A-Z]/.test(message);
+  if (callsApi && /call to __host__ function from __(global|device)__ function/.test(log)) {
+    return "A call of the runtime from device code (dynamic parallelism) is not supported on the CPU device";
   }
   return undefined;
 }
