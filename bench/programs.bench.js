@@ -34,8 +34,8 @@ export async function* rows(wanted) {
 
     let times;
     for (const [name, key, target] of [
-      ["cudaStreamQuery", "idle", under(5)],
-      ["cudaStreamQuery while a kernel runs", "busy", under(5)],
+      ["cudaDeviceGetAttribute", "idle", under(5)],
+      ["cudaDeviceGetAttribute while a kernel runs", "busy", under(5)],
       ["a launch and a wait for it", "launch", undefined],
     ]) {
       if (!wanted(name)) continue;

@@ -29,17 +29,18 @@ int main() {
   cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
   cudaMallocHost((void**)&flags, 2 * sizeof(int));
   flags[0] = flags[1] = 0;
-  // Unlike cudaGetDevice, it cannot be answered without the runtime.
-  const auto query = [=] { cudaStreamQuery(stream); };
+  // The event loop answers this call. Some others, such as a repeated query, never leave the calling thread.
+  int lanes;
+  const auto ask = [&] { cudaDeviceGetAttribute(&lanes, cudaDevAttrWarpSize, 0); };
 
-  const double idle = microsecondsOf(query);
+  const double idle = microsecondsOf(ask);
   const double launch = microsecondsOf([=] {
     empty<<<1, 1, 0, stream>>>();
     cudaStreamSynchronize(stream);
   });
   spin<<<1, 1, 0, stream>>>(flags);
-  while (!flags[1]) query();
-  const double busy = microsecondsOf(query);
+  while (!flags[1]) cudaStreamQuery(stream);
+  const double busy = microsecondsOf(ask);
   flags[0] = 1;
   printf("{\"idle\": %f, \"busy\": %f, \"launch\": %f}\n", idle, busy, launch);
   return cudaDeviceSynchronize();
