@@ -14,13 +14,15 @@ import {
   terminatorOf,
   type Value,
 } from "./ir/model.js";
-import { i32, voidType } from "./ir/types.js";
+import { i1, i32, voidType } from "./ir/types.js";
 import { accessedAddress, rootsOf, writesMemory } from "./kernel.js";
 
-/** A loop that goes on until another thread changes what `read` reads. */
+/** A loop that may go on until another thread changes what `read` reads. */
 export interface Wait {
   readonly header: Block;
   readonly read: Instruction;
+  /** It tries one place after another, and so waits only if those are locks, which something releases. */
+  readonly searches: boolean;
 }
 
 /** A loop that more likely searches than waits yields only once in so many rounds. */
@@ -37,7 +39,7 @@ export function insertYields(fn: IrFunction, callees: ReadonlySet<string> = new 
     const inside = instructionsIn(loop);
     const isPromised = inside.some((each) => calls(each, ["yield"]));
     const read = isPromised ? undefined : reads.find((each) => !analysis.advances(each, loop));
-    if (read) waits.push({ header: loop.header, read });
+    if (!isPromised) waits.push({ header: loop.header, read: read ?? reads[0]!, searches: !read });
     const isBusy = !read || inside.some((each) => writesMemory(each) && !reads.includes(each));
     edits.push(() => yieldOnBackEdge(fn, loop, isBusy, read ? 1 : roundsBetweenRareYields));
   }
@@ -80,7 +82,12 @@ class PollingAnalysis {
   /** The reads of other threads' work on which leaving the loop depends. */
   polledReads(loop: Loop): Instruction[] {
     const inside = instructionsIn(loop);
-    const isRead = (each: Instruction): boolean => readsSharedState(each) || this.callees.has(each.callee!);
+    // Past a fence or a sleep even a plain load reads afresh.
+    const rereads = inside.some((each) => each.op === "fence" || calls(each, ["sleep"]));
+    const isRead = (each: Instruction): boolean =>
+      readsSharedState(each) ||
+      this.callees.has(each.callee!) ||
+      (rereads && each.op === "load" && !this.flow.isInside(each.operands[0]!, loop));
     if (this.settled.has(loop) || !inside.some(isRead)) return [];
     const exits = [...loop.blocks].filter((block) => successorsOf(block).some((next) => !loop.blocks.has(next)));
     const follows = (value: Value): value is Instruction =>
@@ -129,26 +136,28 @@ class PollingAnalysis {
       causes.push(...this.flow.predecessorsOf(block).map(terminatorOf));
     }
     // One thread may poll for its block, and pass on what it read.
-    const [root] = each.op === "load" ? rootsOf(each.operands[0]!) : [];
-    const isSameObject = (other: Value): boolean =>
-      other.kind === "address"
-        ? root?.kind === "address" && root.symbol === other.symbol
-        : isOp(other, "alloca") && other === root;
-    if (root)
-      causes.push(
-        ...instructionsIn(loop).filter((s) => s.op === "store" && rootsOf(s.operands[1]!).some(isSameObject)),
-      );
-    return causes;
+    const feeds = (other: Instruction): boolean =>
+      other.op === "store" && shareObject(other.operands[1]!, each.operands[0]!);
+    return each.op === "load" ? [...causes, ...instructionsIn(loop).filter(feeds)] : causes;
   }
 }
 
-/** Adds something in every round, and not only once a flag is seen. */
+/** Whether two pointers are known to lead into one variable or local. */
+function shareObject(a: Value, b: Value): boolean {
+  const objects = (address: Value): (string | Value)[] =>
+    rootsOf(address).flatMap<string | Value>((root) =>
+      root.kind === "address" ? root.symbol : isOp(root, "alloca") ? root : [],
+    );
+  return objects(a).some((object) => objects(b).includes(object));
+}
+
+/** Whether a counter's next value moves it in every round, and not only once a flag is seen. */
 function isStep(next: Instruction): boolean {
   if (isOp(next, "phi", "zext", "sext") || readsSharedState(next)) return false;
   if (next.op === "select") return next.operands.slice(1).every((arm) => !isOp(arm, "phi"));
-  return !next.operands.some(
-    (operand) => isOp(operand, "select") || (isOp(operand, "zext", "sext") && operand.operands[0]!.type.text === "i1"),
-  );
+  const isConditional = (amount: Value): boolean =>
+    isOp(amount, "select") || (isOp(amount, "zext", "sext") && amount.operands[0]!.type === i1);
+  return !next.operands.some(isConditional);
 }
 
 /** A counter that the loop only ever moves one way, as when it takes work from a queue. */
@@ -179,14 +188,8 @@ function yieldOnBackEdge(fn: IrFunction, { header, latches, blocks }: Loop, isBu
     header.instructions.unshift(count);
     const next = builder.binary("add", count, 1);
     const isDue = builder.compare("eq", next, rounds);
-    count.operands.push(
-      builder.choose(
-        isDue,
-        () => [...pause(), int(i32, 0)],
-        () => [next],
-        1,
-      )[0]!,
-    );
+    const restart = (): Value[] => [...pause(), int(i32, 0)];
+    count.operands.push(...builder.choose(isDue, restart, () => [next], 1));
     for (const phi of header.instructions.filter(({ op }) => op === "phi")) {
       phi.blocks = phi.blocks.map((block) => (block === edge ? builder.block : block));
     }

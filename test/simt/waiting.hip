@@ -175,3 +175,20 @@ __global__ void blockSums(int* out) {
   int first = sumOverBlock(threadIdx.x), second = sumOverBlock(2);
   if (threadIdx.x == 0) out[0] = first, out[1] = second;
 }
+
+// out[1] to out[3] are locks, of which any will do.
+__global__ void poolOfLocks(int* out) {
+  int slot = threadIdx.x % 3;
+  while (atomicCAS(&out[1 + slot], 0, 1) != 0) slot = (slot + 1) % 3;
+  atomicAdd(&out[0], threadIdx.x);
+  atomicExch(&out[1 + slot], 0);
+}
+
+__global__ void pollsPastFence(int* out) {
+  if (threadIdx.x >= 32) {
+    out[0] = 5;
+  } else {
+    while (out[0] == 0) __threadfence();
+    out[1] = out[0];
+  }
+}

@@ -12,6 +12,8 @@ onBothPaths("threads that wait", "waiting.hip", (test) => {
     assert.deepEqual(await run("lockBetweenLanes", { grid: 3, block: 50 }, 2), [0, 3 * 1225]);
     expectPath("ticketLock", "lanes");
     assert.deepEqual(await run("ticketLock", { grid: 2, block: 40 }, 3), [80, 80, 160]);
+    expectPath("poolOfLocks", "lanes");
+    assert.deepEqual(await run("poolOfLocks", { block: 40 }, 4), [780, 0, 0, 0]);
   });
 
   test("a lane spins on its neighbour's flag", async ({ run, expectPath }) => {
@@ -25,6 +27,10 @@ onBothPaths("threads that wait", "waiting.hip", (test) => {
       await run("warpWaitsForWarp", { block: 128 }, 128),
       sequence(128, (t) => 8 >> (t >> 5)),
     );
+  });
+
+  test("a warp polls a plain variable past a fence", async ({ run }) => {
+    assert.deepEqual(await run("pollsPastFence", { block: 64 }, 2), [5, 5]);
   });
 
   test("a block spins on other blocks", async ({ run, expectPath }) => {

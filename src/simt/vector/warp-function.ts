@@ -17,7 +17,7 @@ import { makeResumable, removeUnused } from "./frame.js";
 import type { Variant } from "./variant.js";
 
 export const warpStatus = { ...blockStatus, atBarrier: 4 } as const;
-export const statusBits = 3;
+const statusBits = 3;
 export const statusMask = (1 << statusBits) - 1;
 /** The outcome of a warp that has ended. No point has this number. */
 const finished = -1 << statusBits;
@@ -52,7 +52,7 @@ export function threadCount(builder: Builder, launch: Value, { block }: Variant)
 }
 
 /** Keeps a kernel called `memcpy` or `sinf` apart from the function that LLVM means by that. */
-export function warpFunctionName(symbol: string): string {
+function warpFunctionName(symbol: string): string {
   return `warp.${symbol}`;
 }
 

@@ -26,7 +26,7 @@ import {
 import { transfer } from "./transfer.js";
 
 /** A thread's index along an axis. Lanes past the block's end go on counting along its last axis. */
-export function threadIndexAt(rank: number, block: Dim3, axis: number): number {
+function threadIndexAt(rank: number, block: Dim3, axis: number): number {
   const { below, size } = axisSteps(block, axis);
   return size === undefined ? Math.floor(rank / below) : Math.floor(rank / below) % size;
 }

@@ -13,6 +13,7 @@ import {
   successorsOf,
   terminatorOf,
   type Value,
+  zero,
 } from "../../ir/model.js";
 import { voidType } from "../../ir/types.js";
 import { accessedAddress, rootsOf, sourceName, writesMemory } from "../../kernel.js";
@@ -36,7 +37,9 @@ export function checkLockStep(schedule: Schedule, waits: readonly Wait[]): void 
 
 /** The rest of this file cannot see into a routine, so one of the user's may not wait for other threads. */
 export function checkRoutine(routine: IrFunction, waits: readonly Wait[]): void {
-  const wait = waits[0]?.read ?? instructionsOf(routine).find((each) => calls(each, [...barriers, ...warpMeetings]));
+  const wait =
+    waits.find(({ searches }) => !searches)?.read ??
+    instructionsOf(routine).find((each) => calls(each, [...barriers, ...warpMeetings]));
   if (!wait) return;
   throw new NotInLockStep(
     `${sourceName(routine.name)} is too large to inline, and waits for other threads at ${at(wait)}`,
@@ -57,12 +60,23 @@ function at({ location }: Instruction): string {
   return describeLocation(location);
 }
 
-function checkWait(schedule: Schedule, { header, read }: Wait): void {
-  const signal = reachOfOthers(schedule, header)
-    .flatMap((block) => block.instructions)
-    .find((each) => mayWrite(each) && (each.ordering || each.flags.includes("volatile") || mayOverlap(each, read)));
+function checkWait(schedule: Schedule, { header, read, searches }: Wait): void {
+  const canEndWait = (write: Instruction): boolean => {
+    if (searches) return releases(write, read) && mayOverlap(write, read);
+    return write.ordering !== undefined || write.flags.includes("volatile") || mayOverlap(write, read);
+  };
+  const reach = reachOfOthers(schedule, header).flatMap((block) => block.instructions);
+  const signal = reach.find((each) => mayWrite(each) && canEndWait(each));
   if (!signal) return;
   throw new NotInLockStep(`the loop at ${at(read)} may wait for a lane of its own warp to write at ${at(signal)}`);
+}
+
+/** Whether a write puts back the value that `acquire` looks for in a free lock. */
+function releases(write: Instruction, acquire: Instruction): boolean {
+  if (!isOp(acquire, "cmpxchg", "atomicrmw") || !accessedAddress(write)) return false;
+  const free = acquire.op === "cmpxchg" ? acquire.operands[1]! : zero(acquire.type);
+  const written = write.op === "store" ? write.operands[0]! : write.operands.at(-1)!;
+  return write.predicate === "and" || isSameValue(written, free);
 }
 
 /** A variable, or a pointer that the kernel was given. Undefined for what could be any of them. */
@@ -123,7 +137,7 @@ function namesOnlyActive(mask: Value): boolean {
   return narrows && namesOnlyActive((mask as Instruction).operands[0]!);
 }
 
-function isSameMask(a: Value, b: Value): boolean {
+function isSameValue(a: Value, b: Value): boolean {
   return a === b || (a.kind === "int" && b.kind === "int" && a.value === b.value);
 }
 
@@ -151,6 +165,6 @@ function checkMeetings(schedule: Schedule, block: Block, meetings: readonly Inst
 
 function mayShareMask(mine: Instruction, theirs: Instruction, follows: boolean): boolean {
   const [a, b] = [mine.operands[0]!, theirs.operands[0]!];
-  if (follows || (a.kind === "int" && b.kind === "int")) return isSameMask(a, b);
+  if (follows || (a.kind === "int" && b.kind === "int")) return isSameValue(a, b);
   return !namesOnlyActive(b);
 }

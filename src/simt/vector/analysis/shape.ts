@@ -100,7 +100,7 @@ export function refine(shape: Regular, parts: number): Regular {
   });
 }
 
-export function haveSameOffsets(a: Regular, b: Regular): boolean {
+function haveSameOffsets(a: Regular, b: Regular): boolean {
   return a.offsets && b.offsets
     ? a.offsets.every((offset, lane) => offset === b.offsets![lane])
     : a.offsets === b.offsets;

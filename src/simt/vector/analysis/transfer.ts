@@ -135,7 +135,10 @@ function rule(each: Instruction, operands: readonly Regular[], lanes: number): R
     case "xor":
       return bitwise(each, a, b, lanes) ?? bitwise(each, b, a, lanes);
     case "lshr":
-    case "ashr":
+    case "ashr": {
+      const amount = constantOf(b) ?? Infinity;
+      return amount < bits ? shiftRight(a, Number(amount), each.op === "ashr", lanes) : undefined;
+    }
     case "udiv":
     case "sdiv":
     case "urem":
@@ -193,7 +196,7 @@ export function neverWraps(shape: Regular, isSigned: boolean): boolean {
   if (!shape.offsets) return true;
   if (shape.known < shape.bits && hasNoCarry(shape)) return true;
   // Two values in the lower half of the range are less than half the range apart.
-  return shape.most <= allOnes(shape.bits - 1) || (!isSigned && hasNoCarry(shape));
+  return !mayBeNegative(shape) || (!isSigned && hasNoCarry(shape));
 }
 
 function extend(a: Regular, bits: number, isSigned: boolean, lanes: number): Regular | undefined {
@@ -202,7 +205,7 @@ function extend(a: Regular, bits: number, isSigned: boolean, lanes: number): Reg
   if (values)
     return shapeOfTable(bits, [values.map((value) => (isSigned ? BigInt.asIntN(a.bits, value) : value))]) as Regular;
   if (!neverWraps(a, isSigned)) return undefined;
-  return regular(bits, { ...a, most: isSigned && a.most > allOnes(a.bits - 1) ? undefined : a.most });
+  return regular(bits, { ...a, most: isSigned && mayBeNegative(a) ? undefined : a.most });
 }
 
 /** Applies an operation to the known low bits of each lane. The caller has made sure that the rest add nothing. */
@@ -211,45 +214,49 @@ function onLowBits(a: Regular, lanes: number, apply: (low: bigint, lane: number)
   return { residue, offsets: mapLanes(lanes, (lane) => apply(a.residue + offsetOf(a, lane), lane) - residue) };
 }
 
+/** How many low bits are 0 in every lane. */
+function lowZeros({ offsets = [0n], residue, known }: Regular): number {
+  return Math.min(...offsets.map((offset) => trailingZeros(residue + offset, known)));
+}
+
 function bitwise(each: Instruction, a: Regular, b: Regular, lanes: number): Regular | undefined {
   const { bits } = a;
   const isAnd = each.op === "and";
-  const apply = (low: bigint, lane: number): bigint => evaluate(each, bits, [low, b.residue + offsetOf(b, lane)])!;
-  const most = isAnd ? smallest([a.most, b.most]) : allOnes(largest([a.most, b.most]).toString(2).length);
+  const low = onLowBits(a, lanes, (value, lane) => evaluate(each, bits, [value, b.residue + offsetOf(b, lane)])!);
   const mask = constantOf(b);
-  if (isAnd && mask !== undefined && mask <= allOnes(a.known))
-    return regular(bits, { ...onLowBits(a, lanes, apply), known: bits });
-  // Bits that one side lacks and the other fills, as in `row << 4 | column`.
-  const zeros = Math.min(
-    ...mapLanes(a.offsets ? lanes : 1, (lane) => a.residue + offsetOf(a, lane)).map((low) =>
-      trailingZeros(low, a.known),
-    ),
-  );
-  if (!isAnd && b.most <= allOnes(zeros)) return add(a, b, lanes);
+  if (isAnd && mask !== undefined && mask <= allOnes(a.known)) return regular(bits, { ...low, known: bits });
+  // One side only fills bits that the other lacks, as in `row << 4 | column`.
+  if (!isAnd && b.most <= allOnes(lowZeros(a))) return add(a, b, lanes);
+
   const known = Math.min(a.known, b.known);
-  const [lowA, lowB] = [regular(bits, { ...a, known }), regular(bits, { ...b, known })];
   const keepsHighBits = mask !== undefined && (isAnd ? allOnes(bits) - mask : mask) <= allOnes(known);
-  if (!(hasNoCarry(lowA) && hasNoCarry(lowB)) && !keepsHighBits) return undefined;
-  const cleared = isAnd ? trailingZeros(b.residue, b.offsets ? 0 : b.known) : 0;
-  const facts = onLowBits(a, lanes, apply);
-  return regular(bits, { ...facts, known: Math.max(known, cleared), most });
+  if (!keepsHighBits && ![a, b].every((side) => hasNoCarry(regular(bits, { ...side, known })))) return undefined;
+  if (isAnd) return regular(bits, { ...low, known: Math.max(known, lowZeros(b)), most: smallest([a.most, b.most]) });
+  return regular(bits, { ...low, known, most: allOnes(largest([a.most, b.most]).toString(2).length) });
 }
 
-/** Shifts right, and divides by constants. */
-function divide({ op }: Instruction, a: Regular, by: bigint | undefined, lanes: number): Regular | undefined {
+function mayBeNegative({ most, bits }: Regular): boolean {
+  return most > allOnes(bits - 1);
+}
+
+function shiftRight(a: Regular, by: number, isSigned: boolean, lanes: number): Regular | undefined {
   const { bits } = a;
-  const isShift = op === "lshr" || op === "ashr";
-  const isNegative = op[0] !== "l" && op[0] !== "u" && a.most > allOnes(bits - 1);
-  if (by === undefined || (isShift ? by >= bits : by === 0n || by > allOnes(bits - 1))) return undefined;
-  if (isNegative && !isShift) return undefined;
-  const divisor = isShift ? 1n << by : by;
+  const most = isSigned && mayBeNegative(a) ? undefined : a.most >> BigInt(by);
+  if (a.known < by) return hasNoCarry(a) ? regular(bits, { most }) : undefined;
+  if (a.known === bits || !neverWraps(a, isSigned)) return undefined;
+  return regular(bits, { ...onLowBits(a, lanes, (low) => low >> BigInt(by)), known: a.known - by, most });
+}
+
+function divide(each: Instruction, a: Regular, divisor: bigint | undefined, lanes: number): Regular | undefined {
+  const { bits } = a;
+  if (!divisor || (each.op[0] === "s" && (mayBeNegative(a) || divisor > allOnes(bits - 1)))) return undefined;
+  const isRemainder = each.op.endsWith("rem");
   const shift = trailingZeros(divisor, bits);
-  const most = isNegative ? undefined : op.endsWith("rem") ? divisor - 1n : a.most / divisor;
-  if (divisor !== 1n << BigInt(shift) || a.known === bits) return a.offsets ? undefined : regular(bits, { most });
-  if (a.known < shift) return (op.endsWith("rem") ? !a.offsets : hasNoCarry(a)) ? regular(bits, { most }) : undefined;
-  if (op.endsWith("rem")) return regular(bits, { ...onLowBits(a, lanes, (low) => low & (divisor - 1n)), known: bits });
-  if (!neverWraps(a, op === "ashr")) return undefined;
-  return regular(bits, { ...onLowBits(a, lanes, (low) => low >> BigInt(shift)), known: a.known - shift, most });
+  if (divisor !== 1n << BigInt(shift)) {
+    return a.offsets ? undefined : regular(bits, { most: isRemainder ? divisor - 1n : a.most / divisor });
+  }
+  if (!isRemainder) return shiftRight(a, shift, false, lanes);
+  return bitwise({ ...each, op: "and" }, a, constant(bits, divisor - 1n), lanes);
 }
 
 /** Whether the point at which a comparison's result changes never falls between two lanes, as in `threadIdx.x < 32`. */

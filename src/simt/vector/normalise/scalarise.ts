@@ -19,7 +19,7 @@ export function leavesOf(type: types.Type, offset = 0): Leaf[] {
 }
 
 /** The alignment of an address that lies `offset` bytes past one with `alignment`. */
-export function alignmentAt(alignment: number, offset: number): number {
+function alignmentAt(alignment: number, offset: number): number {
   return offset === 0 ? alignment : Math.min(alignment, offset & -offset);
 }
 
