@@ -131,6 +131,11 @@ __HIPTS_CUDA cudaGraphExecUpdate(hipGraphExec_t _exec, hipGraph_t _graph, hipGra
   return hipGraphExecUpdate(_exec, _graph, _errorNode, _result);
 }
 
+// What a translator makes of a call in the newer form.
+__HIPTS_CUDA hipGraphExecUpdate(hipGraphExec_t _exec, hipGraph_t _graph, cudaGraphExecUpdateResultInfo* _info) {
+  return cudaGraphExecUpdate(_exec, _graph, _info);
+}
+
 __HIPTS_CUDA cudaGraphAddDependencies(hipGraph_t _graph, const hipGraphNode_t* _from, const hipGraphNode_t* _to,
                                       size_t _count) {
   return hipGraphAddDependencies(_graph, _from, _to, _count);

@@ -2,8 +2,9 @@
 import type { ArrayRegion, CopyCommand, CopyRegionCommand, LinearRegion } from "../../backends/commands.js";
 import { copyMemory } from "../../base/memory.js";
 import { accessTo } from "../../runtime/core/allocations.js";
-import type { BoxSize } from "../../runtime/core/copies.js";
+import { type BoxSize, denseRegion } from "../../runtime/core/copies.js";
 import type { NodeAction } from "../../runtime/core/graph.js";
+import type { Queue } from "../../runtime/core/queue.js";
 import { noAccesses } from "../../runtime/core/resource.js";
 import { enumeration, type ValueOf } from "../bridge/c-types.js";
 import { maxPitch } from "./attributes.js";
@@ -92,7 +93,8 @@ function placeOf(
     end.address,
     offset + (depth - 1) * slicePitch + (height - 1) * pitch + widthBytes,
   );
-  check(block !== undefined || !isOnDevice, `0x${end.address.toString(16)} is not device memory`);
+  // AMD's runtime goes by the addresses, so programs for it get away with naming the wrong direction.
+  check(block !== undefined || !isOnDevice || program.followsHip, `0x${end.address.toString(16)} is not device memory`);
   return { region: { address: end.address + offset, pitch, slicePitch }, block, isPageable: block === undefined };
 }
 
@@ -133,7 +135,7 @@ const maxDirectBytes = 128 * 1024;
 const maxStagedBytes = 64 * 2 ** 20;
 
 /**
- * As in HIP and CUDA, the caller waits for a copy to pageable memory, and unless `isAsync` for any copy that the host
+ * As in HIP and CUDA, the caller waits for a copy to pageable memory or within the host, and unless `isAsync` for any copy that the host
  * could see. A pageable source has been read when the call returns.
  */
 export function runCopy(stream: Stream, copy: Copy, isAsync: boolean): Promise<void> | undefined {
@@ -148,7 +150,8 @@ export function runCopy(stream: Stream, copy: Copy, isAsync: boolean): Promise<v
   const queue = stream.ordered();
   const isSeen = ({ isPageable, block }: Place): boolean =>
     isPageable || block?.isHostVisible || block?.alwaysWaits === true;
-  const waits = to.isPageable || (!isAsync && (isSeen(to) || isSeen(from)));
+  const isOnHost = sideOf(to) === "host" && sideOf(from) === "host";
+  const waits = to.isPageable || isOnHost || (!isAsync && (isSeen(to) || isSeen(from)));
 
   if (command.kind === "copy" && command.bytes <= maxDirectBytes && context.tracer === undefined && queue.isIdle()) {
     // A fault here would be the runtime's own, so memory that may be protected is left to the workers.
@@ -157,12 +160,28 @@ export function runCopy(stream: Stream, copy: Copy, isAsync: boolean): Promise<v
       return void copyMemory(command.to, command.from, command.bytes);
     }
   }
-  if (!waits && from.isPageable && command.kind === "copy" && command.bytes <= maxStagedBytes && !queue.isIdle()) {
-    const staging = context.pool.allocate("host", command.bytes);
-    copyMemory(staging.address, command.from, command.bytes);
-    queue.enqueue({ ...command, from: staging.address }, [accessTo(staging, "read")]);
-    return void staging.resource.release();
+  const { widthBytes, height, depth } = copy.size;
+  if (!waits && from.isPageable && widthBytes * height * depth <= maxStagedBytes && !queue.isIdle()) {
+    enqueueStaged(queue, planned, copy.size);
+    return undefined;
   }
   queue.enqueue(command, noAccesses);
   return waits || from.isPageable ? program.waitFor([queue.last]) : undefined;
+}
+
+/** Takes the source's bytes now. */
+function enqueueStaged(queue: Queue, { command, from }: Plan, size: BoxSize): void {
+  const { widthBytes, height, depth } = size;
+  const { address, pitch, slicePitch } = from.region as LinearRegion;
+  const staging = queue.context.pool.allocate("host", widthBytes * height * depth);
+  for (let row = 0; row < height * depth; row++) {
+    const source = address + Math.floor(row / height) * slicePitch + (row % height) * pitch;
+    copyMemory(staging.address + row * widthBytes, source, widthBytes);
+  }
+  const staged =
+    command.kind === "copy"
+      ? { ...command, from: staging.address }
+      : { ...command, from: denseRegion(staging.address, size) };
+  queue.enqueue(staged, [accessTo(staging, "read")]);
+  staging.resource.release();
 }

@@ -169,7 +169,13 @@ export const functions = {
     result.set({ ptr: ptr.get(), pitch, xsize: width, ysize: height });
   }),
   hipFree: api({ address: devicePointer }, ({ address }, thread) =>
-    free(thread, address, ["device", "managed", "pool", "graph"]),
+    free(thread, address, [
+      "device",
+      "managed",
+      "pool",
+      "graph",
+      ...(thread.program.followsHip ? (["pinned"] as const) : []),
+    ]),
   ),
 
   hipHostMalloc: hostAllocation,

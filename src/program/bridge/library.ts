@@ -5,6 +5,7 @@ import { includeDirectory, nativeDirectory } from "../../base/package.js";
 import { cachedFile } from "../../compiler/cache/index.js";
 import { runToolOrThrow } from "../../compiler/run-tool.js";
 import { findClang } from "../../compiler/toolchains/clang.js";
+import { table } from "../api/table.js";
 
 const flags = [
   ...["-std=gnu11", "-D_GNU_SOURCE", "-DHIPTS_CPU=1", "-O1", "-Wall", "-Wextra", "-shared", "-fPIC", "-pthread"],
@@ -20,14 +21,18 @@ let building: Promise<string> | undefined;
 /** The path of the library, which is the same for as long as the process lasts. */
 export function bridgeLibrary(): Promise<string> {
   building ??= findClang().then((clang) =>
-    cachedFile(["host API", clang.identity, flags, includeDirectory], ".so", async (output) => {
-      const { stubSource } = await import("./generate.js");
-      const sources = filesIn(join(nativeDirectory, "program"), /^bridge/);
-      const includes = sources.flatMap((source) => ["-include", source]);
-      const args = [...flags, "-I", includeDirectory, ...includes, "-x", "c", "-", "-o", output];
-      await runToolOrThrow(clang.path, args, { input: stubSource() });
-      return { files: [...sources, ...filesIn(join(includeDirectory, "hipts", "host"), /\.h$/)], searchPath: [] };
-    }),
+    cachedFile(
+      ["host API", clang.identity, flags, includeDirectory, table.map(([name]) => name)],
+      ".so",
+      async (output) => {
+        const { stubSource } = await import("./generate.js");
+        const sources = filesIn(join(nativeDirectory, "program"), /^bridge/);
+        const includes = sources.flatMap((source) => ["-include", source]);
+        const args = [...flags, "-I", includeDirectory, ...includes, "-x", "c", "-", "-o", output];
+        await runToolOrThrow(clang.path, args, { input: stubSource() });
+        return { files: [...sources, ...filesIn(join(includeDirectory, "hipts", "host"), /\.h$/)], searchPath: [] };
+      },
+    ),
   );
   return building;
 }

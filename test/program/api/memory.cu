@@ -95,10 +95,14 @@ static void pageableCopies(cudaStream_t stream) {
     int value = 41;
     OK(cudaMemcpyAsync(device, &value, 4, cudaMemcpyHostToDevice, stream));
     value = 0;
+    int rows[2][2] = {{5, 0}, {6, 0}};
+    OK(cudaMemcpy2DAsync(device + 1, 4, rows, 8, 4, 2, cudaMemcpyHostToDevice, stream));
+    rows[1][0] = 0;
   }
   add<<<1, 1, 0, stream>>>(device, 1);
   OK(cudaMemcpyAsync(back.data(), device, count * 4, cudaMemcpyDeviceToHost, stream));
   EQUAL(back[0], 42);
+  EQUAL(back[1] * 10 + back[2], 56);
   EQUAL(back[count - 1], count - 1);
   OK(cudaFree(device));
 }
