@@ -1,14 +1,15 @@
-// Waits for a stream's tickets by polling: at first on the spot, then on every turn of the event loop, then on a timer.
-// A blocking wait on another thread would answer later, and would hold one of the four threads that file I/O needs.
+// Waits for a stream's tickets by polling: at first on the spot, then on every turn of the event loop, and then after
+// pauses that stay a small part of the wait so far. A blocking wait on another thread would answer later, and would
+// hold one of the four threads that file I/O needs for as long as the kernel ran.
+import { nap } from "../../base/nap.js";
 
 /** About what a short kernel takes from launch to end. */
 const spinMilliseconds = 0.03;
 /** Waits that end on the spot never reach the event loop, so one is sent through it this often. */
 const yieldMilliseconds = 1;
-/** After this long, a timer's lateness is a small part of the wait. */
-const hotMilliseconds = 5;
-/** The timer slows down for as long as it stays within this part of the wait so far. */
-const latenessShare = 1 / 50;
+/** After this long, the time that it takes to wake up is a small part of the wait. */
+const hotMilliseconds = 3;
+const pauseShare = 1 / 50;
 const maxTimerMilliseconds = 8;
 
 interface Waiter {
@@ -60,6 +61,18 @@ export class Waiters {
     if (waiters.length === 0) return;
     const waited = this.#lastTurn - this.#lastWait;
     if (waited < hotMilliseconds) setImmediate(this.#turn);
-    else this.#timer = setTimeout(this.#turn, Math.min(Math.ceil(waited * latenessShare), maxTimerMilliseconds));
+    else this.#pause(Math.min(waited * pauseShare, maxTimerMilliseconds));
   };
+
+  /** A timer is too coarse for a short pause, but backs it up in case libuv's threads are all busy. */
+  #pause(milliseconds: number): void {
+    const timer = setTimeout(this.#turn, Math.ceil(milliseconds));
+    this.#timer = timer;
+    if (milliseconds >= 1) return;
+    nap(milliseconds).then(() => {
+      if (this.#timer !== timer) return;
+      clearTimeout(timer);
+      this.#turn();
+    });
+  }
 }
