@@ -1,4 +1,4 @@
-// Spells out what both paths must compute alike on the host: fused multiply-adds, saturation, division that never traps.
+// Spells out what both paths must compute alike on the host: fused multiply-adds, saturation, and safe division.
 import { intrinsicOf, intrinsics, llvmIntrinsicOf } from "./intrinsics.js";
 import { type Builder, constantLike } from "./ir/builder.js";
 import { rewrite, usersOf } from "./ir/edit.js";

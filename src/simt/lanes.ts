@@ -19,7 +19,10 @@ import { accessedAddress, isShared, type Kernel } from "./kernel.js";
 import { plainUpdate } from "./plain-atomics.js";
 import { insertYields, readsSharedState } from "./polling.js";
 
-/** Consumes the kernel, and returns the host's IR for its library. `prepare` lets the checker work around the yields. */
+/**
+ * Consumes the kernel, and returns the host's IR for its library.
+ * `prepare` lets the checker work around the yields.
+ */
 export function lowerLaneByLane(
   kernel: Kernel,
   prepare = (_: IrFunction, addYields: () => void): void => addYields(),

@@ -54,8 +54,9 @@ export class SimtProgram {
     const code = [kernel.entry, ...kernel.callees].flatMap(instructionsOf);
     const localBytes = code.reduce((sum, { allocated }) => sum + (allocated?.size ?? 0), 0);
     if (localBytes > mostLocalBytes) {
-      const sizes = `${formatBytes(localBytes)} of locals for each thread, and the limit is ${formatBytes(mostLocalBytes)}`;
-      const message = `${describeLocation(kernel.entry.location)}: ${sourceName(symbol)} has ${sizes}`;
+      const subject = `${describeLocation(kernel.entry.location)}: ${sourceName(symbol)}`;
+      const [given, limit] = [localBytes, mostLocalBytes].map(formatBytes);
+      const message = `${subject} has ${given} of locals for each thread, and the limit is ${limit}`;
       throw new HipError("hipErrorLaunchOutOfResources", "limit", message);
     }
     const reason = this.obstacleTo(kernel, () => checkVectorisable(kernel));

@@ -107,6 +107,16 @@ describe("what the CPU device cannot run is refused by name and line", needsCpu,
     ],
     "a vendor's built-in": ["", "__nvvm_read_ptx_sreg_pm0()", /source\.hip:3: .*llvm\.nvvm\.read\.ptx\.sreg\.pm0/],
   };
+  it("more locals than a GPU allows", async (t) => {
+    const device = await openDevice("cpu");
+    t.after(() => device.dispose());
+    const source = "__global__ void deep(int* out) { volatile int a[1 << 20]; a[*out] = 1; }";
+    await assert.rejects(device.compile(source), {
+      kind: "limit",
+      message: /source\.hip:1: deep has 4 MiB .* 512 KiB/,
+    });
+  });
+
   for (const [title, [declaration, use, message]] of Object.entries(cases)) {
     it(title, async (t) => {
       const device = await openDevice("cpu");

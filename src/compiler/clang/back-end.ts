@@ -1,4 +1,4 @@
-// Builds the host's IR for a kernel into a shared library, for this machine's processor or the one that a setting names.
+// Builds the host's IR for a kernel into a shared library, for this processor or the one that a setting names.
 import { cpus } from "node:os";
 import { textSetting } from "../../base/settings.js";
 import type { Processor } from "../../simt/vector/variant.js";

@@ -21,8 +21,12 @@ const casts = new Set<string>(castOps);
 /** Calls that only pass hints to the optimiser. */
 const hintCall = /@llvm\.(dbg|lifetime|invariant|assume|experimental\.noalias|var\.annotation|fake\.use)/;
 
-const valueStart =
-  /^([%@\d<[{-]|(true|false|null|undef|poison|zeroinitializer|splat|getelementptr|addrspacecast|inttoptr|ptrtoint|bitcast|trunc|add|sub|mul|xor)$)/;
+/** The words with which a value can begin. Any other before an argument is an attribute. */
+const valueWords = new Set([
+  ...["true", "false", "null", "undef", "poison", "zeroinitializer", "splat", "getelementptr", "addrspacecast"],
+  ...binaryOps,
+  ...castOps,
+]);
 
 export class BodyParser implements Scope {
   private readonly values = new Map<string, Value>();
@@ -275,7 +279,7 @@ export class BodyParser implements Scope {
     tokens.expect("(");
     tokens.list(")", () => {
       const type = tokens.type();
-      while (!valueStart.test(tokens.peek())) {
+      while (/^[a-z"]/.test(tokens.peek()) && !valueWords.has(tokens.peek())) {
         if (tokens.accept("align")) call.alignment = Math.min(call.alignment ?? Infinity, Number(tokens.next()));
         else tokens.skipWord();
       }

@@ -114,9 +114,10 @@ class Printer {
     if (!this.scopes.has(file)) {
       const [subprogram] = this.scopes.values();
       const fields = `file: ${this.file(file)}`;
+      const definition = `type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition, unit: ${this.unit}`;
       const text = subprogram
         ? `!DILexicalBlockFile(scope: ${subprogram}, ${fields}, discriminator: 0)`
-        : `distinct !DISubprogram(${fields}, line: ${line}, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition, unit: ${this.unit})`;
+        : `distinct !DISubprogram(${fields}, line: ${line}, ${definition})`;
       this.scopes.set(file, this.node(text));
     }
     return this.scopes.get(file)!;
@@ -131,7 +132,8 @@ class Printer {
     this.scopes = new Map();
     const parameters = fn.parameters.map((p) => `${p.type.text}${p.noAlias ? " noalias" : ""} ${this.name(p)}`);
     const range = fn.resultLimit ? `range(${fn.returnType.text} 0, ${fn.resultLimit}) ` : "";
-    const signature = `${range}${fn.returnType.text} ${symbol(fn.name)}(${parameters.join(", ")}) ${fn.attributes.join(" ")}`;
+    const head = `${range}${fn.returnType.text} ${symbol(fn.name)}(${parameters.join(", ")})`;
+    const signature = [head, ...fn.attributes].join(" ");
     if (fn.blocks.length === 0) {
       this.output.push(`declare ${signature}`);
       return;
@@ -200,8 +202,10 @@ class Printer {
         return `fence${flags && ' syncscope("singlethread")'}${ordering}`;
       case "call":
         return `call${flags} ${type.text} ${this.call(each)}`;
-      case "asm":
-        return `call ${type.text} asm${flags} ${quote(each.assembly!.text)}, ${quote(each.assembly!.constraints)}(${all})`;
+      case "asm": {
+        const { text, constraints } = each.assembly!;
+        return `call ${type.text} asm${flags} ${quote(text)}, ${quote(constraints)}(${all})`;
+      }
       case "br":
         return `br ${all && `${all}, `}${blocks.map(label).join(", ")}${this.branchHints(each)}`;
       case "switch": {

@@ -1,4 +1,4 @@
-// Makes parameter passing explicit: a kernel reads its launch's argument bytes, and a function copies what it gets by value.
+// Makes parameter passing explicit: a kernel reads its launch's bytes, and a function copies what it gets by value.
 import { roundUp } from "../../base/numbers.js";
 import { argumentsSymbol, dynamicSharedSymbol } from "../intrinsics.js";
 import { Builder } from "../ir/builder.js";

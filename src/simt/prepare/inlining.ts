@@ -1,4 +1,4 @@
-// Decides what is inlined, and sets attributes. Inlining lets the vectoriser see which values are the same in all lanes,
+// Decides what is inlined, and sets attributes. Inlining lets the vectoriser see what is the same in all lanes,
 // so a function is kept apart only if it is recursive, calls the host, or would be copied at too great a cost.
 import { CallGraph, isLeaf, isLibraryFunction } from "../call-graph.js";
 import {
@@ -14,8 +14,8 @@ import { type IrFunction, type IrModule, instructionsOf } from "../ir/model.js";
 import { pointer } from "../ir/types.js";
 
 /**
- * While a kernel is larger than `kernel`, functions larger than `callee` are kept apart. Sizes count instructions before
- * optimisation, less those that only move locals about.
+ * While a kernel is larger than `kernel`, functions larger than `callee` are kept apart. Sizes count instructions
+ * before optimisation, less those that only move locals about.
  */
 const limits = {
   /** Little is lost on a function that only computes. */

@@ -25,7 +25,7 @@ const finished = -1 << statusBits;
 /** The start of the frame. */
 export const header = { counted: 0, result: 4, outcomes: 64, bytes: 1024 } as const;
 
-/** What every warp function takes first, in this order. A routine then takes its mask, and a vector for each parameter. */
+/** What every warp function takes first, in this order. A routine's mask and vectors follow. */
 const commonParameters = {
   block: pointer,
   shared: pointer,

@@ -1,4 +1,4 @@
-// Generates one warp's code, block by block as its schedule says. Masks and phis live in variables, which LLVM promotes.
+// Generates one warp's code, block by block as its schedule says. Masks and phis are variables for LLVM to promote.
 import { isLeaf } from "../../call-graph.js";
 import { calls, intrinsicOf, isRoutineCall } from "../../intrinsics.js";
 import { usersOf } from "../../ir/edit.js";

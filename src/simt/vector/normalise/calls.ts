@@ -1,5 +1,5 @@
-// Lowers calls of routines, the functions that were not inlined. A routine takes scalars and returns nothing: its result,
-// and whether the thread has ended, are left in locals that its callers know.
+// Lowers calls of routines, the functions that were not inlined. A routine takes scalars and returns nothing: its
+// result, and whether the thread has ended, are left in locals that its callers know.
 import { roundUp } from "../../../base/numbers.js";
 import { calls, intrinsics } from "../../intrinsics.js";
 import type { Builder } from "../../ir/builder.js";

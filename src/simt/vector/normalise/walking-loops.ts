@@ -1,5 +1,5 @@
 // Moves loops that are faster one lane at a time into leaves. In these each thread walks its own stretch of memory, for
-// its own number of rounds, as over a row of a sparse matrix: as vectors they would be mostly gathers, in half-empty masks.
+// its own number of rounds, as over a row of a sparse matrix: as vectors they would be half-empty gathers.
 import { leafPrefix } from "../../call-graph.js";
 import { intrinsicOf, isRoutineCall } from "../../intrinsics.js";
 import { Builder } from "../../ir/builder.js";
