@@ -7,7 +7,7 @@ let current: Promise<void> | undefined;
 /** Those who nap at once share one of libuv's threads, so this ends when the nap that is under way does. */
 export function nap(milliseconds: number): Promise<void> {
   current ??= new Promise((resolve) => {
-    usleep ??= ffi().load(null).func("int usleep(unsigned)");
+    usleep ??= ffi().load(null).func("int usleep(unsigned int)");
     usleep.async(Math.ceil(milliseconds * 1000), () => {
       current = undefined;
       resolve();
