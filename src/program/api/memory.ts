@@ -2,6 +2,7 @@
 import { roundUp } from "../../base/numbers.js";
 import { Resource } from "../../runtime/core/resource.js";
 import { textureLimits } from "../../runtime/core/textures.js";
+import { isMapped } from "../../runtime/core/virtual-memory.js";
 import {
   flagsOf,
   Macros,
@@ -71,9 +72,10 @@ function allocate(
 }
 
 function allocatePinned(thread: HostThread, result: Reference<number>, bytes: number, flags: number): void {
-  const { Coherent, NonCoherent } = pinnedFlags.values;
+  const { Coherent, NonCoherent, Mapped } = pinnedFlags.values;
   check(!(flags & Coherent && flags & NonCoherent), "Memory cannot be both coherent and not");
-  allocate(thread, "pinned", result, bytes, flags);
+  // With one address space, all pinned memory is mapped.
+  allocate(thread, "pinned", result, bytes, (flags | Mapped) >>> 0);
 }
 
 /** Returns the pitch. */
@@ -113,7 +115,7 @@ function free(thread: HostThread, address: number, origins: readonly Origin[]): 
 function register(thread: HostThread, address: number, bytes: number, flags: number): void {
   const { device, program } = thread;
   thread.checkNoCapture();
-  check(bytes > 0 && bytes <= device.properties.totalMemory, `${bytes} bytes cannot be registered`);
+  check(bytes > 0 && isMapped(address, bytes), `The process has no ${bytes} bytes there`);
   const origin = program.memory.find(address)?.origin;
   check(origin === undefined || origin === "registered", "The memory is not ordinary host memory");
   check(!program.memory.intersects(address, bytes), "It is registered", "hipErrorHostMemoryAlreadyRegistered");

@@ -19,6 +19,8 @@ interface System {
   map(address: number, bytes: number, protection: number, flags: number, file: number, offset: number): number;
   unmap(address: number, bytes: number): number;
   protect(address: number, bytes: number, protection: number): number;
+  flush(address: number, bytes: number, flags: number): number;
+  pageBytes(): number;
   createFile(name: string, flags: number): number;
   duplicate(file: number): number;
 }
@@ -32,6 +34,8 @@ function system(): System {
       map: library.func("intptr_t mmap(uintptr_t, size_t, int, int, int, int64_t)"),
       unmap: library.func("int munmap(uintptr_t, size_t)"),
       protect: library.func("int mprotect(uintptr_t, size_t, int)"),
+      flush: library.func("int msync(uintptr_t, size_t, int)"),
+      pageBytes: library.func("int getpagesize()"),
       createFile: library.func("int memfd_create(const char*, uint32_t)"),
       duplicate: library.func("int dup(int)"),
     };
@@ -42,6 +46,13 @@ function system(): System {
 function succeeded(result: number, what: string): number {
   if (result >= 0) return result;
   throw new HipError("hipErrorOutOfMemory", "memory", `The system refused ${what} (errno ${ffi().errno()})`);
+}
+
+/** Whether the process has every page of the range. */
+export function isMapped(address: number, bytes: number): boolean {
+  const lead = address % system().pageBytes();
+  // With no flags this writes nothing back, but it fails at a hole.
+  return address + bytes < 2 ** 48 && system().flush(address - lead, bytes + lead, 0) === 0;
 }
 
 /** Memory with no address. Mappings keep it, so it can be disposed at any time. */
