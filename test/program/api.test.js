@@ -27,6 +27,6 @@ for (const [file, what, checks] of [
 
 test("HIP launches on one device and on two, repeats calls safely, and reports a fault until a reset", async () => {
   const { status, stdout, stderr } = await run(["launches.hip"], { cwd, env: { HIPTS_CPU_DEVICES: "2" } });
-  assert.deepEqual({ status, stdout }, { status: 0, stdout: "64 checks\n" });
+  assert.deepEqual({ status, stdout }, { status: 0, stdout: "70 checks\n" });
   assert.match(stderr, /^hipts: Kernel scale<long, 10>.*illegal address[^\n]*\n$/);
 });

@@ -1,4 +1,6 @@
 // The functions that copy memory. Each says what to copy, and most come with an asynchronous twin.
+import { noAccesses } from "../../runtime/core/resource.js";
+import { emptyCommand } from "../../runtime/core/work.js";
 import { constPointer, type Fields, input, orElse, out, pointer, size, type ValuesOf } from "../bridge/c-types.js";
 import { arrayPointer, constArrayPointer } from "./arrays.js";
 import {
@@ -13,6 +15,7 @@ import {
 import { type Copy, type CopyKind, copyKind, type End, inArray, inMemory, linearCopy, runCopy } from "./copying.js";
 import { type ApiFunction, api, check } from "./define.js";
 import { TexelArray } from "./state/arrays.js";
+import type { Device } from "./state/device.js";
 import { handleOf } from "./state/handles.js";
 import { after } from "./state/program.js";
 import type { Stream } from "./state/stream.js";
@@ -43,6 +46,25 @@ function twins<Parameters extends Fields>(
       run(values.stream as Stream, describe(values as ValuesOf<Parameters>, thread), true),
     ),
   };
+}
+
+/** As `twins`. The one without a stream follows all earlier work on both devices, and precedes their later work. */
+function peerTwins<Parameters extends Fields>(
+  name: string,
+  parameters: Parameters,
+  describe: Describe<Parameters>,
+  devicesOf: (values: ValuesOf<Parameters>, thread: HostThread) => Device[],
+): Record<string, ApiFunction> {
+  const serialized = api(parameters, (values, thread) => {
+    const [devices, { defaultStream }] = [devicesOf(values, thread), thread];
+    const earlier = devices.flatMap(({ context }) => context.unfinishedWork());
+    defaultStream.ordered().enqueue(emptyCommand, noAccesses, { after: earlier });
+    const wait = run(defaultStream, describe(values, thread), false);
+    const after = [defaultStream.queue.last];
+    for (const { legacyStream } of devices) legacyStream.queue.enqueue(emptyCommand, noAccesses, { after });
+    return wait;
+  });
+  return { ...twins(name, parameters, describe), [name]: serialized };
 }
 
 function rowsCopy(to: End, from: End, widthBytes: number, height: number, kind: CopyKind): Copy {
@@ -148,15 +170,17 @@ export const functions = {
   ...twins("hipMemcpyHtoD", { to: deviceptr, from: constPointer, bytes: size }, between("HostToDevice")),
   ...twins("hipMemcpyDtoH", { to: pointer, from: deviceptr, bytes: size }, between("DeviceToHost")),
   ...twins("hipMemcpyDtoD", { to: deviceptr, from: deviceptr, bytes: size }, between("DeviceToDevice")),
-  ...twins(
+  ...peerTwins(
     "hipMemcpyPeer",
     { to: pointer, toDevice: device, from: constPointer, fromDevice: device, bytes: size },
     between("DeviceToDevice"),
+    (call) => [call.toDevice, call.fromDevice],
   ),
-  ...twins(
+  ...peerTwins(
     "cuMemcpyPeer",
     { to: deviceptr, toContext: context, from: deviceptr, fromContext: context, bytes: size },
     between("DeviceToDevice"),
+    (call) => [call.toContext.device, call.fromContext.device],
   ),
 
   ...twins("hipMemcpyToSymbol", toSymbol, copyToSymbol),
@@ -224,10 +248,12 @@ export const functions = {
   ),
 
   ...twins("hipMemcpy3D", { copy: input(boxCopy) }, ({ copy }) => copyOfBox(copy)),
-  ...twins("hipMemcpy3DPeer", { copy: input(peerBoxCopy) }, ({ copy }, { program }) => {
-    for (const ordinal of [copy.srcDevice, copy.dstDevice]) program.device(ordinal);
-    return copyOfBox({ ...copy, kind: "DeviceToDevice" });
-  }),
+  ...peerTwins(
+    "hipMemcpy3DPeer",
+    { copy: input(peerBoxCopy) },
+    ({ copy }) => copyOfBox({ ...copy, kind: "DeviceToDevice" }),
+    ({ copy }, { program }) => [program.device(copy.dstDevice), program.device(copy.srcDevice)],
+  ),
   ...twins("hipMemcpyParam2D", { copy: input(driverFlatCopy) }, ({ copy }) => copyOfDriverFlat(copy)),
   hipDrvMemcpy2DUnaligned: blocking({ copy: input(driverFlatCopy) }, ({ copy }) => copyOfDriverFlat(copy)),
   ...twins("hipDrvMemcpy3D", { copy: input(driverCopy) }, ({ copy }) => copyOfDriver(copy)),

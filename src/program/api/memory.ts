@@ -81,7 +81,7 @@ function allocatePinned(thread: HostThread, result: Reference<number>, bytes: nu
 /** Returns the pitch. */
 function allocateRows(thread: HostThread, result: Reference<number>, width: number, rows: number): number {
   const pitch = roundUp(width, textureLimits.addressAlignment);
-  check(width <= maxPitch, `A row of ${width} bytes is too long`, "hipErrorOutOfMemory");
+  check(width <= maxPitch, `A row of ${width} bytes is too long`);
   allocate(thread, "device", result, pitch * rows);
   return pitch;
 }

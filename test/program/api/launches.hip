@@ -15,6 +15,11 @@ __global__ void scale(Number* out, Number value) {
   atomicAdd(&everywhere, 1);
 }
 
+__global__ void awaitFlag(volatile long* flag) {
+  while (!*flag) {
+  }
+}
+
 static const auto kernel = scale<long, 10>;
 static long* results;
 
@@ -66,6 +71,18 @@ static void twoDevices() {
   EQUAL(results[0] * 100 + results[1], 3542);
   EQUAL(everywhere, 7);
 
+  // A copy between peers waits for the work of both.
+  long* onPeer;
+  OK(hipMalloc(&onPeer, sizeof *onPeer));
+  OK(hipSetDevice(0));
+  results[1] = 0;
+  awaitFlag<<<1, 1, 0, launches[0].stream>>>(results + 1);
+  OK(hipSetDevice(1));
+  OK(hipMemcpyPeer(onPeer, 1, onPeer, 0, 0));
+  EQUAL(hipStreamQuery(0), hipErrorNotReady);
+  results[1] = 1;
+  OK(hipDeviceSynchronize());
+
   int current;
   OK(hipGetDevice(&current));
   EQUAL(current, 1);
@@ -76,11 +93,6 @@ static void twoDevices() {
 }
 
 __global__ void accumulate(long* sum, char small, double2 pair) { *sum = *sum * 3 % 1000003 + small + pair.y; }
-
-__global__ void awaitFlag(volatile long* flag) {
-  while (!*flag) {
-  }
-}
 
 // A repeated launch or query does not wait for the runtime, which must never show.
 static void repeats() {
