@@ -45,8 +45,6 @@ export class TextureArray<T extends TexelType = TexelType> extends DeviceRegion<
   readonly texels: Dim3;
   readonly channels: 1 | 2 | 4;
   readonly levels: number;
-  /** @internal */
-  readonly context: Context;
   readonly #array: ArrayAllocation;
   readonly #lease: Lease;
   readonly #part: Part;
@@ -61,7 +59,6 @@ export class TextureArray<T extends TexelType = TexelType> extends DeviceRegion<
     this.texels = part.texels;
     this.size = [part.texels[0] * format.channels, part.texels[1], part.texels[2]];
     this.levels = part.level === undefined ? levels : 1;
-    this.context = lease.context;
     this.#array = array;
     this.#lease = lease;
     this.#part = part;
@@ -92,6 +89,11 @@ export class TextureArray<T extends TexelType = TexelType> extends DeviceRegion<
   dispose(): void {
     this.#isDisposed = true;
     if (this.#part.level === undefined) this.#lease.end();
+  }
+
+  /** @internal */
+  get context(): Context {
+    return this.#lease.context;
   }
 
   /** @internal */
