@@ -1,7 +1,6 @@
 // Turns addresses in a running program's host code into places in its source.
 import { execFileSync } from "node:child_process";
 import { readFileSync, realpathSync } from "node:fs";
-import { isAbsolute, relative } from "node:path";
 import { placeOf } from "../../backends/cpu/check/places.js";
 import type { SourcePlace } from "../../base/check-report.js";
 import { includeDirectory } from "../../base/package.js";
@@ -37,7 +36,7 @@ export class HostPlaces {
       return undefined;
     }
     const own = frames.filter(({ FileName, Line }) => Line > 0 && !isLibraryFile(FileName, includeDirectory));
-    return placeOf(own.map(({ FileName, Line, Column }) => ({ file: shortest(FileName), line: Line, column: Column })));
+    return placeOf(own.map(({ FileName, Line, Column }) => ({ file: FileName, line: Line, column: Column })));
   }
 
   #symbolize(addresses: readonly number[]): Frame[] {
@@ -51,9 +50,4 @@ export class HostPlaces {
     const output = execFileSync(this.symbolizer, ["--output-style=JSON", "-e", path], { input, encoding: "utf8" });
     return output.split("\n").flatMap((line) => (line === "" ? [] : JSON.parse(line).Symbol));
   }
-}
-
-/** As the compiler names it for device code. */
-function shortest(file: string): string {
-  return isAbsolute(file) ? file : relative(".", file);
 }
