@@ -86,6 +86,7 @@ class PollingAnalysis {
     const rereads = inside.some((each) => each.op === "fence" || calls(each, ["sleep"]));
     const isRead = (each: Instruction): boolean =>
       readsSharedState(each) ||
+      calls(each, ["nanoseconds"]) ||
       this.callees.has(each.callee!) ||
       (rereads && each.op === "load" && !this.flow.isInside(each.operands[0]!, loop));
     if (this.settled.has(loop) || !inside.some(isRead)) return [];
@@ -96,8 +97,9 @@ class PollingAnalysis {
     return [...slice].filter(follows).filter((each) => isRead(each) && !takesTicket(each, inside));
   }
 
-  /** Whether each round reads at another address, as a probe of a hash table does. */
+  /** Whether each round reads at another address, as a probe of a hash table does, or reads the clock. */
   advances(read: Instruction, loop: Loop): boolean {
+    if (calls(read, ["nanoseconds"])) return true;
     const address = accessedAddress(read);
     const operands = (value: Value): Value[] => (this.flow.isInside(value, loop) ? value.operands : []);
     const steps = (value: Value): boolean =>

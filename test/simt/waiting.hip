@@ -192,3 +192,14 @@ __global__ void pollsPastFence(int* out) {
     out[1] = out[0];
   }
 }
+
+// The first warp waits for the clock, and then sees whether the second has had its turn.
+__global__ void delay(int* out) {
+  if (threadIdx.x >= 32) {
+    out[0] = 1;
+  } else {
+    for (long long start = clock64(); clock64() - start < 50000000;) {
+    }
+    out[1] = *(volatile int*)out;
+  }
+}

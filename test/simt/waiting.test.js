@@ -33,6 +33,11 @@ onBothPaths("threads that wait", "waiting.hip", (test) => {
     assert.deepEqual(await run("pollsPastFence", { block: 64 }, 2), [5, 5]);
   });
 
+  test("a warp that waits for the clock lets others run", async ({ run, expectPath }) => {
+    expectPath("delay", "vector");
+    assert.deepEqual(await run("delay", { block: 64 }, 2), [1, 1]);
+  });
+
   test("a block spins on other blocks", async ({ run, expectPath }) => {
     const config = { grid: 8, block: 64, cooperative: true };
     expectPath("blockWaitsForBlocks", "vector");
