@@ -11,6 +11,7 @@
 #define CUDART_CB
 
 #define cudaError hipError_t
+#define cudaDevAttrMaxBlocksPerMultiprocessor hipDeviceAttributeMaxBlocksPerMultiProcessor
 #define cudaDevAttrMemoryPoolSupportedHandleTypes hipDeviceAttributeMemoryPoolSupportedHandleTypes
 #define cudaMallocHost hipMallocHost
 #define cudaHostAlloc hipHostAlloc

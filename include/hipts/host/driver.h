@@ -15,6 +15,7 @@
 #define hipErrorToCudaError(status) (status)
 #define hipMemcpyKindToCudaMemcpyKind(kind) (kind)
 
+#define CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR hipDeviceAttributeMaxBlocksPerMultiProcessor
 #define CUtexObject hipTextureObject_t
 #define CUsurfObject hipSurfaceObject_t
 #define CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED hipDeviceAttributeVirtualMemoryManagementSupported
