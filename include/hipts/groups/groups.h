@@ -3,6 +3,15 @@
 
 #include "../device.h"
 
+#ifdef HIPTS_CPU
+// The runtime fills it in for the length of a launch on several devices, whose grids all have one shape.
+struct __hipts_MultiGrid {
+  unsigned* sharedBarrier;
+  unsigned rank, count, ownBarrier;
+};
+inline __device__ __hipts_MultiGrid __hipts_multi_grid;
+#endif
+
 namespace __hipts {
 
 // One turn of a loop that waits for another warp.
@@ -57,7 +66,24 @@ __HIPTS_DEVICE void syncGrid() {
 }
 #endif
 
-enum class GroupKind { lanes, block, grid };
+#ifdef HIPTS_CPU
+__HIPTS_DEVICE unsigned gridRank() { return __hipts_multi_grid.rank; }
+__HIPTS_DEVICE unsigned gridCount() { return __hipts_multi_grid.count; }
+__HIPTS_DEVICE void syncGrids() {
+  if (gridCount() == 0) __trap();
+  __syncthreads();
+  const bool first = blockRank() == 0 && gridRank() == 0;
+  if (rankInBlock() == 0) arriveAndWait(__hipts_multi_grid.sharedBarrier, blocksInGrid() * gridCount(), first);
+  __syncthreads();
+}
+#else
+// Only a whole program on the CPU device launches on several devices at once.
+__HIPTS_DEVICE unsigned gridRank() { return 0; }
+__HIPTS_DEVICE unsigned gridCount() { return 0; }
+__HIPTS_DEVICE void syncGrids() { __trap(); }
+#endif
+
+enum class GroupKind { lanes, block, grid, grids };
 
 }  // namespace __hipts
 
@@ -70,13 +96,17 @@ class thread_group {
 
   __HIPTS_DEVICE unsigned long long num_threads() const {
     if (kind_ == __hipts::GroupKind::lanes) return __hipts::countLanes(lanes_);
-    return __hipts::threadsInBlock() * (kind_ == __hipts::GroupKind::grid ? __hipts::blocksInGrid() : 1);
+    if (kind_ == __hipts::GroupKind::block) return __hipts::threadsInBlock();
+    const unsigned grids = kind_ == __hipts::GroupKind::grids ? __hipts::gridCount() : 1;
+    return grids * __hipts::blocksInGrid() * __hipts::threadsInBlock();
   }
   __HIPTS_DEVICE unsigned long long size() const { return num_threads(); }
 
   __HIPTS_DEVICE unsigned long long thread_rank() const {
     if (kind_ == __hipts::GroupKind::lanes) return __hipts::countLanes(lanes_ & __hipts::lanesBelow(__lane_id()));
-    const unsigned long long blocksBefore = kind_ == __hipts::GroupKind::grid ? __hipts::blockRank() : 0;
+    if (kind_ == __hipts::GroupKind::block) return __hipts::rankInBlock();
+    const unsigned gridsBefore = kind_ == __hipts::GroupKind::grids ? __hipts::gridRank() : 0;
+    const unsigned long long blocksBefore = gridsBefore * __hipts::blocksInGrid() + __hipts::blockRank();
     return blocksBefore * __hipts::threadsInBlock() + __hipts::rankInBlock();
   }
 
@@ -84,9 +114,13 @@ class thread_group {
     if (kind_ == __hipts::GroupKind::lanes) __syncwarp(lanes_);
     if (kind_ == __hipts::GroupKind::block) __syncthreads();
     if (kind_ == __hipts::GroupKind::grid) __hipts::syncGrid();
+    if (kind_ == __hipts::GroupKind::grids) __hipts::syncGrids();
   }
 
-  __HIPTS_DEVICE bool is_valid() const { return kind_ != __hipts::GroupKind::grid || __hipts::isCooperativeLaunch(); }
+  __HIPTS_DEVICE bool is_valid() const {
+    if (kind_ == __hipts::GroupKind::grids) return __hipts::gridCount() != 0;
+    return kind_ != __hipts::GroupKind::grid || __hipts::isCooperativeLaunch();
+  }
 
   // The members that are in the caller's warp.
   __HIPTS_DEVICE __hipts::LaneMask __lanes() const { return lanes_; }
@@ -133,6 +167,18 @@ class grid_group : public thread_group {
                 blockIdx.z * blockDim.z + threadIdx.z);
   }
 };
+
+#ifdef HIPTS_CPU
+class multi_grid_group : public thread_group {
+ public:
+  __HIPTS_DEVICE multi_grid_group() : thread_group(__hipts::GroupKind::grids) {}
+
+  static __HIPTS_DEVICE unsigned grid_rank() { return __hipts::gridRank(); }
+  static __HIPTS_DEVICE unsigned num_grids() { return __hipts::gridCount(); }
+};
+
+__HIPTS_DEVICE multi_grid_group this_multi_grid() { return {}; }
+#endif
 
 // Large tiles bring their own shared memory, so this holds nothing.
 template <unsigned MaxBlockSize = 1024>

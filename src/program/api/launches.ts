@@ -27,6 +27,7 @@ import {
 } from "../bridge/c-types.js";
 import { type ApiFunction, api, check, Outcome } from "./define.js";
 import { launchAttribute } from "./hints.js";
+import { multiGridActions } from "./multi-grid.js";
 import type { Kernel } from "./state/code.js";
 import type { Device } from "./state/device.js";
 import { orNull } from "./state/handles.js";
@@ -134,7 +135,11 @@ function submitTogether(launches: readonly (readonly [Stream, Launch])[], flags:
     for (const { queue } of streams) queue.enqueue(emptyCommand, noAccesses, { after });
   };
   if (!(flags & multiDeviceFlags.values.NoPreSync)) meet();
-  for (const [index, stream] of streams.entries()) stream.submit(actions[index]!);
+  const devices = streams.map(({ device }) => device);
+  for (const [rank, [stream, { kernel, cooperative }]] of launches.entries()) {
+    const grids = cooperative ? multiGridActions(kernel, devices, rank) : undefined;
+    for (const action of [grids?.before, actions[rank], grids?.after]) if (action) stream.submit(action);
+  }
   if (!(flags & multiDeviceFlags.values.NoPostSync)) meet();
 }
 
