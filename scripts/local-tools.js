@@ -1,5 +1,6 @@
 // The tools that tests need and Debian lacks. Each has a folder in .tools/, made from conda-forge's packages.
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const folder = (name) => fileURLToPath(new URL(`../.tools/${name}`, import.meta.url));
@@ -13,10 +14,19 @@ export const localTools = [
   },
   { name: "hiprtc", prefix: folder("hip"), packages: ["hip-runtime-amd=6.3.3"], setting: "ROCM_PATH" },
   { name: "PoCL", prefix: folder("pocl"), packages: ["pocl-cpu=7.1", "ocl-icd"], setting: "HIPTS_BENCH_POCL" },
+  {
+    // conda-forge's HIP runtime comes with no headers, and Debian's are those of HIP 5. Its Triton holds AMD's own.
+    name: "HIP's headers",
+    prefix: folder("hip-headers"),
+    packages: ["--no-deps", "triton=3.6.0=*py312*"],
+    setting: "HIPTS_TEST_HIP_INCLUDE",
+    subfolder: "lib/python3.12/site-packages/triton/backends/amd/include",
+    isOnlyForCi: true,
+  },
 ];
 
 /** Settings that point to the tools that are installed, unless they are set already. */
 export function toolSettings() {
   const usable = localTools.filter(({ prefix, setting }) => existsSync(prefix) && !process.env[setting]);
-  return Object.fromEntries(usable.map(({ prefix, setting }) => [setting, prefix]));
+  return Object.fromEntries(usable.map(({ prefix, setting, subfolder = "" }) => [setting, join(prefix, subfolder)]));
 }

@@ -75,4 +75,4 @@ installFromDebian({
   ...(isTesting ? testPackages : {}),
   ...(wanted.ci ? ciPackages : {}),
 });
-if (isTesting) localTools.forEach(installFromConda);
+localTools.filter(({ isOnlyForCi }) => (isOnlyForCi ? wanted.ci : isTesting)).forEach(installFromConda);
