@@ -106,5 +106,9 @@ export function describeValue(value: unknown): string {
   if (Array.isArray(value)) return `an array of ${value.length}`;
   const className: string = value.constructor?.name ?? "Object";
   if (className === "Object") return "an object";
+  return withArticle(className);
+}
+
+export function withArticle(className: string): string {
   return `${/^[AEIO]/.test(className) ? "an" : "a"} ${className}`;
 }

@@ -3,7 +3,7 @@
 // A lane's message has a word-aligned place for each argument, where a string or span has its length in bytes, and then
 // the contents of those. Its reply has the result in the same way, and then the contents of its mutable spans.
 import { arrayClasses, bytesOf, type ScalarName, scalarOfArray } from "../base/elements.js";
-import { describeValue } from "../base/errors.js";
+import { describeValue, withArticle } from "../base/errors.js";
 import { formatBytes } from "../base/numbers.js";
 import type { ValueType } from "../codeobject/signature.js";
 import { BadValue, decoderFor, encoderFor, isList, listDecoder, listEncoder } from "../codeobject/values.js";
@@ -231,7 +231,7 @@ function pieceCodecFor({ form, type }: Carriage): PieceCodec {
       return listDecoder(decode, element.size, length)(new DataView(words.buffer), 0);
     },
     encode(value, original) {
-      if (!isList(value)) throw new BadValue(Typed ? `a ${Typed.name}` : "an array", describeValue(value));
+      if (!isList(value)) throw new BadValue(Typed ? withArticle(Typed.name) : "an array", describeValue(value));
       const length = original === undefined ? value.length : Math.floor(original.bytes / element.size);
       // The handler's own array, unless it has been detached.
       if (Typed && original !== undefined && value.length === length) return original;

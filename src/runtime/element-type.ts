@@ -9,7 +9,7 @@ import {
   scalarOfArray,
   scalarSize,
 } from "../base/elements.js";
-import { invalidValue, mismatch } from "../base/errors.js";
+import { invalidValue, mismatch, withArticle } from "../base/errors.js";
 import type { StructType, ValueType } from "../codeobject/signature.js";
 import {
   type Decoder,
@@ -138,7 +138,7 @@ export function carries(array: unknown, type: ElementType): array is ArrayBuffer
 }
 
 export function describeCarrier(type: ElementType): string {
-  return typeof type === "string" ? `a ${arrayClasses[type].name}` : `an array of ${type.name} objects`;
+  return typeof type === "string" ? withArticle(arrayClasses[type].name) : `an array of ${type.name} objects`;
 }
 
 /** The bytes of `data`: those of a typed array itself, or a plain array's elements, each checked. */

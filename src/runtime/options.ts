@@ -1,5 +1,5 @@
 // Checks of the plain values that users pass to the API.
-import { invalidValue, mismatch } from "../base/errors.js";
+import { describeValue, invalidValue, mismatch } from "../base/errors.js";
 import type { Dim3 } from "../base/numbers.js";
 
 /** A number, `[x, y]` or `[x, y, z]`. */
@@ -12,7 +12,11 @@ export function checkOptions(subject: string, options: unknown, known: readonly 
     throw invalidValue(subject, "an object of options", options);
   }
   for (const key in options) {
-    if (!known.includes(key)) throw mismatch(subject, `one of the options ${known.join(", ")}`, JSON.stringify(key));
+    if (known.includes(key)) continue;
+    // An instance in this place, such as a stream, was meant as the value of an option.
+    const isPlain = describeValue(options) === "an object";
+    if (!isPlain) throw invalidValue(subject, `an object of options (${known.join(", ")})`, options);
+    throw mismatch(subject, `one of the options ${known.join(", ")}`, JSON.stringify(key));
   }
 }
 

@@ -135,6 +135,14 @@ onEachDevice("printf", (test) => {
     assert.deepEqual([...next], range(64).fill(count));
   });
 
+  test("does not wait for a stand-in for write() that never calls back", async (device, t) => {
+    const stdout = new Writable();
+    const write = t.mock.method(stdout, "write", () => true);
+    (await load(device, stdout)).kernel("formats").launch(one, await device.upload(Buffer.from("abc")));
+    await device.synchronize();
+    assert.match(String(write.mock.calls[0].arguments[0]), /^plain 100%\n/);
+  });
+
   test("fails a launch whose output cannot be written", async (device) => {
     const cause = new Error("disk full");
     const stdout = new Writable({ write: (_chunk, _encoding, done) => done(cause) }).on("error", () => {});

@@ -7,27 +7,25 @@ onEachDevice("lifetimes", (test, id) => {
   test("a new buffer is zero-filled before later work on its stream, which may know only its address", async (device) => {
     const { throughTable } = await kernelsOn(device);
     const table = await device.upload(BigUint64Array.of(device.alloc("u32", 1).address));
-    // With the kernel's code ready and the memory reused, the fill is the slower of the two.
     throughTable.launch(oneThread, table, 0);
-    const length = 2 ** 24;
-    device.alloc("u32", length).dispose();
     await device.synchronize();
 
     const release = hold(device.defaultStream);
-    const inner = device.alloc("u32", length);
-    const last = inner.subarray(length - 1);
-    table.write([last.address]);
+    const delaysTheFill = device.upload(new Uint8Array(2 ** 26), { borrow: true });
+    const inner = device.alloc("u32", 1);
+    table.write([inner.address]);
     throughTable.launch(oneThread, table, 7);
     release();
     await device.synchronize();
-    assert.deepEqual(await values(last), [7]);
-    inner.dispose();
+    assert.deepEqual(await values(inner), [7]);
+    (await delaysTheFill).dispose();
   });
 
   test("memory whose address is known is not reused under work that does not name it", async (device) => {
     const { throughTable } = await kernelsOn(device);
     const inner = device.alloc("u32", 1);
     const table = await device.upload(BigUint64Array.of(inner.address));
+    await device.synchronize();
     const release = hold(device.defaultStream);
     throughTable.launch(oneThread, table, 7);
     inner.dispose();
@@ -40,8 +38,10 @@ onEachDevice("lifetimes", (test, id) => {
 
   test("nor is it collected", async () => {
     const script = `const device = await openDevice(id);
-      device.alloc("u8", 9).subarray(1).address;
-      device.alloc("u8", 100);
+      const abandon = (length, key) => device.alloc("u8", length).subarray(1)[key];
+      abandon(9, "address");
+      abandon(100, "type");
+      await device.synchronize();
       for (let i = 0; i < 200 && device.memoryInfo().used > 9; i++) {
         gc();
         await new Promise((resolve) => setTimeout(resolve, 5));

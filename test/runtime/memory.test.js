@@ -85,6 +85,10 @@ onEachDevice("memory", (test, id) => {
     await assert.rejects(buffer.write(new Float64Array(4)), wrong(/Float32Array.*Float64Array/));
     await assert.rejects(buffer.write(new Float32Array(5)), wrong(/4 elements.*got 5/));
     await assert.rejects(buffer.read({ into: new Float32Array(3) }), wrong(/4 elements.*got 3/));
+    assert.throws(
+      () => device.alloc("u8", 1, device.defaultStream),
+      wrong(/options \(stream\), but got a DeviceStream/),
+    );
     await assert.rejects(device.upload([1, 2]), wrong(/option `type`/));
     assert.throws(() => buffer.subarray(1, 5), wrong(/0 to 4.*5/));
     assert.throws(() => buffer.subarray(1).view("f64"), wrong(/multiple of 8/));

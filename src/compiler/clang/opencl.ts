@@ -13,7 +13,7 @@ import { type FrontEndResult, runFrontEnd } from "./front-end.js";
 import { builtinsFor } from "./opencl-builtins.js";
 
 /** What the CPU device supports. clang defines a macro for each of these, and for no other. */
-export const openClExtensions: readonly string[] = [
+const openClExtensions: readonly string[] = [
   "cl_khr_byte_addressable_store",
   "cl_khr_fp64",
   "cl_khr_global_int32_base_atomics",

@@ -31,7 +31,7 @@ export function createHiprtcCompiler(architecture: string): Compiler {
 }
 
 /** The width of the waves that the compiler builds for by default. */
-export function waveSizeOf(architecture: string): 32 | 64 {
+function waveSizeOf(architecture: string): 32 | 64 {
   return /^gfx[6-9]/.test(architecture) ? 64 : 32;
 }
 

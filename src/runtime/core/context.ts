@@ -46,7 +46,7 @@ export class Context {
   /** Other devices' queues that have used this one's memory. */
   private readonly visitors = new Set<Queue>();
   private readonly cleanups = new Set<Cleanup>();
-  private postponed: { readonly cleanup: Cleanup; readonly after: readonly Work[] }[] = [];
+  private postponed: { readonly cleanup: Cleanup; readonly after: Work[] }[] = [];
   private readonly queueCleanups = new WeakMap<Queue, Cleanup>();
   private transfers: Queue | undefined = undefined;
   private setup: Queue | undefined = undefined;
@@ -143,9 +143,8 @@ export class Context {
   /** The last unfinished work of every queue that may be using this device. */
   unfinishedWork(): Work[] {
     for (const visitor of this.visitors) if (visitor.last?.done) this.visitors.delete(visitor);
-    return [...this.busyQueues, ...this.visitors].flatMap(({ last }) =>
-      last === undefined || last.done ? [] : [last],
-    );
+    const works = [...this.busyQueues, ...this.visitors].map(({ last }) => last);
+    return works.filter((work): work is Work => work?.done === false);
   }
 
   progress(): void {
@@ -220,7 +219,8 @@ export class Context {
     const postponed = this.postponed;
     this.postponed = [];
     for (const entry of postponed) {
-      if (entry.after.every((work) => work.done)) this.cleanUpNow(entry.cleanup);
+      while (entry.after.at(-1)?.done) entry.after.pop();
+      if (entry.after.length === 0) this.cleanUpNow(entry.cleanup);
       else this.postponed.push(entry);
     }
   }

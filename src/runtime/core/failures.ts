@@ -56,10 +56,10 @@ export function recordOutcome(work: Work): void {
   for (const access of work.accesses) {
     const { resource, start, end } = access;
     if (access.mode === "read" || (failure === undefined && resource.spoilage === undefined)) continue;
-    const left = (resource.spoilage ?? []).flatMap((spoilt) => {
-      const isReplaced = overlaps(spoilt, access) && (failure !== undefined || mends(work, access, spoilt.failure));
-      return isReplaced ? without(spoilt, access) : [spoilt];
-    });
+    const isReplaced = (spoilt: Spoilage): boolean =>
+      overlaps(spoilt, access) && (failure !== undefined || mends(work, access, spoilt.failure));
+    let left = resource.spoilage ?? [];
+    if (left.some(isReplaced)) left = left.flatMap((spoilt) => (isReplaced(spoilt) ? without(spoilt, access) : spoilt));
     if (failure !== undefined) left.push({ start, end, failure });
     resource.spoilage = left.length > 0 ? left : undefined;
   }

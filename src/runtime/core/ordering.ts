@@ -39,7 +39,8 @@ export function recordUse<U extends User>(
   }
   uses.length = kept;
   uses.push({ user, access });
-  if (uses.length > maxUses) mergeUses(uses);
+  // Uses by different queues cannot be merged, so a list that stays long is not tried again each time.
+  if (uses.length > maxUses && uses.length % maxUses === 1) mergeUses(uses);
 }
 
 function conflicts(a: Access, b: Access): boolean {
@@ -55,17 +56,21 @@ function supersedes(later: Access, earlier: Access): boolean {
 
 /** Leaves one use for each queue and mode: its latest, over the hull of the ranges. */
 function mergeUses<U extends User>(uses: Use<U>[]): void {
-  const merged: Use<U>[] = [];
+  const byQueue = new Map<User["queue"], Use<U>[]>();
+  let kept = 0;
   for (const use of uses) {
-    const twin = merged.find(({ user, access }) => user.queue === use.user.queue && access.mode === use.access.mode);
+    const merged = byQueue.get(use.user.queue) ?? [];
+    byQueue.set(use.user.queue, merged);
+    const twin = merged.find(({ access }) => access.mode === use.access.mode);
     if (twin === undefined) {
       merged.push(use);
+      uses[kept++] = use;
     } else {
       twin.user = use.user;
       twin.access = hull(twin.access, use.access);
     }
   }
-  uses.splice(0, uses.length, ...merged);
+  uses.length = kept;
 }
 
 export function hull(a: Access, b: Access): Access {

@@ -254,7 +254,8 @@ export class MemoryPool {
 
   private outOfMemory(kind: MemoryKind, bytes: number): HipError {
     const { backend, properties, allocations } = this.context;
-    const largest = Array.from(allocations, (allocation) => allocation.bytes).sort((a, b) => b - a);
+    const pooled = [...allocations].filter((allocation) => !["global", "registered"].includes(allocation.kind));
+    const largest = pooled.map((allocation) => allocation.bytes).sort((a, b) => b - a);
     const facts = [
       `${this.allocations} live allocations hold ${formatBytes(this.used)}` +
         (largest.length > 0 ? ` (the largest: ${largest.slice(0, 3).map(formatBytes).join(", ")})` : ""),

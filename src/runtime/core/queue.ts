@@ -13,7 +13,7 @@ import { forgetCaller, waitFor } from "./waiting.js";
 import { type Command, emptyCommand, isNodeCommand, nextSerial, Work } from "./work.js";
 
 /** Queuing throws when this many commands are unfinished. */
-export const maxUnfinished = 2 ** 20;
+const maxUnfinished = 2 ** 20;
 /** `ready` waits when more than this many are. */
 const comfortableUnfinished = 4096;
 /** A loop that never yields to the event loop still retires work, and submits what is held, this often. */

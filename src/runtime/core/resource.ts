@@ -39,10 +39,6 @@ export class Resource {
     return { resource: this, mode, start, end };
   }
 
-  get isAlive(): boolean {
-    return this.references > 0;
-  }
-
   retain(): void {
     this.references++;
   }
