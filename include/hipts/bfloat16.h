@@ -29,6 +29,15 @@ __HIPTS_ANYWHERE __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 a) { return {
 #define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
 #define CUDART_INF_BF16 __ushort_as_bfloat16(0x7f80)
 #define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
+#ifndef HIPRT_ONE_BF16
+#define HIPRT_ZERO_BF16 CUDART_ZERO_BF16
+#define HIPRT_NEG_ZERO_BF16 CUDART_NEG_ZERO_BF16
+#define HIPRT_ONE_BF16 CUDART_ONE_BF16
+#define HIPRT_MIN_DENORM_BF16 CUDART_MIN_DENORM_BF16
+#define HIPRT_MAX_NORMAL_BF16 CUDART_MAX_NORMAL_BF16
+#define HIPRT_INF_BF16 CUDART_INF_BF16
+#define HIPRT_NAN_BF16 CUDART_NAN_BF16
+#endif
 
 #ifdef __HIPTS_KERNEL_LANGUAGE
 #include "library/atomic_update.h"

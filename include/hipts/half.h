@@ -37,6 +37,15 @@ typedef __half2 __nv_half2, nv_half2;
 #define CUDART_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)
 #define CUDART_INF_FP16 __ushort_as_half(0x7c00)
 #define CUDART_NAN_FP16 __ushort_as_half(0x7fff)
+#ifndef HIPRT_ONE_FP16
+#define HIPRT_ZERO_FP16 CUDART_ZERO_FP16
+#define HIPRT_NEG_ZERO_FP16 CUDART_NEG_ZERO_FP16
+#define HIPRT_ONE_FP16 CUDART_ONE_FP16
+#define HIPRT_MIN_DENORM_FP16 CUDART_MIN_DENORM_FP16
+#define HIPRT_MAX_NORMAL_FP16 CUDART_MAX_NORMAL_FP16
+#define HIPRT_INF_FP16 CUDART_INF_FP16
+#define HIPRT_NAN_FP16 CUDART_NAN_FP16
+#endif
 
 #if defined(HIPTS_NVIDIA)
 #define __HIPTS_HALF_ATOMIC(Type, Bits, type, constraint)                                                   \
