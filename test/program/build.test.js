@@ -105,13 +105,13 @@ describe("building a program", { ...needsCpu, timeout: 480_000, concurrency: 2 }
         __device__ int lane() { int lane; asm("mov.u32 %0, %laneid;" : "=r"(lane)); return lane; }
         __managed__ int seen;
         template <class Function> __global__ void apply(Function function) { function(); }
-        int main() {
+        int main(int argc, char**) {
           cudaDeviceProp properties;
           cudaGetDeviceProperties(&properties, 0);
           apply<<<1, 1>>>([] __device__ { seen = architecture() + lane(); });
           cudaDeviceSynchronize();
           printf("%d %d %d ", architecture(), seen == properties.major * 100 + properties.minor * 10, CUDART_VERSION >= 12000);
-          printf("%d %g %d %zu", __CUDACC_VER_MAJOR__ == CUDART_VERSION / 1000, sqrt(4.0), max(N, 2), strlen("abc"));
+          printf("%d %g %d %zu", __CUDACC_VER_MAJOR__ == CUDART_VERSION / 1000, std::sqrtf(argc + 3), max(N, 2), strlen("abc"));
         }`,
     });
     assert.equal(await outputOf(["main.cu", "-DN=5", "-DT=x", "-arch=sm_90", "-o", "app"], { cwd }), "0 1 1 1 2 5 3");
@@ -120,19 +120,22 @@ describe("building a program", { ...needsCpu, timeout: 480_000, concurrency: 2 }
 
   it("writes a module that a program can load", async (t) => {
     const cwd = folderWith(t, {
-      "kernel.cu": `extern "C" __global__ void show(int value) { printf("%d", value * SCALE); }`,
+      "kernel.cu": `static __constant__ int offset[1];
+        extern "C" __global__ void show(int value) { printf("%d", value * SCALE + offset[0]); }`,
       "main.c": `#include <hip/hip_runtime_api.h>
         int main() {
           hipModule_t module;
           hipFunction_t show;
+          hipDeviceptr_t offset;
           int value = 6;
           void* arguments[] = {&value};
           return hipModuleLoad(&module, "kernel.fatbin") || hipModuleGetFunction(&show, module, "show") ||
+                 hipModuleGetGlobal(&offset, 0, module, "offset") || hipMemsetD32(offset, 100, 1) ||
                  hipModuleLaunchKernel(show, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0) || hipDeviceSynchronize();
         }`,
     });
     assert.equal(await outputOf(["-fatbin", "kernel.cu", "-DSCALE=7", "-o", "kernel.fatbin"], { cwd }), "");
-    assert.equal(await outputOf(["main.c"], { cwd }), "42");
+    assert.equal(await outputOf(["main.c"], { cwd }), "142");
   });
 
   it("runs OpenMP threads that launch kernels", async (t) => {

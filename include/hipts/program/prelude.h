@@ -17,3 +17,9 @@
 #include <new>
 #include <type_traits>
 #include <utility>
+
+// Both vendors' headers have these, which libstdc++ lacked until version 14.
+namespace std {
+using ::acosf, ::asinf, ::atan2f, ::atanf, ::ceilf, ::cosf, ::coshf, ::expf, ::fabsf, ::floorf, ::fmodf, ::frexpf;
+using ::ldexpf, ::log10f, ::logf, ::modff, ::powf, ::sinf, ::sinhf, ::sqrtf, ::tanf, ::tanhf;
+}  // namespace std

@@ -29,6 +29,16 @@ export class Metadata {
     return location;
   }
 
+  /** Whether this describes a variable with a name, whose type or elements are not const. */
+  lacksConst(expression: string | undefined): boolean {
+    const variable = this.field(expression, "var");
+    if (this.field(variable, "name") === undefined) return false;
+    let type = this.field(variable, "type");
+    while (/_(typedef|array_type|volatile_type)$/.test(this.field(type, "tag") ?? ""))
+      type = this.field(type, "baseType");
+    return this.field(type, "tag") !== "DW_TAG_const_type";
+  }
+
   unrollHint(id: string | undefined): string | undefined {
     return this.members(id).find((member) => member.startsWith('!{!"llvm.loop.unroll.'));
   }

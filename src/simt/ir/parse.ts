@@ -83,13 +83,16 @@ class ModuleParser implements Scope {
     const initializer = isDeclared ? undefined : (tokens.value(type) as Constant);
     // `printModule` writes the space as a section.
     const section = /^"hipts\.(\w+)"$/.exec(tokens.after("section") ?? "");
+    // clang 22 takes a static `__constant__` for a true constant unless it sees host code that names it.
+    const isWrittenByHost =
+      words.has("externally_initialized") || (words.has("internal") && this.metadata.lacksConst(tokens.after("!dbg")));
     const variable: Variable = {
       name,
       type,
       alignment: Number(tokens.after("align") ?? type.alignment),
       space: section ? (section[1] as Space) : space,
       initializer,
-      isImmutable: words.has("constant") && !words.has("externally_initialized"),
+      isImmutable: words.has("constant") && !isWrittenByHost,
       isPrivate: words.has("private"),
     };
     this.module.variables.set(name, variable);
