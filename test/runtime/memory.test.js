@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { openDevice } from "hipts";
+import { accessTo } from "#internal/runtime/core/allocations.js";
+import { openContext } from "#internal/runtime/open.js";
 import { onEachDevice } from "../support/devices.js";
 import { hipError, hold, kernelsOn, oneThread, outputOf, values } from "./support.js";
 
@@ -171,6 +173,27 @@ onEachDevice("memory", (test, id) => {
     held.dispose();
     assert.deepEqual(await values(device.alloc("u8", 8 * MiB).subarray(0, 1)), [0]);
     await device.dispose();
+  });
+
+  test("when memory is short, a larger block that queued work still holds is reused behind that work", async () => {
+    const context = await openContext(id);
+    const { pool, backend, defaultQueue } = context;
+    const large = pool.allocate("device", 8 * MiB, defaultQueue);
+    let release;
+    const released = new Promise((resolve) => {
+      release = resolve;
+    });
+    defaultQueue.enqueue({ kind: "host", name: "hold", run: () => released }, [accessTo(large, "modify")]);
+    large.resource.release();
+    backend.allocate = () => 0;
+    const smaller = pool.allocate("device", 5 * MiB, defaultQueue);
+    assert.equal(smaller.address, large.address);
+    assert.deepEqual(
+      smaller.resource.uses.map(({ user }) => user.sequence),
+      [defaultQueue.last.sequence],
+    );
+    release();
+    await context.dispose();
   });
 
   test("more than the device has is refused", async (device) => {
