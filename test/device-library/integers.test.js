@@ -25,7 +25,9 @@ testTable("integer intrinsics", [
       row(`__clz${suffix}(a)`, [signed], (a) => BigInt(`${binary(a, bits)}1`.indexOf("1"))),
       row(`__ffs${suffix}(a)`, [signed], (a) => BigInt(reversed(a, bits).indexOf("1") + 1)),
       row(`__brev${suffix}(a)`, [word], (a) => BigInt(`0b${reversed(a, bits)}`)),
-      row(`__bitextract_u${bits}(a, b, c)`, [word, place, place], field),
+      row(`__bitextract_u${bits}(a, b, c)`, [word, place, place], (a, b, c) =>
+        b + c > bits ? undefined : field(a, b, c),
+      ),
       row(`__bitinsert_u${bits}(a, ~a >> b, b, c)`, [word, place, place], (a, b, c) =>
         word.wrap(a ^ (((1n << c) - 1n) << b)),
       ),

@@ -3,9 +3,10 @@
 
 #include "../base.h"
 
+// Shift counts wrap, as in HIP, also for a field that runs past the top of the word.
 #define __HIPTS_BIT_FIELDS(Word, size)                                                                \
   __HIPTS_FALLBACK Word __bitextract_u##size(Word word, unsigned offset, unsigned width) {            \
-    return word >> offset % size & ((Word{1} << width % size) - 1);                                   \
+    return width % size == 0 ? 0 : word << (size - offset - width) % size >> (size - width) % size;   \
   }                                                                                                   \
   __HIPTS_FALLBACK Word __bitinsert_u##size(Word word, Word field, unsigned offset, unsigned width) { \
     const Word mask = ((Word{1} << width % size) - 1) << offset % size;                               \
