@@ -4,10 +4,10 @@
 #include "../device.h"
 
 #ifdef HIPTS_CPU
-// The runtime fills it in for the length of a launch on several devices, whose grids all have one shape.
+// The runtime fills it in for the length of a launch on several devices.
 struct __hipts_MultiGrid {
   unsigned* sharedBarrier;
-  unsigned rank, count, ownBarrier;
+  unsigned rank, count, blocks, threads, threadsBefore, ownBarrier;
 };
 inline __device__ __hipts_MultiGrid __hipts_multi_grid;
 #endif
@@ -69,17 +69,21 @@ __HIPTS_DEVICE void syncGrid() {
 #ifdef HIPTS_CPU
 __HIPTS_DEVICE unsigned gridRank() { return __hipts_multi_grid.rank; }
 __HIPTS_DEVICE unsigned gridCount() { return __hipts_multi_grid.count; }
+__HIPTS_DEVICE unsigned threadsInGrids() { return __hipts_multi_grid.threads; }
+__HIPTS_DEVICE unsigned threadsInEarlierGrids() { return __hipts_multi_grid.threadsBefore; }
 __HIPTS_DEVICE void syncGrids() {
   if (gridCount() == 0) __trap();
   __syncthreads();
   const bool first = blockRank() == 0 && gridRank() == 0;
-  if (rankInBlock() == 0) arriveAndWait(__hipts_multi_grid.sharedBarrier, blocksInGrid() * gridCount(), first);
+  if (rankInBlock() == 0) arriveAndWait(__hipts_multi_grid.sharedBarrier, __hipts_multi_grid.blocks, first);
   __syncthreads();
 }
 #else
 // Only a whole program on the CPU device launches on several devices at once.
 __HIPTS_DEVICE unsigned gridRank() { return 0; }
 __HIPTS_DEVICE unsigned gridCount() { return 0; }
+__HIPTS_DEVICE unsigned threadsInGrids() { return 0; }
+__HIPTS_DEVICE unsigned threadsInEarlierGrids() { return 0; }
 __HIPTS_DEVICE void syncGrids() { __trap(); }
 #endif
 
@@ -97,17 +101,16 @@ class thread_group {
   __HIPTS_DEVICE unsigned long long num_threads() const {
     if (kind_ == __hipts::GroupKind::lanes) return __hipts::countLanes(lanes_);
     if (kind_ == __hipts::GroupKind::block) return __hipts::threadsInBlock();
-    const unsigned grids = kind_ == __hipts::GroupKind::grids ? __hipts::gridCount() : 1;
-    return grids * __hipts::blocksInGrid() * __hipts::threadsInBlock();
+    if (kind_ == __hipts::GroupKind::grids) return __hipts::threadsInGrids();
+    return __hipts::blocksInGrid() * __hipts::threadsInBlock();
   }
   __HIPTS_DEVICE unsigned long long size() const { return num_threads(); }
 
   __HIPTS_DEVICE unsigned long long thread_rank() const {
     if (kind_ == __hipts::GroupKind::lanes) return __hipts::countLanes(lanes_ & __hipts::lanesBelow(__lane_id()));
     if (kind_ == __hipts::GroupKind::block) return __hipts::rankInBlock();
-    const unsigned gridsBefore = kind_ == __hipts::GroupKind::grids ? __hipts::gridRank() : 0;
-    const unsigned long long blocksBefore = gridsBefore * __hipts::blocksInGrid() + __hipts::blockRank();
-    return blocksBefore * __hipts::threadsInBlock() + __hipts::rankInBlock();
+    const unsigned before = kind_ == __hipts::GroupKind::grids ? __hipts::threadsInEarlierGrids() : 0;
+    return before + __hipts::blockRank() * __hipts::threadsInBlock() + __hipts::rankInBlock();
   }
 
   __HIPTS_DEVICE void sync() const {

@@ -135,19 +135,19 @@ function submitTogether(launches: readonly (readonly [Stream, Launch])[], flags:
     for (const { queue } of streams) queue.enqueue(emptyCommand, noAccesses, { after });
   };
   if (!(flags & multiDeviceFlags.values.NoPreSync)) meet();
-  const devices = streams.map(({ device }) => device);
-  for (const [rank, [stream, { kernel, cooperative }]] of launches.entries()) {
-    const grids = cooperative ? multiGridActions(kernel, devices, rank) : undefined;
+  for (const [rank, [stream, { cooperative }]] of launches.entries()) {
+    const grids = cooperative ? multiGridActions(launches, rank) : undefined;
     for (const action of [grids?.before, actions[rank], grids?.after]) if (action) stream.submit(action);
   }
   if (!(flags & multiDeviceFlags.values.NoPostSync)) meet();
 }
 
 function checkAlike(launches: readonly (readonly [Stream, Launch])[]): void {
-  const shapes = launches.map(
-    ([, { kernel, grid, block, dynamicSharedBytes }]) => `${[kernel.symbol, grid, block, dynamicSharedBytes]}`,
+  // CUDA wants one shape for all, and HIP only one kernel.
+  const descriptions = launches.map(([{ device }, { kernel, grid, block, dynamicSharedBytes }]) =>
+    device.program.followsHip ? kernel.symbol : `${[kernel.symbol, grid, block, dynamicSharedBytes]}`,
   );
-  check(new Set(shapes).size === 1, "The launches differ");
+  check(new Set(descriptions).size === 1, "The launches differ");
   check(
     launches.every(([stream]) => stream.kind !== "legacy"),
     "Each launch needs a stream of its own",

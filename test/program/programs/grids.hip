@@ -20,12 +20,12 @@ __global__ void rotate(int* ring, int steps) {
 
 int main() {
   int *ring, steps = 4;
-  hipHostMalloc(&ring, 2 * 3 * 40 * sizeof(int));
+  hipHostMalloc(&ring, 6 * 40 * sizeof(int));
   void* arguments[] = {&ring, &steps};
   hipLaunchParams launches[2];
   for (int device = 0; device < 2; device++) {
     hipSetDevice(device);
-    launches[device] = {reinterpret_cast<void*>(rotate), dim3(3), dim3(40), arguments};
+    launches[device] = {reinterpret_cast<void*>(rotate), dim3(4 - 2 * device), dim3(40), arguments};
     hipStreamCreate(&launches[device].stream);
   }
   hipLaunchCooperativeKernelMultiDevice(launches, 2, 0);
