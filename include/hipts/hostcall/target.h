@@ -69,7 +69,7 @@ __HIPTS_DEVICE unsigned blockSize(int axis) { return axis == 0 ? blockDim.x : ax
 // their sleep. Returns whether the wait has grown long.
 __HIPTS_DEVICE bool pause(unsigned polls, bool isEager) {
   const int doublings = isEager ? int(min(polls, 64u)) - 24 : int(min(polls, 64u));
-  if (doublings >= 0) __nanosleep(2048 << min(doublings, 7));
+  if (doublings >= 0) __nanosleep(2048 << min(doublings, 9));
   return polls % 32 == 31;
 }
 #else
