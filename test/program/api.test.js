@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { generatedHeaders, hostIncludeDirectory } from "#internal/program/bridge/generate.js";
+import { needsCpu } from "../support/devices.js";
 import { outputOf, run } from "./run-support.js";
 
 const cwd = fileURLToPath(new URL("api", import.meta.url));
@@ -20,13 +21,17 @@ for (const [file, what, checks] of [
   ["order.cu", "streams, events, threads, captures and graphs order work as in CUDA", 108],
   ["driver.c", "a C program uses the driver API and the run-time compiler", 45],
 ]) {
-  test(what, async () => {
+  test(what, needsCpu, async () => {
     assert.equal(await outputOf([file, "-lcuda", "-lnvrtc"], { cwd }), `${checks} checks\n`);
   });
 }
 
-test("HIP launches on one device and on two, repeats calls safely, and reports a fault until a reset", async () => {
-  const { status, stdout, stderr } = await run(["launches.hip"], { cwd, env: { HIPTS_CPU_DEVICES: "2" } });
-  assert.deepEqual({ status, stdout }, { status: 0, stdout: "70 checks\n" });
-  assert.match(stderr, /^hipts: Kernel scale<long, 10>.*illegal address[^\n]*\n$/);
-});
+test(
+  "HIP launches on one device and on two, repeats calls safely, and reports a fault until a reset",
+  needsCpu,
+  async () => {
+    const { status, stdout, stderr } = await run(["launches.hip"], { cwd, env: { HIPTS_CPU_DEVICES: "2" } });
+    assert.deepEqual({ status, stdout }, { status: 0, stdout: "70 checks\n" });
+    assert.match(stderr, /^hipts: Kernel scale<long, 10>.*illegal address[^\n]*\n$/);
+  },
+);
