@@ -8,20 +8,10 @@ import { localTools } from "./local-tools.js";
 const { values: wanted } = parseArgs({ options: { tests: { type: "boolean" }, ci: { type: "boolean" } } });
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
-/** Debian's packages, each with a program that shows it is installed. */
-const clangPackages = (major) => ({ [`clang-${major}`]: `clang-${major}`, [`llvm-${major}`]: `opt-${major}` });
-const testPackages = {
-  ...clangPackages(19),
-  "clang-tools-19": "clang-offload-bundler-19",
-  "lld-19": "ld.lld-19",
-  "g++": "g++",
-  git: "git",
-};
-const ciPackages = {
-  ...clangPackages(22),
-  "clang-tools-22": "clang-offload-bundler-22",
-  "clang-format-19": "clang-format-19",
-};
+// Debian's packages.
+const clangPackages = (major) => [`clang-${major}`, `llvm-${major}`];
+const testPackages = [...clangPackages(19), "clang-tools-19", "lld-19", "g++", "git"];
+const ciPackages = [...clangPackages(22), "clang-tools-22", "clang-format-19"];
 
 function run(command, ...args) {
   console.error(`> ${command} ${args.join(" ")}`);
@@ -38,8 +28,12 @@ function goWithout(what, why) {
   if (wanted.ci) process.exit(1);
 }
 
+function hasPackage(name) {
+  return /^Status: install ok installed$/m.test(spawnSync("dpkg-query", ["--status", name]).stdout ?? "");
+}
+
 function installFromDebian(packages) {
-  const missing = Object.keys(packages).filter((name) => !isInstalled(packages[name]));
+  const missing = [...new Set(packages)].filter((name) => !hasPackage(name));
   if (missing.length === 0) return;
   if (!isInstalled("apt-get")) return goWithout(missing.join(", "), "this system has no apt-get");
   const aptGet = [
@@ -70,9 +64,12 @@ if (!(hasModules ? run("npm", "run", "--silent", "build") : run("npm", "ci", "--
 
 const { searchClang } = await import("#internal/compiler/toolchains/clang.js");
 const isTesting = wanted.tests || wanted.ci;
-installFromDebian({
-  ...((await searchClang()).found ? {} : clangPackages(19)),
-  ...(isTesting ? testPackages : {}),
-  ...(wanted.ci ? ciPackages : {}),
-});
+const clang = (await searchClang()).found;
+// Debian takes one version of OpenMP's library at a time: that of the clang which the tests will use.
+const openMp = `libomp-${wanted.ci ? 22 : (clang?.major ?? 19)}-dev`;
+installFromDebian([
+  ...(clang ? [] : clangPackages(19)),
+  ...(isTesting ? [...testPackages, openMp] : []),
+  ...(wanted.ci ? ciPackages : []),
+]);
 localTools.filter(({ isOnlyForCi }) => (isOnlyForCi ? wanted.ci : isTesting)).forEach(installFromConda);

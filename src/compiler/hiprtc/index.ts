@@ -52,6 +52,8 @@ async function compile(
     `-iquote${request.directory}`,
     ...commonOptions(request),
     ...(request.fastMath ? ["-ffast-math"] : []),
+    // Otherwise any indirect call makes a kernel ask for ROCm's hostcall buffer, which needs PCIe atomics.
+    ...["-Xclang", "-default-function-attr", "-Xclang", "amdgpu-no-hostcall-ptr"],
     "-g",
     "-fstandalone-debug",
     "-H",

@@ -6,7 +6,6 @@ import { findHandled } from "./handles.js";
 import type { Program } from "./program.js";
 import { type CaptureMode, Stream } from "./stream.js";
 
-export const legacyStreamHandle = 1;
 export const perThreadStreamHandle = 2;
 
 export class HostThread {
