@@ -45,11 +45,11 @@ __global__ void add(cudaSurfaceObject_t surface, int amount) {
 #endif
 }
 
-#ifndef HIPTS_AMD
 __global__ void pastTheEdge(hipSurfaceObject_t surface, int* out) {
+#ifndef HIPTS_AMD  // It has no boundary modes.
   surf2Dread(out, surface, 400, -1, hipBoundaryModeClamp);
   out[1] = surf2Dread<int>(surface, -4, 0, cudaBoundaryModeZero);
   surf2Dwrite(77, surface, 0, 9, hipBoundaryModeZero);
   surf2Dwrite(88, surface, 0, 9, hipBoundaryModeClamp);
-}
 #endif
+}

@@ -194,7 +194,8 @@ onEachDevice("surfaces", (test) => {
     }
   });
 
-  test("clamp or drop accesses past the edge", async (device) => {
+  test("clamp or drop accesses past the edge", async (device, t) => {
+    if (device.properties.kind === "amd") return t.skip("AMD has no boundary modes");
     const array = await filled(device, "i32", [2, 2], {}, Int32Array.of(1, 2, 3, 4));
     const out = device.alloc("i32", 2);
     (await kernelOn(device, "pastTheEdge")).launch({ grid: 1, block: 1 }, device.createSurface(array), out);
