@@ -22,7 +22,7 @@ typedef struct HiptsBlock {
   uint32_t index[3];
   uint32_t resumed;  // 0 on a block's first run, 1 on later ones.
   uint8_t* shared;   // Static, then dynamic; aligned to 256, with any contents. 256 bytes on each side are the block's.
-  uint8_t* frame;    // The vector path's saved warps and locals; aligned to 256, with any contents.
+  uint8_t* frame;    // Saved warps or threads, and their locals; aligned to 256, with any contents.
 } HiptsBlock;
 
 typedef enum HiptsStatus {
@@ -32,34 +32,43 @@ typedef enum HiptsStatus {
   HIPTS_BLOCK_BUSY,  // As polling, from a loop that writes memory and so may be getting on: the worker must not sleep.
 } HiptsStatus;
 
-// What a thread on the lane-by-lane path asks of its worker. Each thread has a stack of its own, and any of these may
-// switch to another. Threads that have ended count as having arrived.
+// Why a thread on the lane-by-lane path stops. Threads that have ended count as having arrived.
+typedef enum HiptsStop {
+  HIPTS_ENDED,
+  HIPTS_AT_BARRIER,
+  HIPTS_AT_COUNT,    // A barrier whose result is how many threads have a `value` other than 0.
+  HIPTS_AT_SHUFFLE,  // Waits for the lanes in `mask`, and gets the `value` of `source`, or its own if that took no
+                     // part.
+  HIPTS_AT_BALLOT,   // Waits likewise, and gets the lanes that have a `value` other than 0.
+  HIPTS_AT_SITE,     // Lets the warp's other lanes run until they stop, and gets those at a site with the same `value`.
+  HIPTS_YIELDED,
+  HIPTS_YIELDED_BUSY,
+  HIPTS_STOPS
+} HiptsStop;
+
 typedef struct HiptsThread HiptsThread;
 typedef struct HiptsLaneServices {
-  // Waits for the block, and returns how many threads passed a predicate other than 0.
-  uint32_t (*barrier)(HiptsThread*, uint32_t predicate);
-  // Waits for the warp's lanes in `mask`, and returns the value that `lane` passed, or the caller's if it took no part.
-  uint32_t (*shuffle)(HiptsThread*, uint64_t mask, uint32_t value, uint32_t lane);
-  // Waits likewise, and returns the lanes that passed a predicate other than 0.
-  uint64_t (*ballot)(HiptsThread*, uint64_t mask, uint32_t predicate);
-  // Lets the warp's other lanes run until they stop, and returns those that stopped at the same `site`.
-  uint64_t (*activeMask)(HiptsThread*, uint32_t site);
-  void (*yield)(HiptsThread*, uint32_t busy);
-  void (*exit)(HiptsThread*);  // Does not return.
-  void (*trap)(HiptsThread*);  // Does not return.
+  void (*stop)(HiptsThread*, HiptsStop);  // Only on a fibre. Returns when the thread goes on.
+  void (*trap)(HiptsThread*);             // Does not return.
 } HiptsLaneServices;
 
 struct HiptsThread {
   HiptsBlock* block;
   const HiptsLaneServices* services;
   uint32_t index[3];
-  uint32_t rank;  // In the block, x fastest.
+  uint32_t rank;   // In the block, x fastest.
+  uint8_t* frame;  // Its even share of its warp's part of the block's frame.
+  uint32_t point;  // Where `runThread` goes on; 0 at the start.
+  uint32_t value;
+  uint64_t mask, result;
+  uint32_t source;
 };
 
-// A kernel's library exports one of these as `hipts_kernel`. Exactly one of the two entries is set.
+// A kernel's library exports one of these as `hipts_kernel`. Exactly one of the three entries is set.
 typedef struct HiptsKernel {
   HiptsStatus (*runBlock)(HiptsBlock*);
-  void (*runThread)(HiptsThread*);
+  HiptsStop (*runThread)(HiptsThread*);  // Returns at each stop, and is called again to go on.
+  HiptsStop (*runFibre)(HiptsThread*);   // Keeps its stack while it is stopped, and returns at its end.
   uint64_t frameBytesPerWarp;
   uint32_t staticSharedBytes;  // With the padding that aligns the dynamic part.
   uint32_t warpSize;

@@ -3,8 +3,6 @@
 // An argument is an integer, `{ float }`, or a typed array for a buffer. `expected` takes the arguments, and gives
 // a function of an index for each argument that the kernel writes. `tolerance` is relative, to at least 1.
 
-const million = 1 << 20;
-
 /** The same values in every process. */
 function random(Type, length, seed, low, high) {
   let state = seed;
@@ -83,28 +81,28 @@ function blurred(image, n, x, y) {
 const line = (threads) => ({ grid: [threads / 256, 1], block: [256, 1] });
 const square = (side) => ({ grid: [side / 16, side / 16], block: [16, 16] });
 
-const first = {
+const first = (side, area) => ({
   saxpy: {
-    ...line(4 * million),
-    args: () => [4 * million, { float: 1.5 }, floats(4 * million, 1), floats(4 * million, 2)],
+    ...line(4 * area),
+    args: () => [4 * area, { float: 1.5 }, floats(4 * area, 1), floats(4 * area, 2)],
     expected: (_, a, x, y) => ({ 3: (i) => a.float * x[i] + y[i] }),
     tolerance: 1e-6,
   },
   reduce: {
-    ...line(4 * million),
-    args: () => [4 * million, floats(4 * million, 1), new Float32Array((4 * million) / 256)],
+    ...line(4 * area),
+    args: () => [4 * area, floats(4 * area, 1), new Float32Array((4 * area) / 256)],
     expected: (_, input) => ({ 2: (block) => sum(256 * block, 256 * block + 256, (i) => input[i]) }),
     tolerance: 1e-5,
   },
   matmul: {
-    ...square(512),
-    args: () => [512, floats(512 ** 2, 1), floats(512 ** 2, 2), new Float32Array(512 ** 2)],
+    ...square(side / 2),
+    args: () => [side / 2, floats(area / 4, 1), floats(area / 4, 2), new Float32Array(area / 4)],
     expected: (n, a, b) => ({ 3: (i) => sum(0, n, (k) => a[i - (i % n) + k] * b[k * n + (i % n)]) }),
     tolerance: 1e-5,
   },
   stencil: {
-    ...square(2048),
-    args: () => [2048, floats(2048 ** 2, 1), new Float32Array(2048 ** 2)],
+    ...square(2 * side),
+    args: () => [2 * side, floats(4 * area, 1), new Float32Array(4 * area)],
     expected: (n, v) => {
       const isEdge = (i) => i < n || i >= n * n - n || i % n === 0 || i % n === n - 1;
       return { 2: (i) => (isEdge(i) ? 0 : 0.2 * (v[i] + v[i - 1] + v[i + 1] + v[i - n] + v[i + n])) };
@@ -112,8 +110,8 @@ const first = {
     tolerance: 1e-6,
   },
   mandel: {
-    ...square(1024),
-    args: () => [1024, 256, new Int32Array(1024 ** 2)],
+    ...square(side),
+    args: () => [side, 256, new Int32Array(area)],
     expected: (n, limit) => ({
       2: (i) => escapeTime(-2 + (3 * (i % n)) / n, -1.5 + (3 * Math.floor(i / n)) / n, limit),
     }),
@@ -121,8 +119,8 @@ const first = {
     mayDiffer: 0.005,
   },
   hist: {
-    ...line(256 * 256),
-    args: () => [4 * million, random(Uint32Array, 4 * million, 1, 0, 256), new Uint32Array(256)],
+    ...line(area / 16),
+    args: () => [4 * area, random(Uint32Array, 4 * area, 1, 0, 256), new Uint32Array(256)],
     expected: (_, values) => {
       const bins = new Uint32Array(256);
       for (const value of values) bins[value]++;
@@ -130,10 +128,10 @@ const first = {
     },
   },
   bs: {
-    ...line(million),
+    ...line(area),
     args: () => [
-      ...[million, floats(million, 1, 5, 30), floats(million, 2, 1, 100), floats(million, 3, 0.25, 10)],
-      ...[new Float32Array(million), new Float32Array(million)],
+      ...[area, floats(area, 1, 5, 30), floats(area, 2, 1, 100), floats(area, 3, 0.25, 10)],
+      ...[new Float32Array(area), new Float32Array(area)],
     ],
     expected: (_, s, x, t) => ({
       4: (i) => optionPrice(1, s[i], x[i], t[i]),
@@ -142,72 +140,76 @@ const first = {
     tolerance: 1e-4,
   },
   nbody: {
-    ...line(4096),
-    args: () => [4096, floats(4 * 4096, 1), new Float32Array(3 * 4096)],
+    ...line(4 * side),
+    args: () => [4 * side, floats(16 * side, 1), new Float32Array(12 * side)],
     expected: (n, bodies) => ({ 2: (i) => pullOn(bodies, i % n, Math.floor(i / n)) }),
     tolerance: 1e-2,
   },
-};
+});
 
-const more = {
+const more = (side, area) => ({
   scan: {
-    ...line(2 * million),
-    args: () => [random(Int32Array, 2 * million, 1, -1000, 1000), new Int32Array(2 * million)],
+    ...line(2 * area),
+    args: () => [random(Int32Array, 2 * area, 1, -1000, 1000), new Int32Array(2 * area)],
     expected: (input) => ({ 1: (i) => sum(i - (i % 256), i + 1, (j) => input[j]) }),
   },
   transpose: {
-    grid: [2048 / 32, 2048 / 32],
+    grid: [side / 16, side / 16],
     block: [32, 8],
-    args: () => [2048, floats(2048 ** 2, 1), new Float32Array(2048 ** 2)],
+    args: () => [2 * side, floats(4 * area, 1), new Float32Array(4 * area)],
     expected: (n, input) => ({ 2: (i) => input[(i % n) * n + Math.floor(i / n)] }),
   },
   spmv: {
-    ...line(million / 4),
-    args: () => [million / 4, ...sparseMatrix(million / 4), floats(million / 4, 4), new Float32Array(million / 4)],
+    ...line(area / 4),
+    args: () => [area / 4, ...sparseMatrix(area / 4), floats(area / 4, 4), new Float32Array(area / 4)],
     expected: (_, starts, columns, values, x) => ({
       5: (row) => sum(starts[row], starts[row + 1], (j) => values[j] * x[columns[j]]),
     }),
     tolerance: 1e-5,
   },
   search: {
-    ...line(million / 4),
+    ...line(area / 4),
     args: () => [
       100_000,
       Int32Array.from({ length: 100_000 }, (_, i) => 7 * i),
-      random(Int32Array, million / 4, 1, 0, 700_000),
-      new Int32Array(million / 4),
+      random(Int32Array, area / 4, 1, 0, 700_000),
+      new Int32Array(area / 4),
     ],
     expected: (_n, _sorted, keys) => ({ 3: (i) => Math.ceil(keys[i] / 7) }),
   },
   hash: {
-    ...line(million),
-    args: () => [32, random(Uint32Array, million, 1, 0, 2 ** 32), new Uint32Array(million)],
+    ...line(area),
+    args: () => [32, random(Uint32Array, area, 1, 0, 2 ** 32), new Uint32Array(area)],
     expected: (rounds, input) => ({ 2: (i) => hashed(input[i], rounds) }),
   },
   orbit: {
-    ...line(65536),
-    args: () => [100, random(Float64Array, 65536, 1, 0.8, 1.2), new Float64Array(65536)],
+    ...line(area / 16),
+    args: () => [100, random(Float64Array, area / 16, 1, 0.8, 1.2), new Float64Array(area / 16)],
     expected: (steps, speeds) => ({ 2: (i) => orbitEnd(speeds[i], steps) }),
     tolerance: 1e-12,
   },
   blur: {
-    ...square(1024),
-    args: () => [1024, random(Uint8Array, million, 1, 0, 256), new Uint8Array(million)],
+    ...square(side),
+    args: () => [side, random(Uint8Array, area, 1, 0, 256), new Uint8Array(area)],
     expected: (n, image) => ({ 2: (i) => blurred(image, n, i % n, Math.floor(i / n)) }),
   },
   bitonic: {
-    ...line(million / 2),
-    args: () => [random(Uint32Array, million / 2, 1, 0, 2 ** 32), new Uint32Array(million / 2)],
+    ...line(area / 2),
+    args: () => [random(Uint32Array, area / 2, 1, 0, 2 ** 32), new Uint32Array(area / 2)],
     expected: (input) => ({ 1: (i) => input.slice(i - (i % 256), i - (i % 256) + 256).sort()[i % 256] }),
   },
-};
+});
 
-/** By name. `file` is the source's name without its extension. */
-export const workloads = Object.fromEntries(
-  Object.entries({ kernels: first, more }).flatMap(([file, group]) =>
-    Object.entries(group).map(([name, workload]) => [name, { ...workload, name, file }]),
-  ),
-);
+/** By name, with sizes in proportion to `side` or its square. `file` is the source's name without its extension. */
+export function workloadsOf(side) {
+  return Object.fromEntries(
+    Object.entries({ kernels: first, more }).flatMap(([file, group]) =>
+      Object.entries(group(side, side * side)).map(([name, workload]) => [name, { ...workload, name, file }]),
+    ),
+  );
+}
+
+export const workloads = workloadsOf(1024);
 
 export function sourceUrl(workload, extension) {
   return new URL(`${workload.file}.${extension}`, import.meta.url);

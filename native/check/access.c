@@ -20,10 +20,14 @@ static Object* foreignObjectAt(Run* run, uintptr_t address) {
   return object;
 }
 
-INLINE Object* objectAt(BlockCheck* block, uintptr_t address) {
+INLINE Object* ownObjectAt(BlockCheck* block, uintptr_t address) {
   Object* whole = address - block->shared.begin <= block->shared.size ? &block->shared : objectNear(address);
-  if (!whole) return foreignObjectAt(block->run, address);
-  return whole->partCount ? partAt(whole, address) : whole;
+  return whole && whole->partCount ? partAt(whole, address) : whole;
+}
+
+static Object* objectAt(BlockCheck* block, uintptr_t address) {
+  Object* own = ownObjectAt(block, address);
+  return own ? own : foreignObjectAt(block->run, address);
 }
 
 // A pointer belongs to the object of its base. But a base that was loaded may lie outside its own object: just past
@@ -104,6 +108,11 @@ static void* checkLocalAccess(Access access, uintptr_t base, uint64_t local) {
   return refuse(isInside ? MISALIGNED : OUT_OF_BOUNDS, access, &object);
 }
 
+static bool isInLocals(const Run* run, const HiptsThread* thread, uintptr_t address) {
+  return (uintptr_t)run->worker->laneStackTop - address < WORKER_STACK_BYTES ||
+         address - (uintptr_t)thread->frame < run->frameBytes;
+}
+
 // Returns where the access must go. `local` is 0, or for a base on the stack its size and, above that, its site.
 void* checkAccess(HiptsThread* thread, uintptr_t address, uint64_t bytes, Tag tag, uint64_t value, uintptr_t base,
                   uint64_t local) {
@@ -114,7 +123,7 @@ void* checkAccess(HiptsThread* thread, uintptr_t address, uint64_t bytes, Tag ta
   if (bytes == 0) return (void*)address;
 #define ACCESS ((Access){thread, address, bytes, tag})
   if (local) return checkLocalAccess(ACCESS, base, local);
-  if ((uintptr_t)run->worker->laneStackTop - base < WORKER_STACK_BYTES) return (void*)address;
+  if (isInLocals(run, thread, base)) return (void*)address;
 
   Object* object = objectOf(block, address, bytes, tag, base);
   if (!object) return refuse(OUT_OF_BOUNDS, ACCESS, NULL);
@@ -138,6 +147,62 @@ void* checkAccess(HiptsThread* thread, uintptr_t address, uint64_t bytes, Tag ta
   }
   return object->data + offset;
 }
+
+// The object that each site's base last belonged to. All are in use by the present run, and have records for it.
+static struct Guess {
+  uintptr_t base;
+  const Object* object;
+} guesses[64];
+
+static struct Guess* guessAt(Tag tag) { return &guesses[siteOf(tag) % (sizeof guesses / sizeof *guesses)]; }
+
+void dropGuesses(void) { memset(guesses, 0, sizeof guesses); }
+
+// With few enough parameters that a jump can reach it.
+__attribute__((noinline)) static void* checkAndGuess(HiptsThread* thread, uintptr_t address, Tag tag, uint64_t value,
+                                                     uintptr_t base, uint64_t bytes) {
+  void* place = checkAccess(thread, address, bytes, tag, value, base, 0);
+  BlockCheck* block = blockOf(thread);
+  const Object* object = ownObjectAt(block, base);
+  if (object && object->freedAt > block->run->serial && hasRecordsFor(block->run, object)) {
+    *guessAt(tag) = (struct Guess){base, object};
+  }
+  return place;
+}
+
+// As `checkAccess`, for a load or store of 2^shift bytes that is neither local, atomic, volatile nor part of a copy.
+// Nearly every access is one of these, with nothing wrong. Whatever is in doubt goes the long way, unchanged.
+INLINE void* checkPlainAccess(HiptsThread* thread, uintptr_t address, Tag tag, uint64_t value, uintptr_t base,
+                              unsigned shift, bool writes) {
+  static const uint8_t allWritten[16] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+  const uint64_t bytes = 1 << shift;
+  const Object* object = guessAt(tag)->object;
+  if (LIKELY(guessAt(tag)->base == base && object && object->cellShift == shift)) {
+    const uint64_t offset = address - object->begin;
+    // Bits that make it misaligned go to the top.
+    const uint64_t cell = __builtin_rotateright64(offset, shift);
+    uint8_t* written = object->written;
+    if (LIKELY(cell < object->size >> shift &&
+               (writes || !written || memcmp(written + offset, allWritten, bytes) == 0) &&
+               recordIfOrdered(thread, object, cell, tag, writes))) {
+      if (writes && written) memcpy(written + offset, allWritten, bytes);
+      checkOf(thread)->lastSite = siteOf(tag);
+      return object->data + offset;
+    }
+  }
+  return checkAndGuess(thread, address, tag, value, base, bytes);
+}
+
+#define PLAIN_CHECK(name, shift, writes)                                                                      \
+  static void* name##shift(HiptsThread* thread, uintptr_t address, Tag tag, uint64_t value, uintptr_t base) { \
+    return checkPlainAccess(thread, address, tag, value, base, shift, writes);                                \
+  }
+#define PLAIN_CHECKS(shift) PLAIN_CHECK(checkRead, shift, false) PLAIN_CHECK(checkWrite, shift, true)
+PLAIN_CHECKS(0);
+PLAIN_CHECKS(1);
+PLAIN_CHECKS(2);
+PLAIN_CHECKS(3);
+PLAIN_CHECKS(4);
 
 // As in include/hipts/hostcall/heap.h, of which only the limit is kept.
 typedef struct Heap {
@@ -178,6 +243,25 @@ void checkedFree(HiptsThread* thread, uintptr_t address, void* variable, uint32_
   releaseObject(object);
   allowEscape(run->worker, packet);
 }
+
+// What a checked kernel asks of its worker, in the order of src/simt/abi.ts.
+static const struct {
+  HiptsLaneServices lanes;
+  typeof(checkAccess)* access;
+  typeof(noteMeeting)* meeting;
+  typeof(noteFence)* fence;
+  typeof(checkedMalloc)* malloc;
+  typeof(checkedFree)* free;
+  typeof(checkRead0)* plain[10];
+} checkServices = {{stopFibre, trapThread},
+                   checkAccess,
+                   noteMeeting,
+                   noteFence,
+                   checkedMalloc,
+                   checkedFree,
+                   {checkRead0, checkWrite0, checkRead1, checkWrite1, checkRead2, checkWrite2, checkRead3, checkWrite3,
+                    checkRead4, checkWrite4}};
+const HiptsLaneServices* const laneServices = &checkServices.lanes;
 
 // Makes `*address` where the bytes really are, and returns which of them were written.
 static uint8_t* reveal(uint8_t** address, size_t bytes) {

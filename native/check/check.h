@@ -8,6 +8,7 @@
 
 // The library is built as one unit, so these work across its files.
 #define INLINE __attribute__((always_inline)) static inline
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define COLD __attribute__((cold, noinline))
 
 // What generated code says of an access. Its site is in the upper 32 bits.
@@ -54,6 +55,7 @@ typedef struct Object {
   // A write and two reads for each cell of 2^cellShift bytes.
   Record* records;
   unsigned cellShift;
+  uint64_t cellCount;
   uint64_t recordsSince;
   // For what device code declares, allocates or frees: the module, and the site in the lower half.
   uint64_t origin, freedBy;
@@ -84,13 +86,17 @@ typedef struct ThreadCheck {
   uint32_t invalidAccesses;
 } ThreadCheck;
 
+enum { NO_MEETING = INT32_MAX };
 typedef struct Run Run;
 typedef struct BlockCheck {
   struct BlockCheck *nextMade, *nextSpare;
   Run* run;
   uint32_t number, index, unshuffledIndex[3];
   uint32_t time, barrierTime;
-  Knowledge knowledge;  // What its threads have in common since the last barrier.
+  Knowledge knowledge;        // What its threads have in common since the last barrier.
+  bool threadsKnowMore;       // False only if none of them knows anything beyond that.
+  bool meetsInSeveralPlaces;  // Since that barrier.
+  uint32_t meetingSite;       // The last since then.
   uint64_t random;
   uint8_t warpOrder[32];
   Object shared;
@@ -134,6 +140,7 @@ struct Run {
   Owner* owner;
   uint64_t serial, module, seed;
   uint64_t firstBlock, blockCount;  // Both 0 until it starts.
+  uint64_t frameBytes;              // Of each thread.
   Worker* worker;
   Object gridScratch;
   BlockCheck *made, *spares;
@@ -170,6 +177,7 @@ void report(Run* run, Finding finding, const Object* object);
 // access.c
 void* checkAccess(HiptsThread* thread, uintptr_t address, uint64_t bytes, Tag tag, uint64_t value, uintptr_t base,
                   uint64_t local);
+void dropGuesses(void);  // Whenever an address may have come to mean another object, or none.
 void* checkedMalloc(HiptsThread* thread, uint64_t bytes, void* heap, uint32_t site);
 void checkedFree(HiptsThread* thread, uintptr_t address, void* heap, uint32_t site);
 
@@ -183,6 +191,8 @@ void learnFact(Run* run, Facts** facts, uint64_t key, uint32_t time);
 void forget(Run* run, Facts** facts);
 
 // races.c
+INLINE bool recordIfOrdered(const HiptsThread* thread, const Object* object, uint64_t cell, Tag tag, bool writes);
+INLINE bool hasRecordsFor(const Run* run, const Object* object);
 INLINE void checkForRaces(HiptsThread* thread, Object* object, uint64_t offset, uint64_t bytes, Tag tag);
 size_t recordBytes(const Object* object);
 

@@ -5,6 +5,11 @@
 
 void noteMeeting(HiptsThread* thread, uint32_t site, uint32_t firstSitePast, uint32_t endSitePast) {
   ThreadCheck* check = checkOf(thread);
+  BlockCheck* block = blockOf(thread);
+  if (block->meetingSite != site) {
+    block->meetsInSeveralPlaces |= block->meetingSite != NO_MEETING;
+    block->meetingSite = site;
+  }
   check->meetingSite = site;
   check->firstSitePast = firstSitePast;
   check->endSitePast = endSitePast;
@@ -15,46 +20,49 @@ static uint32_t meetingOf(const Lane* lane) { return checkOf(&lane->thread)->mee
 static bool wentRound(const Lane* absent, const Lane* present) {
   const ThreadCheck* meeting = checkOf(&present->thread);
   const uint32_t lastSite = checkOf(&absent->thread)->lastSite;
-  return absent->state == ENDED && lastSite >= meeting->firstSitePast && lastSite < meeting->endSitePast;
+  return absent->stop == HIPTS_ENDED && lastSite >= meeting->firstSitePast && lastSite < meeting->endSitePast;
 }
 
 static void reportMeeting(FindingKind kind, const Lane* lane, const Lane* other) {
-  Finding finding = {kind, 1, partyOf(&lane->thread, meetingOf(lane)), .detail = lane->mask};
+  Finding finding = {kind, 1, partyOf(&lane->thread, meetingOf(lane)), .detail = lane->thread.mask};
   if (other) {
     finding.other =
-        partyOf(&other->thread, other->state == ENDED ? checkOf(&other->thread)->lastSite : meetingOf(other));
+        partyOf(&other->thread, other->stop == HIPTS_ENDED ? checkOf(&other->thread)->lastSite : meetingOf(other));
   }
   report(blockOf(&lane->thread)->run, finding, NULL);
 }
 
-void onBarrier(const Lanes* block) {
+static bool isAtBarrier(const Lane* lane) { return lane->stop == HIPTS_AT_BARRIER || lane->stop == HIPTS_AT_COUNT; }
+
+static void checkBarrier(const Lanes* block) {
   const Lane *first = block->lanes, *end = block->lanes + block->count;
-  while (first->state != AT_BARRIER) first++;
+  while (!isAtBarrier(first)) first++;
   for (const Lane* lane = block->lanes; lane < end; lane++) {
-    if (lane->state == ENDED ? !wentRound(lane, first) : meetingOf(lane) == meetingOf(first)) continue;
-    reportMeeting(lane->state == ENDED ? SKIPPED_BARRIER : OTHER_BARRIER, first, lane);
-    break;
+    if (lane->stop == HIPTS_ENDED ? !wentRound(lane, first) : meetingOf(lane) == meetingOf(first)) continue;
+    return reportMeeting(lane->stop == HIPTS_ENDED ? SKIPPED_BARRIER : OTHER_BARRIER, first, lane);
   }
-  orderBlock(blockOf(&first->thread), block->count);
 }
 
-static uint64_t lanesOfWarp(const Lane* warp) {
-  const uint32_t width = least(warp->block->kernel->warpSize, warp->block->count - warp->thread.rank);
-  return UINT64_MAX >> (64 - width);
+void onBarrier(const Lanes* lanes, bool anyHasEnded) {
+  BlockCheck* block = blockOf(&lanes->lanes[0].thread);
+  if (anyHasEnded || block->meetsInSeveralPlaces) checkBarrier(lanes);
+  block->meetingSite = NO_MEETING;
+  block->meetsInSeveralPlaces = false;
+  orderBlock(block, lanes->count);
 }
 
 static void checkExchange(const Lane* warp, uint64_t group) {
   const Lane* first = &warp[__builtin_ctzll(group)];
-  const uint64_t absent = first->mask & lanesOfWarp(warp) & ~group;
+  const uint64_t absent = first->thread.mask & lanesOfWarp(warp) & ~group;
   FOR_EACH_BIT(i, absent) {
     if (wentRound(&warp[i], first)) return reportMeeting(SKIPPED_EXCHANGE, first, &warp[i]);
   }
   FOR_EACH_BIT(i, group) {
     const Lane* lane = &warp[i];
-    if (!(lane->mask >> i & 1)) return reportMeeting(OUTSIDE_MASK, lane, NULL);
-    if (lane->state != first->state) return reportMeeting(STUCK_EXCHANGE, first, lane);
-    if (lane->state == AT_SHUFFLE && lane->source < 64 && absent >> lane->source & 1) {
-      return reportMeeting(ENDED_SOURCE, lane, &warp[lane->source]);
+    if (!(lane->thread.mask >> i & 1)) return reportMeeting(OUTSIDE_MASK, lane, NULL);
+    if (lane->stop != first->stop) return reportMeeting(STUCK_EXCHANGE, first, lane);
+    if (lane->stop == HIPTS_AT_SHUFFLE && lane->thread.source < 64 && absent >> lane->thread.source & 1) {
+      return reportMeeting(ENDED_SOURCE, lane, &warp[lane->thread.source]);
     }
   }
 }
@@ -63,17 +71,17 @@ void onExchange(const Lane* warp, uint64_t group) {
   // Site 0 is the hostcall channel's own: it must not hide a race by ordering the lanes that call the host.
   if (meetingOf(&warp[__builtin_ctzll(group)]) == 0) return;
   checkExchange(warp, group);
-  const uint64_t named = (warp[__builtin_ctzll(group)].mask | group) & lanesOfWarp(warp);
+  const uint64_t named = (warp[__builtin_ctzll(group)].thread.mask | group) & lanesOfWarp(warp);
   orderLanes(blockOf(&warp->thread), warp->thread.rank, named, named == lanesOfWarp(warp));
 }
 
 void onDeadlock(const Lanes* block) {
   for (const Lane* lane = block->lanes; lane < block->lanes + block->count; lane++) {
-    if (lane->state != AT_SHUFFLE && lane->state != AT_BALLOT) continue;
+    if (lane->stop != HIPTS_AT_SHUFFLE && lane->stop != HIPTS_AT_BALLOT) continue;
     const Lane* warp = lane - lane->thread.rank % block->kernel->warpSize;
-    FOR_EACH_BIT(i, lane->mask & lanesOfWarp(warp)) {
-      const bool isThere = warp[i].state != AT_BARRIER && warp[i].mask == lane->mask;
-      if (warp[i].state != ENDED && !isThere) return reportMeeting(STUCK_EXCHANGE, lane, &warp[i]);
+    FOR_EACH_BIT(i, lane->thread.mask & lanesOfWarp(warp)) {
+      const bool isThere = !isAtBarrier(&warp[i]) && warp[i].thread.mask == lane->thread.mask;
+      if (warp[i].stop != HIPTS_ENDED && !isThere) return reportMeeting(STUCK_EXCHANGE, lane, &warp[i]);
     }
   }
 }

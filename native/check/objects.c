@@ -138,9 +138,13 @@ void releaseObject(Object* object) {
   pthread_mutex_lock(&table.lock);
   releaseLocked(object);
   pthread_mutex_unlock(&table.lock);
+  dropGuesses();
 }
 
-void onShareStart(void) { pthread_mutex_lock(&table.inUse); }
+void onShareStart(void) {
+  pthread_mutex_lock(&table.inUse);
+  dropGuesses();
+}
 
 void onShareEnd(void) {
   pthread_mutex_lock(&table.lock);

@@ -36,6 +36,7 @@ static Signal* addSignal(Run* run, Signal key) {
 void noteFence(HiptsThread* thread, Scope scope) {
   BlockCheck* block = blockOf(thread);
   Knowledge* own = &checkOf(thread)->knowledge;
+  block->threadsKnowMore = true;
   Facts** released = &own->released[scope];
   learn(block->run, released, own->known);
   learn(block->run, released, block->knowledge.known);
@@ -48,6 +49,7 @@ void noteSignal(HiptsThread* thread, const Object* object, uintptr_t address, Ta
   Run* run = block->run;
   Knowledge* own = &checkOf(thread)->knowledge;
   if (!run->signals && !knowsAnything(own) && !knowsAnything(&block->knowledge)) return;
+  block->threadsKnowMore = true;
   const bool reads = !(tag & WRITES) || !(tag & BLIND);
   for (Scope scope = 0; scope < SCOPES; scope++) {
     const Signal key = {address, scope == TO_BLOCK || object->kind == SHARED ? block->index + 1 : 0, NULL};
@@ -73,6 +75,8 @@ void forgetAll(Run* run, Knowledge* knowledge) {
 
 void orderBlock(BlockCheck* block, uint32_t threads) {
   block->barrierTime = ++block->time;
+  if (!block->threadsKnowMore) return;
+  block->threadsKnowMore = false;
   for (ThreadCheck* each = block->threads; each < block->threads + threads; each++) {
     if (!knowsAnything(&each->knowledge)) continue;
     share(block->run, &block->knowledge, &each->knowledge);
@@ -84,6 +88,7 @@ void orderLanes(BlockCheck* block, uint32_t firstRank, uint64_t lanes, bool isWh
   Run* run = block->run;
   Knowledge common = {0};
   block->time++;
+  block->threadsKnowMore = true;
   FOR_EACH_BIT(lane, lanes) share(run, &common, &block->threads[firstRank + lane].knowledge);
   if (isWholeWarp) {
     learnFact(run, &common.known, warpKey(block->index, firstRank / run->kernel.warpSize), block->time);

@@ -3,21 +3,20 @@
 
 enum { WIDEST_CELL_SHIFT = 4, RECORDS_PER_CELL = 3 };
 
-static uint64_t cellCount(const Object* object) { return (object->size >> object->cellShift) + 1; }
-size_t recordBytes(const Object* object) { return cellCount(object) * RECORDS_PER_CELL * sizeof(Record); }
+size_t recordBytes(const Object* object) { return object->cellCount * RECORDS_PER_CELL * sizeof(Record); }
 
 // All the writes come first, and then each set of reads, so that what is never recorded takes no memory.
 static Record* recordOf(const Object* object, int which, uint64_t cell) {
-  return &object->records[which * cellCount(object) + cell];
+  return &object->records[which * object->cellCount + cell];
 }
 
 // Cells are as wide as the accesses so far allow, so that no two accesses to different bytes ever share one.
 COLD static void fitCells(Run* run, Object* object, unsigned shift, bool keepsRecords) {
   Packet* packet = forbidEscape(run->worker);
-  Object finer = {.size = object->size, .cellShift = shift};
+  Object finer = {.size = object->size, .cellShift = shift, .cellCount = (object->size >> shift) + 1};
   if (!(finer.records = reserve(recordBytes(&finer)))) escape(run->worker, NO_MEMORY);
   for (int which = 0; keepsRecords && which < RECORDS_PER_CELL; which++) {
-    for (uint64_t cell = 0; cell < cellCount(&finer); cell++) {
+    for (uint64_t cell = 0; cell < finer.cellCount; cell++) {
       const Record* old = recordOf(object, which, cell >> (object->cellShift - shift));
       if (old->block) *recordOf(&finer, which, cell) = *old;
     }
@@ -25,6 +24,7 @@ COLD static void fitCells(Run* run, Object* object, unsigned shift, bool keepsRe
   unreserve(object->records, recordBytes(object));
   object->records = finer.records;
   object->cellShift = shift;
+  object->cellCount = finer.cellCount;
   if (!keepsRecords) object->recordsSince = run->firstBlock;
   allowEscape(run->worker, packet);
 }
@@ -35,15 +35,20 @@ static bool isKnownOver(const Facts* facts, const Record* record, uint32_t index
          record->time < timeKnown(facts, threadKey(index, record->rank));
 }
 
+// Whether a launch's end, a barrier or the thread's own order has ended the recorded access.
+INLINE bool isPlainlyOver(const Record* record, const HiptsThread* thread, const Object* object) {
+  const BlockCheck* block = blockOf(thread);
+  // Without branches, as which of these holds is often as random as the kernel's data.
+  const bool isPast = (record->block != block->number) | (record->time < block->barrierTime);
+  if (object->kind == SHARED || record->block == block->number) return isPast || record->rank == thread->rank;
+  return record->block - (uint32_t)block->run->firstBlock >= block->run->blockCount;
+}
+
 // Whether the recorded access cannot race with one that the thread makes now.
 INLINE bool isOver(const Record* record, const HiptsThread* thread, const Object* object) {
+  if (isPlainlyOver(record, thread, object)) return true;
   const BlockCheck* block = blockOf(thread);
   const uint32_t index = record->block - (uint32_t)block->run->firstBlock;
-  if (index >= block->run->blockCount) return true;
-  if (index == block->index ? record->time < block->barrierTime || record->rank == thread->rank
-                            : object->kind == SHARED) {
-    return true;
-  }
   const Facts *own = checkOf(thread)->knowledge.known, *common = block->knowledge.known;
   const uint32_t warpSize = block->run->kernel.warpSize;
   return (own && isKnownOver(own, record, index, warpSize)) || (common && isKnownOver(common, record, index, warpSize));
@@ -98,12 +103,37 @@ COLD static void reportRace(const HiptsThread* thread, const Object* object, uin
   report(run, (Finding){RACE, 1, partyOf(thread, site), other, .address = object->begin + offset, bytes}, object);
 }
 
+// Records hold the low half of a block's number, so very old ones would pass for new.
+INLINE bool hasRecordsFor(const Run* run, const Object* object) {
+  return object->records && run->firstBlock + run->blockCount <= object->recordsSince + UINT32_MAX;
+}
+
+// Does what `checkForRaces` would for a plain access to one whole cell, if that takes no more than a glance.
+INLINE bool recordIfOrdered(const HiptsThread* thread, const Object* object, uint64_t cell, Tag tag, bool writes) {
+  const BlockCheck* block = blockOf(thread);
+  Record *write = recordOf(object, 0, cell), *first = write + object->cellCount;
+  Record *second = first + object->cellCount, *updated = write;
+  if (!isPlainlyOver(write, thread, object)) return false;
+  if (writes) {
+    if (!isPlainlyOver(first, thread, object) || !isPlainlyOver(second, thread, object)) return false;
+    // Storing zeros where nothing was read would take memory.
+    if (object->kind == SHARED || first->block) first->block = 0;
+    if (object->kind == SHARED || second->block) second->block = 0;
+  } else if (isPlainlyOver(first, thread, object)) {
+    updated = first;
+  } else {
+    if (block->threadsKnowMore || block->knowledge.known) return false;
+    updated = second;
+  }
+  *updated = (Record){block->number, block->time, thread->rank, PLAIN, siteOf(tag)};
+  return true;
+}
+
 INLINE void checkForRaces(HiptsThread* thread, Object* object, uint64_t offset, uint64_t bytes, Tag tag) {
   const BlockCheck* block = blockOf(thread);
   Run* run = block->run;
   const unsigned shift = __builtin_ctzll(offset | bytes | 1 << WIDEST_CELL_SHIFT);
-  // Records hold the low half of a block's number, so very old ones would pass for new.
-  const bool hasRecords = object->records && run->firstBlock + run->blockCount <= object->recordsSince + UINT32_MAX;
+  const bool hasRecords = hasRecordsFor(run, object);
   if (!hasRecords || shift < object->cellShift) fitCells(run, object, shift, hasRecords);
 
   const Record now = {block->number, block->time, thread->rank, strengthOf(tag, object), siteOf(tag)};

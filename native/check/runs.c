@@ -13,16 +13,6 @@ typedef struct Chunk {
   _Alignas(16) char bytes[];
 } Chunk;
 
-// What a checked kernel asks of its worker, in the order of src/simt/abi.ts.
-static struct {
-  HiptsLaneServices lanes;
-  typeof(checkAccess)* access;
-  typeof(noteMeeting)* meeting;
-  typeof(noteFence)* fence;
-  typeof(checkedMalloc)* malloc;
-  typeof(checkedFree)* free;
-} checkServices = {.access = checkAccess, noteMeeting, noteFence, checkedMalloc, checkedFree};
-
 static uint64_t nextBlock = 1;
 
 void* reserveFor(Run* run, size_t bytes) {
@@ -88,13 +78,13 @@ static uint32_t shuffledBlock(Run* run, uint32_t index) {
 void onWarpTurn(const Resident* resident, uint32_t* warp) {
   BlockCheck* block = resident->check;
   if (!block->run->seed) return;
-  const uint32_t warps = divideUp(resident->lanes->count, block->run->kernel.warpSize);
-  if (*warp == 0) shuffleOrder(block->warpOrder, warps, &block->random);
+  if (*warp == 0) shuffleOrder(block->warpOrder, resident->lanes->warpCount, &block->random);
   *warp = block->warpOrder[*warp];
 }
 
 static void startRun(Run* run, Worker* worker, const HiptsLaunch* launch) {
   run->worker = worker;
+  run->frameBytes = run->kernel.frameBytesPerWarp / run->kernel.warpSize;
   run->blockCount = volume(launch->gridSize);
   // No block's number may be 0 in its low half, which marks an empty record.
   if ((uint32_t)nextBlock + run->blockCount > UINT32_MAX) nextBlock = (nextBlock | UINT32_MAX) + 2;
@@ -138,6 +128,7 @@ void onBlockStart(Resident* resident) {
   BlockCheck* block = resident->check = run->spares ? run->spares : makeBlock(run, lanes->count);
   run->spares = block->nextSpare;
   placeShared(block, resident->block.shared);
+  dropGuesses();
 
   const uint32_t* grid = resident->block.launch->gridSize;
   uint32_t* index = resident->block.index;
@@ -150,20 +141,20 @@ void onBlockStart(Resident* resident) {
   block->number = run->firstBlock + block->index;
   block->random = ~(run->seed << 32 | block->index);
   block->time = block->barrierTime = 0;
-
-  checkServices.lanes = *lanes->lanes[0].thread.services;
-  for (uint32_t rank = 0; rank < lanes->count; rank++) lanes->lanes[rank].thread.services = &checkServices.lanes;
+  block->meetingSite = NO_MEETING;
+  block->meetsInSeveralPlaces = false;
 }
 
 void onBlockEnd(Resident* resident) {
   BlockCheck* block = resident->check;
   Run* run = block->run;
   memcpy(resident->block.index, block->unshuffledIndex, sizeof block->unshuffledIndex);
-  forgetAll(run, &block->knowledge);
-  for (ThreadCheck* each = block->threads; each < block->threads + resident->lanes->count; each++) {
-    if (knowsAnything(&each->knowledge)) forgetAll(run, &each->knowledge);
-    *each = (ThreadCheck){0};
+  for (uint32_t i = 0; block->threadsKnowMore && i < resident->lanes->count; i++) {
+    forgetAll(run, &block->threads[i].knowledge);
   }
+  block->threadsKnowMore = false;
+  forgetAll(run, &block->knowledge);
+  memset(block->threads, 0, resident->lanes->count * sizeof(ThreadCheck));
   block->nextSpare = run->spares;
   run->spares = block;
 }

@@ -196,7 +196,7 @@ uint64_t digestBlocks(const Worker* worker) {
   for (const Share* share = worker->shares; share; share = share->next) {
     for (const Resident* resident = share->residents; resident; resident = resident->next) {
       digest = 31 * digest + digestBytes(resident->block.frame, resident->usedBytes) + resident->block.index[0];
-      if (share->packet->kernel->runThread) digest += digestLanes(resident->lanes);
+      if (!share->packet->kernel->runBlock) digest += digestLanes(resident->lanes);
     }
   }
   return digest;

@@ -14,27 +14,42 @@ typedef jmp_buf Context;
 #define RESUME(context) _longjmp(context, 1)
 #endif
 
-typedef enum { NEW, READY, YIELDED, AT_BARRIER, AT_SHUFFLE, AT_BALLOT, AT_SITE, ENDED } State;
-
 typedef struct Lane {
   HiptsThread thread;
+  HiptsStop stop;  // The last. Every lane of a warp has stopped before any is looked at.
   Lanes* block;
-  State state;
-  uint32_t value, source;
-  uint64_t mask, result;
+  // Of a fibre that has stopped.
   Context* context;  // In the saved stack.
   char* saved;
   uint32_t savedBytes, savedCapacity;
 } Lane;
 
+// Each lane is in one of these sets.
+typedef struct Warp {
+  uint64_t ready, stopped[HIPTS_STOPS];
+} Warp;
+
 struct Lanes {
   Worker* worker;
   const HiptsKernel* kernel;
   Context scheduler;
-  bool busy;
-  uint32_t count, capacity;
+  uint32_t count, capacity, warpCount;
+  Warp warps[32];
   Lane lanes[];
 };
+
+// Given a warp's first lane.
+static inline uint64_t lanesOfWarp(const Lane* warp) {
+  return UINT64_MAX >> (64 - least(warp->block->kernel->warpSize, warp->block->count - warp->thread.rank));
+}
+
+// lanes.c. The checker has services of its own, which begin with these.
+extern const HiptsLaneServices* const laneServices;
+void trapThread(HiptsThread* thread);
+
+// fibres.c
+HiptsStop runFibre(HiptsThread* thread);
+void stopFibre(HiptsThread* thread, HiptsStop stop);
 
 #define FOR_EACH_BIT(bit, mask) \
   for (uint64_t rest = (mask), bit; rest && (bit = __builtin_ctzll(rest), 1); rest &= rest - 1)
@@ -44,7 +59,7 @@ void onBlockStart(Resident* resident);
 void onBlockEnd(Resident* resident);
 // Called before the threads that have met go on, or when they never will.
 void onExchange(const Lane* warp, uint64_t group);
-void onBarrier(const Lanes* block);
+void onBarrier(const Lanes* block, bool anyHasEnded);
 void onDeadlock(const Lanes* block);
 // May change `*warp` to another that has not yet had its turn in this round.
 void onWarpTurn(const Resident* resident, uint32_t* warp);

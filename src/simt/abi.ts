@@ -18,21 +18,25 @@ export const launchField = {
   nanoseconds: 56,
 } as const;
 export const blockField = { launch: 0, index: 8, resumed: 20, shared: 24, frame: 32 } as const;
-export const threadField = { block: 0, services: 8, index: 16, rank: 28 } as const;
+export const threadField = {
+  ...{ block: 0, services: 8, index: 16, rank: 28, frame: 32 },
+  ...{ point: 40, value: 44, mask: 48, result: 56, source: 64 },
+} as const;
 export const serviceField = {
-  barrier: 0,
-  shuffle: 8,
-  ballot: 16,
-  activeMask: 24,
-  yield: 32,
-  exit: 40,
-  trap: 48,
+  stop: 0,
+  trap: 8,
   // Only the checker's pool has these: native/check/runs.c.
-  checkAccess: 56,
-  checkMeeting: 64,
-  checkFence: 72,
-  checkMalloc: 80,
-  checkFree: 88,
+  checkAccess: 16,
+  checkMeeting: 24,
+  checkFence: 32,
+  checkMalloc: 40,
+  checkFree: 48,
+  /** A table: a read and a write for each size. */
+  checkPlainAccess: 56,
+} as const;
+export const threadStop = {
+  ...{ ended: 0, atBarrier: 1, atCount: 2, atShuffle: 3, atBallot: 4, atSite: 5 },
+  ...{ yielded: 6, yieldedBusy: 7 },
 } as const;
 export const blockStatus = { done: 0, polling: 1, trapped: 2, busy: 3 } as const;
 
@@ -98,7 +102,7 @@ export function readContext(
 export interface LibraryParts {
   /** The entry first. */
   readonly functions: readonly IrFunction[];
-  readonly entry: "runBlock" | "runThread";
+  readonly entry: "runBlock" | "runThread" | "runFibre";
   readonly frameBytesPerWarp: number;
 }
 
@@ -116,6 +120,7 @@ export function printLibrary(kernel: Kernel, { functions, entry, frameBytesPerWa
   const elements = [
     address("runBlock"),
     address("runThread"),
+    address("runFibre"),
     int(i64, frameBytesPerWarp),
     int(i32, kernel.dynamicSharedOffset),
     int(i32, kernel.warpSize),

@@ -26,6 +26,8 @@ export const intrinsics = {
 
   // The checker's marks. Each becomes a call of the service with its name.
   checkAccess: "__hipts_check_access",
+  /** An access that a quicker service can take, whose index is the first operand. */
+  checkPlainAccess: "__hipts_check_plain_access",
   checkMeeting: "__hipts_check_meeting",
   checkFence: "__hipts_check_fence",
   checkMalloc: "__hipts_check_malloc",

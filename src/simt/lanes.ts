@@ -1,4 +1,4 @@
-// The lane-by-lane path: each thread runs the kernel's scalar code on a fibre, and asks its worker to wait for others.
+// The lane-by-lane path: each thread runs the kernel's scalar code, and stops to let its worker run the others.
 import {
   axisOf,
   type BlockContext,
@@ -8,6 +8,7 @@ import {
   resolveAddress,
   serviceField,
   threadField,
+  threadStop,
 } from "./abi.js";
 import { intrinsicOf } from "./intrinsics.js";
 import type { Builder } from "./ir/builder.js";
@@ -18,6 +19,7 @@ import { i32, i64, pointer, type Type, voidType } from "./ir/types.js";
 import { accessedAddress, isShared, type Kernel } from "./kernel.js";
 import { plainUpdate } from "./plain-atomics.js";
 import { insertYields, readsSharedState } from "./polling.js";
+import { needsFibre, returnAtStops } from "./resumable-thread.js";
 
 /**
  * Consumes the kernel, and returns the host's IR for its library.
@@ -31,19 +33,24 @@ export function lowerLaneByLane(
   const names = new Set(functions.map(({ name }) => name));
   const mayPoll = kernel.callees.flatMap(instructionsOf).some(readsSharedState);
   const sites = { count: 0 };
+  const stops = new Set<Instruction>();
   for (const fn of functions) {
     prepare(fn, () => insertYields(fn, mayPoll ? names : undefined));
     // The worker releases the lowest site first, so number them in the order of the program.
     fn.blocks = new Flow(fn).order;
-    new ThreadLowering(kernel, fn, names, sites).run();
+    new ThreadLowering(kernel, fn, names, sites, stops).run();
   }
-  return printLibrary(kernel, { functions, entry: "runThread", frameBytesPerWarp: 0 });
+  if (needsFibre(kernel, stops)) return printLibrary(kernel, { functions, entry: "runFibre", frameBytesPerWarp: 0 });
+  const frameBytesPerWarp = returnAtStops(kernel.entry, stops) * kernel.warpSize;
+  return printLibrary(kernel, { functions, entry: "runThread", frameBytesPerWarp });
 }
 
 /** Keeps a kernel called `memcpy` or `sinf` apart from the function that LLVM means by that. */
 function hostName(name: string): string {
   return `device.${name}`;
 }
+
+type StopRequest = { readonly [Field in "mask" | "value" | "source"]?: Value };
 
 class ThreadLowering {
   private readonly thread: Parameter = { kind: "parameter", type: pointer };
@@ -54,6 +61,8 @@ class ThreadLowering {
     private readonly fn: IrFunction,
     private readonly functionNames: ReadonlySet<string>,
     private readonly sites: { count: number },
+    /** Gets each call of the service that stops the thread. */
+    private readonly stops: Set<Instruction>,
   ) {
     this.context = prepend(fn, (builder) =>
       loadContext(builder, builder.loadInvariant(pointer, this.thread, threadField.block)),
@@ -64,6 +73,7 @@ class ThreadLowering {
     const { fn, kernel } = this;
     fn.name = hostName(fn.name);
     fn.parameters.unshift(this.thread);
+    if (fn === kernel.entry) fn.returnType = i32;
     fn.attributes = fn.attributes.filter((attribute) => attribute === "noinline");
     rewrite(fn, (each, builder) => this.lower(each, builder));
 
@@ -79,17 +89,21 @@ class ThreadLowering {
     });
   }
 
-  private ask(builder: Builder, service: keyof typeof serviceField, type: Type, ...operands: Value[]): Value {
+  private ask(builder: Builder, service: number, type: Type, ...operands: Value[]): Instruction {
     const services = builder.loadInvariant(pointer, this.thread, threadField.services);
-    return builder.emit("call", type, [
-      builder.loadInvariant(pointer, services, serviceField[service]),
-      this.thread,
-      ...operands,
-    ]);
+    return builder.emit("call", type, [builder.loadInvariant(pointer, services, service), this.thread, ...operands]);
+  }
+
+  private stop(builder: Builder, why: keyof typeof threadStop, type = voidType, request: StopRequest = {}): Value {
+    const field = (name: keyof typeof threadField): Value => builder.offset(this.thread, threadField[name]);
+    for (const [name, value] of Object.entries(request)) builder.store(value, field(name as keyof StopRequest));
+    const call = this.ask(builder, serviceField.stop, voidType, int(i32, threadStop[why]));
+    this.stops.add(call);
+    return type === voidType ? call : builder.resize(builder.load(i64, field("result")), type);
   }
 
   private meetWarp(builder: Builder): Value {
-    return this.ask(builder, "activeMask", i64, int(i32, this.sites.count++));
+    return this.stop(builder, "atSite", i64, { value: int(i32, this.sites.count++) });
   }
 
   private lower(each: Instruction, builder: Builder): Value | undefined {
@@ -98,6 +112,7 @@ class ThreadLowering {
       each.operands.unshift(this.thread);
       return undefined;
     }
+    if (each.op === "ret" && this.fn === this.kernel.entry) each.operands = [int(i32, threadStop.ended)];
     const address = accessedAddress(each);
     if (address && isShared(this.kernel, address)) {
       // Older kernels count on a warp's lanes taking volatile accesses in step.
@@ -112,30 +127,38 @@ class ThreadLowering {
       case "lane":
         return builder.binary("urem", builder.loadInvariant(i32, this.thread, threadField.rank), this.kernel.warpSize);
       case "barrier":
-        return this.ask(builder, "barrier", i32, int(i32, 0));
+        return this.stop(builder, "atBarrier");
       case "barrierCount":
-        return this.ask(builder, "barrier", i32, builder.resize(first, i32));
+        return this.stop(builder, "atCount", i32, { value: builder.resize(first, i32) });
       case "syncWarp":
-        return this.ask(builder, "ballot", i64, first, int(i32, 0));
+        return this.stop(builder, "atBallot", voidType, { mask: first });
       case "shuffle":
-        return this.ask(builder, "shuffle", i32, first, second, third);
+        return this.stop(builder, "atShuffle", i32, { mask: first, value: second, source: third });
       case "ballot":
-        return this.ask(builder, "ballot", i64, first, builder.resize(second, i32));
+        return this.stop(builder, "atBallot", i64, { mask: first, value: builder.resize(second, i32) });
       case "activeMask":
         return this.meetWarp(builder);
       case "sleep":
       case "yield":
+        return this.stop(builder, "yielded");
       case "busyYield":
-        return this.ask(builder, "yield", voidType, int(i32, Number(name === "busyYield")));
+        return this.stop(builder, "yieldedBusy");
       case "exit":
+        return this.stop(builder, "ended");
+      case "checkPlainAccess":
+        return this.ask(
+          builder,
+          serviceField[name] + 8 * Number((first as { value: bigint }).value),
+          pointer,
+          ...each.operands.slice(1),
+        );
       case "trap":
-        return this.ask(builder, name, voidType);
       case "checkAccess":
       case "checkMeeting":
       case "checkFence":
       case "checkMalloc":
       case "checkFree":
-        return this.ask(builder, name, each.type, ...each.operands);
+        return this.ask(builder, serviceField[name], each.type, ...each.operands);
       default:
         return readContext(builder, this.context, each);
     }

@@ -20,6 +20,13 @@ __global__ void talkative(int* out) {
   if (threadIdx.x == 1) out[0] = 2;
 }
 __global__ void lost(const int* in, int* out) { while (in[*out] == 0) ++*out; }
+__global__ void walk(char* data, int stride, int freedAt) {
+  char* block = freedAt ? (char*)malloc(64) : data;
+  _Pragma("nounroll") for (int step = 0; step < 4; step++) {
+    if (step && step == freedAt) free(block);
+    *(int*)(block + step * stride) = step;
+  }
+}
 struct Pair { int first, second; };
 __global__ void halfCopied(int* out) {
   __shared__ Pair from, to;
@@ -113,6 +120,18 @@ describe("a checked device", needsCpu, () => {
     const error = await device.synchronize().catch((thrown) => thrown);
     assert.deepEqual([error.reports[0].kind, error.reports[0].count, error.others], ["use-after-free", 1, undefined]);
     assert.match(error.reports[0].object.freedAt.text, /target\.dispose/);
+  });
+
+  it("finds a fault at an access that was right many times before", async (t) => {
+    const { device, launch } = await checked(t);
+    const data = device.alloc("u8", 27);
+    const faultsOf = async (stride, freedAt) => {
+      launch("walk", one, data, stride, freedAt);
+      return (await reportsOf(device.synchronize())).map(({ kind, count }) => `${count} ${kind}`);
+    };
+    assert.deepEqual(await faultsOf(8, 0), ["1 out-of-bounds"]);
+    assert.deepEqual(await faultsOf(6, 0), ["2 misaligned"]);
+    assert.deepEqual(await faultsOf(4, 2), ["2 use-after-free"]);
   });
 
   it("orders blocks and warps by the seed alone", async (t) => {

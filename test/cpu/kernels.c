@@ -10,14 +10,25 @@ typedef struct Arguments {
 
 #define WORDS(block) (((const Arguments*)(block)->launch->arguments)->words)
 #define VALUE(block) (((const Arguments*)(block)->launch->arguments)->value)
-#define BLOCK_KERNEL(name)                                \
-  static HiptsStatus name##Block(HiptsBlock* block);      \
-  const HiptsKernel name = {name##Block, 0, 256, 64, 32}; \
+#define BLOCK_KERNEL(name)                                   \
+  static HiptsStatus name##Block(HiptsBlock* block);         \
+  const HiptsKernel name = {name##Block, 0, 0, 256, 64, 32}; \
   static HiptsStatus name##Block(HiptsBlock* block)
-#define THREAD_KERNEL(name)                              \
-  static void name##Thread(HiptsThread* thread);         \
-  const HiptsKernel name = {0, name##Thread, 0, 64, 32}; \
+#define FIBRE_KERNEL(name)                                 \
+  static void name##Thread(HiptsThread* thread);           \
+  static HiptsStop name##Fibre(HiptsThread* thread) {      \
+    name##Thread(thread);                                  \
+    return HIPTS_ENDED;                                    \
+  }                                                        \
+  const HiptsKernel name = {0, 0, name##Fibre, 0, 64, 32}; \
   static void name##Thread(HiptsThread* thread)
+
+static uint64_t meet(HiptsThread* thread, HiptsStop stop, uint64_t mask, uint32_t value) {
+  thread->mask = mask;
+  thread->value = value;
+  thread->services->stop(thread, stop);
+  return thread->result;
+}
 
 static uint32_t rankOf(const HiptsBlock* block) {
   const uint32_t* size = block->launch->gridSize;
@@ -92,8 +103,8 @@ BLOCK_KERNEL(crashing) {
   return HIPTS_BLOCK_TRAPPED;
 }
 
-THREAD_KERNEL(crashingThread) {
-  thread->services->barrier(thread, 0);
+FIBRE_KERNEL(crashingThread) {
+  meet(thread, HIPTS_AT_BARRIER, 0, 0);
   if (thread->rank != 5) return;
   crash(thread->block);
   thread->services->trap(thread);
@@ -101,32 +112,41 @@ THREAD_KERNEL(crashingThread) {
 
 static uint32_t sumAcrossBarriers(HiptsThread* thread, uint32_t depth) {
   volatile uint32_t local = thread->rank + depth;
-  const uint32_t odd = thread->services->barrier(thread, thread->rank & 1);
+  const uint32_t odd = meet(thread, HIPTS_AT_COUNT, 0, thread->rank & 1);
   return depth == 0 ? odd : sumAcrossBarriers(thread, depth - 1) + local;
 }
 
 // Writes six words for each thread. Every seventh thread ends at once.
-THREAD_KERNEL(exchange) {
-  const HiptsLaneServices* services = thread->services;
+FIBRE_KERNEL(exchange) {
   const uint32_t lane = thread->rank % 32;
   const uint64_t half = lane < 16 ? 0xffff : 0xffff0000;
   _Atomic uint32_t* out = WORDS(thread->block) + 6 * thread->rank;
-  if (thread->rank % 7 == 6) services->exit(thread);
+  if (thread->rank % 7 == 6) return;
   out[0] = sumAcrossBarriers(thread, 3);
-  out[1] = services->shuffle(thread, half, thread->rank, (lane + 1) % 32);
-  out[2] = services->ballot(thread, half, lane % 3 == 0);
-  if (lane & 1) out[3] = services->activeMask(thread, 1);
-  out[4] = services->activeMask(thread, 2);
+  thread->source = (lane + 1) % 32;
+  out[1] = meet(thread, HIPTS_AT_SHUFFLE, half, thread->rank);
+  out[2] = meet(thread, HIPTS_AT_BALLOT, half, lane % 3 == 0);
+  if (lane & 1) out[3] = meet(thread, HIPTS_AT_SITE, 0, 1);
+  out[4] = meet(thread, HIPTS_AT_SITE, 0, 2);
   out[5] = thread->index[0] + 100 * thread->index[1] + 10000 * thread->index[2];
 }
 
-THREAD_KERNEL(mismatched) {
-  if (thread->rank == 0) thread->services->ballot(thread, 3, 0);
-  thread->services->barrier(thread, 0);
+FIBRE_KERNEL(mismatched) {
+  if (thread->rank == 0) meet(thread, HIPTS_AT_BALLOT, 3, 0);
+  meet(thread, HIPTS_AT_BARRIER, 0, 0);
 }
 
-THREAD_KERNEL(threadsAwaitFlag) {
+static HiptsStop awaitFlagThread(HiptsThread* thread) {
+  if (thread->point == 0) WORDS(thread->block)[1]++;
+  thread->point = 1;
+  if (!WORDS(thread->block)[0]) return HIPTS_YIELDED;
+  WORDS(thread->block)[2]++;
+  return HIPTS_ENDED;
+}
+const HiptsKernel threadsAwaitFlag = {0, awaitFlagThread, 0, 0, 64, 32};
+
+FIBRE_KERNEL(fibresAwaitFlag) {
   WORDS(thread->block)[1]++;
-  while (!WORDS(thread->block)[0]) thread->services->yield(thread, 0);
+  while (!WORDS(thread->block)[0]) meet(thread, HIPTS_YIELDED, 0, 0);
   WORDS(thread->block)[2]++;
 }

@@ -64,6 +64,7 @@ describe("CPU queues", { ...needsCpu, timeout: 120_000 }, () => {
     for (const [name, callers] of [
       ["awaitFlag", 64],
       ["threadsAwaitFlag", 65536],
+      ["fibresAwaitFlag", 65536],
     ]) {
       const [stream, on, other] = [queue(), words(3), words(100)];
       const finished = run(stream, launch(name, { grid: 64, block: 1024, on }));

@@ -46,15 +46,16 @@ testThreads(
 
 /** Every thread of a block applies `operation` to one cell, in shared and then in global memory. */
 function contended(type, start, operation, reference) {
-  const rows = ["__shared__ double shared; void* place = &shared;", "void* place = scratch + 2 * blockIdx.x;"].map(
-    (place) => [
-      `${place} auto* cell = static_cast<${type}*>(place);
+  const rows = [
+    "__shared__ double shared; void* place = &shared;",
+    "void* place = scratch + 512 + 2 * blockIdx.x;",
+  ].map((place) => [
+    `${place} auto* cell = static_cast<${type}*>(place);
      if (t % ${block} == 0) *cell = ${start};
      __syncthreads(); ${operation}; __threadfence(); __syncthreads();
      return double(*cell);`,
-      (t) => reference(runAround(t, block).map(heldBy)),
-    ],
-  );
+    (t) => reference(runAround(t, block).map(heldBy)),
+  ]);
   return Object.fromEntries(rows);
 }
 

@@ -125,3 +125,17 @@ __global__ void sparseRows(int* out, const int* starts, const int* columns, int 
   for (int at = starts[row], end = starts[row + 1]; at < end; at++) sum += squares[columns[at]];
   out[row] = sum;
 }
+
+template <int alignment>
+__device__ void keepLocals(int* out) {
+  alignas(alignment) int kept[5];
+  for (int round = 0; round < 5; round++) {
+    kept[(threadIdx.x + round) % 5] = 10 * threadIdx.x + round;
+    __syncthreads();
+  }
+  int* volatile place = kept;
+  __syncthreads();
+  out[threadIdx.x] = place[blockDim.x % 5] + reinterpret_cast<size_t>(place) % alignment;
+}
+__global__ void keptLocals(int* out) { keepLocals<64>(out); }
+__global__ void keptAlignedLocals(int* out) { keepLocals<256>(out); }

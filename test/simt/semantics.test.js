@@ -30,6 +30,12 @@ onBothPaths("what kernels compute", "semantics.hip", (test) => {
     assert.deepEqual(await run("lanesThatAreOff", { block: [16, 4] }, 5, data, null, 5), expected);
   });
 
+  test("each thread's locals outlast barriers, however they are aligned", async ({ run }) => {
+    const expected = sequence(70, (t) => 10 * t + ((5 - (t % 5)) % 5));
+    for (const name of ["keptLocals", "keptAlignedLocals"])
+      assert.deepEqual(await run(name, { block: 70 }, 70), expected);
+  });
+
   test("reading through a null pointer faults", ({ run }) =>
     assert.rejects(run("readsNull", { block: 1 }, 1), { kind: "fault" }));
 

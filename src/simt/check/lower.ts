@@ -3,11 +3,11 @@ import { intrinsics } from "../intrinsics.js";
 import { rewrite } from "../ir/edit.js";
 import { Flow } from "../ir/flow.js";
 import { type Instruction, type IrFunction, instructionsOf, int, type Value } from "../ir/model.js";
-import { i64 } from "../ir/types.js";
+import { i32, i64 } from "../ir/types.js";
 import { isShared, type Kernel, rootsOf } from "../kernel.js";
 import { lowerLaneByLane } from "../lanes.js";
 import { polledReadsOf } from "../polling.js";
-import { accessFlags as flags, isAccessMark, isPlainlyLocal } from "./marks.js";
+import { alignmentBits, accessFlags as flags, isAccessMark, isPlainlyLocal } from "./marks.js";
 import { Provenance } from "./provenance.js";
 
 /** Consumes the kernel, and returns the host's IR for its library. */
@@ -20,8 +20,8 @@ export function lowerChecked(kernel: Kernel, siteOfLocal: (local: Instruction) =
     rewrite(fn, (each, builder) => {
       if (!isAccessMark(each)) return undefined;
       const [address, size] = each.operands as [Value, Value];
-      const traits = Number(tagOf(each) & 0xffffffffn);
-      if (!(traits & flags.carries) && isPlainlyLocal(address, size, 2 ** (traits & 15))) return address;
+      const traits = traitsOf(each);
+      if (!(traits & flags.carries) && isPlainlyLocal(address, size, 2 ** (traits & alignmentBits))) return address;
       // As in unchecked code, a warp's lanes take these in step.
       if (traits & flags.volatile && isShared(kernel, address)) builder.call(intrinsics.activeMask, i64);
       return undefined;
@@ -31,8 +31,21 @@ export function lowerChecked(kernel: Kernel, siteOfLocal: (local: Instruction) =
       const address = mark.operands[0]!;
       if (rootsOf(address).every((root) => root.kind === "address")) addFlag(mark, flags.named);
       mark.operands.push(...provenance.originOf(address));
+      chooseService(mark);
     }
   });
+}
+
+const unusual = flags.atomic | flags.volatile | flags.isCopy | flags.carries;
+
+/** A plain load or store of a power of two up to 16 bytes, which needs no more alignment, has a quicker service. */
+function chooseService(mark: Instruction): void {
+  const [address, size, tag, value, base, local] = mark.operands as [Value, Value, Value, Value, Value, Value];
+  const traits = traitsOf(mark);
+  const shift = size.kind === "int" ? [1n, 2n, 4n, 8n, 16n].indexOf(size.value) : -1;
+  if (traits & unusual || (traits & alignmentBits) > shift || local.kind !== "int" || local.value !== 0n) return;
+  mark.callee = intrinsics.checkPlainAccess;
+  mark.operands = [int(i32, 2 * shift + (traits & flags.writes ? 1 : 0)), address, tag, value, base];
 }
 
 /** Lets `work` see each access with the address that the source gave it. */
@@ -48,6 +61,10 @@ function withoutMarks(fn: IrFunction, work: (marksOf: (access: Instruction) => I
 
 function tagOf(mark: Instruction): bigint {
   return (mark.operands[2] as { value: bigint }).value;
+}
+
+function traitsOf(mark: Instruction): number {
+  return Number(tagOf(mark) & 0xffffffffn);
 }
 
 function addFlag(mark: Instruction, flag: number): void {

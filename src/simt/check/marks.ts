@@ -17,6 +17,8 @@ export const accessFlags = {
   hasValue: 1 << 13,
 } as const;
 
+export const alignmentBits = 15;
+
 export const fenceScopes = { block: 0, device: 1 } as const;
 /** A record of an access has 20 bits for its site. */
 export const maxSites = 2 ** 20;

@@ -4,6 +4,7 @@
 // the same arguments, resumes it; passing 0 starts it.
 import { volume } from "../../base/numbers.js";
 import { blockStatus, launchField, loadContext } from "../abi.js";
+import { makeResumable, removeUnused } from "../frame.js";
 import { barriers, calls } from "../intrinsics.js";
 import { Builder } from "../ir/builder.js";
 import { type Block, type Instruction, type IrFunction, int, type Parameter, type Value } from "../ir/model.js";
@@ -13,7 +14,6 @@ import type { Divergence } from "./analysis/divergence.js";
 import { ControlEmitter, type WarpHost } from "./emit/control.js";
 import { ranks } from "./emit/intrinsics.js";
 import { Warp } from "./emit/warp.js";
-import { makeResumable, removeUnused } from "./frame.js";
 import type { Variant } from "./variant.js";
 
 export const warpStatus = { ...blockStatus, atBarrier: 4 } as const;

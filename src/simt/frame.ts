@@ -1,8 +1,8 @@
-// Makes a warp's code resumable: whatever is live across a suspension is recomputed after it, or kept in the frame.
-import { roundUp } from "../../base/numbers.js";
-import { Builder } from "../ir/builder.js";
-import { closure, replaceUses, usersOf } from "../ir/edit.js";
-import { reversePostorder } from "../ir/flow.js";
+// Makes a warp's or a thread's code resumable: whatever is live across a suspension is recomputed after it, or kept in the frame.
+import { roundUp } from "../base/numbers.js";
+import { Builder } from "./ir/builder.js";
+import { closure, replaceUses, usersOf } from "./ir/edit.js";
+import { reversePostorder } from "./ir/flow.js";
 import {
   type Block,
   type Instruction,
@@ -12,19 +12,19 @@ import {
   isOp,
   successorsOf,
   type Value,
-} from "../ir/model.js";
-import { type Type, voidType } from "../ir/types.js";
+} from "./ir/model.js";
+import { type Type, voidType } from "./ir/types.js";
 
-export interface WarpCode {
+export interface SuspendingCode {
   readonly fn: IrFunction;
-  /** Runs each time that a warp starts or goes on. */
+  /** Runs each time that the code starts or goes on. */
   readonly dispatch: Block;
   readonly start: Block;
-  /** Where a warp goes on. For now each is reached by a jump from where the warp stops. */
+  /** Where it goes on. For now each is reached by a jump from where it stops. */
   readonly resumptions: ReadonlySet<Block>;
   /** The parameters that are the same for all of a block's warps. */
   readonly blockwide: ReadonlySet<Value>;
-  /** The warp's own part of the frame, and how much of that other functions have taken. */
+  /** The warp's or thread's own part of the frame, and how much of that is taken already. */
   readonly record: Value;
   readonly firstByte: number;
 }
@@ -63,8 +63,8 @@ export function removeUnused(fn: IrFunction): void {
   for (const block of fn.blocks) block.instructions = block.instructions.filter((each) => live.has(each));
 }
 
-/** Returns how much of the warp's record is taken. */
-export function makeResumable(code: WarpCode): number {
+/** Returns how much of the record is taken. */
+export function makeResumable(code: SuspendingCode): number {
   return new FrameBuilder(code).run();
 }
 
@@ -77,10 +77,10 @@ class FrameBuilder {
   private readonly places = new Map<Value, Value>();
   private bytes: number;
 
-  constructor(private readonly code: WarpCode) {
-    const inWarp = closure([code.start], successorsOf);
+  constructor(private readonly code: SuspendingCode) {
+    const reached = closure([code.start], successorsOf);
     this.bytes = code.firstByte;
-    this.blocks = code.fn.blocks.filter((block) => inWarp.has(block));
+    this.blocks = code.fn.blocks.filter((block) => reached.has(block));
     for (const block of this.blocks) this.predecessors.set(block, []);
     for (const block of this.blocks) for (const next of successorsOf(block)) this.predecessors.get(next)?.push(block);
   }
