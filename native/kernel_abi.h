@@ -23,6 +23,9 @@ typedef struct HiptsBlock {
   uint32_t resumed;  // 0 on a block's first run, 1 on later ones.
   uint8_t* shared;   // Static, then dynamic; aligned to 256, with any contents. 256 bytes on each side are the block's.
   uint8_t* frame;    // Saved warps or threads, and their locals; aligned to 256, with any contents.
+  // A kernel that never suspends may also run the blocks that follow along x, up to the one before this. It keeps
+  // `index[0]` at the block that it is in.
+  uint32_t stripEnd;
 } HiptsBlock;
 
 typedef enum HiptsStatus {

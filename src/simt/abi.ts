@@ -17,7 +17,7 @@ export const launchField = {
   gridScratch: 48,
   nanoseconds: 56,
 } as const;
-export const blockField = { launch: 0, index: 8, resumed: 20, shared: 24, frame: 32 } as const;
+export const blockField = { launch: 0, index: 8, resumed: 20, shared: 24, frame: 32, stripEnd: 40 } as const;
 export const threadField = {
   ...{ block: 0, services: 8, index: 16, rank: 28, frame: 32 },
   ...{ point: 40, value: 44, mask: 48, result: 56, source: 64 },

@@ -114,7 +114,7 @@ class Generator {
     const inner = () => this.expression(this.below(depth));
     return this.pick(
       () => `(${inner()} ${this.pick("+", "-", "*", "^", "&", "|")} ${inner()})`,
-      () => `${this.pick("quotient", "modulus")}(${inner()}, ${inner()})`,
+      () => `${this.pick("quotient", "modulus")}<u32>(${inner()}, ${inner()})`,
       () => `(${inner()} ${this.pick("<<", ">>")} (${inner()} % 40))`,
       () => `(u32)${this.pick("quotient", "modulus")}((int)(${inner()} | 1), (int)(${inner()} % 9 - 4))`,
       () => `(u32)(((u64)${this.pick("", "(int)")}${this.index()} * 3 + w) >> ${this.pick(0, 31, 33)})`,

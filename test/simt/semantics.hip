@@ -139,3 +139,17 @@ __device__ void keepLocals(int* out) {
 }
 __global__ void keptLocals(int* out) { keepLocals<64>(out); }
 __global__ void keptAlignedLocals(int* out) { keepLocals<256>(out); }
+
+__global__ void tiles(int* out, int width, int height, int failing) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x + 1000 * y == failing) __trap();
+  if (x < width && y < height) out[y * width + x] += 1 + x + 1000 * y;
+}
+
+__global__ void limits(int* out, int start, int limit) {
+  const int t = threadIdx.x, i = blockIdx.x * 64 + start * 64u + t;
+  volatile int* mine = out + blockIdx.x * 64 + t;
+  if (i < limit) *mine += 1;
+  if (unsigned(i) >= unsigned(limit)) *mine += 2;
+  if (63 - t > limit || i <= -limit) *mine += 4;
+}

@@ -36,6 +36,25 @@ onBothPaths("what kernels compute", "semantics.hip", (test) => {
       assert.deepEqual(await run(name, { block: 70 }, 70), expected);
   });
 
+  test("each thread of a wide grid of tiles runs once, and a trap names its own block", async ({ run }) => {
+    const [width, height, config] = [997, 70, { grid: [63, 9], block: [16, 8] }];
+    const expected = sequence(width * height, (at) => 1 + (at % width) + 1000 * Math.floor(at / width));
+    assert.deepEqual(await run("tiles", config, width * height, width, height, -1), expected);
+    await assert.rejects(run("tiles", config, width * height, width, height, 37_500), { message: /\(31, 4, 0\)/ });
+  });
+
+  test("a limit may fall anywhere in a warp, and at either end of the integers", async ({ run }) => {
+    for (const start of [0, -1, 2 ** 25 - 1]) {
+      for (const limit of [least + 1, -64, -1, 0, 1, 31, 32, 63, 64, 127, 128, most]) {
+        const expected = sequence(128, (at) => {
+          const i = (start * 64 + at) | 0;
+          return (i < limit) + 2 * (i >>> 0 >= limit >>> 0) + 4 * (63 - (at % 64) > limit || i <= -limit);
+        });
+        assert.deepEqual(await run("limits", { grid: 2, block: 64 }, 128, start, limit), expected);
+      }
+    }
+  });
+
   test("reading through a null pointer faults", ({ run }) =>
     assert.rejects(run("readsNull", { block: 1 }, 1), { kind: "fault" }));
 

@@ -19,6 +19,7 @@ export interface BlockPlan {
   /** For each lane. */
   readonly localBytes: number;
   readonly mayYield: boolean;
+  readonly inStrips: boolean;
 }
 
 export function emitBlockRunner(plan: BlockPlan): LibraryParts {
@@ -48,6 +49,7 @@ class BlockRunner {
   private readonly block = parameter(pointer);
   private readonly shared: Parameter;
   private readonly frame: Parameter;
+  private readonly firstColumn: Value;
   private readonly warps: Value;
   private readonly warpBytes: number;
 
@@ -58,6 +60,7 @@ class BlockRunner {
     // A pointer that was saved before a yield would not count as derived from these.
     [this.shared, this.frame] = [parameter(pointer, !mayYield), parameter(pointer, !mayYield)];
     const threads = threadCount(builder, builder.loadInvariant(pointer, this.block, blockField.launch), variant);
+    this.firstColumn = builder.load(i32, builder.offset(this.block, blockField.index));
     this.warps = builder.binary("udiv", builder.binary("add", threads, variant.lanes - 1), variant.lanes);
     this.warpBytes = this.kernel.recordBytes + roundUp(plan.localBytes * variant.lanes, 64);
   }
@@ -80,8 +83,8 @@ class BlockRunner {
     builder.block = round;
     builder.store(int(i32, blockStatus.done), status!);
     builder.store(int(i1, 0), anyAtBarrier!);
-    this.forEachWarp((index) => {
-      const reached = builder.binary("and", this.runWarp(index), statusMask);
+    this.forEachTurn((index, column) => {
+      const reached = builder.binary("and", this.runWarp(index, column), statusMask);
       const goesOn = builder.newBlock();
       builder.branch(builder.compare("eq", reached, warpStatus.trapped), trapped, goesOn, 1);
       builder.block = goesOn;
@@ -110,12 +113,33 @@ class BlockRunner {
     return roundUp(total / Math.ceil(threads / this.plan.warpSize), 64);
   }
 
+  private forEachTurn(visit: (warp: Value, column: Value) => void): void {
+    const { builder, block, firstColumn } = this;
+    if (!this.plan.inStrips) {
+      this.forEachWarp((warp) => visit(warp, firstColumn));
+      return;
+    }
+    const end = builder.load(i32, builder.offset(block, blockField.stripEnd));
+    this.forEachWarp((warp) =>
+      this.count(firstColumn, end, (column) => {
+        // A fault's report reads this.
+        builder.store(column, builder.offset(block, blockField.index)).flags = ["volatile"];
+        visit(warp, column);
+      }),
+    );
+  }
+
   private forEachWarp(visit: (index: Value) => void): void {
+    this.count(int(i32, 0), this.warps, visit);
+  }
+
+  /** There is at least one. */
+  private count(first: Value, end: Value, visit: (index: Value) => void): void {
     const { builder } = this;
-    const backEdge = builder.repeat(int(i32, 0), (index) => {
+    const backEdge = builder.repeat(first, (index) => {
       visit(index);
       const next = builder.binary("add", index, 1);
-      return { next, again: builder.compare("ult", next, this.warps) };
+      return { next, again: builder.compare("ult", next, end) };
     });
     backEdge.unroll = '!{!"llvm.loop.unroll.disable"}';
   }
@@ -125,7 +149,7 @@ class BlockRunner {
   }
 
   /** Gives a warp its turn, unless it is still at a barrier, and returns its outcome. */
-  private runWarp(index: Value): Value {
+  private runWarp(index: Value, column: Value): Value {
     const { builder, block, shared, frame, kernel } = this;
     // Without suspensions one warp ends before the next begins, and can leave it its locals.
     const record = builder.offset(builder.offset(frame, header.bytes), kernel.suspends ? index : 0, this.warpBytes);
@@ -135,7 +159,7 @@ class BlockRunner {
       const next = builder.call(
         kernel.fn.name,
         i32,
-        ...inOrder({ block, shared, frame, index, locals, record, outcome }),
+        ...inOrder({ block, shared, frame, column, index, locals, record, outcome }),
       );
       if (kernel.suspends) builder.store(next, this.outcomeOf(index));
       return [next];

@@ -9,6 +9,7 @@ import { type Instruction, instructionsOf } from "../ir/model.js";
 import type { Kernel } from "../kernel.js";
 import { Divergence } from "./analysis/divergence.js";
 import { checkLockStep } from "./analysis/lock-step.js";
+import { runsInStrips } from "./analysis/strips.js";
 import { bestLanes } from "./analysis/width.js";
 import { emitBlockRunner } from "./block-runner.js";
 import { powerOfTwoAbove } from "./emit/windows.js";
@@ -47,7 +48,8 @@ export function vectorise(given: Kernel, block: Dim3 | undefined, processor: Pro
   }
   functions.push(emitWarpFunction(kernel, variant, divergence, functions));
   const mayYield = has(kernel, (each) => calls(each, yields));
-  const parts = emitBlockRunner({ variant, warpSize: kernel.warpSize, functions, localBytes, mayYield });
+  const inStrips = !functions.at(-1)!.suspends && runsInStrips(kernel, variant, divergence);
+  const parts = emitBlockRunner({ variant, warpSize: kernel.warpSize, functions, localBytes, mayYield, inStrips });
   const leaves = given.callees.filter(({ name }) => isLeaf(name));
   return printLibrary(kernel, { ...parts, functions: [...parts.functions, ...leaves, ...loops] });
 }

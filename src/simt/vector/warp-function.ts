@@ -30,6 +30,8 @@ const commonParameters = {
   block: pointer,
   shared: pointer,
   frame: pointer,
+  /** The block's index along x, which in a strip is not what the block began with. */
+  column: i32,
   index: i32,
   locals: pointer,
   record: pointer,
@@ -139,7 +141,7 @@ class WarpFunctionEmitter implements WarpHost {
       dispatch,
       start,
       resumptions,
-      blockwide: new Set([common.block, common.shared]),
+      blockwide: new Set([common.block, common.shared, common.column]),
       record: common.record,
       firstByte: this.earlier.at(-1)?.recordBytes ?? 0,
     });

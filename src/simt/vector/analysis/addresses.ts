@@ -118,7 +118,7 @@ export interface AccessGroup {
   readonly members: { readonly access: Instruction; readonly offset: bigint }[];
 }
 
-const widestGroupBytes = 64n;
+export const widestGroupBytes = 64n;
 
 /** Maps the first load, or the last store, of each group to the group, and its other members to undefined. */
 export function groupAccesses(block: Block, divergence: Divergence): Map<Instruction, AccessGroup | undefined> {
@@ -179,7 +179,7 @@ export function isScalarAccess(access: Instruction, divergence: Divergence): boo
 }
 
 /** The bytes from one lane's element to the next one's, where that is known, and at most the widest group. */
-function laneStride({ root, terms }: AddressSum, divergence: Divergence): bigint {
+export function laneStride({ root, terms }: AddressSum, divergence: Divergence): bigint {
   let stride = 0n;
   for (const { value, scale } of [{ value: root, scale: 1n }, ...terms]) {
     const shape = divergence.shapeOf(value);

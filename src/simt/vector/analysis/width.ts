@@ -1,7 +1,7 @@
 // Chooses how many lanes a vector has, where the kernel cannot tell. More lanes hide the latency of a loop's arithmetic
 // and spread the cost of a barrier, until the values no longer fit in registers.
 import type { Loop } from "../../ir/flow.js";
-import { type Block, isOp, type Value } from "../../ir/model.js";
+import { type Block, isOp, phisOf, type Value } from "../../ir/model.js";
 import { i1 } from "../../ir/types.js";
 import { accessedAddress } from "../../kernel.js";
 import { suspensionOf } from "../normalise/control.js";
@@ -34,14 +34,19 @@ function liveBytes(blocks: readonly Block[], divergence: Divergence): number {
   const isAddress = (value: Value): boolean => isOp(value, "offset", "sext", "zext") && value.type.size === 8;
   const takesRegisters = (value: Value): boolean =>
     own.has(value) && value.type !== i1 && !isAddress(value) && divergence.shapeOf(value) === varying;
-  const live = new Set(
-    code.filter(({ op }) => op === "phi").flatMap(({ operands }) => operands.filter(takesRegisters)),
-  );
+  const carried = phisOf(blocks[0]!);
+  const live = new Set(carried.flatMap(({ operands }) => operands.filter(takesRegisters)));
+  const suspensions = new Set(blocks.map(suspensionOf));
   let bytes = [...live].reduce((sum, { type }) => sum + type.size, 0);
   let most = bytes;
   for (const each of code.toReversed()) {
     if (live.delete(each)) bytes -= each.type.size;
-    for (const operand of each.op === "phi" ? [] : each.operands) {
+    if (suspensions.has(each)) {
+      // What outlives it waits in the frame.
+      live.clear();
+      bytes = 0;
+    }
+    for (const operand of carried.includes(each) ? [] : each.operands) {
       if (live.has(operand) || !takesRegisters(operand)) continue;
       live.add(operand);
       bytes += operand.type.size;

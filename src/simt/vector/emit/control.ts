@@ -7,6 +7,7 @@ import { voidType } from "../../ir/types.js";
 import { groupAccesses } from "../analysis/addresses.js";
 import { onlyTraps, type Schedule } from "../analysis/schedule.js";
 import { suspensionOf } from "../normalise/control.js";
+import { isSurely } from "./agreement.js";
 import { emitArithmetic, emitCall } from "./arithmetic.js";
 import { emitAtomic } from "./atomics.js";
 import { emitIntrinsic } from "./intrinsics.js";
@@ -139,6 +140,15 @@ export class ControlEmitter {
     let condition: Value;
     if (!schedule.divergent.has(block)) condition = warp.scalarOf(operands[0]!);
     else {
+      for (const side of schedule.parts(block) ? [0, 1] : []) {
+        const allGo = isSurely(warp, operands[0]!, side === 0);
+        if (!allGo) continue;
+        const [together, otherwise] = [builder.newBlock(), builder.newBlock()];
+        builder.branch(allGo, together, otherwise);
+        builder.block = together;
+        take(targets[side]);
+        builder.block = otherwise;
+      }
       const whenTrue = warp.where(warp.vectorOf(operands[0]!));
       const masks = [whenTrue, builder.binary("xor", warp.mask, whenTrue)];
       if (schedule.parts(block)) {

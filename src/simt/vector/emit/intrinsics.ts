@@ -5,6 +5,7 @@ import { type Instruction, int, type Value, zero } from "../../ir/model.js";
 import { i32, i64, mangled, pointer, vectorType } from "../../ir/types.js";
 import { axisSteps } from "../analysis/divergence.js";
 import { isUniform, knownValues, varying } from "../analysis/shape.js";
+import { isSurely } from "./agreement.js";
 import { constantVector, range, type Warp } from "./warp.js";
 
 export function emitIntrinsic(warp: Warp, call: Instruction): Value[] {
@@ -13,6 +14,8 @@ export function emitIntrinsic(warp: Warp, call: Instruction): Value[] {
   switch (intrinsicOf(call)) {
     case "threadIndex":
       return fromRank(warp, call, (rank) => threadIndex(warp, rank, axisOf(call)));
+    case "blockIndex":
+      return [axisOf(call) === 0 ? warp.place.column : readContext(builder, warp.place, call)!];
     case "lane":
       return fromRank(warp, call, (rank) => builder.binary("urem", rank, warp.kernel.warpSize));
     case "vectorLane":
@@ -21,7 +24,10 @@ export function emitIntrinsic(warp: Warp, call: Instruction): Value[] {
     case "locals":
       return [warp.place.locals];
     case "allLanes":
-      return [builder.compare("eq", warp.bitsOf(warp.where(warp.vectorOf(first))), warp.bitsOf())];
+      return [
+        isSurely(warp, first, true) ??
+          builder.compare("eq", warp.bitsOf(warp.where(warp.vectorOf(first))), warp.bitsOf()),
+      ];
     case "activeMask":
       return [builder.resize(warp.bitsOf(), i64)];
     case "ballot": {

@@ -29,6 +29,7 @@ export function isPackable(type: types.Type): boolean {
 }
 
 export interface WarpPlace extends BlockContext {
+  readonly column: Value;
   /** Of the warp, within its block. */
   readonly index: Value;
   readonly locals: Value;

@@ -174,7 +174,10 @@ export class WindowAccess {
     if (isFull && uses.every((users) => users.length > 0)) builder.store(value, address, 1);
     else if (this.mayOverreach) {
       // No other thread sees this memory, and a later load need not wait for a plain store as it must for a masked one.
-      builder.store(builder.select(this.maskOf(uses), value, builder.load(value.type, address, 1)), address, 1);
+      const old = builder.load(value.type, address, 1);
+      // Or LLVM makes a masked store of it again, which without AVX-512 is dozens of operations on AMD's processors.
+      if (this.warp.variant.processor.family === "avx2") old.flags = ["volatile"];
+      builder.store(builder.select(this.maskOf(uses), value, old), address, 1);
     } else {
       const callee = `llvm.masked.store.${mangled(value.type)}.p0`;
       builder.call(callee, voidType, value, address, int(i32, 1), this.maskOf(uses));
