@@ -62,7 +62,7 @@ export function extractKernel(
     end = roundUp(end, variable.alignment) + variable.type.size;
   }
   const dynamicSharedOffset = roundUp(end, 2 * cacheLineBytes);
-  const dynamic = module.variables.get(dynamicSharedSymbol);
+  const dynamic = placements.get(dynamicSharedSymbol)?.variable;
   if (dynamic) placements.set(dynamicSharedSymbol, { variable: dynamic, offset: dynamicSharedOffset });
   const [entry, ...callees] = functions;
   return { entry: entry!, callees, placements, staticSharedBytes: end, dynamicSharedOffset, warpSize };

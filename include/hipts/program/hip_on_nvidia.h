@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cuda.h>
-#include <cuda_profiler_api.h>
 #include <cuda_runtime.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+// Package managers ship this one apart from the compiler.
+#if __has_include(<cuda_profiler_api.h>)
+#include <cuda_profiler_api.h>
+#endif
 
 #define HIPTS_NVIDIA 1
 #define __HIPTS_VENDOR_PROGRAM 1
