@@ -113,20 +113,20 @@ class BlockRunner {
     return roundUp(total / Math.ceil(threads / this.plan.warpSize), 64);
   }
 
+  /** Warps that never suspend let the blocks that follow along x run in the same call. */
   private forEachTurn(visit: (warp: Value, column: Value) => void): void {
-    const { builder, block, firstColumn } = this;
-    if (!this.plan.inStrips) {
-      this.forEachWarp((warp) => visit(warp, firstColumn));
-      return;
-    }
-    const end = builder.load(i32, builder.offset(block, blockField.stripEnd));
-    this.forEachWarp((warp) =>
-      this.count(firstColumn, end, (column) => {
-        // A fault's report reads this.
-        builder.store(column, builder.offset(block, blockField.index)).flags = ["volatile"];
-        visit(warp, column);
-      }),
-    );
+    if (this.kernel.suspends) this.forEachWarp((warp) => visit(warp, this.firstColumn));
+    else if (this.plan.inStrips) this.forEachWarp((warp) => this.forEachColumn((column) => visit(warp, column)));
+    else this.forEachColumn((column) => this.forEachWarp((warp) => visit(warp, column)));
+  }
+
+  private forEachColumn(visit: (column: Value) => void): void {
+    const { builder, block } = this;
+    this.count(this.firstColumn, builder.load(i32, builder.offset(block, blockField.stripEnd)), (column) => {
+      // A fault's report reads this.
+      builder.store(column, builder.offset(block, blockField.index)).flags = ["volatile"];
+      visit(column);
+    });
   }
 
   private forEachWarp(visit: (index: Value) => void): void {

@@ -48,7 +48,7 @@ export function vectorise(given: Kernel, block: Dim3 | undefined, processor: Pro
   }
   functions.push(emitWarpFunction(kernel, variant, divergence, functions));
   const mayYield = has(kernel, (each) => calls(each, yields));
-  const inStrips = !functions.at(-1)!.suspends && runsInStrips(kernel, variant, divergence);
+  const inStrips = runsInStrips(kernel, variant, divergence);
   const parts = emitBlockRunner({ variant, warpSize: kernel.warpSize, functions, localBytes, mayYield, inStrips });
   const leaves = given.callees.filter(({ name }) => isLeaf(name));
   return printLibrary(kernel, { ...parts, functions: [...parts.functions, ...leaves, ...loops] });
