@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { openDevice } from "hipts";
-import { millisecondsOf } from "./measure.js";
+import { millisecondsOf, peakMebibytes } from "./measure.js";
 
 const source = new URL("../kernels/hostcalls.hip", import.meta.url);
 const script = fileURLToPath(import.meta.url);
@@ -78,5 +78,5 @@ if (process.argv[1] === script) {
   };
   await timeKernel(device, "printLines", { stdout: new Writable({ write }) }, { grid: lines / 250, block: 250 });
   assert.equal(delivered, lines + 250);
-  console.log(process.resourceUsage().maxRSS / 1024);
+  console.log(peakMebibytes());
 }

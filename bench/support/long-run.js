@@ -1,6 +1,7 @@
 // Repeats launches, or allocations of mixed sizes, checks the result, and prints the process's peak memory in MiB.
 import assert from "node:assert/strict";
 import { openDevice } from "hipts";
+import { peakMebibytes } from "./measure.js";
 
 const [workload, count] = [process.argv[2], Number(process.argv[3])];
 const device = await openDevice();
@@ -16,4 +17,4 @@ for (let i = 0; i < count; i++) {
 }
 assert.deepEqual(await total.read(), Int32Array.of(count));
 await device.dispose();
-console.log(process.resourceUsage().maxRSS / 1024);
+console.log(peakMebibytes());

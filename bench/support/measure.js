@@ -1,4 +1,5 @@
 // Timing, and the interleaving of contenders.
+import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 
 export async function millisecondsOf(work) {
@@ -6,6 +7,9 @@ export async function millisecondsOf(work) {
   await work();
   return performance.now() - start;
 }
+
+/** Not `maxRSS`, which begins at what the parent process had. */
+export const peakMebibytes = () => /VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1] / 1024;
 
 export const least = (values) => Math.min(...values);
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];

@@ -159,7 +159,11 @@ static void* work(void* argument) {
       if (onlyPolled && roundStart && !news) backOff(worker, roundStart);
     } else if (!spin(worker)) {
       const bool hasManySpares = worker->spares && worker->spares->next;
-      if (sleepUntilNews(worker, hasManySpares ? spareLifetime : 0)) dropSpares(worker);
+      cpu_set_t allowed;
+      const bool isBound = bindToCore(worker - pool.workers, pool.workerCount, &allowed);
+      const bool ranOut = sleepUntilNews(worker, hasManySpares ? spareLifetime : 0);
+      if (isBound) unbind(&allowed);
+      if (ranOut) dropSpares(worker);
     }
   }
 }

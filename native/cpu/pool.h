@@ -5,6 +5,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <sched.h>
 #include <setjmp.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -132,6 +133,11 @@ static inline uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 static inline uint64_t most(uint64_t a, uint64_t b) { return a > b ? a : b; }
 static inline uint64_t divideUp(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 static inline uint64_t volume(const uint32_t size[3]) { return (uint64_t)size[0] * size[1] * size[2]; }
+
+// cores.c
+// Binds this thread to one of the `allowed` cores until `unbind`, if there are just `count` of them.
+bool bindToCore(int rank, int count, cpu_set_t* allowed);
+void unbind(const cpu_set_t* allowed);
 
 // pool.c
 typedef struct Pool {

@@ -1,5 +1,7 @@
 // Kernels written straight against the workers' ABI.
 #include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "kernel_abi.h"
 
@@ -77,10 +79,17 @@ BLOCK_KERNEL(chain) {
   return HIPTS_BLOCK_DONE;
 }
 
-// Counts itself in words[1], and keeps its worker until words[0] is set.
+static _Atomic uint32_t turns;
+__attribute__((destructor)) static void onUnload(void) {
+  const uint32_t before = turns;
+  if (before && usleep(20000) == 0 && turns != before) abort();
+}
+
+// Counts itself in words[1], and keeps its worker until words[0] is set. With a `value`, it ends the process if it is
+// still running when its library is unloaded.
 BLOCK_KERNEL(hog) {
   WORDS(block)[1]++;
-  while (!WORDS(block)[0]) continue;
+  while (!WORDS(block)[0]) turns += VALUE(block);
   return HIPTS_BLOCK_DONE;
 }
 

@@ -26,6 +26,10 @@ describe("the CPU device in a process", needsCpu, () => {
     assert.deepEqual(play("idle"), { printed: "asleep", end: 0 });
   });
 
+  it("lets a worker that has woken run on any core", () => {
+    assert.deepEqual(play("unbound"), { printed: "true", end: 0 });
+  });
+
   it("stops the work of terminated threads, and frees their memory", () => {
     for (const HIPTS_CPU_THREADS of ["1", "5"]) {
       assert.deepEqual(play("terminate", { HIPTS_CPU_THREADS }), { printed: "7 freed", end: 0 });

@@ -7,18 +7,20 @@ import { cpuBackend } from "#internal/backends/cpu/index.js";
 import { addressOf, viewMemory } from "#internal/base/ffi.js";
 import { openBackend, run, until } from "./support.js";
 
-async function startEndlessWork() {
+async function startEndlessWork(value = 0) {
   const { words, queue, launch, device } = await openBackend();
   const [stream, other, polling, hogging] = [queue(), queue(), words(3), words(2)];
   stream.submit(launch("threadsAwaitFlag", { grid: 8, block: 64, on: polling }));
   other.submit({ kind: "wait", queue: stream, ticket: 1 });
   await until(() => polling[1] > 0);
-  queue().submit(launch("hog", { grid: 1000, on: hogging }));
+  queue().submit(launch("hog", { grid: 1000, on: hogging, value }));
   await until(() => hogging[1] > 0);
   return { stream, device };
 }
 
 const threadFile = (thread, name) => readFileSync(`/proc/self/task/${thread}/${name}`, "utf8");
+const workerThreads = () =>
+  readdirSync("/proc/self/task").filter((thread) => threadFile(thread, "comm") === "hipts-worker\n");
 
 const scenarios = {
   async waitUnreferenced() {
@@ -39,11 +41,25 @@ const scenarios = {
   async idle() {
     const { words, queue, launch, device } = await openBackend();
     await run(queue(), launch("add", { grid: 100_000, on: words(100_000) }));
-    const workers = readdirSync("/proc/self/task").filter((thread) => threadFile(thread, "comm") === "hipts-worker\n");
+    const workers = workerThreads();
     if (workers.length !== device.properties.multiprocessors) throw new Error(`Found ${workers.length} workers`);
     const activity = () => workers.map((thread) => threadFile(thread, "status").match(/^State.*|.*ctxt.*/gm)).join();
     for (let before; before !== activity() || before.includes("running"); await sleep(100)) before = activity();
     console.log("asleep");
+  },
+
+  async unbound() {
+    const { words, queue, launch } = await openBackend();
+    await run(queue(), launch("add", { on: words(1) }));
+    await sleep(50);
+    const on = words(2);
+    queue().submit(launch("hog", { grid: 1000, on }));
+    await until(() => on[1] > 0);
+    const coresOf = (thread) => /Cpus_allowed:.*/.exec(threadFile(thread, "status"))[0];
+    const workers = workerThreads();
+    const busy = workers.filter((thread) => threadFile(thread, "status").includes("(running)"));
+    await until(() => busy.every((thread) => coresOf(thread) === coresOf(process.pid)));
+    console.log(busy.length > 0);
   },
 
   async terminate() {
@@ -63,7 +79,7 @@ const scenarios = {
   },
 
   async beTerminated() {
-    const { stream, device } = await startEndlessWork();
+    const { stream, device } = await startEndlessWork(1);
     device.allocate("device", 2 ** 30);
     const array = new Uint8Array(2 ** 24);
     const fill = {

@@ -33,11 +33,14 @@ export async function buildKernels(symbol) {
   });
 }
 
+/** What running kernels need, and the collector must not take. */
+const kept = [];
+
 export async function openBackend(compiler) {
   const pool = await loadNativePool();
   const library = ffi().load(await buildKernels());
   const device = new CpuDevice(pool, cpuProperties(0, pool.workers, 32), compiler);
-  const kept = [library];
+  kept.push(library);
 
   const words = (count) => new Int32Array(viewMemory(device.allocate("device", 4 * count), 4 * count));
   const queue = () => {

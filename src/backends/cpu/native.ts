@@ -79,13 +79,15 @@ function bind(path: string, wantedWorkers: number): NativePool {
     for (const sleeper of sleepers) sleeper();
   };
   const exports = { name: "hipts", onWake, client: 0 };
+  // A thread that ends cleans up its modules last first, and the workers must stop before koffi unloads their kernels.
+  const koffi = ffi();
   try {
     process.dlopen({ exports }, path);
   } catch (cause) {
     throw toolFailure(`Cannot load the CPU device's library: ${messageOf(cause)}`, "", cause);
   }
   const { client } = exports;
-  const library = ffi().load(path);
+  const library = koffi.load(path);
   const workers: number = library.func("int hipts_start_pool(int, int)")(wantedWorkers, availableParallelism());
   if (client === 0 || workers === 0) {
     throw new HipError("hipErrorOperatingSystem", "limit", "The system refused to start the CPU device's threads");
