@@ -19,14 +19,17 @@ export interface Clang {
 
 const oldestMajor = 19;
 const newestTestedMajor = 22;
-const found = new Map<string, Clang>();
+const found = new Map<string, Promise<Clang>>();
 
 /** The newest tested clang, or the one that HIPTS_CLANG names. Rejects, saying where it looked, if there is none. */
-export async function findClang(): Promise<Clang> {
+export function findClang(): Promise<Clang> {
   const circumstances = JSON.stringify([textSetting("HIPTS_CLANG"), process.env.PATH]);
-  const clang = found.get(circumstances) ?? requireFound(await searchClang());
-  found.set(circumstances, clang);
-  return clang;
+  if (!found.has(circumstances)) {
+    const clang = searchClang().then(requireFound);
+    found.set(circumstances, clang);
+    clang.catch(() => found.delete(circumstances));
+  }
+  return found.get(circumstances)!;
 }
 
 export async function searchClang(): Promise<Search<Clang>> {
