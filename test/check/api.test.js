@@ -152,6 +152,13 @@ describe("a checked device", needsCpu, () => {
     for (const part of [(turn) => turn >> 2, (turn) => turn % 4]) assert.notDeepEqual(first.map(part), other.map(part));
   });
 
+  it("places a fault in OpenCL C at its line alone", async (t) => {
+    const { device } = await checked(t);
+    const module = await device.compile("kernel void k(global int* out) {\n out[1] = 1; }", { language: "opencl" });
+    module.kernel("k").launch(one, device.alloc("i32", 1));
+    await assert.rejects(device.synchronize(), { message: /at source\.cl:2\n/ });
+  });
+
   it("finds a race between threads that print", async (t) => {
     const { device, launch } = await checked(t);
     launch("talkative", { grid: 1, block: 2 }, device.alloc("i32", 1));

@@ -23,6 +23,9 @@ export function lowerParameters(module: IrModule): void {
   const functions = [...module.functions.values()];
   for (const fn of functions.filter(({ blocks }) => blocks.length > 0)) {
     if (fn.isKernel) {
+      // Newer clangs make an OpenCL kernel call its own body, which is no call of the user's.
+      const ownBody = `__clang_ocl_kern_imp_${fn.name}`;
+      for (const each of instructionsOf(fn)) if (each.callee === ownBody) each.location = fn.location;
       const entry = entryPoint(fn, `${fn.name}.body`);
       Object.assign(fn, { name: `${entry.name}.body`, isKernel: false, attributes: [] });
       module.functions.set(entry.name, entry).set(fn.name, fn);
