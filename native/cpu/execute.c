@@ -84,7 +84,7 @@ static Resident* runNewBlocks(Worker* worker, Share* share) {
     const uint32_t first = index[0];
     resident->block.stripEnd = least(grid[0], first + share->endUnit - share->nextUnit++);
     if (runBlock(worker, resident, kernel) != HIPTS_BLOCK_DONE) return resident;
-    if (kernel->runBlock) share->nextUnit += index[0] - first;
+    share->nextUnit += index[0] - first;
     for (int axis = 0; axis < 3 && ++index[axis] == grid[axis]; axis++) index[axis] = 0;
   }
   return NULL;

@@ -80,16 +80,21 @@ function hasOnlyUnsignedPromise(value: Value): boolean {
   return value.kind === "instruction" && value.flags.includes("nuw") && !value.flags.includes("nsw");
 }
 
+/** Those of the values that vary, and the varying values that they are computed from, but for a select's condition. */
+export function varyingSourcesOf(values: readonly Value[], divergence: Divergence): Value[] {
+  const operands = (each: Value): Value[] =>
+    each.kind === "instruction" ? each.operands.slice(Number(each.op === "select")).filter(varies(divergence)) : [];
+  return [...closure(values.filter(varies(divergence)), operands)];
+}
+
 /** Whether a varying index or pointer comes from the thread's index by steps that often keep neighbours together. */
 export function mayBeContiguous(value: Value, divergence: Divergence): boolean {
-  const varyingOperands = (each: Value): Value[] =>
-    each.kind === "instruction" ? each.operands.slice(Number(each.op === "select")).filter(varies(divergence)) : [];
   const keepsOrder = (each: Value): boolean =>
     isOp(each, "add", "sub", "mul", "shl", "or", "and", "sdiv", "udiv", "srem", "urem", "phi", "select", "offset") ||
     isOp(each, "zext", "sext", "trunc", "freeze", "ashr", "lshr") ||
     calls(each, ["threadIndex"]) ||
     /^[su](min|max)$/.test(llvmIntrinsicOf(each) ?? "");
-  return [...closure([value], varyingOperands)].every(keepsOrder);
+  return varyingSourcesOf([value], divergence).every(keepsOrder);
 }
 
 /** What each round of the loop around `block` adds to the address, if that is a multiple of the grid's size. */

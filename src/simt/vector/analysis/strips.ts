@@ -3,13 +3,12 @@
 // A block of 16 by 16 touches a single cache line in each of many rows, which no processor foresees, and rows whose
 // length is a power of two evict each other. A strip goes along each row instead.
 import { llvmIntrinsicOf } from "../../intrinsics.js";
-import { closure } from "../../ir/edit.js";
 import { type Instruction, isOp, type Value } from "../../ir/model.js";
 import { accessedAddress, type Kernel } from "../../kernel.js";
 import type { Variant } from "../variant.js";
-import { decompose, laneStride, widestGroupBytes } from "./addresses.js";
+import { decompose, laneStride, varyingSourcesOf, widestGroupBytes } from "./addresses.js";
 import type { Divergence } from "./divergence.js";
-import { isUniform, varying } from "./shape.js";
+import { isUniform } from "./shape.js";
 
 /** For a kernel whose warps never suspend. */
 export function runsInStrips({ placements }: Kernel, { block }: Variant, divergence: Divergence): boolean {
@@ -25,13 +24,10 @@ export function runsInStrips({ placements }: Kernel, { block }: Variant, diverge
 
 function followsRows(access: Instruction, divergence: Divergence): boolean {
   const sum = decompose(accessedAddress(access)!, divergence);
-  const varies = (value: Value): boolean => divergence.shapeOf(value) === varying;
-  const sources = (value: Value): Value[] =>
-    value.kind === "instruction" ? value.operands.slice(Number(value.op === "select")).filter(varies) : [];
   const staysClose = (value: Value): boolean =>
     isOp(value, "add", "sub", "and", "or", "phi", "select", "zext", "sext", "trunc", "freeze", "ashr", "lshr") ||
     (isOp(value, "mul", "shl") && value.operands[1]!.kind === "int") ||
     /^[su](min|max)$/.test(llvmIntrinsicOf(value) ?? "");
-  const indices = sum.terms.map(({ value }) => value).filter(varies);
-  return laneStride(sum, divergence) < widestGroupBytes && [...closure(indices, sources)].every(staysClose);
+  const indices = sum.terms.map(({ value }) => value);
+  return laneStride(sum, divergence) < widestGroupBytes && varyingSourcesOf(indices, divergence).every(staysClose);
 }
