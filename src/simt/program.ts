@@ -1,14 +1,14 @@
 // The second half of the compiler: from a module that `opt` has optimised to the host's IR for each kernel.
 import { HipError } from "../base/errors.js";
 import { type Dim3, formatBytes } from "../base/numbers.js";
-import { CallGraph } from "./call-graph.js";
-import { type GlobalsImage, globalsImage, layOutGlobals } from "./globals-image.js";
-import { lowerArithmetic } from "./host-arithmetic.js";
+import { CallGraph } from "./analysis/call-graph.js";
 import { describeLocation, type IrModule, instructionsOf } from "./ir/model.js";
-import { extractKernel, type Kernel, sourceName } from "./kernel.js";
-import { lowerLaneByLane } from "./lanes.js";
-import { checkVectorisable, vectorise } from "./vector/index.js";
-import { NotInLockStep, type Processor } from "./vector/variant.js";
+import { type GlobalsImage, globalsImage, layOutGlobals } from "./lower/common/globals-image.js";
+import { lowerArithmetic } from "./lower/common/host-arithmetic.js";
+import { extractKernel, type Kernel, sourceName } from "./lower/common/kernel.js";
+import { lowerLaneByLane } from "./lower/lanes/index.js";
+import { checkVectorisable, vectorise } from "./lower/vector/index.js";
+import { NotInLockStep, type Processor } from "./lower/vector/variant.js";
 
 export interface SimtOptions {
   readonly warpSize: 32 | 64;

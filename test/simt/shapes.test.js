@@ -4,8 +4,8 @@ import { it } from "node:test";
 import fc from "fast-check";
 import { instruction } from "#internal/simt/ir/model.js";
 import { i1, i8, i16 } from "#internal/simt/ir/types.js";
-import { offsetOf, regular, shapeOfTable, varying } from "#internal/simt/vector/analysis/shape.js";
-import { transfer } from "#internal/simt/vector/analysis/transfer.js";
+import { offsetOf, regular, shapeOfTable, varying } from "#internal/simt/lower/vector/analysis/shape.js";
+import { transfer } from "#internal/simt/lower/vector/analysis/transfer.js";
 
 const lanes = 16;
 const warps = 4;

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { textSetting } from "../../base/settings.js";
-import type { Processor } from "../../simt/vector/variant.js";
+import type { Processor } from "../../simt/lower/vector/variant.js";
 import { cachedValue } from "../cache/index.js";
 import { runToolOrThrow } from "../run-tool.js";
 import type { Clang } from "../toolchains/clang.js";

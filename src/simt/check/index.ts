@@ -1,8 +1,9 @@
 // The checker's half of the compiler. A module is inlined by one run of `opt`, marked, and optimised as usual by another.
-import { layOutGlobals } from "../globals-image.js";
-import { dynamicSharedSymbol } from "../intrinsics.js";
+
+import { dynamicSharedSymbol } from "../ir/intrinsics.js";
 import { type Instruction, type IrModule, instructionsOf, type SourceLocation } from "../ir/model.js";
 import { parseModule } from "../ir/parse.js";
+import { layOutGlobals } from "../lower/common/globals-image.js";
 import { prepareModule, printForOptimiser } from "../prepare/index.js";
 import { chooseInlining } from "../prepare/inlining.js";
 import { managedSuffix } from "../prepare/variables.js";

@@ -1,5 +1,5 @@
 // The parts of the device library that the checker treats apart, known by their symbols before they are inlined.
-import { intrinsics } from "../intrinsics.js";
+import { intrinsics } from "../ir/intrinsics.js";
 import { addressOf, type IrModule, instructionsOf, int, type SourceLocation } from "../ir/model.js";
 import { i32 } from "../ir/types.js";
 

@@ -1,12 +1,13 @@
 // Finishes a kernel's marks once it has been optimised, when each pointer's origin and each waiting loop can be seen.
-import { intrinsics } from "../intrinsics.js";
+
+import { polledReadsOf } from "../analysis/polling.js";
 import { rewrite } from "../ir/edit.js";
 import { Flow } from "../ir/flow.js";
+import { intrinsics } from "../ir/intrinsics.js";
 import { type Instruction, type IrFunction, instructionsOf, int, type Value } from "../ir/model.js";
 import { i32, i64 } from "../ir/types.js";
-import { isShared, type Kernel, rootsOf } from "../kernel.js";
-import { lowerLaneByLane } from "../lanes.js";
-import { polledReadsOf } from "../polling.js";
+import { isShared, type Kernel, rootsOf } from "../lower/common/kernel.js";
+import { lowerLaneByLane } from "../lower/lanes/index.js";
 import { alignmentBits, accessFlags as flags, isAccessMark, isPlainlyLocal } from "./marks.js";
 import { Provenance } from "./provenance.js";
 

@@ -1,4 +1,8 @@
 // Marks every access, barrier and fence as the source has it: after inlining, and before anything is merged or dropped.
+
+import type { Builder } from "../ir/builder.js";
+import { rewrite, usersOf } from "../ir/edit.js";
+import { Flow, type Loop } from "../ir/flow.js";
 import {
   argumentsSymbol,
   barriers,
@@ -7,13 +11,10 @@ import {
   intrinsics,
   llvmIntrinsicOf,
   warpMeetings,
-} from "../intrinsics.js";
-import type { Builder } from "../ir/builder.js";
-import { rewrite, usersOf } from "../ir/edit.js";
-import { Flow, type Loop } from "../ir/flow.js";
+} from "../ir/intrinsics.js";
 import { type Instruction, type IrFunction, int, refusal, type SourceLocation, type Value } from "../ir/model.js";
 import { i32, i64, intType, isScalar, pointer, storeSize, voidType } from "../ir/types.js";
-import { accessedAddress, rootsOf } from "../kernel.js";
+import { accessedAddress, rootsOf } from "../lower/common/kernel.js";
 import { isIn } from "./library.js";
 import {
   fenceScopes,

@@ -1,6 +1,6 @@
 // What checked code tells the shadow runtime, as native/check/check.h has it, and what it knows of its own source.
 
-import { intrinsicOf } from "../intrinsics.js";
+import { intrinsicOf } from "../ir/intrinsics.js";
 import { type Instruction, isOp, type Value } from "../ir/model.js";
 
 /** The low half of an access's tag, besides the logarithm of its alignment. The high half is its site. */

@@ -2,7 +2,7 @@
 import type { Flow } from "../ir/flow.js";
 import { addressOf, type Instruction, instruction, int, isOp, type Value } from "../ir/model.js";
 import { i64, pointer } from "../ir/types.js";
-import { rootsOf } from "../kernel.js";
+import { rootsOf } from "../lower/common/kernel.js";
 import { localSize } from "./marks.js";
 
 /** The base, and for a local variable its size with the site of its declaration above that; otherwise 0. */

@@ -1,8 +1,8 @@
 // Makes parameter passing explicit: a kernel reads its launch's bytes, and a function copies what it gets by value.
 import { roundUp } from "../../base/numbers.js";
-import { argumentsSymbol, dynamicSharedSymbol } from "../intrinsics.js";
 import { Builder } from "../ir/builder.js";
 import { prepend, replaceUses } from "../ir/edit.js";
+import { argumentsSymbol, dynamicSharedSymbol } from "../ir/intrinsics.js";
 import { addressOf, type IrFunction, type IrModule, instructionsOf, int, type Parameter } from "../ir/model.js";
 import { arrayType, i1, i8, i64, pointer, voidType } from "../ir/types.js";
 

@@ -1,7 +1,8 @@
 // Turns function pointers into small numbers, and a call through one into a switch over the functions it could name.
 // The numbers mean the same in every library built from the module, and the calls can be inlined.
-import { intrinsics } from "../intrinsics.js";
+
 import { rewrite } from "../ir/edit.js";
+import { intrinsics } from "../ir/intrinsics.js";
 import { type IrFunction, type IrModule, int } from "../ir/model.js";
 import { i64, type Type, voidType } from "../ir/types.js";
 import { replaceAddresses } from "./constants.js";

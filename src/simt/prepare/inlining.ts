@@ -1,6 +1,6 @@
 // Decides what is inlined, and sets attributes. Inlining lets the vectoriser see what is the same in all lanes,
 // so a function is kept apart only if it is recursive, calls the host, or would be copied at too great a cost.
-import { CallGraph, isLeaf, isLibraryFunction } from "../call-graph.js";
+import { CallGraph, isLeaf, isLibraryFunction } from "../analysis/call-graph.js";
 import {
   barriers,
   calls,
@@ -9,7 +9,7 @@ import {
   pureIntrinsics,
   warpMeetings,
   yields,
-} from "../intrinsics.js";
+} from "../ir/intrinsics.js";
 import { type IrFunction, type IrModule, instructionsOf } from "../ir/model.js";
 import { pointer } from "../ir/types.js";
 

@@ -1,5 +1,5 @@
 // Gives a module's variables the meaning that they have on a device.
-import { dynamicSharedSymbol } from "../intrinsics.js";
+import { dynamicSharedSymbol } from "../ir/intrinsics.js";
 import { addressOf, type IrModule, type Variable } from "../ir/model.js";
 import { arrayType, i8 } from "../ir/types.js";
 import { replaceAddresses } from "./constants.js";

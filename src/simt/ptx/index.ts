@@ -1,7 +1,8 @@
 // Replaces inline PTX with plain IR. What is not understood stays, cut down to the instruction at fault, and is refused
 // later if a kernel can still reach it.
-import { intrinsicNamed } from "../intrinsics.js";
+
 import { closure, prepend, rewrite } from "../ir/edit.js";
+import { intrinsicNamed } from "../ir/intrinsics.js";
 import {
   type Instruction,
   type IrFunction,

@@ -1,5 +1,5 @@
 // PTX's loads, stores, atomics and fences. All address spaces are the host's one.
-import { dynamicSharedSymbol } from "../intrinsics.js";
+import { dynamicSharedSymbol } from "../ir/intrinsics.js";
 import { addressOf, int, type Value } from "../ir/model.js";
 import { i1, i8, i32, i64, pointer, structType, voidType } from "../ir/types.js";
 import { expect } from "./parse.js";

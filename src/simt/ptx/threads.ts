@@ -1,6 +1,7 @@
 // PTX's special registers, barriers and warp-wide operations.
-import { type Intrinsic, intrinsics } from "../intrinsics.js";
+
 import type { Builder } from "../ir/builder.js";
+import { type Intrinsic, intrinsics } from "../ir/intrinsics.js";
 import { int, type Value } from "../ir/model.js";
 import { i1, i32, i64, type Type, voidType } from "../ir/types.js";
 import { extreme, field } from "./integers.js";

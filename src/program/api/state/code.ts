@@ -4,7 +4,7 @@ import type { GlobalVariable } from "../../../codeobject/signature.js";
 import type { CompiledModule } from "../../../compiler/contract.js";
 import type { LoadedKernel, LoadedModule } from "../../../runtime/core/module.js";
 import { loadWithHostcalls } from "../../../runtime/hostcalls.js";
-import { pointerSuffix } from "../../../simt/globals-image.js";
+import { pointerSuffix } from "../../../simt/lower/common/globals-image.js";
 import { pointer } from "../../bridge/c-types.js";
 import { check, NotYet } from "../define.js";
 import type { Device } from "./device.js";

@@ -1,0 +1,95 @@
+// The names of the operations in include/hipts/cpu/intrinsics.h, and of those that the compiler's own passes add.
+import { isOp, type Value } from "./model.js";
+
+export const intrinsics = {
+  threadIndex: "__hipts_thread_index",
+  blockIndex: "__hipts_block_index",
+  blockSize: "__hipts_block_size",
+  gridSize: "__hipts_grid_size",
+  lane: "__hipts_lane",
+  dynamicSharedBytes: "__hipts_dynamic_shared_bytes",
+  callerTag: "__hipts_caller_tag",
+  gridScratch: "__hipts_grid_scratch",
+  barrier: "__hipts_barrier",
+  barrierCount: "__hipts_barrier_count",
+  syncWarp: "__hipts_sync_warp",
+  shuffle: "__hipts_shuffle",
+  ballot: "__hipts_ballot",
+  activeMask: "__hipts_active_mask",
+  sleep: "__hipts_sleep",
+  yield: "__hipts_yield",
+  /** A yield in a loop that writes memory. */
+  busyYield: "__hipts_busy_yield",
+  exit: "__hipts_exit",
+  nanoseconds: "__hipts_nanoseconds",
+  trap: "llvm.trap",
+
+  // The checker's marks. Each becomes a call of the service with its name.
+  checkAccess: "__hipts_check_access",
+  /** An access that a quicker service can take, whose index is the first operand. */
+  checkPlainAccess: "__hipts_check_plain_access",
+  checkMeeting: "__hipts_check_meeting",
+  checkFence: "__hipts_check_fence",
+  checkMalloc: "__hipts_check_malloc",
+  checkFree: "__hipts_check_free",
+
+  // The vector path's own.
+  /** What the last counting barrier counted. */
+  barrierResult: "__hipts_barrier_result",
+  /** Whether a condition holds in every lane that is on. */
+  allLanes: "__hipts_all_lanes",
+  locals: "__hipts_locals",
+  vectorLane: "__hipts_vector_lane",
+} as const;
+
+export type Intrinsic = keyof typeof intrinsics;
+
+const bySymbol = new Map<string, Intrinsic>(
+  Object.entries(intrinsics).map(([name, symbol]) => [symbol, name as Intrinsic]),
+);
+
+/** Those whose result depends only on the thread and its launch. */
+export const pureIntrinsics: readonly Intrinsic[] = [
+  "threadIndex",
+  "blockIndex",
+  "blockSize",
+  "gridSize",
+  "lane",
+  "dynamicSharedBytes",
+  "callerTag",
+  "gridScratch",
+  "locals",
+  "vectorLane",
+];
+export const barriers: readonly Intrinsic[] = ["barrier", "barrierCount"];
+export const yields: readonly Intrinsic[] = ["sleep", "yield", "busyYield"];
+/** Those that wait for the lanes in their first operand. */
+export const warpMeetings: readonly Intrinsic[] = ["syncWarp", "shuffle", "ballot"];
+
+export function intrinsicNamed(symbol: string | undefined): Intrinsic | undefined {
+  return symbol === undefined ? undefined : bySymbol.get(symbol);
+}
+
+export function intrinsicOf(value: Value): Intrinsic | undefined {
+  return value.kind === "instruction" ? intrinsicNamed(value.callee) : undefined;
+}
+
+export function calls(value: Value, names: readonly Intrinsic[]): boolean {
+  return names.includes(intrinsicOf(value)!);
+}
+
+/** Whether it calls a function that was not inlined. */
+export function isRoutineCall(value: Value): boolean {
+  return isOp(value, "call") && !intrinsicOf(value) && !llvmIntrinsicOf(value);
+}
+
+/** "fma" for a call of `llvm.fma.f32`, and "uadd.with.overflow" for one of `llvm.uadd.with.overflow.i32`. */
+export function llvmIntrinsicOf(value: Value): string | undefined {
+  if (value.kind !== "instruction" || !value.callee?.startsWith("llvm.")) return undefined;
+  return value.callee.slice("llvm.".length).replace(/(\.(v\d+)?(i|f|bf|p)\d+)+$/, "");
+}
+
+/** The variable that stands for a launch's argument bytes. */
+export const argumentsSymbol = "__hipts_arguments";
+/** The one variable behind every `extern __shared__` array. */
+export const dynamicSharedSymbol = "__hipts_dynamic_shared";

@@ -1,0 +1,145 @@
+// native/kernel_abi.h as generated code sees it, and the parts of a kernel's library that both paths share.
+import type { Dim3 } from "../../../base/numbers.js";
+import type { Builder } from "../../ir/builder.js";
+import { type Intrinsic, intrinsicOf } from "../../ir/intrinsics.js";
+import { addressOf, type Constant, type Instruction, type IrFunction, int, type Value, zero } from "../../ir/model.js";
+import { printModule } from "../../ir/print.js";
+import { i32, i64, pointer, structType } from "../../ir/types.js";
+import type { Kernel } from "./kernel.js";
+
+export const launchField = {
+  gridSize: 0,
+  blockSize: 12,
+  dynamicSharedBytes: 24,
+  callerTag: 28,
+  arguments: 32,
+  globals: 40,
+  gridScratch: 48,
+  nanoseconds: 56,
+} as const;
+export const blockField = { launch: 0, index: 8, resumed: 20, shared: 24, frame: 32, stripEnd: 40 } as const;
+export const threadField = {
+  ...{ block: 0, services: 8, index: 16, rank: 28, frame: 32 },
+  ...{ point: 40, value: 44, mask: 48, result: 56, source: 64 },
+} as const;
+export const serviceField = {
+  stop: 0,
+  trap: 8,
+  // Only the checker's pool has these: native/check/runs.c.
+  checkAccess: 16,
+  checkMeeting: 24,
+  checkFence: 32,
+  checkMalloc: 40,
+  checkFree: 48,
+  /** A table: a read and a write for each size. */
+  checkPlainAccess: 56,
+} as const;
+export const threadStop = {
+  ...{ ended: 0, atBarrier: 1, atCount: 2, atShuffle: 3, atBallot: 4, atSite: 5 },
+  ...{ yielded: 6, yieldedBusy: 7 },
+} as const;
+export const blockStatus = { done: 0, polling: 1, trapped: 2, busy: 3 } as const;
+
+/** The pointers through which a function reaches its block's memory. */
+export interface BlockContext {
+  readonly block: Value;
+  readonly launch: Value;
+  readonly shared: Value;
+  readonly globals: Value;
+  readonly arguments: Value;
+}
+
+export function loadContext(builder: Builder, block: Value, shared?: Value): BlockContext {
+  const launch = builder.loadInvariant(pointer, block, blockField.launch);
+  return {
+    block,
+    launch,
+    shared: shared ?? builder.loadInvariant(pointer, block, blockField.shared),
+    globals: builder.loadInvariant(pointer, launch, launchField.globals),
+    arguments: builder.loadInvariant(pointer, launch, launchField.arguments),
+  };
+}
+
+/** The address of a variable, at run time. */
+export function resolveAddress(builder: Builder, context: BlockContext, kernel: Kernel, address: Constant): Value {
+  if (address.kind !== "address") return address;
+  const { variable, offset } = kernel.placements.get(address.symbol)!;
+  const base = variable.space === "shared" || variable.space === "arguments" ? variable.space : "globals";
+  return builder.cast("ptrtoint", builder.offset(context[base], offset + address.offset), address.type);
+}
+
+/** The axis that a call such as `__hipts_block_index(1)` asks about. */
+export function axisOf(call: Instruction): 0 | 1 | 2 {
+  return Number((call.operands[0] as { value: bigint }).value) as 0 | 1 | 2;
+}
+
+/** The result of an intrinsic that only reads the launch or the block, or undefined for any other. */
+export function readContext(
+  builder: Builder,
+  context: BlockContext,
+  call: Instruction,
+  shape?: Dim3,
+): Value | undefined {
+  const name: Intrinsic | undefined = intrinsicOf(call);
+  switch (name) {
+    case "blockIndex":
+      return builder.loadInvariant(i32, context.block, blockField.index + 4 * axisOf(call));
+    case "blockSize":
+    case "gridSize":
+      if (name === "blockSize" && shape) return int(i32, shape[axisOf(call)]);
+      return builder.loadInvariant(i32, context.launch, launchField[name] + 4 * axisOf(call));
+    case "dynamicSharedBytes":
+    case "callerTag":
+    case "gridScratch":
+      return builder.loadInvariant(call.type, context.launch, launchField[name]);
+    case "nanoseconds":
+      return builder.emit("call", i64, [builder.loadInvariant(pointer, context.launch, launchField.nanoseconds)]);
+    default:
+      return undefined;
+  }
+}
+
+export interface LibraryParts {
+  /** The entry first. */
+  readonly functions: readonly IrFunction[];
+  readonly entry: "runBlock" | "runThread" | "runFibre";
+  readonly frameBytesPerWarp: number;
+}
+
+/** What clang would add to C functions, and IR does not get. Probes keep a large frame from jumping a guard page. */
+const hostAttributes = [
+  "nounwind",
+  "null_pointer_is_valid",
+  '"probe-stack"="inline-asm"',
+  '"min-legal-vector-width"="512"',
+];
+
+/** The host's IR for a library that exports `hipts_kernel`. */
+export function printLibrary(kernel: Kernel, { functions, entry, frameBytesPerWarp }: LibraryParts): string {
+  const address = (name: string): Constant => (name === entry ? addressOf(functions[0]!.name) : zero(pointer));
+  const elements = [
+    address("runBlock"),
+    address("runThread"),
+    address("runFibre"),
+    int(i64, frameBytesPerWarp),
+    int(i32, kernel.dynamicSharedOffset),
+    int(i32, kernel.warpSize),
+  ];
+  const type = structType(elements.map((element) => element.type));
+  const initializer: Constant = { kind: "aggregate", type, elements };
+  const name = "hipts_kernel";
+  const descriptor = {
+    name,
+    type,
+    initializer,
+    alignment: 8,
+    space: "global",
+    isImmutable: true,
+    isPrivate: false,
+  } as const;
+  const hosted = functions.map((fn) => ({ ...fn, isKernel: false, attributes: [...fn.attributes, ...hostAttributes] }));
+  return printModule({
+    variables: new Map([[name, descriptor]]),
+    functions: new Map(hosted.map((fn) => [fn.name, fn])),
+  });
+}

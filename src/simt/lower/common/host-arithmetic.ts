@@ -1,0 +1,80 @@
+// Spells out what both paths must compute alike on the host: fused multiply-adds, saturation, and safe division.
+
+import { type Builder, constantLike } from "../../ir/builder.js";
+import { rewrite, usersOf } from "../../ir/edit.js";
+import { intrinsicOf, intrinsics, llvmIntrinsicOf } from "../../ir/intrinsics.js";
+import { type Instruction, type IrFunction, int, isOp, real, type Value } from "../../ir/model.js";
+import { bitsOf, elementOf, float, isScalar, voidType } from "../../ir/types.js";
+
+export function lowerArithmetic(fn: IrFunction): void {
+  const users = usersOf(fn);
+  const isFusable = (value: Value): value is Instruction =>
+    isOp(value, "fmul") && mayContract(value) && users.get(value)!.every((user) => isOp(user, "fadd", "fsub"));
+
+  rewrite(fn, (each, builder) => {
+    const { op, operands } = each;
+    if ((op === "fadd" || op === "fsub") && mayContract(each)) {
+      const side = operands.findIndex(isFusable);
+      if (side >= 0) return fuse(each, side, builder);
+    }
+    if (/^[su](div|rem)$/.test(op)) return divide(each, builder);
+    const name = llvmIntrinsicOf(each);
+    if (name === "fptosi.sat" || name === "fptoui.sat") return saturate(each, name === "fptosi.sat", builder);
+    if (op === "unreachable") {
+      const last = builder.block.instructions.at(-1);
+      if (!last || intrinsicOf(last) !== "trap") builder.call(intrinsics.trap, voidType);
+    }
+    if (name === "debugtrap" || name === "ubsantrap") return builder.call(intrinsics.trap, voidType);
+    // An empty asm statement only hides a value from the optimiser, or orders memory.
+    if (op === "asm" && each.type === voidType) {
+      return builder.emit("fence", voidType, [], { ordering: "seq_cst", flags: ["singlethread"] });
+    }
+    return op === "asm" ? operands[0] : undefined;
+  });
+  // Left to LLVM, what is fused would depend on the path and the block's shape.
+  for (const block of fn.blocks) {
+    for (const each of block.instructions) each.flags = each.flags.filter((flag) => flag !== "contract");
+  }
+}
+
+function mayContract({ flags }: Instruction): boolean {
+  return flags.includes("contract") || flags.includes("fast");
+}
+
+function fuse({ op, operands }: Instruction, side: number, builder: Builder): Value {
+  const negate = (value: Value, when: boolean): Value => (when ? builder.emit("fneg", value.type, [value]) : value);
+  const [left, right] = (operands[side] as Instruction).operands;
+  const addend = negate(operands[1 - side]!, op === "fsub" && side === 0);
+  return builder.intrinsic("fmuladd", negate(left!, op === "fsub" && side === 1), right!, addend);
+}
+
+/** Dividing by zero gives all ones and leaves the dividend as the remainder; the least integer over -1 wraps round. */
+function divide({ op, type, operands }: Instruction, builder: Builder): Value | undefined {
+  if (operands[1]!.kind === "int" && operands[1]!.value !== 0n && operands[1]!.value !== -1n) return undefined;
+  const [dividend, divisor] = operands.map((value) => builder.emit("freeze", type, [value])) as [
+    Instruction,
+    Instruction,
+  ];
+  const isZero = builder.compare("eq", divisor, 0);
+  const isNegation = op[0] === "s" ? builder.compare("eq", divisor, -1) : undefined;
+  const isUnsafe = isNegation ? builder.binary("or", isZero, isNegation) : isZero;
+  const result = builder.binary(op, dividend, builder.select(isUnsafe, constantLike(divisor, 1), divisor));
+  if (op.endsWith("rem")) return builder.select(isZero, dividend, result);
+  const negated = isNegation && builder.select(isNegation, builder.binary("mul", dividend, -1), result);
+  return builder.select(isZero, constantLike(divisor, -1), negated ?? result);
+}
+
+/** LLVM would convert a vector one element at a time. */
+function saturate({ type, operands }: Instruction, isSigned: boolean, builder: Builder): Value | undefined {
+  if (!isScalar(type) || type.bits > 64) return undefined;
+  const given = operands[0]!;
+  const value = bitsOf(elementOf(given.type)) < 32 ? builder.cast("fpext", given, float) : given;
+  const valueBits = BigInt(type.bits - Number(isSigned));
+  const limit = 2 ** Number(valueBits);
+  const least = real(value.type, isSigned ? -limit : 0);
+  const raised = builder.select(builder.compare("ogt", value, least), value, least);
+  const converted = builder.cast(isSigned ? "fptosi" : "fptoui", raised, type);
+  const isTooLarge = builder.compare("oge", value, real(value.type, limit));
+  const clamped = builder.select(isTooLarge, int(type, (1n << valueBits) - 1n), converted);
+  return isSigned ? builder.select(builder.compare("uno", value, value), int(type, 0), clamped) : clamped;
+}

@@ -1,0 +1,167 @@
+// The lane-by-lane path: each thread runs the kernel's scalar code, and stops to let its worker run the others.
+
+import { insertYields, readsSharedState } from "../../analysis/polling.js";
+import type { Builder } from "../../ir/builder.js";
+import { prepend, rewrite } from "../../ir/edit.js";
+import { Flow } from "../../ir/flow.js";
+import { intrinsicOf } from "../../ir/intrinsics.js";
+import { type Instruction, type IrFunction, instructionsOf, int, type Parameter, type Value } from "../../ir/model.js";
+import { i32, i64, pointer, type Type, voidType } from "../../ir/types.js";
+import {
+  axisOf,
+  type BlockContext,
+  loadContext,
+  printLibrary,
+  readContext,
+  resolveAddress,
+  serviceField,
+  threadField,
+  threadStop,
+} from "../common/abi.js";
+import { accessedAddress, isShared, type Kernel } from "../common/kernel.js";
+import { plainUpdate } from "../common/plain-atomics.js";
+import { needsFibre, returnAtStops } from "./resumable-thread.js";
+
+/**
+ * Consumes the kernel, and returns the host's IR for its library.
+ * `prepare` lets the checker work around the yields.
+ */
+export function lowerLaneByLane(
+  kernel: Kernel,
+  prepare = (_: IrFunction, addYields: () => void): void => addYields(),
+): string {
+  const functions = [kernel.entry, ...kernel.callees];
+  const names = new Set(functions.map(({ name }) => name));
+  const mayPoll = kernel.callees.flatMap(instructionsOf).some(readsSharedState);
+  const sites = { count: 0 };
+  const stops = new Set<Instruction>();
+  for (const fn of functions) {
+    prepare(fn, () => insertYields(fn, mayPoll ? names : undefined));
+    // The worker releases the lowest site first, so number them in the order of the program.
+    fn.blocks = new Flow(fn).order;
+    new ThreadLowering(kernel, fn, names, sites, stops).run();
+  }
+  if (needsFibre(kernel, stops)) return printLibrary(kernel, { functions, entry: "runFibre", frameBytesPerWarp: 0 });
+  const frameBytesPerWarp = returnAtStops(kernel.entry, stops) * kernel.warpSize;
+  return printLibrary(kernel, { functions, entry: "runThread", frameBytesPerWarp });
+}
+
+/** Keeps a kernel called `memcpy` or `sinf` apart from the function that LLVM means by that. */
+function hostName(name: string): string {
+  return `device.${name}`;
+}
+
+type StopRequest = { readonly [Field in "mask" | "value" | "source"]?: Value };
+
+class ThreadLowering {
+  private readonly thread: Parameter = { kind: "parameter", type: pointer };
+  private readonly context: BlockContext;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly fn: IrFunction,
+    private readonly functionNames: ReadonlySet<string>,
+    private readonly sites: { count: number },
+    /** Gets each call of the service that stops the thread. */
+    private readonly stops: Set<Instruction>,
+  ) {
+    this.context = prepend(fn, (builder) =>
+      loadContext(builder, builder.loadInvariant(pointer, this.thread, threadField.block)),
+    );
+  }
+
+  run(): void {
+    const { fn, kernel } = this;
+    fn.name = hostName(fn.name);
+    fn.parameters.unshift(this.thread);
+    if (fn === kernel.entry) fn.returnType = i32;
+    fn.attributes = fn.attributes.filter((attribute) => attribute === "noinline");
+    rewrite(fn, (each, builder) => this.lower(each, builder));
+
+    const entry = fn.blocks[0]!.instructions;
+    const contextLoads = entry.splice(0, entry.indexOf(this.context.arguments as Instruction) + 1);
+    prepend(fn, (builder) => {
+      builder.block.instructions.push(...contextLoads);
+      for (const each of instructionsOf(fn)) {
+        each.operands = each.operands.map((operand) =>
+          operand.kind === "address" ? resolveAddress(builder, this.context, kernel, operand) : operand,
+        );
+      }
+    });
+  }
+
+  private ask(builder: Builder, service: number, type: Type, ...operands: Value[]): Instruction {
+    const services = builder.loadInvariant(pointer, this.thread, threadField.services);
+    return builder.emit("call", type, [builder.loadInvariant(pointer, services, service), this.thread, ...operands]);
+  }
+
+  private stop(builder: Builder, why: keyof typeof threadStop, type = voidType, request: StopRequest = {}): Value {
+    const field = (name: keyof typeof threadField): Value => builder.offset(this.thread, threadField[name]);
+    for (const [name, value] of Object.entries(request)) builder.store(value, field(name as keyof StopRequest));
+    const call = this.ask(builder, serviceField.stop, voidType, int(i32, threadStop[why]));
+    this.stops.add(call);
+    return type === voidType ? call : builder.resize(builder.load(i64, field("result")), type);
+  }
+
+  private meetWarp(builder: Builder): Value {
+    return this.stop(builder, "atSite", i64, { value: int(i32, this.sites.count++) });
+  }
+
+  private lower(each: Instruction, builder: Builder): Value | undefined {
+    if (this.functionNames.has(each.callee!)) {
+      each.callee = hostName(each.callee!);
+      each.operands.unshift(this.thread);
+      return undefined;
+    }
+    if (each.op === "ret" && this.fn === this.kernel.entry) each.operands = [int(i32, threadStop.ended)];
+    const address = accessedAddress(each);
+    if (address && isShared(this.kernel, address)) {
+      // Older kernels count on a warp's lanes taking volatile accesses in step.
+      if (each.flags.includes("volatile")) this.meetWarp(builder);
+      return plainUpdate(each, each.operands, builder);
+    }
+    const [first, second, third] = each.operands as [Value, Value, Value];
+    const name = intrinsicOf(each);
+    switch (name) {
+      case "threadIndex":
+        return builder.loadInvariant(i32, this.thread, threadField.index + 4 * axisOf(each));
+      case "lane":
+        return builder.binary("urem", builder.loadInvariant(i32, this.thread, threadField.rank), this.kernel.warpSize);
+      case "barrier":
+        return this.stop(builder, "atBarrier");
+      case "barrierCount":
+        return this.stop(builder, "atCount", i32, { value: builder.resize(first, i32) });
+      case "syncWarp":
+        return this.stop(builder, "atBallot", voidType, { mask: first });
+      case "shuffle":
+        return this.stop(builder, "atShuffle", i32, { mask: first, value: second, source: third });
+      case "ballot":
+        return this.stop(builder, "atBallot", i64, { mask: first, value: builder.resize(second, i32) });
+      case "activeMask":
+        return this.meetWarp(builder);
+      case "sleep":
+      case "yield":
+        return this.stop(builder, "yielded");
+      case "busyYield":
+        return this.stop(builder, "yieldedBusy");
+      case "exit":
+        return this.stop(builder, "ended");
+      case "checkPlainAccess":
+        return this.ask(
+          builder,
+          serviceField[name] + 8 * Number((first as { value: bigint }).value),
+          pointer,
+          ...each.operands.slice(1),
+        );
+      case "trap":
+      case "checkAccess":
+      case "checkMeeting":
+      case "checkFence":
+      case "checkMalloc":
+      case "checkFree":
+        return this.ask(builder, serviceField[name], each.type, ...each.operands);
+      default:
+        return readContext(builder, this.context, each);
+    }
+  }
+}

@@ -1,0 +1,164 @@
+// Finds the shape of every value and the schedule of the blocks, each of which depends on the other.
+
+import { type Dim3, volume } from "../../../../base/numbers.js";
+import { isLeaf } from "../../../analysis/call-graph.js";
+import { Flow } from "../../../ir/flow.js";
+import { type Intrinsic, intrinsicOf } from "../../../ir/intrinsics.js";
+import { type Block, type Instruction, isConstant, isOp, terminatorOf, type Value } from "../../../ir/model.js";
+import { bitsOf, voidType } from "../../../ir/types.js";
+import { axisOf } from "../../common/abi.js";
+import type { Kernel } from "../../common/kernel.js";
+import type { Variant } from "../variant.js";
+import { Schedule } from "./schedule.js";
+import {
+  areEqual,
+  isUniform,
+  join,
+  partCounts,
+  refine,
+  regular,
+  type Shape,
+  shapeOfConstant,
+  shapeOfTable,
+  uniform,
+  varying,
+} from "./shape.js";
+import { transfer } from "./transfer.js";
+
+/** A thread's index along an axis. Lanes past the block's end go on counting along its last axis. */
+function threadIndexAt(rank: number, block: Dim3, axis: number): number {
+  const { below, size } = axisSteps(block, axis);
+  return size === undefined ? Math.floor(rank / below) : Math.floor(rank / below) % size;
+}
+
+/** The index is `rank / below % size`, with no remainder taken where there is no `size`. */
+export function axisSteps(block: Dim3, axis: number): { below: number; size: number | undefined } {
+  const below = block.slice(0, axis).reduce((a, b) => a * b, 1);
+  const isLast = block[axis]! > 1 && below * block[axis]! === volume(block);
+  return { below, size: isLast ? undefined : block[axis] };
+}
+
+export class Divergence {
+  readonly flow: Flow;
+  schedule: Schedule;
+  private readonly shapes = new Map<Value, Shape>();
+  private readonly threadShapes = new Map<string, Shape>();
+  private readonly divergent = new Set<Block>();
+  /** Blocks that at most one lane runs, as under `if (threadIdx.x == 0)`. */
+  private readonly solo = new Set<Block>();
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly variant: Pick<Variant, "block" | "lanes">,
+  ) {
+    this.flow = new Flow(kernel.entry);
+    for (const parameter of kernel.entry.parameters) this.shapes.set(parameter, varying);
+    this.schedule = new Schedule(this.flow, new Set());
+    while (this.sweep() || this.divergent.size > this.schedule.divergent.size) {
+      if (this.divergent.size > this.schedule.divergent.size) {
+        this.schedule = new Schedule(this.flow, new Set(this.divergent));
+      }
+    }
+  }
+
+  shapeOf(value: Value): Shape {
+    return isConstant(value) ? shapeOfConstant(value) : this.shapes.get(value)!;
+  }
+
+  private sweep(): boolean {
+    let changed = false;
+    for (const block of this.flow.order) {
+      if (this.isSolo(block)) this.solo.add(block);
+      else this.solo.delete(block);
+      for (const each of block.instructions) {
+        if (each.type === voidType) continue;
+        const old = this.shapes.get(each);
+        const shape = each.op === "phi" ? this.phi(each, block, old) : this.compute(each, block);
+        changed ||= each.op === "phi" && !(old && areEqual(old, shape));
+        this.shapes.set(each, shape);
+      }
+      const { op, operands } = terminatorOf(block);
+      if (op === "br" && operands[0] && !isUniform(this.shapeOf(operands[0]))) this.divergent.add(block);
+    }
+    return changed;
+  }
+
+  private isSolo(block: Block): boolean {
+    const above = this.flow.outerDominatorOf(block);
+    if (!above || this.solo.has(above)) return above !== undefined;
+    // Lanes that leave a loop one by one go on together.
+    if (this.flow.loopOf(above)?.blocks.has(block) === false) return false;
+    const { operands, blocks } = terminatorOf(above);
+    const [condition] = operands;
+    if (!condition || !isOp(condition, "icmp") || this.flow.predecessorsOf(block).length > 1) return false;
+    if (blocks[["eq", "ne"].indexOf(condition.predicate!)] !== block) return false;
+    const [index, wanted] = condition.operands.map((operand) => this.shapeOf(operand)) as [Shape, Shape];
+    return (
+      isUniform(wanted) && index !== varying && index.parts === 1 && new Set(index.offsets).size === this.variant.lanes
+    );
+  }
+
+  private phi(phi: Instruction, block: Block, old: Shape | undefined): Shape {
+    const { lanes } = this.variant;
+    const arrivesApart = phi.blocks.some((from) => this.schedule.waitingDuring(from).has(block));
+    const defined = phi.operands.filter((operand) => operand.kind !== "undefined");
+    if (arrivesApart) return varying;
+    const incoming = defined.flatMap((operand) => this.shapeOf(operand) ?? []);
+    if (incoming.length === 0) return old ?? uniform(phi.type);
+    const shape = incoming.reduce((a, b) => join(a, b, lanes), old ?? incoming[0]!);
+    const isGrowing = old && old !== varying && shape !== varying && shape.most > old.most;
+    return isGrowing ? regular(shape.bits, { ...shape, most: undefined }) : shape;
+  }
+
+  private compute(each: Instruction, block: Block): Shape {
+    const operands = each.operands.map((operand) => this.shapeOf(operand));
+    const intrinsic = intrinsicOf(each);
+    if (intrinsic) return this.intrinsic(intrinsic, each, operands);
+    if (isLeaf(each.callee)) return varying;
+    if (each.op === "atomicrmw" || each.op === "cmpxchg") return this.solo.has(block) ? uniform(each.type) : varying;
+    if (each.op !== "load") return transfer(each, operands, this.variant.lanes);
+    const address = operands[0]!;
+    if (isUniform(address) || this.solo.has(block)) return uniform(each.type);
+    if (address === varying || each.type.kind === "float" || each.ordering || each.flags.includes("volatile"))
+      return varying;
+    const parts = partCounts(address.parts, this.variant.lanes).find((count) => !refine(address, count).offsets);
+    return parts ? regular(bitsOf(each.type), { parts }) : varying;
+  }
+
+  private intrinsic(name: Intrinsic, call: Instruction, operands: readonly Shape[]): Shape {
+    const { block, lanes } = this.variant;
+    const size = call.operands[0]?.kind === "int" ? block?.[axisOf(call)] : undefined;
+    switch (name) {
+      case "threadIndex":
+        return block
+          ? this.byRank(`index ${axisOf(call)}`, (rank) => threadIndexAt(rank, block, axisOf(call)))
+          : varying;
+      case "lane":
+        return this.byRank(name, (rank) => rank % this.kernel.warpSize);
+      case "vectorLane":
+        return this.byRank(name, (rank) => rank % lanes);
+      case "blockSize":
+        return regular(32, size ? { known: 32, residue: BigInt(size) } : { most: 1024n });
+      case "blockIndex":
+      case "gridSize":
+        return regular(32, { most: BigInt(Math.floor((2 ** 31 - 1) / (size ?? 1)) - Number(name === "blockIndex")) });
+      case "ballot":
+        return isUniform(operands[0]!) ? uniform(call.type) : varying;
+      case "shuffle":
+        return isUniform(operands[1]!) || isUniform(operands[2]!) ? uniform(call.type) : varying;
+      default:
+        return uniform(call.type);
+    }
+  }
+
+  private byRank(key: string, value: (rank: number) => number): Shape {
+    const { block, lanes } = this.variant;
+    if (!this.threadShapes.has(key)) {
+      const rows = Array.from({ length: Math.ceil((block ? volume(block) : 1024) / lanes) }, (_, warp) =>
+        Array.from({ length: lanes }, (_, lane) => BigInt(value(warp * lanes + lane))),
+      );
+      this.threadShapes.set(key, shapeOfTable(32, rows));
+    }
+    return this.threadShapes.get(key)!;
+  }
+}

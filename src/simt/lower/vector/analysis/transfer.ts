@@ -1,0 +1,275 @@
+// The shape of an operation's result, from the shapes of its operands.
+// Whenever the result is regular, its bases are the operation applied to the operands' bases.
+import type { Instruction } from "../../../ir/model.js";
+import { bitsOf, i1 } from "../../../ir/types.js";
+import {
+  allOnes,
+  join,
+  knownValues,
+  largest,
+  offsetOf,
+  partCounts,
+  type Regular,
+  refine,
+  regular,
+  type Shape,
+  shapeOfTable,
+  smallest,
+  trailingZeros,
+  varying,
+} from "./shape.js";
+
+/** `each` is arithmetic, a cast, a comparison, a select, an offset or a pure call. */
+export function transfer(each: Instruction, operands: readonly Shape[], lanes: number): Shape {
+  if (!operands.every((shape) => shape !== varying)) return varying;
+  const folded = fold(each, operands, lanes);
+  if (folded) return folded;
+  // Only addresses gain from being regular, and floats and conditions do not lead to them.
+  const staysWhole = each.type.kind === "float" || each.type === i1;
+  const least = Math.max(1, ...operands.map(({ parts }) => parts));
+  for (const parts of partCounts(least, lanes).filter((count) => count === 1 || !staysWhole)) {
+    const refined = operands.map((shape) => refine(shape, parts));
+    const shape = rule(each, refined, lanes);
+    if (shape) return { ...shape, parts };
+    if (refined.every(({ offsets }) => !offsets)) return regular(bitsOf(each.type), { parts });
+  }
+  return varying;
+}
+
+function compare(predicate: string, a: bigint, b: bigint): boolean {
+  const outcomes = { eq: a === b, ne: a !== b, lt: a < b, le: a <= b, gt: a > b, ge: a >= b };
+  return outcomes[predicate.slice(-2) as keyof typeof outcomes];
+}
+
+/** Operands are unsigned, and `bits` wide. The result may be out of range. */
+function evaluate(each: Instruction, bits: number, [a = 0n, b = 0n, c = 0n]: readonly bigint[]): bigint | undefined {
+  const signed = (value: bigint): bigint => BigInt.asIntN(bits, value);
+  switch (each.op) {
+    case "add":
+      return a + b;
+    case "sub":
+      return a - b;
+    case "mul":
+      return a * b;
+    case "and":
+      return a & b;
+    case "or":
+      return a | b;
+    case "xor":
+      return a ^ b;
+    case "shl":
+      return b < bits ? a << b : 0n;
+    case "lshr":
+      return a >> b;
+    case "ashr":
+      return signed(a) >> b;
+    case "udiv":
+    case "urem":
+      return b === 0n ? undefined : each.op === "udiv" ? a / b : a % b;
+    case "sdiv":
+    case "srem":
+      return b === 0n ? undefined : each.op === "sdiv" ? signed(a) / signed(b) : signed(a) % signed(b);
+    case "sext":
+      return signed(a);
+    case "zext":
+    case "trunc":
+    case "freeze":
+    case "ptrtoint":
+    case "inttoptr":
+      return a;
+    case "select":
+      return a ? b : c;
+    case "icmp":
+      return BigInt(
+        each.predicate![0] === "s" ? compare(each.predicate!, signed(a), signed(b)) : compare(each.predicate!, a, b),
+      );
+    default: {
+      const [, sign, extreme] = /^llvm\.([su])(min|max)\./.exec(each.callee ?? "") ?? [];
+      if (!extreme) return undefined;
+      return (sign === "s" ? signed(a) < signed(b) : a < b) === (extreme === "min") ? a : b;
+    }
+  }
+}
+
+function fold(each: Instruction, operands: readonly Regular[], lanes: number): Shape | undefined {
+  if (operands.length === 0 || operands.some(({ known, bits }) => known < bits)) return undefined;
+  const length = operands.some(({ offsets }) => offsets) ? lanes : 1;
+  const columns = operands.map((shape) => knownValues(shape, length)!);
+  const inLane = (lane: number): bigint[] => columns.map((column) => column[lane]!);
+  const values = columns[0]!.map((_, lane) => evaluate(each, operands[0]!.bits, inLane(lane)));
+  return values.every((value) => value !== undefined) ? shapeOfTable(bitsOf(each.type), [values]) : undefined;
+}
+
+function constantOf(shape: Regular | undefined): bigint | undefined {
+  return shape && shape.known === shape.bits && !shape.offsets ? shape.residue : undefined;
+}
+
+function rule(each: Instruction, operands: readonly Regular[], lanes: number): Regular | undefined {
+  const [a, b, c] = operands as [Regular, Regular, Regular];
+  const bits = bitsOf(each.type);
+  switch (each.op) {
+    case "add":
+      return add(a, b, lanes);
+    case "sub":
+      return add(a, multiply(b, constant(bits, -1n))!, lanes);
+    case "mul":
+      return multiply(a, b) ?? multiply(b, a);
+    case "shl": {
+      const amount = constantOf(b);
+      if (amount !== undefined && amount < bits) return multiply(a, constant(bits, 1n << amount));
+      return a.offsets || b.offsets ? undefined : regular(bits, { known: trailingZeros(a.residue, a.known) });
+    }
+    case "offset": {
+      const index = extend(b, 64, true, lanes);
+      return index && add(a, multiply(index, constant(64, BigInt(each.scale!)))!, lanes);
+    }
+    case "zext":
+    case "sext":
+    case "trunc":
+    case "freeze":
+    case "ptrtoint":
+    case "inttoptr":
+      return extend(a, bits, each.op === "sext", lanes);
+    case "and":
+    case "or":
+    case "xor":
+      return bitwise(each, a, b, lanes) ?? bitwise(each, b, a, lanes);
+    case "lshr":
+    case "ashr": {
+      const amount = constantOf(b) ?? Infinity;
+      return amount < bits ? shiftRight(a, Number(amount), each.op === "ashr", lanes) : undefined;
+    }
+    case "udiv":
+    case "sdiv":
+    case "urem":
+    case "srem":
+      return divide(each, a, constantOf(b), lanes);
+    case "icmp":
+      return comparesAlike(each.predicate!, a, b) ? regular(1) : undefined;
+    case "select": {
+      const joined = a.offsets ? varying : join(b, c, lanes);
+      return joined !== varying && joined.parts === a.parts ? joined : undefined;
+    }
+    default:
+      return undefined;
+  }
+}
+
+function constant(bits: number, value: bigint): Regular {
+  return regular(bits, { known: bits, residue: value });
+}
+
+function mapLanes(lanes: number, offset: (lane: number) => bigint): bigint[] {
+  return Array.from({ length: lanes }, (_, lane) => offset(lane));
+}
+
+function add(a: Regular, b: Regular, lanes: number): Regular {
+  return regular(a.bits, {
+    offsets:
+      a.offsets && b.offsets
+        ? mapLanes(lanes, (lane) => offsetOf(a, lane) + offsetOf(b, lane))
+        : (a.offsets ?? b.offsets),
+    known: Math.min(a.known, b.known),
+    residue: a.residue + b.residue,
+    most: a.most + b.most,
+  });
+}
+
+function multiply(a: Regular, b: Regular): Regular | undefined {
+  const factor = constantOf(b);
+  if (b.offsets || (a.offsets && factor === undefined)) return undefined;
+  return regular(a.bits, {
+    offsets: a.offsets?.map((offset) => offset * factor!),
+    known: Math.min(a.known + trailingZeros(b.residue, b.known), b.known + trailingZeros(a.residue, a.known)),
+    residue: a.residue * b.residue,
+    most: a.most * b.most,
+  });
+}
+
+/** Whether the lanes differ only in the known low bits. */
+function hasNoCarry({ offsets, residue, known }: Regular): boolean {
+  return !offsets || (residue + smallest(offsets) >= 0n && residue + largest(offsets) <= allOnes(known));
+}
+
+/** Whether the distances are exact, and not only right modulo 2^bits. */
+export function neverWraps(shape: Regular, isSigned: boolean): boolean {
+  if (!shape.offsets) return true;
+  if (shape.known < shape.bits && hasNoCarry(shape)) return true;
+  // Two values in the lower half of the range are less than half the range apart.
+  return !mayBeNegative(shape) || (!isSigned && hasNoCarry(shape));
+}
+
+function extend(a: Regular, bits: number, isSigned: boolean, lanes: number): Regular | undefined {
+  if (bits <= a.bits) return regular(bits, a);
+  const values = a.parts === 1 ? knownValues(a, lanes) : undefined;
+  if (values)
+    return shapeOfTable(bits, [values.map((value) => (isSigned ? BigInt.asIntN(a.bits, value) : value))]) as Regular;
+  if (!neverWraps(a, isSigned)) return undefined;
+  return regular(bits, { ...a, most: isSigned && mayBeNegative(a) ? undefined : a.most });
+}
+
+/** Applies an operation to the known low bits of each lane. The caller has made sure that the rest add nothing. */
+function onLowBits(a: Regular, lanes: number, apply: (low: bigint, lane: number) => bigint): Partial<Regular> {
+  const residue = apply(a.residue, 0);
+  return { residue, offsets: mapLanes(lanes, (lane) => apply(a.residue + offsetOf(a, lane), lane) - residue) };
+}
+
+/** How many low bits are 0 in every lane. */
+function lowZeros({ offsets = [0n], residue, known }: Regular): number {
+  return Math.min(...offsets.map((offset) => trailingZeros(residue + offset, known)));
+}
+
+function bitwise(each: Instruction, a: Regular, b: Regular, lanes: number): Regular | undefined {
+  const { bits } = a;
+  const isAnd = each.op === "and";
+  const low = onLowBits(a, lanes, (value, lane) => evaluate(each, bits, [value, b.residue + offsetOf(b, lane)])!);
+  const mask = constantOf(b);
+  if (isAnd && mask !== undefined && mask <= allOnes(a.known)) return regular(bits, { ...low, known: bits });
+  // One side only fills bits that the other lacks, as in `row << 4 | column`.
+  if (!isAnd && b.most <= allOnes(lowZeros(a))) return add(a, b, lanes);
+
+  const known = Math.min(a.known, b.known);
+  const keepsHighBits = mask !== undefined && (isAnd ? allOnes(bits) - mask : mask) <= allOnes(known);
+  if (!keepsHighBits && ![a, b].every((side) => hasNoCarry(regular(bits, { ...side, known })))) return undefined;
+  if (isAnd) return regular(bits, { ...low, known: Math.max(known, lowZeros(b)), most: smallest([a.most, b.most]) });
+  return regular(bits, { ...low, known, most: allOnes(largest([a.most, b.most]).toString(2).length) });
+}
+
+function mayBeNegative({ most, bits }: Regular): boolean {
+  return most > allOnes(bits - 1);
+}
+
+function shiftRight(a: Regular, by: number, isSigned: boolean, lanes: number): Regular | undefined {
+  const { bits } = a;
+  const most = isSigned && mayBeNegative(a) ? undefined : a.most >> BigInt(by);
+  if (a.known < by) return hasNoCarry(a) ? regular(bits, { most }) : undefined;
+  if (a.known === bits || !neverWraps(a, isSigned)) return undefined;
+  return regular(bits, { ...onLowBits(a, lanes, (low) => low >> BigInt(by)), known: a.known - by, most });
+}
+
+function divide(each: Instruction, a: Regular, divisor: bigint | undefined, lanes: number): Regular | undefined {
+  const { bits } = a;
+  if (!divisor || (each.op[0] === "s" && (mayBeNegative(a) || divisor > allOnes(bits - 1)))) return undefined;
+  const isRemainder = each.op.endsWith("rem");
+  const shift = trailingZeros(divisor, bits);
+  if (divisor !== 1n << BigInt(shift)) {
+    return a.offsets ? undefined : regular(bits, { most: isRemainder ? divisor - 1n : a.most / divisor });
+  }
+  if (!isRemainder) return shiftRight(a, shift, false, lanes);
+  return bitwise({ ...each, op: "and" }, a, constant(bits, divisor - 1n), lanes);
+}
+
+/** Whether the point at which a comparison's result changes never falls between two lanes, as in `threadIdx.x < 32`. */
+function comparesAlike(predicate: string, a: Regular, b: Regular): boolean {
+  if (predicate === "eq" || predicate === "ne" || Boolean(a.offsets) === Boolean(b.offsets)) return false;
+  const [spread, bound] = a.offsets ? [a, b] : [b, a];
+  const known = Math.min(spread.known, bound.known, spread.bits - 1);
+  const low = regular(spread.bits, { ...spread, known });
+  if (!hasNoCarry(low)) return false;
+  const boundResidue = BigInt.asUintN(known, bound.residue);
+  const outcomes = low.offsets!.map((offset) => {
+    const value = low.residue + offset;
+    return spread === a ? compare(predicate, value, boundResidue) : compare(predicate, boundResidue, value);
+  });
+  return outcomes.every((outcome) => outcome === outcomes[0]);
+}

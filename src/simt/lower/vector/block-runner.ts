@@ -1,0 +1,193 @@
+// Generates `runBlock`, which takes a block's warps in turn until all have finished or some must wait for the outside.
+//
+// The frame holds a header, with each warp's last outcome; then each warp's record of live values, and its locals.
+// Padding at its end keeps it apart from the shared memory that may follow.
+import { roundUp, volume } from "../../../base/numbers.js";
+import { Builder } from "../../ir/builder.js";
+import { type IrFunction, int, type Parameter, type Value } from "../../ir/model.js";
+import { i1, i8, i32, i64, pointer, voidType } from "../../ir/types.js";
+import { blockField, blockStatus, type LibraryParts } from "../common/abi.js";
+import { paddingBytes } from "./emit/windows.js";
+import type { Variant } from "./variant.js";
+import { header, inOrder, parameter, statusMask, threadCount, type WarpFunction, warpStatus } from "./warp-function.js";
+
+export interface BlockPlan {
+  readonly variant: Variant;
+  readonly warpSize: number;
+  /** The kernel's own comes last. */
+  readonly functions: readonly WarpFunction[];
+  /** For each lane. */
+  readonly localBytes: number;
+  readonly mayYield: boolean;
+  readonly inStrips: boolean;
+}
+
+export function emitBlockRunner(plan: BlockPlan): LibraryParts {
+  const runner = new BlockRunner(plan);
+  const runWarps = runner.emit();
+  // Only parameters can be marked as apart from all other memory, so the entry passes the block's memory as those.
+  const block = parameter(pointer);
+  const builder = newBuilder();
+  const memory = [blockField.shared, blockField.frame].map((field) => builder.loadInvariant(pointer, block, field));
+  builder.return(builder.call(runWarps.name, i32, block, ...memory));
+  const functions = [functionOf("runBlock", [block], builder), runWarps, ...plan.functions.map(({ fn }) => fn)];
+  return { functions, entry: "runBlock", frameBytesPerWarp: runner.frameBytesPerWarp() };
+}
+
+function newBuilder(): Builder {
+  const entry = { instructions: [] };
+  return new Builder(entry, [entry]);
+}
+
+function functionOf(name: string, parameters: Parameter[], { blocks }: Builder): IrFunction {
+  return { name, returnType: i32, parameters, blocks, isKernel: false, attributes: ["noinline"] };
+}
+
+class BlockRunner {
+  private readonly builder = newBuilder();
+  private readonly kernel: WarpFunction;
+  private readonly block = parameter(pointer);
+  private readonly shared: Parameter;
+  private readonly frame: Parameter;
+  private readonly firstColumn: Value;
+  private readonly warps: Value;
+  private readonly warpBytes: number;
+
+  constructor(private readonly plan: BlockPlan) {
+    const { builder } = this;
+    const { variant, mayYield } = plan;
+    this.kernel = plan.functions.at(-1)!;
+    // A pointer that was saved before a yield would not count as derived from these.
+    [this.shared, this.frame] = [parameter(pointer, !mayYield), parameter(pointer, !mayYield)];
+    const threads = threadCount(builder, builder.loadInvariant(pointer, this.block, blockField.launch), variant);
+    this.firstColumn = builder.load(i32, builder.offset(this.block, blockField.index));
+    this.warps = builder.binary("udiv", builder.binary("add", threads, variant.lanes - 1), variant.lanes);
+    this.warpBytes = this.kernel.recordBytes + roundUp(plan.localBytes * variant.lanes, 64);
+  }
+
+  emit(): IrFunction {
+    const { builder } = this;
+    // What a round has seen: the block's status if a warp yielded, and whether one is at a barrier.
+    const [status, anyAtBarrier] = [i32, i1].map((allocated) => builder.emit("alloca", pointer, [], { allocated }));
+    const gather = (variable: Value, value: Value): void => {
+      builder.store(builder.binary("or", builder.load(value.type, variable), value), variable);
+    };
+    if (this.kernel.suspends) this.clearHeader();
+    const [round, release, leave, trapped] = [
+      builder.newBlock(),
+      builder.newBlock(),
+      builder.newBlock(),
+      builder.newBlock(),
+    ];
+    builder.jump(round);
+    builder.block = round;
+    builder.store(int(i32, blockStatus.done), status!);
+    builder.store(int(i1, 0), anyAtBarrier!);
+    this.forEachTurn((index, column) => {
+      const reached = builder.binary("and", this.runWarp(index, column), statusMask);
+      const goesOn = builder.newBlock();
+      builder.branch(builder.compare("eq", reached, warpStatus.trapped), trapped, goesOn, 1);
+      builder.block = goesOn;
+      gather(anyAtBarrier!, builder.compare("eq", reached, warpStatus.atBarrier));
+      if (this.plan.mayYield) gather(status!, builder.binary("and", reached, warpStatus.busy));
+    });
+    const hasNotYielded = builder.compare("eq", builder.load(i32, status!), blockStatus.done);
+    builder.branch(builder.binary("and", hasNotYielded, builder.load(i1, anyAtBarrier!)), release, leave);
+
+    builder.block = release;
+    this.openBarrier();
+    builder.jump(round);
+    builder.block = leave;
+    builder.return(builder.load(i32, status!));
+    builder.block = trapped;
+    builder.return(int(i32, blockStatus.trapped));
+    return functionOf("runWarps", [this.block, this.shared, this.frame], builder);
+  }
+
+  /** The worker counts warps of the device's size, which vectors need not have. */
+  frameBytesPerWarp(): number {
+    const { block, lanes } = this.plan.variant;
+    const threads = block ? volume(block) : lanes;
+    const records = this.kernel.suspends ? Math.ceil(threads / lanes) : 1;
+    const total = header.bytes + records * this.warpBytes + paddingBytes;
+    return roundUp(total / Math.ceil(threads / this.plan.warpSize), 64);
+  }
+
+  /** Warps that never suspend let the blocks that follow along x run in the same call. */
+  private forEachTurn(visit: (warp: Value, column: Value) => void): void {
+    if (this.kernel.suspends) this.forEachWarp((warp) => visit(warp, this.firstColumn));
+    else if (this.plan.inStrips) this.forEachWarp((warp) => this.forEachColumn((column) => visit(warp, column)));
+    else this.forEachColumn((column) => this.forEachWarp((warp) => visit(warp, column)));
+  }
+
+  private forEachColumn(visit: (column: Value) => void): void {
+    const { builder, block } = this;
+    this.count(this.firstColumn, builder.load(i32, builder.offset(block, blockField.stripEnd)), (column) => {
+      // A fault's report reads this.
+      builder.store(column, builder.offset(block, blockField.index)).flags = ["volatile"];
+      visit(column);
+    });
+  }
+
+  private forEachWarp(visit: (index: Value) => void): void {
+    this.count(int(i32, 0), this.warps, visit);
+  }
+
+  /** There is at least one. */
+  private count(first: Value, end: Value, visit: (index: Value) => void): void {
+    const { builder } = this;
+    const backEdge = builder.repeat(first, (index) => {
+      visit(index);
+      const next = builder.binary("add", index, 1);
+      return { next, again: builder.compare("ult", next, end) };
+    });
+    backEdge.unroll = '!{!"llvm.loop.unroll.disable"}';
+  }
+
+  private outcomeOf(index: Value): Value {
+    return this.builder.offset(this.builder.offset(this.frame, header.outcomes), index, 4);
+  }
+
+  /** Gives a warp its turn, unless it is still at a barrier, and returns its outcome. */
+  private runWarp(index: Value, column: Value): Value {
+    const { builder, block, shared, frame, kernel } = this;
+    // Without suspensions one warp ends before the next begins, and can leave it its locals.
+    const record = builder.offset(builder.offset(frame, header.bytes), kernel.suspends ? index : 0, this.warpBytes);
+    const locals = builder.offset(record, kernel.recordBytes);
+    const outcome = kernel.suspends ? builder.load(i32, this.outcomeOf(index)) : int(i32, 0);
+    const run = (): Value[] => {
+      const next = builder.call(
+        kernel.fn.name,
+        i32,
+        ...inOrder({ block, shared, frame, column, index, locals, record, outcome }),
+      );
+      if (kernel.suspends) builder.store(next, this.outcomeOf(index));
+      return [next];
+    };
+    if (!this.plan.mayYield) return run()[0]!;
+    const isHeld = builder.compare("eq", builder.binary("and", outcome, statusMask), warpStatus.atBarrier);
+    return builder.choose(isHeld, () => [outcome], run)[0]!;
+  }
+
+  private clearHeader(): void {
+    const { builder } = this;
+    const resumed = this.plan.mayYield
+      ? builder.load(i32, builder.offset(this.block, blockField.resumed))
+      : int(i32, 0);
+    const bytes = builder.resize(builder.binary("add", builder.binary("mul", this.warps, 4), header.outcomes), i64);
+    const length = builder.select(builder.compare("eq", resumed, 0), bytes, int(i64, 0));
+    builder.call("llvm.memset.p0.i64", voidType, this.frame, int(i8, 0), length, int(i1, 0));
+  }
+
+  private openBarrier(): void {
+    const { builder, frame } = this;
+    const counted = builder.offset(frame, header.counted);
+    builder.store(builder.load(i32, counted), builder.offset(frame, header.result));
+    builder.store(int(i32, 0), counted);
+    if (!this.plan.mayYield) return;
+    this.forEachWarp((index) => {
+      const place = this.outcomeOf(index);
+      builder.store(builder.binary("and", builder.load(i32, place), ~statusMask), place);
+    });
+  }
+}

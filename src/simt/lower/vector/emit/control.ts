@@ -1,0 +1,218 @@
+// Generates one warp's code, block by block as its schedule says. Masks and phis are variables for LLVM to promote.
+import { isLeaf } from "../../../analysis/call-graph.js";
+import { usersOf } from "../../../ir/edit.js";
+import { calls, intrinsicOf, isRoutineCall } from "../../../ir/intrinsics.js";
+import { type Block, type Instruction, isOp, phisOf, terminatorOf, type Value, zero } from "../../../ir/model.js";
+import { voidType } from "../../../ir/types.js";
+import { groupAccesses } from "../analysis/addresses.js";
+import { onlyTraps, type Schedule } from "../analysis/schedule.js";
+import { suspensionOf } from "../normalise/control.js";
+import { isSurely } from "./agreement.js";
+import { emitArithmetic, emitCall } from "./arithmetic.js";
+import { emitAtomic } from "./atomics.js";
+import { emitIntrinsic } from "./intrinsics.js";
+import { emitLeafCall } from "./leaves.js";
+import { Masks } from "./masks.js";
+import { emitAccessGroup } from "./memory.js";
+import type { Warp } from "./warp.js";
+
+/** What a warp's code asks of the function around it. */
+export interface WarpHost {
+  readonly finished: Block;
+  readonly trapped: Block;
+  /** Generates a barrier or a yield, and leaves the builder where the warp goes on. */
+  suspend(warp: Warp, call: Instruction): void;
+  barrierResult(): Value;
+  callRoutine(warp: Warp, call: Instruction): void;
+}
+
+export class ControlEmitter {
+  private readonly schedule: Schedule;
+  private readonly users: ReadonlyMap<Value, Instruction[]>;
+  private readonly runs = new Map<Block, Block>();
+  private readonly checks = new Map<Block, Block>();
+  private readonly variables = new Map<Block | Instruction, Value[]>();
+  private readonly masks: Masks;
+  private readonly ownMasks = new Map<Block, Value>();
+  private readonly unlikely = new Set<Block>();
+
+  constructor(
+    private readonly warp: Warp,
+    private readonly host: WarpHost,
+  ) {
+    this.schedule = warp.divergence.schedule;
+    this.users = usersOf(warp.kernel.entry);
+    this.masks = new Masks(warp);
+  }
+
+  /** Starts at the builder's place, with the warp's first mask. */
+  emit(): void {
+    const { warp, schedule } = this;
+    const { blocks } = schedule;
+    for (const block of blocks) this.runs.set(block, warp.builder.newBlock());
+    this.ownMasks.set(blocks[0]!, warp.mask);
+    warp.builder.jump(this.runs.get(blocks[0]!)!);
+    for (const block of blocks) this.emitBlock(block);
+    for (const [block, check] of this.checks) {
+      warp.builder.block = check;
+      const skip = warp.builder.newBlock();
+      const isWaiting = this.masks.any(this.readMask(block));
+      warp.builder.branch(isWaiting, this.runs.get(block)!, skip, this.unlikely.has(block) ? 1 : undefined);
+      warp.builder.block = skip;
+      this.proceed(schedule.waitingDuring(block));
+    }
+  }
+
+  private hasOwnMask(block: Block): boolean {
+    return this.schedule.maskOwnerOf(block) === block;
+  }
+
+  /** Of a block's mask, or of a phi. */
+  private variablesOf(item: Block | Instruction): Value[] {
+    const { warp } = this;
+    if (!this.variables.has(item)) {
+      const types = "op" in item ? warp.typesOf(item.type, warp.shapeOf(item)) : [this.masks.storedType(item)];
+      this.variables.set(
+        item,
+        types.map((type) => warp.variable(type)),
+      );
+    }
+    return this.variables.get(item)!;
+  }
+
+  private read(item: Block | Instruction): Value[] {
+    return this.variablesOf(item).map((variable) =>
+      this.warp.builder.load((variable as Instruction).allocated!, variable, 1),
+    );
+  }
+
+  private write(item: Block | Instruction, values: readonly Value[]): void {
+    for (const [index, variable] of this.variablesOf(item).entries())
+      this.warp.builder.store(values[index]!, variable, 1);
+  }
+
+  private readMask(block: Block): Value {
+    return this.masks.fromStored(block, this.read(block)[0]!);
+  }
+
+  private writeMask(block: Block, mask: Value): void {
+    this.write(block, [this.masks.toStored(block, mask)]);
+  }
+
+  private emitBlock(block: Block): void {
+    const { warp, schedule } = this;
+    warp.builder.block = this.runs.get(block)!;
+    if (this.hasOwnMask(block) && !this.ownMasks.has(block)) this.ownMasks.set(block, this.readMask(block));
+    warp.mask = this.ownMasks.get(schedule.maskOwnerOf(block))!;
+    const groups = groupAccesses(block, warp.divergence);
+    for (const each of block.instructions.slice(0, -1)) {
+      if (calls(each, ["trap"])) {
+        warp.builder.jump(this.host.trapped);
+        return;
+      }
+      if (!groups.has(each)) warp.define(each, this.emitInstruction(each, block));
+      else if (groups.get(each)) emitAccessGroup(warp, groups.get(each)!);
+    }
+    this.emitTerminator(block);
+  }
+
+  private emitInstruction(each: Instruction, block: Block): Value[] {
+    const { warp } = this;
+    if (each.op === "phi") return this.read(each);
+    if (isOp(each, "atomicrmw", "cmpxchg")) return [emitAtomic(warp, each, this.users.has(each)) ?? []].flat();
+    if (isLeaf(each.callee)) return emitLeafCall(warp, each);
+    if (calls(each, ["barrierResult"])) return [this.host.barrierResult()];
+    if (each === suspensionOf(block)) this.host.suspend(warp, each);
+    else if (isRoutineCall(each)) this.host.callRoutine(warp, each);
+    else if (intrinsicOf(each)) return emitIntrinsic(warp, each);
+    else if (each.type !== voidType) return emitArithmetic(warp, each);
+    else if (each.op === "fence") warp.builder.append({ ...each });
+    else emitCall(warp, each);
+    return [];
+  }
+
+  private emitTerminator(block: Block): void {
+    const { warp, schedule } = this;
+    const { builder } = warp;
+    const { operands, blocks: targets, likely } = terminatorOf(block);
+    const waiting = schedule.waitingDuring(block);
+    const take = (target: Block | undefined): void => {
+      if (target && onlyTraps(target)) builder.jump(this.host.trapped);
+      else if (!target || !schedule.isRun(target)) this.proceed(waiting);
+      else {
+        this.arrive(block, target, warp.mask);
+        this.proceed([...waiting, target], target);
+      }
+    };
+    if (targets.length < 2) {
+      take(targets[0]);
+      return;
+    }
+    let condition: Value;
+    if (!schedule.divergent.has(block)) condition = warp.scalarOf(operands[0]!);
+    else {
+      for (const side of schedule.parts(block) ? [0, 1] : []) {
+        const allGo = isSurely(warp, operands[0]!, side === 0);
+        if (!allGo) continue;
+        const [together, otherwise] = [builder.newBlock(), builder.newBlock()];
+        builder.branch(allGo, together, otherwise);
+        builder.block = together;
+        take(targets[side]);
+        builder.block = otherwise;
+      }
+      const masks = this.masks.split(block, warp.vectorOf(operands[0]!));
+      if (schedule.parts(block)) {
+        const run = targets.filter((target) => schedule.isRun(target));
+        for (const target of run) this.arrive(block, target, masks[targets.indexOf(target)]!);
+        if (likely !== undefined) this.unlikely.add(targets[1 - likely]!);
+        this.proceed([...waiting, ...run]);
+        return;
+      }
+      condition = onlyTraps(targets[0]!)
+        ? this.masks.any(masks[0])
+        : builder.binary("xor", this.masks.any(masks[1]), 1);
+    }
+    const sides = [builder.newBlock(), builder.newBlock()] as const;
+    builder.branch(condition, ...sides, likely);
+    for (const [index, side] of sides.entries()) {
+      builder.block = side;
+      take(targets[index]);
+    }
+  }
+
+  /** Adds `lanes` to those that wait at `target`, with the values of its phis. */
+  private arrive(from: Block, target: Block, lanes: Value): void {
+    const { warp } = this;
+    const joins = this.schedule.waitingDuring(from).has(target);
+    for (const phi of phisOf(target)) {
+      const incoming = phi.operands[phi.blocks.indexOf(from)]!;
+      const values = warp.as(incoming, warp.shapeOf(phi));
+      if (!joins) this.write(phi, values);
+      else if (incoming.kind !== "undefined")
+        this.write(phi, [warp.builder.select(lanes, values[0]!, this.read(phi)[0]!)]);
+    }
+    if (this.hasOwnMask(target)) this.writeMask(target, joins ? this.masks.union(this.readMask(target), lanes) : lanes);
+  }
+
+  /** Goes to the earliest block at which lanes may wait. At `certain` some do. */
+  private proceed(waiting: Iterable<Block>, certain?: Block): void {
+    const { warp, schedule } = this;
+    const known = new Set(waiting);
+    const next = schedule.earliest(known);
+    if (!next) {
+      warp.builder.jump(this.host.finished);
+      return;
+    }
+    // Other ways to `next` leave lanes at these blocks, and this one leaves none.
+    for (const block of [...schedule.waitingDuring(next)].filter((other) => !known.has(other))) {
+      if (this.hasOwnMask(block)) this.writeMask(block, zero(warp.maskType));
+      for (const phi of phisOf(block))
+        this.write(phi, warp.as({ kind: "undefined", type: phi.type }, warp.shapeOf(phi)));
+    }
+    if (next === certain || !this.hasOwnMask(next)) warp.builder.jump(this.runs.get(next)!);
+    else {
+      if (!this.checks.has(next)) this.checks.set(next, warp.builder.newBlock());
+      warp.builder.jump(this.checks.get(next)!);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+// Generates the operations of include/hipts/cpu/intrinsics.h that do not suspend: indices, votes and shuffles.
+
+import { intrinsicOf } from "../../../ir/intrinsics.js";
+import { type Instruction, int, type Value, zero } from "../../../ir/model.js";
+import { i32, i64, mangled, pointer, vectorType } from "../../../ir/types.js";
+import { axisOf, launchField, readContext } from "../../common/abi.js";
+import { axisSteps } from "../analysis/divergence.js";
+import { isUniform, knownValues, varying } from "../analysis/shape.js";
+import { isSurely } from "./agreement.js";
+import { constantVector, range, type Warp } from "./warp.js";
+
+export function emitIntrinsic(warp: Warp, call: Instruction): Value[] {
+  const { builder } = warp;
+  const [first, second, third] = call.operands as [Value, Value, Value];
+  switch (intrinsicOf(call)) {
+    case "threadIndex":
+      return fromRank(warp, call, (rank) => threadIndex(warp, rank, axisOf(call)));
+    case "blockIndex":
+      return [axisOf(call) === 0 ? warp.place.column : readContext(builder, warp.place, call)!];
+    case "lane":
+      return fromRank(warp, call, (rank) => builder.binary("urem", rank, warp.kernel.warpSize));
+    case "vectorLane":
+    case "syncWarp":
+      return [];
+    case "locals":
+      return [warp.place.locals];
+    case "allLanes":
+      return [
+        isSurely(warp, first, true) ??
+          builder.compare("eq", warp.bitsOf(warp.where(warp.vectorOf(first))), warp.bitsOf()),
+      ];
+    case "activeMask":
+      return [builder.resize(warp.bitsOf(), i64)];
+    case "ballot": {
+      const votes = builder.resize(warp.bitsOf(warp.where(warp.vectorOf(second))), i64);
+      return [builder.binary("and", warp.compactOf(first), isUniform(warp.shapeOf(first)) ? votes : warp.splat(votes))];
+    }
+    case "shuffle":
+      return [shuffle(warp, second, third)];
+    default:
+      return [readContext(builder, warp.place, call, warp.variant.block)!];
+  }
+}
+
+/** The rank in the block of each lane's thread. */
+export function ranks(warp: Warp): Value {
+  const first = warp.builder.binary("mul", warp.place.index, warp.lanes);
+  return warp.builder.binary("add", warp.splat(first), constantVector(i32, range(warp.lanes)));
+}
+
+function fromRank(warp: Warp, call: Instruction, compute: (rank: Value) => Value): Value[] {
+  const { builder, lanes } = warp;
+  const shape = warp.shapeOf(call);
+  if (shape === varying) return [compute(ranks(warp))];
+  const first = builder.binary("mul", warp.place.index, lanes);
+  return range(shape.parts).map((part) => compute(warp.add(first, BigInt((part * lanes) / shape.parts))));
+}
+
+function threadIndex(warp: Warp, rank: Value, axis: number): Value {
+  const { builder } = warp;
+  if (warp.variant.block) {
+    const { below, size } = axisSteps(warp.variant.block, axis);
+    const count = builder.binary("udiv", rank, below);
+    return size === undefined ? count : builder.binary("urem", count, size);
+  }
+  // Ranks and sizes are at most 1024, for which a 21-bit reciprocal divides exactly.
+  const sizeOf = (index: number): Value =>
+    builder.loadInvariant(i32, warp.place.launch, launchField.blockSize + 4 * index);
+  const quotient = (count: Value, size: Value): Value => {
+    const reciprocal = builder.binary("add", builder.binary("udiv", int(i32, 1 << 21), size), 1);
+    return builder.binary("lshr", builder.binary("mul", count, warp.splat(reciprocal)), 21);
+  };
+  const count = range(axis).reduce((rest, index) => quotient(rest, sizeOf(index)), rank);
+  return builder.binary("sub", count, builder.binary("mul", quotient(count, sizeOf(axis)), warp.splat(sizeOf(axis))));
+}
+
+/** A lane whose source is off keeps its own value. If all ask for one that is off, they get the first lane's. */
+function shuffle(warp: Warp, value: Value, source: Value): Value {
+  const { builder, lanes } = warp;
+  if (isUniform(warp.shapeOf(value))) return warp.scalarOf(value);
+  const bits = builder.resize(warp.bitsOf(), warp.kernel.warpSize > 32 ? i64 : i32);
+  const isOn = (lane: Value): Value => {
+    const all = lane.type.kind === "vector" ? warp.splat(bits) : bits;
+    const place = builder.binary("and", builder.resize(lane, bits.type), warp.kernel.warpSize - 1);
+    return builder.compare("ne", builder.binary("and", builder.binary("lshr", all, place), 1), 0);
+  };
+  const isAlwaysOn = warp.isFull && lanes === warp.kernel.warpSize;
+  if (isUniform(warp.shapeOf(source))) {
+    const lane = warp.scalarOf(source);
+    const within = builder.binary("and", lane, lanes - 1);
+    return warp.inLane(value, () => (isAlwaysOn ? within : builder.select(isOn(lane), within, warp.firstLane())));
+  }
+  const own = builder.emit("freeze", warp.wide(i32), [warp.vectorOf(value)]);
+  const known = knownValues(warp.shapeOf(source), lanes);
+  const sources = known ? warp.vectorOf(source) : builder.emit("freeze", own.type, [warp.vectorOf(source)]);
+  const moved = known
+    ? warp.shuffle(
+        own,
+        known.map((lane) => Number(lane) % lanes),
+      )
+    : permute(warp, own, sources);
+  return isAlwaysOn ? moved : builder.select(isOn(sources), moved, own);
+}
+
+const permuteInstructions = {
+  avx512: { name: "llvm.x86.avx512.permvar.si.512", length: 16 },
+  avx2: { name: "llvm.x86.avx2.permd", length: 8 },
+  other: undefined,
+};
+
+/** LLVM has no portable shuffle whose sources are chosen at run time. */
+function permute(warp: Warp, values: Value, sources: Value): Value {
+  const { builder, lanes } = warp;
+  const native = permuteInstructions[warp.variant.processor.family];
+  if (!native || native.length > lanes) {
+    const cells = warp.variable(values.type);
+    builder.store(values, cells, 4);
+    const pointers = builder.offset(cells, builder.binary("and", sources, lanes - 1), 4);
+    const callee = `llvm.masked.gather.${mangled(values.type)}.${mangled(warp.wide(pointer))}`;
+    return builder.call(callee, values.type, pointers, int(i32, 4), warp.allOn, zero(values.type));
+  }
+  const { name, length } = native;
+  const choose = (tables: readonly Value[], indices: Value): Value => {
+    if (tables.length === 1) return builder.call(name, vectorType(i32, length), tables[0]!, indices);
+    const half = tables.length / 2;
+    const isHigh = builder.compare("ne", builder.binary("and", indices, half * length), 0);
+    return builder.select(isHigh, choose(tables.slice(half), indices), choose(tables.slice(0, half), indices));
+  };
+  const tables = warp.slices(values, length);
+  return warp.concatenate(warp.slices(sources, length).map((indices) => choose(tables, indices)));
+}

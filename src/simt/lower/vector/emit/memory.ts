@@ -1,0 +1,178 @@
+// Generates loads and stores: scalar where lanes agree, then windows, then a guess checked at run time, then gathers.
+import { type Block, type Instruction, int, type Value, zero } from "../../../ir/model.js";
+import { bitsOf, i32, i64, intType, mangled, pointer, type Type, voidType } from "../../../ir/types.js";
+import { accessedAddress, accessedType, isShared, pointsInto } from "../../common/kernel.js";
+import { type AccessGroup, gridStrideOf, isScalarAccess, mayBeContiguous } from "../analysis/addresses.js";
+import { allOnes, type Regular } from "../analysis/shape.js";
+import { isInBlock, lanePointers, type RegularAddress, regularAddress, varyingTerms } from "./addresses.js";
+import { isPackable, type Warp } from "./warp.js";
+import { WindowAccess } from "./windows.js";
+
+const roundsAhead = 8;
+
+export function emitAccessGroup(warp: Warp, group: AccessGroup): void {
+  const { access } = group.members[0]!;
+  const address = accessedAddress(access)!;
+  // No other thread sees the block's own memory.
+  const isWatched =
+    (access.ordering !== undefined || access.flags.includes("volatile")) && !isShared(warp.kernel, address);
+  if (isScalarAccess(access, warp.divergence)) {
+    const scalar = isWatched ? access : { ...access, ordering: undefined, flags: [] };
+    if (access.op === "load") warp.define(access, scalarLoads(warp, access, scalar));
+    else
+      warp.builder.append({
+        ...scalar,
+        operands: access.operands.map((operand) => warp.inLane(operand, () => warp.lastLane())),
+      });
+    return;
+  }
+  if (!isPackable(accessedType(access)) || (isWatched && access.ordering && access.ordering !== "monotonic")) {
+    for (const { access: each } of group.members) {
+      const operands = each.operands.map((operand) => warp.compactOf(operand));
+      const result = warp.forEachLane(operands, each.type, (scalars) =>
+        warp.builder.append({ ...each, operands: scalars }),
+      );
+      if (result) warp.define(each, [result]);
+    }
+    return;
+  }
+  if (isWatched) warp.compilerFence();
+  new VectorAccess(warp, group, warp.divergence.flow.blockOf(access)!).emit();
+  if (isWatched) warp.compilerFence();
+}
+
+function scalarLoads(warp: Warp, access: Instruction, scalar: Instruction): Value[] {
+  const { builder, lanes } = warp;
+  const address = access.operands[0]!;
+  const { parts } = warp.shapeOf(access) as Regular;
+  const isFixed = pointsInto(warp.kernel, address, ({ space, isImmutable }) => isImmutable || space === "constant");
+  const flags = isFixed && !scalar.ordering && scalar.flags.length === 0 ? ["invariant"] : scalar.flags;
+  const load = (from: Value): Value =>
+    builder.append({ ...scalar, flags, operands: [from], alignment: scalar.ordering ? scalar.alignment : 1 });
+  if (parts === 1) return [load(warp.inLane(address, () => warp.firstLane()))];
+  return warp.basesOf(address, parts).map((base, part) => {
+    if (warp.isFull) return load(base);
+    const lanesOn = builder.binary("and", warp.bitsOf(), allOnes(lanes / parts) << BigInt((part * lanes) / parts));
+    return builder.load(access.type, builder.select(builder.compare("ne", lanesOn, 0), base, warp.place.harmless), 1);
+  });
+}
+
+class VectorAccess {
+  private readonly isLoad: boolean;
+  /** The type in which all the group's members travel. */
+  private readonly element: Type;
+  private readonly stored: Value[];
+
+  constructor(
+    private readonly warp: Warp,
+    private readonly group: AccessGroup,
+    private readonly block: Block,
+  ) {
+    const accesses = group.members.map(({ access }) => access);
+    const [type, ...others] = new Set(accesses.map(accessedType));
+    this.isLoad = accesses[0]!.op === "load";
+    this.element = others.length === 0 && type!.size >= 4 ? type! : intType(bitsOf(type!));
+    this.stored = this.isLoad
+      ? []
+      : accesses.map(({ operands }) => this.convert(warp.vectorOf(operands[0]!), this.element));
+  }
+
+  emit(): void {
+    const loaded = this.attempt(this.candidates());
+    for (const [field, vector] of loaded.entries()) {
+      const { access } = this.group.members[field]!;
+      this.warp.define(access, [this.convert(vector, access.type)]);
+    }
+  }
+
+  private convert(vector: Value, element: Type): Value {
+    const from = vector.type === this.warp.wide(pointer) ? "ptrtoint" : "bitcast";
+    return this.warp.builder.cast(element === pointer ? "inttoptr" : from, vector, element);
+  }
+
+  private candidates(): RegularAddress[] {
+    const { warp } = this;
+    const { sum } = this.group;
+    const unknown = varyingTerms(warp, sum);
+    if (unknown.length === 0) return [regularAddress(warp, sum)];
+    if (unknown.length > 1 || !mayBeContiguous(unknown[0]!.value, warp.divergence)) return [];
+    const width = warp.variant.block?.[0] ?? warp.lanes;
+    const rows = width >= 8 && warp.lanes % width === 0 ? warp.lanes / width : 1;
+    const step = unknown[0]!.value.type === pointer ? this.element.size * this.group.members.length : 1;
+    return [step, ...(this.isLoad ? [0] : [])].map((each) => regularAddress(warp, sum, { rows, step: each }));
+  }
+
+  private attempt([address, ...others]: readonly RegularAddress[]): Value[] {
+    if (!address) return this.scattered();
+    const { warp, element } = this;
+    const { members, sum } = this.group;
+    const layout = { ...address, fields: members.map(({ offset }) => offset) };
+    const access = WindowAccess.plan(warp, layout, element, isInBlock(warp, sum));
+    if (!access || (!this.isLoad && !warp.isFull && access.hasConflicts)) return this.attempt(others);
+    const { bases, guard } = address.emit();
+    if (this.isLoad) this.prefetch(access, bases);
+    const direct = (): Value[] => {
+      if (this.isLoad) return access.load(bases, members.length);
+      access.store(bases, this.stored);
+      return [];
+    };
+    if (!guard) return direct();
+    const isGuess = varyingTerms(warp, sum).length > 0;
+    return warp.builder.choose(
+      guard,
+      direct,
+      () => (isGuess ? this.attempt(others) : this.laneByLane()),
+      isGuess ? undefined : 0,
+    );
+  }
+
+  /** A grid's stride is too long for the processor to foresee. */
+  private prefetch(access: WindowAccess, bases: readonly Value[]): void {
+    const { warp } = this;
+    const stride = gridStrideOf(this.group.sum, this.block, warp.divergence);
+    if (!stride) return;
+    const step = warp.builder.resize(warp.scalarOf(stride.value), i64, "sext");
+    access.prefetch(bases.map((base) => warp.builder.offset(base, step, Number(stride.scale) * roundsAhead)));
+  }
+
+  private scattered(): Value[] {
+    const { warp, element } = this;
+    const { builder } = warp;
+    const hasInstruction = warp.variant.processor.family === "avx512" && element.size >= 4;
+    if (!hasInstruction && !this.isLoad) return this.laneByLane();
+    const type = warp.wide(element);
+    const suffix = `${mangled(type)}.${mangled(warp.wide(pointer))}`;
+    return this.group.members.flatMap(({ offset }, field) => {
+      let pointers = lanePointers(warp, this.group.sum, offset);
+      if (!this.isLoad) {
+        builder.call(`llvm.masked.scatter.${suffix}`, voidType, this.stored[field]!, pointers, int(i32, 1), warp.mask);
+        return [];
+      }
+      // With no instruction for it, a masked gather would become a branch for each lane.
+      if (!hasInstruction && !warp.isFull)
+        pointers = builder.select(warp.mask, pointers, warp.splat(warp.place.harmless));
+      return builder.call(
+        `llvm.masked.gather.${suffix}`,
+        type,
+        pointers,
+        int(i32, 1),
+        hasInstruction ? warp.mask : warp.allOn,
+        zero(type),
+      );
+    });
+  }
+
+  /** The least code. */
+  private laneByLane(): Value[] {
+    const { warp, element } = this;
+    return this.group.members.flatMap(({ offset }, field) => {
+      const pointers = lanePointers(warp, this.group.sum, offset);
+      if (this.isLoad) return warp.forEachLane([pointers], element, ([from]) => warp.builder.load(element, from!, 1))!;
+      return (
+        warp.forEachLane([this.stored[field]!, pointers], voidType, ([value, to]) =>
+          warp.builder.store(value!, to!, 1),
+        ) ?? []
+      );
+    });
+  }
+}

@@ -1,0 +1,244 @@
+// The generated code's view of one warp: its mask, each source value as scalars or as a vector, and moves between them.
+
+import { type Builder, constantLike } from "../../../ir/builder.js";
+import { type Block, type Constant, instruction, int, isConstant, type Value, zero } from "../../../ir/model.js";
+import * as types from "../../../ir/types.js";
+import { type BlockContext, resolveAddress } from "../../common/abi.js";
+import type { Kernel } from "../../common/kernel.js";
+import type { Divergence } from "../analysis/divergence.js";
+import { isUniform, knownValues, offsetOf, type Regular, type Shape, varying } from "../analysis/shape.js";
+import type { Variant } from "../variant.js";
+
+const { i1, i32, i64, pointer, vectorType } = types;
+
+export function constantVector(element: types.Type, values: readonly (number | bigint)[]): Constant {
+  const elements = values.map((value) => int(element, value));
+  return { kind: "aggregate", type: vectorType(element, values.length), elements };
+}
+
+export function range(length: number, start = 0): number[] {
+  return Array.from({ length }, (_, index) => start + index);
+}
+
+export function lengthOf({ type }: Value): number {
+  return (type as types.SequenceType).length;
+}
+
+/** Whether a vector of the type lies in memory as an array of it would. */
+export function isPackable(type: types.Type): boolean {
+  return types.bitsOf(type) === type.size * 8 && type.size <= 8;
+}
+
+export interface WarpPlace extends BlockContext {
+  readonly column: Value;
+  /** Of the warp, within its block. */
+  readonly index: Value;
+  readonly locals: Value;
+  /** Memory that can always be read, for lanes that are off. */
+  readonly harmless: Value;
+  /** The function's first block, which holds its allocas. */
+  readonly entry: Block;
+}
+
+export class Warp {
+  readonly lanes: number;
+  readonly maskType: types.Type;
+  readonly allOn: Value;
+  /** The lanes that run the code being generated. It is `allOn` itself when that is certain, and is never empty. */
+  mask: Value;
+  private readonly values = new Map<Value, readonly Value[]>();
+
+  constructor(
+    readonly builder: Builder,
+    readonly kernel: Kernel,
+    readonly variant: Variant,
+    readonly divergence: Divergence,
+    readonly place: WarpPlace,
+  ) {
+    this.lanes = variant.lanes;
+    this.maskType = vectorType(i1, this.lanes);
+    this.allOn = constantLike({ type: this.maskType }, 1);
+    this.mask = this.allOn;
+  }
+
+  get isFull(): boolean {
+    return this.mask === this.allOn;
+  }
+
+  shapeOf(value: Value): Shape {
+    return this.divergence.shapeOf(value);
+  }
+
+  wide(element: types.Type): types.Type {
+    return vectorType(element, this.lanes);
+  }
+
+  /** Gives a source value its bases, or its one vector if it is varying. */
+  define(value: Value, generated: readonly Value[]): void {
+    this.values.set(value, generated);
+  }
+
+  /** The value in the first lane of each of `parts` parts. It must be regular, with no more parts than that. */
+  basesOf(value: Value, parts: number): Value[] {
+    if (isConstant(value)) return Array(parts).fill(resolveAddress(this.builder, this.place, this.kernel, value));
+    const shape = this.shapeOf(value) as Regular;
+    const known = knownValues(shape, this.lanes);
+    return range(parts).map((part) => {
+      const lane = (part * this.lanes) / parts;
+      if (known) return int(value.type, known[lane]!);
+      const base = this.values.get(value)![Math.floor((part * shape.parts) / parts)]!;
+      return this.add(base, offsetOf(shape, lane));
+    });
+  }
+
+  /** Of a uniform value. */
+  scalarOf(value: Value): Value {
+    return this.basesOf(value, 1)[0]!;
+  }
+
+  vectorOf(value: Value): Value {
+    const shape = this.shapeOf(value);
+    if (shape === varying) return this.values.get(value)![0]!;
+    const known = knownValues(shape, this.lanes);
+    if (known) return constantVector(value.type, known);
+    const bases = this.basesOf(value, shape.parts);
+    if (!shape.offsets) return this.spread(bases);
+    if (value.type !== pointer)
+      return this.builder.binary("add", this.spread(bases), constantVector(value.type, shape.offsets));
+    return this.builder.offset(shape.parts === 1 ? bases[0]! : this.spread(bases), constantVector(i64, shape.offsets));
+  }
+
+  /** The value as `shape` would hold it, which must describe it. */
+  as(value: Value, shape: Shape): Value[] {
+    if (value.kind === "undefined") return this.typesOf(value.type, shape).map((type) => ({ kind: "undefined", type }));
+    return shape === varying ? [this.vectorOf(value)] : this.basesOf(value, shape.parts);
+  }
+
+  typesOf(type: types.Type, shape: Shape): types.Type[] {
+    return shape === varying ? [this.wide(type)] : Array(shape.parts).fill(type);
+  }
+
+  /** The value in one lane, which is chosen at run time. */
+  inLane(value: Value, lane: () => Value): Value {
+    if (isUniform(this.shapeOf(value))) return this.scalarOf(value);
+    return this.builder.emit("extractelement", value.type, [this.vectorOf(value), lane()]);
+  }
+
+  add(base: Value, distance: bigint): Value {
+    if (distance === 0n) return base;
+    return base.type === pointer ? this.builder.offset(base, distance) : this.builder.binary("add", base, distance);
+  }
+
+  splat(scalar: Value, length = this.lanes): Value {
+    const type = vectorType(scalar.type, length);
+    if (isConstant(scalar)) return { kind: "aggregate", type, elements: Array(length).fill(scalar) };
+    const first = this.builder.emit("insertelement", type, [{ kind: "undefined", type }, scalar, int(i32, 0)]);
+    return this.builder.emit("shufflevector", type, [
+      first,
+      { kind: "undefined", type },
+      zero(vectorType(i32, length)),
+    ]);
+  }
+
+  /** Gives each scalar to an equal part of the lanes. */
+  spread(scalars: readonly Value[]): Value {
+    return this.concatenate(scalars.map((scalar) => this.splat(scalar, this.lanes / scalars.length)));
+  }
+
+  /** The vectors are of one length, and their number is a power of two. */
+  concatenate(vectors: readonly Value[]): Value {
+    if (vectors.length === 1) return vectors[0]!;
+    const [low, high] = [vectors.slice(0, vectors.length / 2), vectors.slice(vectors.length / 2)].map((half) =>
+      this.concatenate(half),
+    );
+    return this.shuffle(low!, range(2 * lengthOf(low!)), high);
+  }
+
+  /** The opposite of `concatenate`. */
+  slices(vector: Value, length: number): Value[] {
+    return range(lengthOf(vector) / length).map((index) => this.shuffle(vector, range(length, index * length)));
+  }
+
+  /** Indices past the first vector's length reach into the second. An undefined index gives any value. */
+  shuffle(first: Value, indices: readonly (number | undefined)[], second?: Value): Value {
+    if (indices.length === lengthOf(first) && indices.every((index, at) => index === at)) return first;
+    const elements = indices.map(
+      (index): Constant => (index === undefined ? { kind: "undefined", type: i32 } : int(i32, index)),
+    );
+    const selector: Constant = { kind: "aggregate", type: vectorType(i32, indices.length), elements };
+    const type = vectorType(types.elementOf(first.type), indices.length);
+    return this.builder.emit("shufflevector", type, [
+      first,
+      second ?? { kind: "undefined", type: first.type },
+      selector,
+    ]);
+  }
+
+  /** The lanes that are on and meet the condition. A select, unlike an and, ignores what the others hold. */
+  where(condition: Value): Value {
+    return this.isFull ? condition : this.builder.select(this.mask, condition, zero(this.maskType));
+  }
+
+  bitsOf(mask: Value = this.mask): Value {
+    const type = types.intType(lengthOf(mask));
+    return mask === this.allOn ? int(type, -1) : this.builder.bitcast(mask, type);
+  }
+
+  any(mask: Value): Value {
+    return this.builder.compare("ne", this.bitsOf(mask), 0);
+  }
+
+  firstLane(bits: Value = this.bitsOf()): Value {
+    return this.builder.resize(this.builder.intrinsic("cttz", bits, int(i1, 1)), i32);
+  }
+
+  lastLane(): Value {
+    const above = this.builder.resize(this.builder.intrinsic("ctlz", this.bitsOf(), int(i1, 1)), i32);
+    return this.builder.binary("xor", above, this.lanes - 1);
+  }
+
+  variable(type: types.Type): Value {
+    const made = instruction("alloca", pointer, [], { allocated: type, alignment: Math.min(type.alignment, 64) });
+    this.place.entry.instructions.unshift(made);
+    return made;
+  }
+
+  /** Runs scalar code once for each lane that is on, lowest first, and gathers its results if it has a type. */
+  forEachLane(operands: readonly Value[], type: types.Type, body: (scalars: Value[]) => Value): Value | undefined {
+    const { builder } = this;
+    const cell = (element: types.Type): types.Type =>
+      element.kind === "int" ? types.intType(element.size * 8) : element;
+    const array = (element: types.Type): Value => this.variable(this.wide(cell(element)));
+    const readers = operands.map((operand): ((lane: Value) => Value) => {
+      if (operand.type.kind !== "vector") return () => operand;
+      const element = operand.type.element;
+      const cells = array(element);
+      builder.store(builder.cast("zext", operand, cell(element)), cells, 1);
+      return (lane) =>
+        builder.cast("trunc", builder.load(cell(element), builder.offset(cells, lane, element.size)), element);
+    });
+    const results = type === types.voidType ? undefined : array(type);
+    const visit = (lane: Value): void => {
+      const result = body(readers.map((read) => read(lane)));
+      if (results) builder.store(builder.cast("zext", result, cell(type)), builder.offset(results, lane, type.size));
+    };
+    const backEdge = builder.repeat(this.isFull ? int(i32, 0) : this.bitsOf(), (current) => {
+      visit(this.isFull ? current : this.firstLane(current));
+      const step = builder.binary("add", current, this.isFull ? 1 : -1);
+      const next = this.isFull ? step : builder.binary("and", current, step);
+      return { next, again: builder.compare("ne", next, this.isFull ? this.lanes : 0) };
+    });
+    backEdge.unroll = `!{!"llvm.loop.unroll.count", i32 ${this.isFull ? 4 : 1}}`;
+    return results && builder.cast("trunc", builder.load(this.wide(cell(type)), results, 1), type);
+  }
+
+  /** A scalar for a uniform value, and otherwise a vector. */
+  compactOf(value: Value): Value {
+    return isUniform(this.shapeOf(value)) ? this.scalarOf(value) : this.vectorOf(value);
+  }
+
+  /** Keeps the compiler from moving or merging memory accesses across this point. */
+  compilerFence(): void {
+    this.builder.emit("fence", types.voidType, [], { ordering: "seq_cst", flags: ["singlethread"] });
+  }
+}

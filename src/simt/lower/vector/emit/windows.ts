@@ -1,0 +1,219 @@
+// Accesses whose lanes lie at known distances from a few bases. The elements are covered by windows of consecutive
+// memory, each of which is one register's plain or masked access, and shuffles move them between windows and lanes.
+import { int, type Value } from "../../../ir/model.js";
+import { i1, i32, intType, mangled, type Type, vectorType, voidType } from "../../../ir/types.js";
+import { constantVector, range, type Warp } from "./warp.js";
+
+interface Use {
+  readonly lane: number;
+  readonly field: number;
+}
+
+interface Window {
+  readonly part: number;
+  /** In bytes, from the part's base. */
+  readonly start: bigint;
+  /** For each element, who reads or writes it. Their number is a power of two. */
+  readonly uses: Use[][];
+}
+
+/** An element of a vector. */
+interface Source {
+  readonly vector: Value;
+  readonly index: number;
+}
+
+export interface Layout {
+  readonly parts: number;
+  /** In bytes: of each lane from its part's base, and of each field from its lane. */
+  readonly offsets: readonly bigint[];
+  readonly fields: readonly bigint[];
+}
+
+/** How far beside shared memory and locals it is safe to read, and to write back what was read. */
+export const paddingBytes = 256;
+
+export function powerOfTwoAbove(count: number): number {
+  return 2 ** Math.ceil(Math.log2(count));
+}
+
+function planWindows({ parts, offsets, fields }: Layout, size: number, longest: number): Window[] | undefined {
+  const windows: Window[] = [];
+  const lanesInPart = offsets.length / parts;
+  for (const part of range(parts)) {
+    const places = range(lanesInPart, part * lanesInPart)
+      .flatMap((lane) => fields.map((offset, field) => ({ lane, field, at: offsets[lane]! + offset })))
+      .sort((a, b) => Number(a.at - b.at));
+    let window: Window | undefined;
+    for (const { at, ...use } of places) {
+      let element = window ? Number(at - window.start) / size : longest;
+      if (!Number.isInteger(element) && element < longest) return undefined;
+      if (!window || element >= longest) {
+        window = { part, start: at, uses: [] };
+        windows.push(window);
+        element = 0;
+      }
+      while (window.uses.length < powerOfTwoAbove(element + 1)) window.uses.push([]);
+      window.uses[element]!.push(use);
+    }
+  }
+  return windows.length <= Math.max((offsets.length * fields.length) / 2, parts) ? windows : undefined;
+}
+
+export class WindowAccess {
+  private constructor(
+    private readonly warp: Warp,
+    private readonly windows: readonly Window[],
+    private readonly element: Type,
+    private readonly isPadded: boolean,
+  ) {}
+
+  /** Undefined where the elements lie so far apart that a gather is better. */
+  static plan(warp: Warp, layout: Layout, element: Type, isPadded: boolean): WindowAccess | undefined {
+    const windows = planWindows(layout, element.size, warp.variant.processor.registerBytes / element.size);
+    return windows && new WindowAccess(warp, windows, element, isPadded);
+  }
+
+  get hasConflicts(): boolean {
+    return this.windows.some(({ uses }) => uses.some((users) => users.length > 1));
+  }
+
+  /** One vector for each field. */
+  load(bases: readonly Value[], fieldCount: number): Value[] {
+    const { warp, windows } = this;
+    const loaded = this.withFastPath(() => windows.map((window) => this.loadWindow(window, bases)));
+    const sources = range(fieldCount).map((): Source[] => []);
+    for (const [window, { uses }] of windows.entries()) {
+      for (const [index, users] of uses.entries()) {
+        for (const { field, lane } of users) sources[field]![lane] = { vector: loaded[window]!, index };
+      }
+    }
+    const length = this.lanesInRegister;
+    return sources.map((field) =>
+      warp.concatenate(
+        range(warp.lanes / length).map((at) => this.collect(field.slice(at * length, (at + 1) * length))),
+      ),
+    );
+  }
+
+  store(bases: readonly Value[], fields: readonly Value[]): void {
+    const { warp } = this;
+    const length = this.lanesInRegister;
+    const registers = fields.map((field) => warp.slices(field, length));
+    const sourceOf = (use: Use | undefined): Source | undefined =>
+      use && { vector: registers[use.field]![Math.floor(use.lane / length)]!, index: use.lane % length };
+    const values = this.windows.map(({ uses }) => this.collect(uses.map((users) => sourceOf(users.at(-1)))));
+    this.withFastPath(() => {
+      for (const [index, window] of this.windows.entries()) this.storeWindow(window, bases, values[index]!);
+      return [];
+    });
+  }
+
+  prefetch(bases: readonly Value[]): void {
+    const { builder } = this.warp;
+    const lines = new Map(this.windows.map(({ part, start }) => [`${part} ${start >> 6n}`, { part, start }]));
+    const [forReading, nearest, data] = [int(i32, 0), int(i32, 3), int(i32, 1)];
+    for (const { part, start } of lines.values()) {
+      builder.call("llvm.prefetch.p0", voidType, builder.offset(bases[part]!, start), forReading, nearest, data);
+    }
+  }
+
+  private get lanesInRegister(): number {
+    return Math.min(this.warp.variant.processor.registerBytes / this.element.size, this.warp.lanes);
+  }
+
+  /** Some lane is on, so every element is near a valid one. */
+  private get mayOverreach(): boolean {
+    const [first, last] = [this.windows[0]!, this.windows.at(-1)!];
+    const span = Number(last.start - first.start) + last.uses.length * this.element.size;
+    return this.isPadded && last.part === 0 && span <= paddingBytes;
+  }
+
+  /** A vector of the given elements, with any value where there is none. */
+  private collect(sources: readonly (Source | undefined)[]): Value {
+    const { warp } = this;
+    let result: Value | undefined;
+    for (const vector of new Set(sources.flatMap((source) => source?.vector ?? []))) {
+      const indices = sources.map((source) => (source?.vector === vector ? source.index : undefined));
+      const placed = warp.shuffle(vector, indices);
+      const blend = indices.map((index, at) => (index === undefined ? at : sources.length + at));
+      result = result ? warp.shuffle(result, blend, placed) : placed;
+    }
+    return result!;
+  }
+
+  /** Tests whether every lane is on. Even with AVX-512, masked accesses stream through memory at half the speed. */
+  private withFastPath(access: () => Value[]): Value[] {
+    const { warp } = this;
+    if (warp.isFull || this.mayOverreach) return access();
+    const under = (mask: Value) => (): Value[] => {
+      warp.mask = mask;
+      return access();
+    };
+    return warp.builder.choose(warp.builder.compare("eq", warp.bitsOf(), -1), under(warp.allOn), under(warp.mask), 0);
+  }
+
+  private loadWindow({ part, start, uses }: Window, bases: readonly Value[]): Value {
+    const { warp, element } = this;
+    const { builder } = warp;
+    const type = vectorType(element, uses.length);
+    const address = builder.offset(bases[part]!, start);
+    const isSafe = this.mayOverreach || (warp.isFull && uses.at(-1)!.length > 0);
+    if (uses.length === 1) {
+      const from = isSafe ? address : builder.select(this.isAnyOn(uses[0]!), address, warp.place.harmless);
+      return warp.splat(builder.load(element, from, 1), 2);
+    }
+    if (isSafe) return builder.load(type, address, 1);
+    const callee = `llvm.masked.load.${mangled(type)}.p0`;
+    return builder.call(callee, type, address, int(i32, 1), this.maskOf(uses), { kind: "undefined", type });
+  }
+
+  private storeWindow({ part, start, uses }: Window, bases: readonly Value[], value: Value): void {
+    const { builder, isFull } = this.warp;
+    const address = builder.offset(bases[part]!, start);
+    if (isFull && uses.every((users) => users.length > 0)) builder.store(value, address, 1);
+    else if (this.mayOverreach) {
+      // No other thread sees this memory, and a later load need not wait for a plain store as it must for a masked one.
+      const old = builder.load(value.type, address, 1);
+      // Or LLVM makes a masked store of it again, which without AVX-512 is dozens of operations on AMD's processors.
+      if (this.warp.variant.processor.family === "avx2") old.flags = ["volatile"];
+      builder.store(builder.select(this.maskOf(uses), value, old), address, 1);
+    } else {
+      const callee = `llvm.masked.store.${mangled(value.type)}.p0`;
+      builder.call(callee, voidType, value, address, int(i32, 1), this.maskOf(uses));
+    }
+  }
+
+  private isAnyOn(users: readonly Use[]): Value {
+    const { builder } = this.warp;
+    return builder.compare("ne", builder.binary("and", this.warp.bitsOf(), laneSet(users)), 0);
+  }
+
+  /** An element is on when a lane that uses it is. */
+  private maskOf(uses: readonly Use[][]): Value {
+    const { warp } = this;
+    const { builder } = warp;
+    if (warp.isFull)
+      return constantVector(
+        i1,
+        uses.map((users) => Number(users.length > 0)),
+      );
+    const lanes = uses.flat().map(({ lane }) => lane);
+    const first = Math.min(...lanes);
+    if (uses.every((users, element) => users.length === 1 && users[0]!.lane === first + element)) {
+      return warp.shuffle(warp.mask, range(uses.length, first));
+    }
+    // Tests the mask's bits in elements as wide as the data's, where they fit, so that the test takes one register.
+    const type = intType(Math.max(powerOfTwoAbove(Math.max(...lanes) - first + 1), this.element.size * 8));
+    const bits = builder.resize(builder.binary("lshr", warp.bitsOf(), first), type);
+    const wanted = constantVector(
+      type,
+      uses.map((users) => laneSet(users) >> BigInt(first)),
+    );
+    return builder.compare("ne", builder.binary("and", warp.splat(bits, uses.length), wanted), 0);
+  }
+}
+
+function laneSet(users: readonly Use[]): bigint {
+  return users.reduce((set, { lane }) => set | (1n << BigInt(lane)), 0n);
+}

@@ -1,0 +1,78 @@
+// Gives the code behind a kernel's bounds check a second copy, for the warps that pass it whole. That copy has no mask.
+
+import { Builder } from "../../../ir/builder.js";
+import { cloneBlocks } from "../../../ir/edit.js";
+import { intrinsics } from "../../../ir/intrinsics.js";
+import {
+  type Block,
+  type IrFunction,
+  isOp,
+  phisOf,
+  successorsOf,
+  terminatorOf,
+  type Value,
+} from "../../../ir/model.js";
+import { i1 } from "../../../ir/types.js";
+import type { Divergence } from "../analysis/divergence.js";
+import { isUniform, varying } from "../analysis/shape.js";
+import { suspensionOf } from "./control.js";
+
+/** In instructions. Past this, the time to compile the copy outweighs what masks cost. */
+const largestCopy = 400;
+const smallestCopy = 8;
+
+/** Returns whether it changed the function. */
+export function copyForAllLanes(fn: IrFunction, divergence: Divergence): boolean {
+  const { flow, schedule } = divergence;
+  for (const guard of schedule.blocks) {
+    const [condition] = terminatorOf(guard).operands;
+    const isWhole = schedule.maskOwnerOf(guard) === flow.order[0] && !flow.loopOf(guard);
+    if (!isWhole || !schedule.parts(guard) || !isBoundsCheck(condition!, divergence)) continue;
+    const sides = successorsOf(guard).map((side) =>
+      flow.predecessorsOf(side).length > 1 ? [] : flow.order.filter((block) => flow.dominates(side, block)),
+    );
+    const side = Number(sizeOf(sides[1]!) > sizeOf(sides[0]!));
+    const region = sides[side]!;
+    if (sizeOf(region) < smallestCopy || sizeOf(region) > largestCopy || region.some(suspensionOf)) continue;
+    addCopy(fn, guard, region, side === 0);
+    return true;
+  }
+  return false;
+}
+
+function sizeOf(blocks: readonly Block[]): number {
+  return blocks.reduce((sum, { instructions }) => sum + instructions.length, 0);
+}
+
+/** Whether a condition only compares thread indices with limits. */
+function isBoundsCheck(condition: Value, divergence: Divergence): boolean {
+  if (condition.kind !== "instruction" || isUniform(divergence.shapeOf(condition))) return true;
+  if (isOp(condition, "and", "or", "xor", "select"))
+    return condition.operands.every((each) => isBoundsCheck(each, divergence));
+  if (!isOp(condition, "icmp") || /eq|ne/.test(condition.predicate!)) return false;
+  const isIndex = (value: Value): boolean =>
+    divergence.shapeOf(value) !== varying || (isOp(value, "sext", "zext") && isIndex(value.operands[0]!));
+  return condition.operands.every(isIndex);
+}
+
+function addCopy(fn: IrFunction, guard: Block, region: readonly Block[], whenTrue: boolean): void {
+  const { blocks, values } = cloneBlocks(region);
+  for (const [block, copy] of blocks) {
+    fn.blocks.push(copy);
+    for (const phi of successorsOf(block)
+      .filter((next) => !blocks.has(next))
+      .flatMap(phisOf)) {
+      const incoming = phi.operands[phi.blocks.indexOf(block)]!;
+      phi.operands.push(values.get(incoming) ?? incoming);
+      phi.blocks.push(copy);
+    }
+  }
+  const branch = guard.instructions.pop()!;
+  const builder = new Builder(guard, fn.blocks);
+  const masked = builder.newBlock();
+  masked.instructions.push(branch);
+  for (const phi of branch.blocks.flatMap(phisOf))
+    phi.blocks = phi.blocks.map((from) => (from === guard ? masked : from));
+  const passes = whenTrue ? branch.operands[0]! : builder.binary("xor", branch.operands[0]!, 1);
+  builder.branch(builder.call(intrinsics.allLanes, i1, passes), blocks.get(region[0]!)!, masked, 0);
+}

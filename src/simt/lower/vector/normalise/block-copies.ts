@@ -1,0 +1,52 @@
+// Expands memcpy, memmove and memset of a known size into loads and stores, which vectorise as any others do.
+
+import type { Builder } from "../../../ir/builder.js";
+import { rewrite } from "../../../ir/edit.js";
+import { llvmIntrinsicOf } from "../../../ir/intrinsics.js";
+import { type Instruction, type IrFunction, int, isOp, type Value } from "../../../ir/model.js";
+import { i32, intType, pointer } from "../../../ir/types.js";
+import { rootsOf } from "../../common/kernel.js";
+
+const mostPieces = 32;
+
+export function expandBlockCopies(fn: IrFunction): void {
+  rewrite(fn, (each, builder) => {
+    const name = llvmIntrinsicOf(each);
+    const size = each.operands[2];
+    if (!name?.startsWith("mem") || size?.kind !== "int") return undefined;
+    const bytes = Number(size.value);
+    if (bytes === 0) return "drop";
+    const unit = Math.min(each.alignment ?? 1, bytes & -bytes || 4, 4);
+    const count = bytes / unit;
+    const { read, write } = pieceMover(each, unit, builder);
+    if (count <= mostPieces) {
+      const indices = Array.from({ length: count }, (_, index) => int(i32, index));
+      for (const [index, value] of indices.map(read).entries()) write(indices[index]!, value);
+      return "drop";
+    }
+    // Any other is left to the C library, but a local that it saw could not be interleaved.
+    const touchesLocal = each.operands.some((operand) => rootsOf(operand).some((root) => isOp(root, "alloca")));
+    if (name === "memmove" || !touchesLocal) return undefined;
+    builder.repeat(int(i32, 0), (index) => {
+      write(index, read(index));
+      const next = builder.binary("add", index, 1);
+      return { next, again: builder.compare("ult", next, count) };
+    });
+    return "drop";
+  });
+}
+
+interface PieceMover {
+  read(index: Value): Value;
+  write(index: Value, value: Value): void;
+}
+
+function pieceMover({ operands }: Instruction, unit: number, builder: Builder): PieceMover {
+  const [to, from] = operands as [Value, Value];
+  const type = intType(unit * 8);
+  const filler = from.type === pointer ? undefined : builder.binary("mul", builder.resize(from, type), 0x01010101);
+  return {
+    read: (index) => filler ?? builder.load(type, builder.offset(from, index, unit)),
+    write: (index, value) => builder.store(value, builder.offset(to, index, unit)),
+  };
+}

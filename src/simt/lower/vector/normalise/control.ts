@@ -1,0 +1,63 @@
+// Puts control flow in the form that the schedule takes.
+
+import { closure, rewrite, splitEdge } from "../../../ir/edit.js";
+import { Flow } from "../../../ir/flow.js";
+import { barriers, calls, intrinsics, yields } from "../../../ir/intrinsics.js";
+import {
+  type Block,
+  type Instruction,
+  type IrFunction,
+  instruction,
+  int,
+  successorsOf,
+  terminatorOf,
+} from "../../../ir/model.js";
+import { i1, i32 } from "../../../ir/types.js";
+
+/** The barrier or yield with which a block ends. */
+export function suspensionOf(block: Block): Instruction | undefined {
+  const last = block.instructions.at(-2);
+  return last && calls(last, [...barriers, ...yields]) ? last : undefined;
+}
+
+/** Afterwards a barrier or yield ends its block, a thread leaves only by `ret`, and no back edge is conditional. */
+export function normaliseControl(fn: IrFunction): void {
+  for (const block of fn.blocks) {
+    const terminator = terminatorOf(block);
+    const exit = block.instructions.findIndex((each) => calls(each, ["exit"]));
+    if (exit >= 0) block.instructions.splice(exit, Infinity, { ...terminator, op: "ret" });
+    if (new Set(terminator.blocks).size === 1)
+      Object.assign(terminator, { operands: [], blocks: [terminator.blocks[0]], likely: undefined });
+  }
+  rewrite(fn, (each, builder) => {
+    if (!calls(each, [...barriers, ...yields])) return undefined;
+    builder.append({ ...each });
+    const rest = builder.newBlock();
+    builder.jump(rest);
+    builder.block = rest;
+    return calls(each, ["barrierCount"]) ? builder.call(intrinsics.barrierResult, i32) : "drop";
+  });
+  const flow = new Flow(fn);
+  leaveBeforeBarriers(flow);
+  for (const { header, latches } of flow.loops) {
+    for (const latch of latches) if (successorsOf(latch).length > 1) splitEdge(fn, latch, header);
+  }
+}
+
+export function barrierOf(block: Block): Instruction | undefined {
+  const suspension = suspensionOf(block);
+  return suspension && calls(suspension, barriers) ? suspension : undefined;
+}
+
+/** A branch's first successor runs first. Threads that are on their way out must finish before a barrier opens. */
+function leaveBeforeBarriers(flow: Flow): void {
+  const leadsToBarrier = closure(flow.order.filter(barrierOf), (block) => flow.predecessorsOf(block));
+  for (const block of leadsToBarrier) {
+    const branch = terminatorOf(block);
+    const [first, second] = branch.blocks;
+    if (!second || !leadsToBarrier.has(first!) || leadsToBarrier.has(second)) continue;
+    const opposite = instruction("xor", i1, [branch.operands[0]!, int(i1, 1)]);
+    const likely = branch.likely === undefined ? undefined : branch.likely === 0 ? 1 : 0;
+    block.instructions.splice(-1, 1, opposite, { ...branch, operands: [opposite], blocks: [second, first!], likely });
+  }
+}

@@ -1,0 +1,122 @@
+// Moves loops that are faster one lane at a time into leaves. In these each thread walks its own stretch of memory, for
+// its own number of rounds, as over a row of a sparse matrix: as vectors they would be half-empty gathers.
+import { leafPrefix } from "../../../analysis/call-graph.js";
+import { Builder } from "../../../ir/builder.js";
+import { cloneBlocks, replaceUses } from "../../../ir/edit.js";
+import type { Loop } from "../../../ir/flow.js";
+import { intrinsicOf, isRoutineCall } from "../../../ir/intrinsics.js";
+import {
+  type Block,
+  type Instruction,
+  type IrFunction,
+  isOp,
+  type Parameter,
+  phisOf,
+  successorsOf,
+  terminatorOf,
+  type Value,
+} from "../../../ir/model.js";
+import { voidType } from "../../../ir/types.js";
+import { accessedAddress } from "../../common/kernel.js";
+import { decompose } from "../analysis/addresses.js";
+import type { Divergence } from "../analysis/divergence.js";
+import { varying } from "../analysis/shape.js";
+
+/** With more instructions than this for each gather, the vector's arithmetic makes up for them. */
+const instructionsPerGather = 10;
+
+const plainLoop = '!{!"llvm.loop.unroll.disable"}, !{!"llvm.loop.vectorize.width", i32 1}';
+
+/** Returns the leaves that `fn` now calls. */
+export function outlineWalkingLoops(fn: IrFunction, divergence: Divergence): IrFunction[] {
+  const { flow } = divergence;
+  const chosen = flow.loops.filter(
+    (loop) => !flow.loops.some(({ parent }) => parent === loop) && walks(loop, divergence),
+  );
+  return chosen.map((loop, index) => outline(fn, loop, `${leafPrefix}.loop${index}`));
+}
+
+function exitsOf({ blocks }: Loop): Block[] {
+  return [...new Set([...blocks].flatMap(successorsOf))].filter((block) => !blocks.has(block));
+}
+
+function walks(loop: Loop, divergence: Divergence): boolean {
+  const { flow, schedule } = divergence;
+  const code = [...loop.blocks].flatMap(({ instructions }) => instructions);
+  const involvesOthers = (each: Instruction): boolean =>
+    Boolean(each.ordering || intrinsicOf(each)) || each.flags.includes("volatile") || isRoutineCall(each);
+  const [exit, ...otherExits] = exitsOf(loop);
+  if (!exit || otherExits.length > 0 || phisOf(exit).length > 1 || code.some(involvesOthers)) return false;
+  if (flow.predecessorsOf(exit).some((block) => !loop.blocks.has(block))) return false;
+  if (schedule.maskOwnerOf(loop.header) !== loop.header) return false;
+
+  const gathers = code
+    .flatMap((each) => accessedAddress(each) ?? [])
+    .map((address) => decompose(address, divergence))
+    .map(({ root, terms }) => [root, ...terms.map(({ value }) => value)])
+    .map((values) => values.filter((value) => divergence.shapeOf(value) === varying))
+    .filter((values) => values.length > 0);
+  const stepsByLittle = (value: Value): boolean =>
+    isOp(value, "phi") &&
+    flow.blockOf(value) === loop.header &&
+    value.operands.some((next) => isOp(next, "add", "offset") && next.operands[0] === value && isSmall(next));
+  const endsByItsOwnData = code.some(
+    (each) => each.op === "icmp" && each.operands.every((operand) => divergence.shapeOf(operand) === varying),
+  );
+  return (
+    gathers.length >= 2 &&
+    code.length <= instructionsPerGather * gathers.length &&
+    endsByItsOwnData &&
+    gathers.flat().some(stepsByLittle)
+  );
+}
+
+function isSmall({ op, operands: [, step] }: Instruction): boolean {
+  return step!.kind === "int" && step!.value > 0n && step!.value <= (op === "add" ? 2n : 16n);
+}
+
+function outline(fn: IrFunction, loop: Loop, name: string): IrFunction {
+  const exit = exitsOf(loop)[0]!;
+  const [result] = phisOf(exit);
+  const before = fn.blocks.find((block) => !loop.blocks.has(block) && successorsOf(block).includes(loop.header))!;
+  const type = result?.type ?? voidType;
+
+  // The leaf is a copy of the loop, between stand-ins for the blocks before and after it.
+  const [first, last] = [new Builder({ instructions: [] }), new Builder({ instructions: [] })];
+  first.jump(loop.header);
+  last.return(...(result ? [last.append({ ...result })] : []));
+  const { blocks, values } = cloneBlocks([first.block, ...loop.blocks, last.block]);
+  const standIns = new Map([
+    [before, blocks.get(first.block)!],
+    [exit, blocks.get(last.block)!],
+  ]);
+  const own = new Set(values.values());
+  const parameters = new Map<Value, Parameter>();
+  for (const each of own as Set<Instruction>) {
+    each.blocks = each.blocks.map((block) => standIns.get(block) ?? block);
+    for (const operand of each.operands) {
+      const comesFromOutside = operand.kind === "address" || (operand.kind === "instruction" && !own.has(operand));
+      if (comesFromOutside && !parameters.has(operand))
+        parameters.set(operand, { kind: "parameter", type: operand.type });
+    }
+  }
+  // Such loops are short, and the rounds left over from unrolling would only be mispredicted.
+  terminatorOf(blocks.get(loop.latches[0]!)!).unroll = plainLoop;
+  const leaf = {
+    name,
+    returnType: type,
+    parameters: [...parameters.values()],
+    blocks: [...blocks.values()],
+    isKernel: false,
+    attributes: ["alwaysinline"],
+  };
+  replaceUses(leaf, parameters);
+
+  const builder = new Builder({ instructions: [] });
+  const call = builder.call(name, type, ...parameters.keys());
+  builder.jump(exit);
+  loop.header.instructions = builder.block.instructions;
+  if (result) Object.assign(result, { operands: [call], blocks: [loop.header] });
+  fn.blocks = fn.blocks.filter((block) => block === loop.header || !loop.blocks.has(block));
+  return leaf;
+}

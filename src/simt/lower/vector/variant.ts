@@ -1,0 +1,26 @@
+// What a kernel is vectorised for: a processor, a block shape, and so a number of lanes.
+import type { Dim3 } from "../../../base/numbers.js";
+
+export interface Processor {
+  readonly family: "avx512" | "avx2" | "other";
+  readonly registerBytes: number;
+  /** How much a warp can keep live before spills cost more than its width gains. Sixteen registers alone are too few. */
+  readonly liveBytes: number;
+}
+
+export const processors = {
+  avx512: { family: "avx512", registerBytes: 64, liveBytes: 2048 },
+  avx2: { family: "avx2", registerBytes: 32, liveBytes: 1536 },
+  other: { family: "other", registerBytes: 16, liveBytes: 768 },
+} as const satisfies Record<string, Processor>;
+
+export interface Variant {
+  readonly processor: Processor;
+  /** Undefined in the variant that serves every shape. */
+  readonly block: Dim3 | undefined;
+  /** The length of every vector. It is the warp's size wherever a kernel could tell the difference. */
+  readonly lanes: number;
+}
+
+/** Thrown, with the reason, for a kernel that must run lane by lane. */
+export class NotInLockStep extends Error {}
