@@ -15,5 +15,5 @@ const files = readdirSync(root, { recursive: true })
 if (files.length === 0) throw new Error(`No test file matches ${filters.join(", ")}`);
 
 const flags = ["--test", "--test-reporter=spec", `--test-concurrency=${Math.min(availableParallelism(), 8)}`];
-const env = { ...process.env, ...toolSettings() };
+const env = { HIPTS_VERIFY_IR: "1", ...process.env, ...toolSettings() };
 process.exitCode = spawnSync(process.execPath, [...flags, ...files], { stdio: "inherit", env }).status ?? 1;

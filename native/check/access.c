@@ -244,7 +244,7 @@ void checkedFree(HiptsThread* thread, uintptr_t address, void* variable, uint32_
   allowEscape(run->worker, packet);
 }
 
-// What a checked kernel asks of its worker, in the order of src/simt/abi.ts.
+// What a checked kernel asks of its worker, in the order of src/simt/lower/common/abi.ts.
 static const struct {
   HiptsLaneServices lanes;
   typeof(checkAccess)* access;

@@ -16,3 +16,8 @@ export function formatBytes(bytes: number): string {
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${units[power]}`;
 }
+
+/** The least power of two that is not below `count`. */
+export function powerOfTwoAbove(count: number): number {
+  return 2 ** Math.ceil(Math.log2(count));
+}

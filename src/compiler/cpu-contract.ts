@@ -1,7 +1,7 @@
 // The CPU device's compiler: source to LLVM IR as for any device, and then IR to a shared library for each kernel.
 import type { Dim3 } from "../base/numbers.js";
 import type { GlobalsImage } from "../simt/lower/common/globals-image.js";
-import type { KernelPlan, SimtOptions } from "../simt/program.js";
+import type { KernelPlan, SimtOptions } from "../simt/pipeline.js";
 import type { CompiledModule, Compiler } from "./contract.js";
 
 export type { GlobalsImage };

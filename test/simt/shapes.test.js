@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
 import fc from "fast-check";
-import { instruction } from "#internal/simt/ir/model.js";
+import { instruction } from "#internal/simt/ir/instructions.js";
 import { i1, i8, i16 } from "#internal/simt/ir/types.js";
 import { offsetOf, regular, shapeOfTable, varying } from "#internal/simt/lower/vector/analysis/shape.js";
 import { transfer } from "#internal/simt/lower/vector/analysis/transfer.js";

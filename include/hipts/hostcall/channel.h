@@ -63,7 +63,7 @@ __HIPTS_DEVICE bool isWholeWord(Piece word) {
   return word.length == 4 && reinterpret_cast<size_t>(word.bytes) % 4 == 0;
 }
 
-// The CPU device calls these lane by lane, and does not inline them. See src/simt/vector/emit/leaves.ts.
+// The CPU device calls these lane by lane, and does not inline them. See src/simt/lower/vector/emit/leaves.ts.
 namespace leaves {
 
 __HIPTS_DEVICE unsigned textLength(const char* text, unsigned maxLength) {

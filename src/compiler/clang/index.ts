@@ -1,24 +1,20 @@
 // The CPU device's compiler: clang's front end, `opt`, src/simt and clang's back end, with each step's result cached.
-import { setImmediate } from "node:timers/promises";
 import { HipError } from "../../base/errors.js";
-import type { Dim3 } from "../../base/numbers.js";
-import type { SimtProgram } from "../../simt/program.js";
-import { cachedFile, cachedValue, digestOf } from "../cache/index.js";
+import { cachedValue } from "../cache/index.js";
 import type { CompiledModule, CompileRequest } from "../contract.js";
-import type { CpuCompiler, CpuCompilerOptions, CpuKernelPlan, CpuProgram } from "../cpu-contract.js";
-import { runToolOrThrow } from "../run-tool.js";
+import type { CpuCompiler, CpuCompilerOptions } from "../cpu-contract.js";
 import { instancesInIr } from "../source.js";
 import { findClang } from "../toolchains/clang.js";
-import { buildLibrary, findProcessor, targetIdentity } from "./back-end.js";
 import { runFrontEnd } from "./front-end.js";
 import { runOpenClFrontEnd } from "./opencl.js";
+import { planModule } from "./plan.js";
 
 /** Looks for clang only when it is first needed. */
 export function createCpuCompiler(options: CpuCompilerOptions): CpuCompiler {
   return {
     compile: (request) => compile(request, options),
     adopt,
-    plan: (compiled) => plan(compiled, options),
+    plan: (compiled) => planModule(compiled, options),
   };
 }
 
@@ -41,34 +37,4 @@ async function adopt(binary: Uint8Array): Promise<CompiledModule> {
   }
   const { describeIr } = await import("../../simt/index.js");
   return { binary, description: describeIr(ir), warnings: [] };
-}
-
-async function plan({ binary }: CompiledModule, options: CpuCompilerOptions): Promise<CpuProgram> {
-  const clang = await findClang();
-  const key = [clang.identity, options, digestOf(binary)];
-  let program: SimtProgram | undefined;
-  const { optimised, globals, kernels } = await cachedValue(["plan", key], async () => {
-    const { optimiserArguments, parseModule, prepareModule, SimtProgram } = await import("../../simt/index.js");
-    const input = prepareModule(parseModule(new TextDecoder().decode(binary)), options.warpSize);
-    const optimised = (await runToolOrThrow(clang.opt, optimiserArguments, { input })).toString();
-    program = new SimtProgram(parseModule(optimised), options);
-    const kernels = new Map<string, CpuKernelPlan>();
-    for (const symbol of program.kernelSymbols()) {
-      // A module can have hundreds of kernels, so let timers fire in between.
-      await setImmediate();
-      kernels.set(symbol, program.plan(symbol));
-    }
-    return { value: { optimised, globals: program.globals(), kernels } };
-  });
-
-  const build = (symbol: string, block: Dim3 | undefined): Promise<string> => {
-    const shape = kernels.get(symbol)?.path === "vector" ? block : undefined;
-    return cachedFile(["kernel", key, targetIdentity(), symbol, shape], ".so", async (output) => {
-      const { parseModule, SimtProgram } = await import("../../simt/index.js");
-      program ??= new SimtProgram(parseModule(optimised), options);
-      await buildLibrary(clang, program.lower(symbol, shape, await findProcessor(clang)), output);
-      return undefined;
-    });
-  };
-  return { globals, kernels, build };
 }

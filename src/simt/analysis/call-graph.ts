@@ -1,6 +1,8 @@
 // Who calls whom, among functions that have only direct calls.
+
 import { closure } from "../ir/edit.js";
-import { type Instruction, type IrFunction, instructionsOf } from "../ir/model.js";
+import { calleeOf, type Instruction } from "../ir/instructions.js";
+import { type IrFunction, instructionsOf } from "../ir/model.js";
 
 export class CallGraph {
   private readonly edges = new Map<IrFunction, IrFunction[]>();
@@ -10,7 +12,7 @@ export class CallGraph {
   /** The functions with a body that `fn` calls, once for each call. */
   calleesOf(fn: IrFunction): IrFunction[] {
     if (!this.edges.has(fn)) {
-      const callees = instructionsOf(fn).flatMap(({ callee }) => (callee && this.functions.get(callee)) || []);
+      const callees = instructionsOf(fn).flatMap((each) => this.functions.get(calleeOf(each) ?? "") ?? []);
       const defined = callees.filter((callee) => callee.blocks.length > 0);
       this.edges.set(fn, defined);
     }
@@ -56,7 +58,7 @@ export function isLibraryFunction(symbol: string): boolean {
 
 export const leafPrefix = "_ZN7__hipts6leaves";
 
-/** A library function that stays scalar on the vector path: see vector/emit/leaves.ts. */
+/** A library function that stays scalar on the vector path: see lower/vector/emit/leaves.ts. */
 export function isLeaf(symbol: string | undefined): boolean {
   return symbol?.startsWith(leafPrefix) === true;
 }

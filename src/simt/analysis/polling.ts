@@ -3,20 +3,11 @@
 import { Builder } from "../ir/builder.js";
 import { closure, splitEdge } from "../ir/edit.js";
 import { Flow, type Loop } from "../ir/flow.js";
+import { calleeOf, type Instruction, instruction, isOp } from "../ir/instructions.js";
 import { calls, intrinsics, yields } from "../ir/intrinsics.js";
-import {
-  type Block,
-  type Instruction,
-  type IrFunction,
-  instruction,
-  int,
-  isOp,
-  successorsOf,
-  terminatorOf,
-  type Value,
-} from "../ir/model.js";
+import { type Block, type IrFunction, int, phisOf, successorsOf, terminatorOf, type Value } from "../ir/model.js";
 import { i1, i32, voidType } from "../ir/types.js";
-import { accessedAddress, rootsOf, writesMemory } from "../lower/common/kernel.js";
+import { accessedAddress, isSynchronising, rootsOf, writesMemory } from "./memory.js";
 
 /** A loop that may go on until another thread changes what `read` reads. */
 export interface Wait {
@@ -55,7 +46,7 @@ export function polledReadsOf(fn: IrFunction): Instruction[] {
 }
 
 export function readsSharedState(each: Instruction): boolean {
-  return each.type !== voidType && (each.ordering !== undefined || each.flags.includes("volatile"));
+  return each.type !== voidType && isSynchronising(each);
 }
 
 function instructionsIn(loop: Loop): Instruction[] {
@@ -63,7 +54,7 @@ function instructionsIn(loop: Loop): Instruction[] {
 }
 
 function withoutCasts(value: Value): Value {
-  return isOp(value, "bitcast", "freeze", "ptrtoint", "inttoptr") ? withoutCasts(value.operands[0]!) : value;
+  return isOp(value, "bitcast", "freeze", "ptrtoint", "inttoptr") ? withoutCasts(value.operands[0]) : value;
 }
 
 class PollingAnalysis {
@@ -88,8 +79,8 @@ class PollingAnalysis {
     const isRead = (each: Instruction): boolean =>
       readsSharedState(each) ||
       calls(each, ["nanoseconds"]) ||
-      this.callees.has(each.callee!) ||
-      (rereads && each.op === "load" && !this.flow.isInside(each.operands[0]!, loop));
+      this.callees.has(calleeOf(each) ?? "") ||
+      (rereads && each.op === "load" && !this.flow.isInside(each.operands[0], loop));
     if (this.settled.has(loop) || !inside.some(isRead)) return [];
     const exits = [...loop.blocks].filter((block) => successorsOf(block).some((next) => !loop.blocks.has(next)));
     const follows = (value: Value): value is Instruction =>
@@ -127,7 +118,7 @@ class PollingAnalysis {
     };
     const isFresh = (value: Value): boolean =>
       this.flow.isInside(value, loop) && accessedAddress(value) === accessedAddress(swap);
-    return [...closure([withoutCasts(swap.operands[1]!)], sources)].some(isFresh);
+    return [...closure([withoutCasts(swap.operands[1])], sources)].some(isFresh);
   }
 
   /** What decides an instruction's result, or whether it runs. */
@@ -140,7 +131,7 @@ class PollingAnalysis {
     }
     // One thread may poll for its block, and pass on what it read.
     const feeds = (other: Instruction): boolean =>
-      other.op === "store" && shareObject(other.operands[1]!, each.operands[0]!);
+      other.op === "store" && shareObject(other.operands[1], each.operands[0]!);
     return each.op === "load" ? [...causes, ...instructionsIn(loop).filter(feeds)] : causes;
   }
 }
@@ -159,14 +150,14 @@ function isStep(next: Instruction): boolean {
   if (isOp(next, "phi", "zext", "sext") || readsSharedState(next)) return false;
   if (next.op === "select") return next.operands.slice(1).every((arm) => !isOp(arm, "phi"));
   const isConditional = (amount: Value): boolean =>
-    isOp(amount, "select") || (isOp(amount, "zext", "sext") && amount.operands[0]!.type === i1);
+    isOp(amount, "select") || (isOp(amount, "zext", "sext") && amount.operands[0].type === i1);
   return !next.operands.some(isConditional);
 }
 
 /** A counter that the loop only ever moves one way, as when it takes work from a queue. */
 function takesTicket(read: Instruction, inside: readonly Instruction[]): boolean {
-  if (read.op !== "atomicrmw" || !/^f?(add|sub)$/.test(read.predicate!)) return false;
-  const amount = read.operands[1]!;
+  if (read.op !== "atomicrmw" || !/^f?(add|sub)$/.test(read.operation)) return false;
+  const amount = read.operands[1];
   if (amount.kind === "int" && amount.value === 0n) return false;
   return !inside.some((other) => other !== read && writesMemory(other) && accessedAddress(other) === read.operands[0]);
 }
@@ -193,7 +184,7 @@ function yieldOnBackEdge(fn: IrFunction, { header, latches, blocks }: Loop, isBu
     const isDue = builder.compare("eq", next, rounds);
     const restart = (): Value[] => [...pause(), int(i32, 0)];
     count.operands.push(...builder.choose(isDue, restart, () => [next], 1));
-    for (const phi of header.instructions.filter(({ op }) => op === "phi")) {
+    for (const phi of phisOf(header)) {
       phi.blocks = phi.blocks.map((block) => (block === edge ? builder.block : block));
     }
   }

@@ -1,16 +1,12 @@
-// The checker's half of the compiler. A module is inlined by one run of `opt`, marked, and optimised as usual by another.
+// The checker's tables: the places in the source that a finding can name, and the variables that an address can lie in.
 
+import type { Instruction } from "../ir/instructions.js";
 import { dynamicSharedSymbol } from "../ir/intrinsics.js";
-import { type Instruction, type IrModule, instructionsOf, type SourceLocation } from "../ir/model.js";
-import { parseModule } from "../ir/parse.js";
+import { type IrModule, instructionsOf, type SourceLocation } from "../ir/model.js";
 import { layOutGlobals } from "../lower/common/globals-image.js";
-import { prepareModule, printForOptimiser } from "../prepare/index.js";
-import { chooseInlining } from "../prepare/inlining.js";
+import type { Kernel } from "../lower/common/kernel.js";
 import { managedSuffix } from "../prepare/variables.js";
-import { SimtProgram } from "../program.js";
-import { declaredVariables, locateLocals } from "./declarations.js";
-import { interceptHeap, labelLibraryParts } from "./library.js";
-import { lowerChecked } from "./lower.js";
+import type { Declaration } from "./declarations.js";
 import { markFunction, SiteTable } from "./mark.js";
 import type { Site } from "./marks.js";
 
@@ -25,34 +21,23 @@ export interface CheckTables {
   readonly shared: ReadonlyMap<string, VariableTable>;
 }
 
-export interface MarkedModule {
-  readonly ir: string;
+/** What marking a module finds out, for the passes that come later and for reports. */
+export interface CheckNotes {
   readonly sites: readonly Site[];
   /** The site of each variable's declaration: by its symbol, or for a local one by its place. */
   readonly declarations: ReadonlyMap<string, number>;
 }
 
-export const inlinerArguments: readonly string[] = [
-  "-S",
-  "-passes=cgscc(inline<only-mandatory>,function(mem2reg,lower-expect)),globaldce,function(lower-switch,fix-irreducible)",
-];
-
-/** From the front end's IR to what `opt` is given with `inlinerArguments`. */
-export function prepareForInlining(source: string, warpSize: number): string {
-  const module = parseModule(locateLocals(source));
-  interceptHeap(module);
-  labelLibraryParts(module);
-  return prepareModule(module, warpSize);
-}
-
-/** From what that run gives to what the usual one is given. `library` is the folder of hipts's own headers. */
-export function markModule(source: string, inlined: string, warpSize: number, library: string): MarkedModule {
-  const module = parseModule(inlined);
+/** `declared` has the front end's variables, and `library` is the folder of hipts's own headers. */
+export function markAccesses(
+  module: IrModule,
+  declared: ReadonlyMap<string, Declaration>,
+  library: string,
+): CheckNotes {
   const table = new SiteTable(library);
   for (const fn of module.functions.values()) if (fn.blocks.length > 0) markFunction(fn, table);
 
   const declarations = new Map<string, number>();
-  const declared = declaredVariables(source);
   for (const { name: symbol, space } of module.variables.values()) {
     const { name, location } = declared.get(symbol) ?? declared.get(symbol.slice(0, -managedSuffix.length)) ?? {};
     if (space !== "arguments")
@@ -63,53 +48,35 @@ export function markModule(source: string, inlined: string, warpSize: number, li
       declarations.set(placeKey(location), table.add("declaration", location && { ...location, inlinedAt: undefined }));
     }
   }
-  chooseInlining(module, warpSize);
-  return { ir: printForOptimiser(module), sites: table.sites, declarations };
+  return { sites: table.sites, declarations };
 }
 
 function placeKey(location: SourceLocation | undefined): string {
   return location ? `${location.file}:${location.line}:${location.column}` : ":";
 }
 
-/** A marked module after the usual run of `opt`. */
-export class CheckedProgram {
-  readonly program: SimtProgram;
-  private readonly module: IrModule;
+export function siteOfLocal({ declarations }: CheckNotes, { location }: Instruction): number {
+  return declarations.get(placeKey(location)) ?? 0;
+}
 
-  constructor(
-    optimised: string,
-    private readonly declarations: MarkedModule["declarations"],
-    warpSize: 32 | 64,
-  ) {
-    this.module = parseModule(optimised);
-    this.program = new SimtProgram(this.module, { warpSize, laneByLane: true });
-  }
-
-  globalVariables(): VariableTable {
-    const { variables } = this.module;
-    return [...layOutGlobals(this.module).offsets].flatMap(([name, at]) =>
-      this.row(name, at, variables.get(name)!.type.size),
-    );
-  }
-
-  sharedVariables(symbol: string): VariableTable {
-    const { placements, dynamicSharedOffset } = this.program.kernel(symbol);
-    const fixed = [...placements.values()].filter(
-      ({ variable }) => variable.space === "shared" && variable.initializer,
-    );
-    const rows = fixed
+/** `module` is optimised, and `kernels` are all of its kernels. */
+export function checkTablesOf(module: IrModule, kernels: readonly Kernel[], notes: CheckNotes): CheckTables {
+  const row = (symbol: string, offset: number, size: number): number[] => [
+    offset,
+    size,
+    notes.declarations.get(symbol) ?? 0,
+  ];
+  const sharedVariables = ({ placements, dynamicSharedOffset }: Kernel): VariableTable => {
+    const rows = [...placements.values()]
+      .filter(({ variable }) => variable.space === "shared" && variable.initializer)
       .sort((a, b) => a.offset - b.offset)
-      .map(({ variable, offset }) => this.row(variable.name, offset, variable.type.size));
-    return [...rows.flat(), ...this.row(dynamicSharedSymbol, dynamicSharedOffset, 0)];
-  }
-
-  /** The host's IR for the kernel's library. */
-  lower(symbol: string): string {
-    const siteOfLocal = ({ location }: Instruction): number => this.declarations.get(placeKey(location)) ?? 0;
-    return lowerChecked(this.program.kernel(symbol), siteOfLocal);
-  }
-
-  private row(symbol: string, offset: number, size: number): number[] {
-    return [offset, size, this.declarations.get(symbol) ?? 0];
-  }
+      .flatMap(({ variable, offset }) => row(variable.name, offset, variable.type.size));
+    return [...rows, ...row(dynamicSharedSymbol, dynamicSharedOffset, 0)];
+  };
+  const { offsets } = layOutGlobals(module);
+  return {
+    sites: notes.sites,
+    variables: [...offsets].flatMap(([name, offset]) => row(name, offset, module.variables.get(name)!.type.size)),
+    shared: new Map(kernels.map((kernel) => [kernel.entry.name, sharedVariables(kernel)])),
+  };
 }

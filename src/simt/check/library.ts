@@ -7,6 +7,7 @@ import { i32 } from "../ir/types.js";
 export function interceptHeap(module: IrModule): void {
   const heap = [...module.variables.keys()].find((name) => name.includes("__hipts_heap_v"));
   for (const each of heap === undefined ? [] : [...module.functions.values()].flatMap(instructionsOf)) {
+    if (each.op !== "call") continue;
     const name = /^_ZN7__hipts\d+(allocate|deallocate)I/.exec(each.callee ?? "")?.[1];
     if (name === undefined) continue;
     each.callee = name === "allocate" ? intrinsics.checkMalloc : intrinsics.checkFree;

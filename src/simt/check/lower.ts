@@ -1,23 +1,31 @@
 // Finishes a kernel's marks once it has been optimised, when each pointer's origin and each waiting loop can be seen.
 
+import { rootsOf } from "../analysis/memory.js";
 import { polledReadsOf } from "../analysis/polling.js";
 import { rewrite } from "../ir/edit.js";
 import { Flow } from "../ir/flow.js";
+import { type Call, type Instruction, mapOperands } from "../ir/instructions.js";
 import { intrinsics } from "../ir/intrinsics.js";
-import { type Instruction, type IrFunction, instructionsOf, int, type Value } from "../ir/model.js";
+import { type IrFunction, instructionsOf, int, integerIn, type Value } from "../ir/model.js";
 import { i32, i64 } from "../ir/types.js";
-import { isShared, type Kernel, rootsOf } from "../lower/common/kernel.js";
-import { lowerLaneByLane } from "../lower/lanes/index.js";
+import { functionsOf, isShared, type Kernel } from "../lower/common/kernel.js";
+import { insertKernelYields } from "../lower/common/yields.js";
 import { alignmentBits, accessFlags as flags, isAccessMark, isPlainlyLocal } from "./marks.js";
 import { Provenance } from "./provenance.js";
 
-/** Consumes the kernel, and returns the host's IR for its library. */
-export function lowerChecked(kernel: Kernel, siteOfLocal: (local: Instruction) => number): string {
-  return lowerLaneByLane(kernel, (fn, insertYields) => {
-    withoutMarks(fn, (marksOf) => {
-      for (const read of polledReadsOf(fn)) for (const mark of marksOf(read)) addFlag(mark, flags.polls);
-      insertYields();
-    });
+/** Inserts the yields that an unchecked build would have, and flags the marks of the reads that loops wait on. */
+export function insertCheckedYields(kernel: Kernel): void {
+  withoutMarks(functionsOf(kernel), (marksOf) => {
+    for (const read of functionsOf(kernel).flatMap(polledReadsOf)) {
+      for (const mark of marksOf(read)) addFlag(mark, flags.polls);
+    }
+    insertKernelYields(kernel);
+  });
+}
+
+/** `siteOfLocal` gives the site of a local variable's declaration. */
+export function finishMarks(kernel: Kernel, siteOfLocal: (local: Instruction) => number): void {
+  for (const fn of functionsOf(kernel)) {
     rewrite(fn, (each, builder) => {
       if (!isAccessMark(each)) return undefined;
       const [address, size] = each.operands as [Value, Value];
@@ -34,13 +42,13 @@ export function lowerChecked(kernel: Kernel, siteOfLocal: (local: Instruction) =
       mark.operands.push(...provenance.originOf(address));
       chooseService(mark);
     }
-  });
+  }
 }
 
 const unusual = flags.atomic | flags.volatile | flags.isCopy | flags.carries;
 
 /** A plain load or store of a power of two up to 16 bytes, which needs no more alignment, has a quicker service. */
-function chooseService(mark: Instruction): void {
+function chooseService(mark: Call): void {
   const [address, size, tag, value, base, local] = mark.operands as [Value, Value, Value, Value, Value, Value];
   const traits = traitsOf(mark);
   const shift = size.kind === "int" ? [1n, 2n, 4n, 8n, 16n].indexOf(size.value) : -1;
@@ -50,24 +58,24 @@ function chooseService(mark: Instruction): void {
 }
 
 /** Lets `work` see each access with the address that the source gave it. */
-function withoutMarks(fn: IrFunction, work: (marksOf: (access: Instruction) => Instruction[]) => void): void {
-  const marked = instructionsOf(fn).filter((each) => each.op !== "phi" && each.operands.some(isAccessMark));
-  const saved = new Map(marked.map((each) => [each, each.operands]));
-  for (const each of marked) {
-    each.operands = each.operands.map((value) => (isAccessMark(value) ? (value as Instruction).operands[0]! : value));
-  }
-  work((access) => (saved.get(access) ?? []).filter(isAccessMark) as Instruction[]);
-  for (const [each, operands] of saved) each.operands = operands;
+function withoutMarks(functions: IrFunction[], work: (marksOf: (access: Instruction) => Call[]) => void): void {
+  const marked = functions
+    .flatMap(instructionsOf)
+    .filter((each) => each.op !== "phi" && each.operands.some(isAccessMark));
+  const saved = new Map(marked.map((each): [Instruction, Value[]] => [each, [...each.operands]]));
+  for (const each of marked) mapOperands(each, (value) => (isAccessMark(value) ? value.operands[0]! : value));
+  work((access) => (saved.get(access) ?? []).filter(isAccessMark));
+  for (const [each, operands] of saved) mapOperands(each, (_, index) => operands[index]!);
 }
 
-function tagOf(mark: Instruction): bigint {
-  return (mark.operands[2] as { value: bigint }).value;
+function tagOf(mark: Call): bigint {
+  return integerIn(mark.operands[2]);
 }
 
-function traitsOf(mark: Instruction): number {
+function traitsOf(mark: Call): number {
   return Number(tagOf(mark) & 0xffffffffn);
 }
 
-function addFlag(mark: Instruction, flag: number): void {
+function addFlag(mark: Call, flag: number): void {
   mark.operands[2] = int(i64, tagOf(mark) | BigInt(flag));
 }

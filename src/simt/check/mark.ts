@@ -1,8 +1,10 @@
 // Marks every access, barrier and fence as the source has it: after inlining, and before anything is merged or dropped.
 
+import { rootsOf } from "../analysis/memory.js";
 import type { Builder } from "../ir/builder.js";
 import { rewrite, usersOf } from "../ir/edit.js";
 import { Flow, type Loop } from "../ir/flow.js";
+import { type Call, type Instruction, isMemoryAccess, type MemoryAccess, orderingOf } from "../ir/instructions.js";
 import {
   argumentsSymbol,
   barriers,
@@ -12,9 +14,8 @@ import {
   llvmIntrinsicOf,
   warpMeetings,
 } from "../ir/intrinsics.js";
-import { type Instruction, type IrFunction, int, refusal, type SourceLocation, type Value } from "../ir/model.js";
+import { type IrFunction, int, refusal, type SourceLocation, type Value } from "../ir/model.js";
 import { i32, i64, intType, isScalar, pointer, storeSize, voidType } from "../ir/types.js";
-import { accessedAddress, rootsOf } from "../lower/common/kernel.js";
 import { isIn } from "./library.js";
 import {
   fenceScopes,
@@ -91,7 +92,7 @@ class Marker {
       each.operands[2] = int(i32, this.table.add(intrinsic === "checkFree" ? "free" : "malloc", each.location));
     }
     if (
-      /^(release|acq_rel|seq_cst)$/.test(each.ordering ?? "") &&
+      /^(release|acq_rel|seq_cst)$/.test(orderingOf(each) ?? "") &&
       each.op !== "load" &&
       !isIn("<channel>", each.location)
     ) {
@@ -99,8 +100,8 @@ class Marker {
       builder.call(intrinsics.checkFence, voidType, int(i32, scope));
     }
     if (calls(each, barriers) || calls(each, warpMeetings)) this.markMeeting(each, builder);
-    else if (accessedAddress(each)) this.markValueAccess(each, builder);
-    else if (llvmIntrinsicOf(each)?.startsWith("mem")) this.markCopy(each, builder);
+    else if (isMemoryAccess(each)) this.markValueAccess(each, builder);
+    else if (each.op === "call" && llvmIntrinsicOf(each)?.startsWith("mem")) this.markCopy(each, builder);
   }
 
   private markMeeting(each: Instruction, builder: Builder): void {
@@ -111,10 +112,11 @@ class Marker {
     this.meetings.push({ mark, site, loop: this.outermostLoopOf(each) });
   }
 
-  private markValueAccess(each: Instruction, builder: Builder): void {
+  private markValueAccess(each: MemoryAccess, builder: Builder): void {
     const { op, operands, ordering } = each;
-    const value = op === "load" ? each : operands[op === "store" ? 0 : 1]!;
-    const isBlind = op === "store" || this.setsBitField(each) || (each.predicate === "xchg" && !this.users.has(each));
+    const value = op === "load" ? each : operands[op === "store" ? 0 : 1];
+    const isUnreadExchange = each.op === "atomicrmw" && each.operation === "xchg" && !this.users.has(each);
+    const isBlind = op === "store" || this.setsBitField(each) || isUnreadExchange;
     const traits = (op === "load" ? 0 : flags.writes) | (ordering ? flags.atomic : 0) | (isBlind ? flags.blind : 0);
     this.markOperand(each, op === "store" ? 1 : 0, int(i64, storeSize(value.type)), traits, builder);
   }
@@ -132,7 +134,7 @@ class Marker {
     );
   }
 
-  private markCopy(each: Instruction, builder: Builder): void {
+  private markCopy(each: Call, builder: Builder): void {
     const size = builder.resize(each.operands[2]!, i64);
     const hasSource = each.operands[1]!.type === pointer;
     const carries = hasSource && [0, 1].every((index) => this.needsMark(each, index, size)) ? flags.carries : 0;
@@ -140,13 +142,13 @@ class Marker {
     this.markOperand(each, 0, size, flags.writes | flags.blind | carries, builder);
   }
 
-  private needsMark(each: Instruction, index: number, size: Value): boolean {
+  private needsMark(each: MemoryAccess | Call, index: number, size: Value): boolean {
     const address = each.operands[index]!;
     const isArgument = rootsOf(address).every((root) => root.kind === "address" && root.symbol === argumentsSymbol);
     return !isArgument && !isPlainlyLocal(address, size, each.alignment ?? 1);
   }
 
-  private markOperand(each: Instruction, index: number, size: Value, traits: number, builder: Builder): void {
+  private markOperand(each: MemoryAccess | Call, index: number, size: Value, traits: number, builder: Builder): void {
     if (!this.needsMark(each, index, size)) return;
     const action =
       each.op === "atomicrmw" || each.op === "cmpxchg" ? "atomic" : traits & flags.writes ? "write" : "read";
@@ -157,7 +159,7 @@ class Marker {
       (isSampler ? flags.byWords : 0) | (isSampler || isIn("<channel>", each.location) ? flags.blind : 0);
     const all =
       traits | lenience | (each.flags.includes("volatile") ? flags.volatile : 0) | Math.log2(each.alignment ?? 1);
-    const value = each.op === "store" ? asWord(each.operands[0]!, builder) : undefined;
+    const value = each.op === "store" ? asWord(each.operands[0], builder) : undefined;
     const tag = int(i64, (BigInt(site) << 32n) | BigInt(all | (value ? flags.hasValue : 0)));
     each.operands[index] = builder.call(
       intrinsics.checkAccess,

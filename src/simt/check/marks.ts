@@ -1,7 +1,8 @@
 // What checked code tells the shadow runtime, as native/check/check.h has it, and what it knows of its own source.
 
+import { type Call, isOp } from "../ir/instructions.js";
 import { intrinsicOf } from "../ir/intrinsics.js";
-import { type Instruction, isOp, type Value } from "../ir/model.js";
+import type { Value } from "../ir/model.js";
 
 /** The low half of an access's tag, besides the logarithm of its alignment. The high half is its site. */
 export const accessFlags = {
@@ -49,7 +50,7 @@ export function isLibraryFile(file: string, library: string): boolean {
 }
 
 /** A mark returns the address that the access after it must use. Its operands are the address, the size, the tag and the value stored. */
-export function isAccessMark(value: Value): boolean {
+export function isAccessMark(value: Value): value is Call & { readonly isMark: unknown } {
   return intrinsicOf(value) === "checkAccess";
 }
 
@@ -57,9 +58,9 @@ export function isAccessMark(value: Value): boolean {
 export function isPlainlyLocal(address: Value, size: Value, alignment: number): boolean {
   let [root, offset] = [address, 0];
   while (isOp(root, "offset")) {
-    const [base, index] = root.operands as [Value, Value];
+    const [base, index] = root.operands;
     if (index.kind !== "int") return false;
-    offset += Number(index.value) * root.scale!;
+    offset += Number(index.value) * root.scale;
     root = base;
   }
   const fits = size.kind === "int" && offset >= 0 && offset + Number(size.value) <= localSize(root);
@@ -68,5 +69,5 @@ export function isPlainlyLocal(address: Value, size: Value, alignment: number): 
 
 /** 0 for anything but a local variable of a fixed size. */
 export function localSize(value: Value): number {
-  return isOp(value, "alloca") && value.operands.length === 0 ? (value as Instruction).allocated!.size : 0;
+  return isOp(value, "alloca") && value.operands.length === 0 ? value.allocated.size : 0;
 }

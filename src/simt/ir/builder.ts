@@ -1,13 +1,22 @@
 // Makes instructions, and appends them to a block.
+
 import {
-  type Block,
+  type Alloca,
+  type BinaryOp,
+  type Branch,
+  type Call,
+  type CastOp,
   type Instruction,
+  type InstructionOf,
   instruction,
-  int,
+  type Load,
   type Opcode,
-  type SourceLocation,
-  type Value,
-} from "./model.js";
+  type Phi,
+  type Recipe,
+  type Store,
+  type Switch,
+} from "./instructions.js";
+import { type Block, int, type SourceLocation, type Value } from "./model.js";
 import { bitsOf, elementOf, i1, i64, mangled, pointer, shapedLike, type Type, voidType } from "./types.js";
 
 export class Builder {
@@ -20,18 +29,18 @@ export class Builder {
     readonly blocks: Block[] = [],
   ) {}
 
-  append(made: Instruction): Instruction {
+  append<Made extends Instruction>(made: Made): Made {
     made.location ??= this.location;
     this.block.instructions.push(made);
     return made;
   }
 
-  emit(op: Opcode, type: Type, operands: Value[], rest?: Partial<Instruction>): Instruction {
-    return this.append(instruction(op, type, operands, rest));
+  emit<Op extends Opcode>(...recipe: Recipe<Op>): InstructionOf<Op> {
+    return this.append(instruction<Op>(...recipe));
   }
 
   /** A number on the right stands for a constant of the left's type. */
-  binary(op: Opcode, left: Value, right: Value | number | bigint): Instruction {
+  binary(op: BinaryOp, left: Value, right: Value | number | bigint): Instruction {
     return this.emit(op, left.type, [left, constantLike(left, right)]);
   }
 
@@ -45,7 +54,7 @@ export class Builder {
   }
 
   /** `element` is the new type, or that of each element of a vector. */
-  cast(op: Opcode, value: Value, element: Type): Value {
+  cast(op: CastOp, value: Value, element: Type): Value {
     const type = shapedLike(value.type, element);
     return type === value.type ? value : this.emit(op, type, [value]);
   }
@@ -66,7 +75,11 @@ export class Builder {
     return this.emit("offset", type, [base, distance], { scale });
   }
 
-  load(type: Type, address: Value, alignment = type.alignment): Instruction {
+  alloca(allocated: Type, alignment = allocated.alignment): Alloca {
+    return this.emit("alloca", pointer, [], { allocated, alignment });
+  }
+
+  load(type: Type, address: Value, alignment = type.alignment): Load {
     return this.emit("load", type, [address], { alignment });
   }
 
@@ -75,20 +88,20 @@ export class Builder {
     return this.emit("load", type, [this.offset(base, offset)], { alignment: type.alignment, flags: ["invariant"] });
   }
 
-  store(value: Value, address: Value, alignment = value.type.alignment): Instruction {
+  store(value: Value, address: Value, alignment = value.type.alignment): Store {
     return this.emit("store", voidType, [value, address], { alignment });
   }
 
-  call(callee: string, type: Type, ...operands: Value[]): Instruction {
+  call(callee: string, type: Type, ...operands: Value[]): Call {
     return this.emit("call", type, operands, { callee });
   }
 
   /** Calls an intrinsic that is overloaded on its first operand's type, and returns that type. */
-  intrinsic(name: string, ...operands: [Value, ...Value[]]): Instruction {
+  intrinsic(name: string, ...operands: [Value, ...Value[]]): Call {
     return this.call(`llvm.${name}.${mangled(operands[0].type)}`, operands[0].type, ...operands);
   }
 
-  phi(type: Type, ...incoming: [Value, Block][]): Instruction {
+  phi(type: Type, ...incoming: [Value, Block][]): Phi {
     const operands = incoming.map(([value]) => value);
     return this.emit("phi", type, operands, { blocks: incoming.map(([, block]) => block) });
   }
@@ -99,20 +112,20 @@ export class Builder {
     return block;
   }
 
-  jump(target: Block): Instruction {
+  jump(target: Block): Branch {
     return this.emit("br", voidType, [], { blocks: [target] });
   }
 
-  branch(condition: Value, whenTrue: Block, whenFalse: Block, likely?: 0 | 1): Instruction {
+  branch(condition: Value, whenTrue: Block, whenFalse: Block, likely?: 0 | 1): Branch {
     return this.emit("br", voidType, [condition], { blocks: [whenTrue, whenFalse], likely });
   }
 
-  switch(value: Value, otherwise: Block, cases: readonly (readonly [number, Block])[]): Instruction {
+  switch(value: Value, otherwise: Block, cases: readonly (readonly [number, Block])[]): Switch {
     const operands = [value, ...cases.map(([key]) => int(value.type, key))];
     return this.emit("switch", voidType, operands, { blocks: [otherwise, ...cases.map(([, block]) => block)] });
   }
 
-  return(...value: Value[]): void {
+  return(...value: [] | [Value]): void {
     this.emit("ret", voidType, value);
   }
 
@@ -134,7 +147,7 @@ export class Builder {
   }
 
   /** A do-while loop over one value. `body` gives the next value, and whether to go round again. */
-  repeat(first: Value, body: (current: Value) => { next: Value; again: Value }): Instruction {
+  repeat(first: Value, body: (current: Value) => { next: Value; again: Value }): Branch {
     const [before, header, after] = [this.block, this.newBlock(), this.newBlock()];
     this.jump(header);
     this.block = header;

@@ -1,8 +1,11 @@
 // Rewrites functions: replacing, copying and removing instructions, and splitting blocks and edges.
+
 import { Builder } from "./builder.js";
+import { type Instruction, mapOperands, type Terminator, withOperands } from "./instructions.js";
+import { invariant } from "./invariant.js";
 import {
   type Block,
-  type Instruction,
+  entryOf,
   type IrFunction,
   instructionsOf,
   phisOf,
@@ -20,9 +23,9 @@ export function replaceUses(fn: IrFunction, replacements: ReadonlyMap<Value, Val
   }
 }
 
-function retargetPhis(target: Block, from: Block, to: Block): void {
-  for (const { op, blocks } of target.instructions) {
-    if (op !== "phi") return;
+/** Makes the phis of `target` take from `to` what they took from `from`. */
+export function retargetPhis(target: Block, from: Block, to: Block): void {
+  for (const { blocks } of phisOf(target)) {
     for (const [index, block] of blocks.entries()) if (block === from) blocks[index] = to;
   }
 }
@@ -56,7 +59,7 @@ export function rewrite(
 export function prepend<T>(fn: IrFunction, build: (builder: Builder) => T): T {
   const builder = new Builder({ instructions: [] });
   const result = build(builder);
-  fn.blocks[0]!.instructions = [...builder.block.instructions, ...fn.blocks[0]!.instructions];
+  entryOf(fn).instructions = [...builder.block.instructions, ...entryOf(fn).instructions];
   return result;
 }
 
@@ -66,13 +69,14 @@ export function cloneBlocks(originals: readonly Block[]): { blocks: Map<Block, B
   const values = new Map<Value, Value>();
   for (const [block, copy] of blocks) {
     copy.instructions = block.instructions.map((each) => {
-      const made = { ...each, blocks: each.blocks.map((target) => blocks.get(target) ?? target) };
+      const made = withOperands(each, [...each.operands]);
+      if ("blocks" in made) made.blocks = made.blocks.map((target) => blocks.get(target) ?? target);
       values.set(each, made);
       return made;
     });
   }
-  for (const each of values.values() as Iterable<Instruction>) {
-    each.operands = each.operands.map((operand) => values.get(operand) ?? operand);
+  for (const { instructions } of blocks.values()) {
+    for (const each of instructions) mapOperands(each, (operand) => values.get(operand) ?? operand);
   }
   return { blocks, values };
 }
@@ -86,6 +90,7 @@ export function splitEdge(fn: IrFunction, from: Block, to: Block): Block {
   const builder = new Builder(from, fn.blocks);
   const middle = builder.newBlock();
   const terminator = terminatorOf(from);
+  invariant("blocks" in terminator, "an edge begins at a branch or a switch");
   builder.block = middle;
   builder.location = terminator.location;
   builder.jump(to);
@@ -97,6 +102,12 @@ export function splitEdge(fn: IrFunction, from: Block, to: Block): Block {
     phi.blocks = phi.blocks.filter(kept).map((block) => (block === from ? middle : block));
   }
   return middle;
+}
+
+/** Ends the block in another way. The caller sees to the phis of any successor that it gains or loses. */
+export function replaceTerminator(block: Block, terminator: Terminator): void {
+  terminator.location ??= terminatorOf(block).location;
+  block.instructions.splice(-1, 1, terminator);
 }
 
 /** Removes what no side effect depends on. */

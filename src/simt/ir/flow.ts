@@ -1,6 +1,8 @@
 // The control flow of a reducible function: an order for its blocks, its dominators and its loops.
+
 import { closure } from "./edit.js";
-import { type Block, type IrFunction, type Matched, successorsOf, type Value } from "./model.js";
+import type { Instruction } from "./instructions.js";
+import { type Block, type IrFunction, successorsOf, type Value } from "./model.js";
 
 export interface Loop {
   readonly header: Block;
@@ -65,7 +67,8 @@ export class Flow {
     return this.homes.get(value);
   }
 
-  isInside(value: Value, loop: Loop): value is Matched {
+  /** The made-up field in the result keeps the type checker from taking a value outside the loop for a constant. */
+  isInside(value: Value, loop: Loop): value is Instruction & { readonly isInLoop: unknown } {
     return loop.blocks.has(this.homes.get(value)!);
   }
 
@@ -106,7 +109,7 @@ export class Flow {
   private compact(topological: readonly Block[]): void {
     const children = new Map(topological.map((block) => [block, [] as Block[]]));
     for (const block of topological.slice(1)) children.get(this.outerDominatorOf(block)!)!.push(block);
-    const stack = [topological[0]!];
+    const stack = [topological[0]];
     for (let block = stack.pop(); block; block = stack.pop()) {
       this.order.push(block);
       const loop = this.loopOf(block);

@@ -1,5 +1,7 @@
 // The names of the operations in include/hipts/cpu/intrinsics.h, and of those that the compiler's own passes add.
-import { isOp, type Value } from "./model.js";
+
+import { calleeOf, type Instruction, isOp } from "./instructions.js";
+import { integerIn, type Value } from "./model.js";
 
 export const intrinsics = {
   threadIndex: "__hipts_thread_index",
@@ -71,7 +73,7 @@ export function intrinsicNamed(symbol: string | undefined): Intrinsic | undefine
 }
 
 export function intrinsicOf(value: Value): Intrinsic | undefined {
-  return value.kind === "instruction" ? intrinsicNamed(value.callee) : undefined;
+  return intrinsicNamed(calleeOf(value));
 }
 
 export function calls(value: Value, names: readonly Intrinsic[]): boolean {
@@ -85,8 +87,14 @@ export function isRoutineCall(value: Value): boolean {
 
 /** "fma" for a call of `llvm.fma.f32`, and "uadd.with.overflow" for one of `llvm.uadd.with.overflow.i32`. */
 export function llvmIntrinsicOf(value: Value): string | undefined {
-  if (value.kind !== "instruction" || !value.callee?.startsWith("llvm.")) return undefined;
-  return value.callee.slice("llvm.".length).replace(/(\.(v\d+)?(i|f|bf|p)\d+)+$/, "");
+  const callee = calleeOf(value);
+  if (!callee?.startsWith("llvm.")) return undefined;
+  return callee.slice("llvm.".length).replace(/(\.(v\d+)?(i|f|bf|p)\d+)+$/, "");
+}
+
+/** The axis that a call such as `__hipts_block_index(1)` asks about. */
+export function axisOf(call: Instruction): 0 | 1 | 2 {
+  return Number(integerIn(call.operands[0])) as 0 | 1 | 2;
 }
 
 /** The variable that stands for a launch's argument bytes. */

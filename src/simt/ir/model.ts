@@ -1,5 +1,8 @@
 // LLVM IR as data: the part of the language that kernels use, in a form that is easy to rewrite.
+
 import { type HipError, unsupported } from "../../base/errors.js";
+import { type Instruction, isTerminator, type Phi, type Terminator } from "./instructions.js";
+import { invariant, present } from "./invariant.js";
 import { bitsOf, pointer, type Type } from "./types.js";
 
 export interface SourceLocation {
@@ -27,57 +30,6 @@ export interface Parameter {
   noAlias?: boolean;
   /** The address space that the source gave a pointer. */
   readonly addressSpace?: number;
-}
-
-export const binaryOps = [
-  ...["add", "sub", "mul", "udiv", "sdiv", "urem", "srem", "shl", "lshr", "ashr", "and", "or", "xor"],
-  ...["fadd", "fsub", "fmul", "fdiv", "frem"],
-] as const;
-
-export const castOps = [
-  ...["trunc", "zext", "sext", "fptrunc", "fpext", "fptoui", "fptosi", "uitofp", "sitofp"],
-  ...["ptrtoint", "inttoptr", "bitcast"],
-] as const;
-
-export type Opcode =
-  | (typeof binaryOps)[number]
-  | (typeof castOps)[number]
-  | ("fneg" | "freeze" | "icmp" | "fcmp" | "select" | "phi")
-  | ("extractvalue" | "insertvalue" | "extractelement" | "insertelement" | "shufflevector")
-  | ("alloca" | "load" | "store" | "atomicrmw" | "cmpxchg" | "fence")
-  /** `operands[0] + sext(operands[1]) * scale`: one step of a getelementptr. */
-  | "offset"
-  /** With no `callee`, `operands[0]` is the function. */
-  | "call"
-  | "asm"
-  | ("br" | "switch" | "ret" | "unreachable");
-
-/** Operands come in LLVM's order. A switch has its value and then its cases, with the default as its first block. */
-export interface Instruction {
-  readonly kind: "instruction";
-  op: Opcode;
-  type: Type;
-  operands: Value[];
-  /** A terminator's successors, or a phi's predecessors. */
-  blocks: Block[];
-  /** Such as nsw, inbounds, contract, volatile and sideeffect. */
-  flags: readonly string[];
-  location?: SourceLocation | undefined;
-  /** Of a comparison, or the operation of an atomicrmw. */
-  predicate?: string;
-  callee?: string | undefined;
-  scale?: number;
-  alignment?: number | undefined;
-  /** Set on every atomic operation. */
-  ordering?: string | undefined;
-  allocated?: Type;
-  /** Of extractvalue and insertvalue. */
-  indices?: readonly number[];
-  assembly?: { readonly text: string; readonly constraints: string };
-  /** On a loop's back edge: the body of the metadata that `#pragma unroll` left. */
-  unroll?: string | undefined;
-  /** Of a conditional branch: which successor is expected. */
-  likely?: 0 | 1 | undefined;
 }
 
 export type Value = Constant | Parameter | Instruction;
@@ -145,30 +97,45 @@ export function isConstant(value: Value): value is Constant {
   return value.kind !== "instruction" && value.kind !== "parameter";
 }
 
-/** What a test on a value narrows it to. The mark keeps a failed test from ruling out every instruction. */
-export type Matched = Instruction & { readonly matched: unknown };
-
-export function isOp(value: Value, ...ops: Opcode[]): value is Matched {
-  return value.kind === "instruction" && ops.includes(value.op);
-}
-
-export function instruction(op: Opcode, type: Type, operands: Value[], rest?: Partial<Instruction>): Instruction {
-  return { kind: "instruction", op, type, operands, blocks: [], flags: [], ...rest };
-}
-
-export function terminatorOf(block: Block): Instruction {
-  return block.instructions.at(-1)!;
+export function terminatorOf(block: Block): Terminator {
+  const last = block.instructions.at(-1);
+  invariant(last && isTerminator(last), "a block ends with a terminator");
+  return last;
 }
 
 export function successorsOf(block: Block): Block[] {
-  return terminatorOf(block).blocks;
+  const terminator = terminatorOf(block);
+  return "blocks" in terminator ? terminator.blocks : [];
 }
 
-export function phisOf(block: Block): Instruction[] {
-  return block.instructions.slice(
-    0,
-    block.instructions.findIndex(({ op }) => op !== "phi"),
-  );
+/** What a block's two-way branch tests. Undefined if the block ends in any other way. */
+export function conditionOf(block: Block): Value | undefined {
+  const terminator = terminatorOf(block);
+  return terminator.op === "br" ? terminator.operands[0] : undefined;
+}
+
+export function phisOf(block: Block): Phi[] {
+  const phis: Phi[] = [];
+  for (const each of block.instructions) {
+    if (each.op !== "phi") break;
+    phis.push(each);
+  }
+  return phis;
+}
+
+/** The value that a phi takes when control comes from `from`. */
+export function incomingValue(phi: Phi, from: Block): Value {
+  return present(phi.operands[phi.blocks.indexOf(from)], "a phi has a value for each predecessor");
+}
+
+export function entryOf(fn: IrFunction): Block {
+  return present(fn.blocks[0], "a function that is transformed has a body");
+}
+
+/** The number that an operand holds, where only a constant may stand. */
+export function integerIn(value: Value | undefined): bigint {
+  invariant(value?.kind === "int", "this operand is an integer constant");
+  return value.value;
 }
 
 export function instructionsOf(fn: IrFunction): Instruction[] {

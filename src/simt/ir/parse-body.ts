@@ -1,22 +1,21 @@
 // Parses the blocks and instructions of one function.
-import type { Metadata } from "./metadata.js";
+
 import {
-  type Block,
   binaryOps,
+  type Call,
   castOps,
+  type InlineAssembly,
   type Instruction,
   instruction,
+  isBinaryOp,
+  isCastOp,
   isOp,
-  type Opcode,
-  type Parameter,
-  refusal,
-  type Value,
-} from "./model.js";
+  isTerminator,
+} from "./instructions.js";
+import type { Metadata } from "./metadata.js";
+import { type Block, type Parameter, refusal, type Value } from "./model.js";
 import { malformed, nameIn, type Scope, Tokens, unquote } from "./tokens.js";
 import * as types from "./types.js";
-
-const binary = new Set<string>(binaryOps);
-const casts = new Set<string>(castOps);
 
 /** Calls that only pass hints to the optimiser. */
 const hintCall = /@llvm\.(dbg|lifetime|invariant|assume|experimental\.noalias|var\.annotation|fake\.use)/;
@@ -44,11 +43,8 @@ export class BodyParser implements Scope {
 
   /** A use before the definition gets an empty instruction, which the definition fills in. */
   local(name: string, type: types.Type): Value {
-    let value = this.values.get(name);
-    if (!value) {
-      value = instruction("unreachable", type, []);
-      this.values.set(name, value);
-    }
+    const value = this.values.get(name) ?? instruction("unreachable", type, []);
+    this.values.set(name, value);
     return value;
   }
 
@@ -84,7 +80,7 @@ export class BodyParser implements Scope {
       if (isOp(value, "unreachable")) throw malformed(`${name} is never defined`);
     for (const [name, { instructions }] of this.labels) {
       const last = instructions.at(-1);
-      if (!last || !isOp(last, "br", "switch", "ret", "unreachable")) throw malformed(`the block ${name} has no end`);
+      if (!last || !isTerminator(last)) throw malformed(`the block ${name} has no end`);
     }
   }
 
@@ -103,8 +99,6 @@ export class BodyParser implements Scope {
     tokens.accept("=");
     tokens.location = this.metadata.location(tokens.after("!dbg"));
     let parsed = this.instruction(tokens);
-    const alignment = tokens.after("align");
-    if (alignment) parsed.alignment = Number(alignment);
     if (name) {
       const usedEarlier = this.values.get(name);
       if (usedEarlier) parsed = Object.assign(usedEarlier, parsed);
@@ -119,10 +113,10 @@ export class BodyParser implements Scope {
     return parsed;
   }
 
-  private operands(tokens: Tokens, count: number): Value[] {
-    const operands = [tokens.typedValue()];
-    while (operands.length < count && tokens.accept(",")) operands.push(tokens.typedValue());
-    return operands;
+  /** Reads a comma, and a value with its type. */
+  private nextOperand(tokens: Tokens): Value {
+    tokens.expect(",");
+    return tokens.typedValue();
   }
 
   private pair(tokens: Tokens): [Value, Value] {
@@ -136,60 +130,138 @@ export class BodyParser implements Scope {
     return /^[a-z]/.test(tokens.peek()) ? tokens.next() : undefined;
   }
 
+  private requiredOrdering(tokens: Tokens): string {
+    return this.ordering(tokens) ?? tokens.fail("an atomic ordering");
+  }
+
+  private alignment(tokens: Tokens, type: types.Type): number {
+    return Number(tokens.after("align") ?? type.alignment);
+  }
+
   private instruction(tokens: Tokens): Instruction {
     if (tokens.peek().endsWith("tail")) tokens.next();
     const word = tokens.next();
-    const op = ({ addrspacecast: "bitcast", ptrtoaddr: "ptrtoint" }[word] ?? word) as Opcode;
+    const op = { addrspacecast: "bitcast", ptrtoaddr: "ptrtoint" }[word] ?? word;
     const flags = tokens.flags();
-    const make = (type: types.Type, operands: Value[], rest?: Partial<Instruction>): Instruction =>
-      instruction(op, type, operands, { flags, ...rest });
+    if (op === "getelementptr") return this.elementPointer(tokens, flags);
+    if (op === "call") return this.call(tokens, flags);
+    const parsed =
+      this.computation(op, tokens) ??
+      this.memberOperation(op, tokens) ??
+      this.memoryOperation(op, tokens) ??
+      this.controlFlow(op, tokens);
+    if (!parsed) throw refusal(`the LLVM instruction "${word}"`, tokens.location);
+    if (flags.length > 0) parsed.flags = flags;
+    return parsed;
+  }
 
-    if (binary.has(op)) {
+  private computation(op: string, tokens: Tokens): Instruction | undefined {
+    if (isBinaryOp(op)) {
       const operands = this.pair(tokens);
-      return make(operands[0].type, operands);
+      return instruction(op, operands[0].type, operands);
     }
-    if (casts.has(op)) {
+    if (isCastOp(op)) {
       const operand = tokens.typedValue();
       tokens.expect("to");
-      return make(tokens.type(), [operand]);
+      return instruction(op, tokens.type(), [operand]);
     }
-    if (word === "getelementptr") return this.elementPointer(tokens, flags);
     switch (op) {
       case "fneg":
       case "freeze": {
         const operand = tokens.typedValue();
-        return make(operand.type, [operand]);
+        return instruction(op, operand.type, [operand]);
       }
       case "icmp":
       case "fcmp": {
         const predicate = tokens.next();
         const operands = this.pair(tokens);
-        return make(types.shapedLike(operands[0].type, types.i1), operands, { predicate });
+        return instruction(op, types.shapedLike(operands[0].type, types.i1), operands, { predicate });
       }
-      case "select":
+      case "select": {
+        const [condition, whenTrue] = [tokens.typedValue(), this.nextOperand(tokens)];
+        return instruction(op, whenTrue.type, [condition, whenTrue, this.nextOperand(tokens)]);
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  private memberOperation(op: string, tokens: Tokens): Instruction | undefined {
+    switch (op) {
       case "insertelement": {
-        const operands = this.operands(tokens, 3);
-        return make(operands[op === "select" ? 1 : 0]!.type, operands);
+        const vector = tokens.typedValue();
+        return instruction(op, vector.type, [vector, this.nextOperand(tokens), this.nextOperand(tokens)]);
       }
       case "extractelement": {
-        const operands = this.operands(tokens, 2);
-        return make(types.elementOf(operands[0]!.type), operands);
+        const vector = tokens.typedValue();
+        return instruction(op, types.elementOf(vector.type), [vector, this.nextOperand(tokens)]);
       }
       case "shufflevector": {
-        const operands = this.operands(tokens, 3);
-        return make(types.shapedLike(operands[2]!.type, types.elementOf(operands[0]!.type)), operands);
+        const [first, second, selector] = [tokens.typedValue(), this.nextOperand(tokens), this.nextOperand(tokens)];
+        return instruction(op, types.shapedLike(selector.type, types.elementOf(first.type)), [first, second, selector]);
       }
-      case "extractvalue":
       case "insertvalue": {
-        const operands = this.operands(tokens, op === "insertvalue" ? 2 : 1);
-        const indices: number[] = [];
-        while (tokens.accept(",") && /^\d/.test(tokens.peek())) indices.push(Number(tokens.next()));
-        const whole = operands[0]!.type;
-        const member = indices.reduce((type, index) => types.memberOf(type, index).type, whole);
-        return make(op === "insertvalue" ? whole : member, operands, { indices });
+        const whole = tokens.typedValue();
+        return instruction(op, whole.type, [whole, this.nextOperand(tokens)], { indices: this.indices(tokens) });
       }
+      case "extractvalue": {
+        const [whole, indices] = [tokens.typedValue(), this.indices(tokens)];
+        const member = indices.reduce((type, index) => types.memberOf(type, index).type, whole.type);
+        return instruction(op, member, [whole], { indices });
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  private indices(tokens: Tokens): number[] {
+    const indices: number[] = [];
+    while (tokens.accept(",") && /^\d/.test(tokens.peek())) indices.push(Number(tokens.next()));
+    return indices;
+  }
+
+  private memoryOperation(op: string, tokens: Tokens): Instruction | undefined {
+    switch (op) {
+      case "alloca": {
+        const element = tokens.type();
+        const alignment = this.alignment(tokens, element);
+        const count = tokens.accept(",") && tokens.atType() ? tokens.typedValue() : undefined;
+        const allocated = count?.kind === "int" ? types.arrayType(element, Number(count.value)) : element;
+        return instruction(op, types.pointer, count && count.kind !== "int" ? [count] : [], { allocated, alignment });
+      }
+      case "load": {
+        const [type, address] = [tokens.type(), this.nextOperand(tokens)];
+        const manner = { ordering: this.ordering(tokens), alignment: this.alignment(tokens, type) };
+        return instruction(op, type, [address], manner);
+      }
+      case "store": {
+        const [value, address] = [tokens.typedValue(), this.nextOperand(tokens)];
+        const manner = { ordering: this.ordering(tokens), alignment: this.alignment(tokens, value.type) };
+        return instruction(op, types.voidType, [value, address], manner);
+      }
+      case "atomicrmw": {
+        const [operation, address, value] = [tokens.next(), tokens.typedValue(), this.nextOperand(tokens)];
+        const manner = { ordering: this.requiredOrdering(tokens), alignment: this.alignment(tokens, value.type) };
+        return instruction(op, value.type, [address, value], { operation, ...manner });
+      }
+      case "cmpxchg": {
+        const [address, expected, desired] = [tokens.typedValue(), this.nextOperand(tokens), this.nextOperand(tokens)];
+        const manner = { ordering: this.requiredOrdering(tokens), alignment: this.alignment(tokens, expected.type) };
+        return instruction(op, types.structType([expected.type, types.i1]), [address, expected, desired], manner);
+      }
+      case "fence": {
+        const flags = tokens.peek(2) === '"singlethread"' ? ["singlethread"] : [];
+        return instruction(op, types.voidType, [], { ordering: this.requiredOrdering(tokens), flags });
+      }
+      default:
+        return undefined;
+    }
+  }
+
+  private controlFlow(op: string, tokens: Tokens): Instruction | undefined {
+    switch (op) {
       case "phi": {
-        const phi = make(tokens.type(), []);
+        const phi = instruction(op, tokens.type(), [], { blocks: [] });
         do {
           tokens.expect("[");
           phi.operands.push(tokens.value(phi.type));
@@ -199,44 +271,18 @@ export class BodyParser implements Scope {
         } while (tokens.accept(",") && tokens.peek() === "[");
         return phi;
       }
-      case "alloca": {
-        const allocated = tokens.type();
-        const count = tokens.accept(",") && tokens.atType() ? tokens.typedValue() : undefined;
-        if (count?.kind !== "int") return make(types.pointer, count ? [count] : [], { allocated });
-        return make(types.pointer, [], { allocated: types.arrayType(allocated, Number(count.value)) });
-      }
-      case "load": {
-        const type = tokens.type();
-        tokens.expect(",");
-        return make(type, this.operands(tokens, 1), { ordering: this.ordering(tokens) });
-      }
-      case "store":
-        return make(types.voidType, this.operands(tokens, 2), { ordering: this.ordering(tokens) });
-      case "atomicrmw": {
-        const predicate = tokens.next();
-        const operands = this.operands(tokens, 2);
-        return make(operands[1]!.type, operands, { predicate, ordering: this.ordering(tokens) });
-      }
-      case "cmpxchg": {
-        const operands = this.operands(tokens, 3);
-        return make(types.structType([operands[1]!.type, types.i1]), operands, { ordering: this.ordering(tokens) });
-      }
-      case "fence": {
-        const isLocal = tokens.peek(2) === '"singlethread"';
-        return make(types.voidType, [], { ordering: this.ordering(tokens), flags: isLocal ? ["singlethread"] : [] });
-      }
-      case "call":
-        return this.call(tokens, flags);
       case "br": {
-        const branch = make(types.voidType, tokens.peek() === "label" ? [] : [tokens.typedValue()]);
-        if (branch.operands.length === 0) branch.blocks.push(this.target(tokens));
-        else while (branch.blocks.length < 2 && tokens.accept(",")) branch.blocks.push(this.target(tokens));
-        branch.unroll = this.metadata.unrollHint(tokens.after("!llvm.loop"));
-        branch.likely = this.metadata.likelySuccessor(tokens.after("!prof"));
-        return branch;
+        const condition = tokens.peek() === "label" ? undefined : tokens.typedValue();
+        const blocks = condition ? [] : [this.target(tokens)];
+        while (condition && blocks.length < 2 && tokens.accept(",")) blocks.push(this.target(tokens));
+        return instruction(op, types.voidType, condition ? [condition] : [], {
+          blocks,
+          unroll: this.metadata.unrollHint(tokens.after("!llvm.loop")),
+          likely: this.metadata.likelySuccessor(tokens.after("!prof")),
+        });
       }
       case "switch": {
-        const choice = make(types.voidType, []);
+        const choice = instruction(op, types.voidType, [], { blocks: [] });
         do {
           choice.operands.push(tokens.typedValue());
           tokens.expect(",");
@@ -246,11 +292,11 @@ export class BodyParser implements Scope {
         return choice;
       }
       case "ret":
-        return make(types.voidType, tokens.accept("void") ? [] : [tokens.typedValue()]);
+        return instruction(op, types.voidType, tokens.accept("void") ? [] : [tokens.typedValue()]);
       case "unreachable":
-        return make(types.voidType, []);
+        return instruction(op, types.voidType, []);
       default:
-        throw refusal(`the LLVM instruction "${word}"`, tokens.location);
+        return undefined;
     }
   }
 
@@ -265,22 +311,23 @@ export class BodyParser implements Scope {
 
   private call(tokens: Tokens, flags: string[]): Instruction {
     while (!tokens.atType()) tokens.skipWord();
-    const call = instruction("call", tokens.type(), [], { flags });
+    let call: Call | InlineAssembly = instruction("call", tokens.type(), [], { flags, callee: undefined });
     const isVariadic = tokens.peek() === "(";
     if (isVariadic) while (tokens.next() !== ")" || !/^[%@]/.test(tokens.peek()) || tokens.peek(1) !== "(");
     if (tokens.accept("asm")) {
-      call.op = "asm";
-      call.flags = tokens.flags();
-      const text = unquote(tokens.next());
+      const [asmFlags, text] = [tokens.flags(), unquote(tokens.next())];
       tokens.expect(",");
-      call.assembly = { text, constraints: unquote(tokens.next()) };
-    } else if (tokens.peek()[0] === "@") call.callee = nameIn(tokens.next());
+      const assembly = { text, constraints: unquote(tokens.next()) };
+      call = instruction("asm", call.type, [], { flags: asmFlags, assembly });
+    } else if (call.op === "call" && tokens.peek()[0] === "@") call.callee = nameIn(tokens.next());
     else call.operands.push(tokens.value(types.pointer));
     tokens.expect("(");
     tokens.list(")", () => {
       const type = tokens.type();
       while (/^[a-z"]/.test(tokens.peek()) && !valueWords.has(tokens.peek())) {
-        if (tokens.accept("align")) call.alignment = Math.min(call.alignment ?? Infinity, Number(tokens.next()));
+        if (call.op === "call" && tokens.accept("align"))
+          call.alignment = Math.min(call.alignment ?? Infinity, Number(tokens.next()));
+        else if (tokens.accept("align")) tokens.next();
         else tokens.skipWord();
       }
       call.operands.push(tokens.value(type));

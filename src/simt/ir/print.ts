@@ -1,9 +1,19 @@
 // Prints IR in LLVM 19's dialect, which later versions read too.
+
+import {
+  type Branch,
+  type Call,
+  type Instruction,
+  isBinary,
+  isCast,
+  isMemoryAccess,
+  isTerminator,
+  type MemoryAccess,
+  type Terminator,
+} from "./instructions.js";
 import {
   type Block,
   type Constant,
-  castOps,
-  type Instruction,
   type IrFunction,
   type IrModule,
   isConstant,
@@ -19,8 +29,6 @@ export interface PrintOptions {
   /** A first line or two, such as the target's triple. */
   readonly header?: string;
 }
-
-const casts = new Set<string>(castOps);
 
 export function printModule(module: IrModule, options: PrintOptions = {}): string {
   return new Printer(module, options).print();
@@ -163,71 +171,69 @@ class Printer {
   }
 
   private instruction(each: Instruction): string {
-    const { op, type, operands, blocks } = each;
-    const typed = (value: Value): string => `${value.type.text} ${this.name(value)}`;
-    const label = (block: Block): string => `label ${this.name(block)}`;
-    const all = op === "phi" ? "" : operands.map(typed).join(", ");
+    const { op, type } = each;
+    const all = op === "phi" ? "" : each.operands.map((operand) => this.typed(operand)).join(", ");
     const flags = each.flags.map((flag) => ` ${flag}`).join("");
-    const alignment = each.alignment ? `, align ${each.alignment}` : "";
-    const ordering = each.ordering ? ` ${each.ordering}` : "";
-    if (casts.has(op)) return `${op}${flags} ${all} to ${type.text}`;
-    switch (op) {
+    if (isCast(each)) return `${op}${flags} ${all} to ${type.text}`;
+    if (isBinary(each)) return `${op}${flags} ${this.typed(each.operands[0])}, ${this.name(each.operands[1])}`;
+    if (isMemoryAccess(each)) return this.access(each, flags, all);
+    if (isTerminator(each)) return this.terminator(each, all);
+    switch (each.op) {
       case "icmp":
       case "fcmp":
-        return `${op}${flags} ${each.predicate} ${typed(operands[0]!)}, ${this.name(operands[1]!)}`;
+        return `${op}${flags} ${each.predicate} ${this.typed(each.operands[0])}, ${this.name(each.operands[1])}`;
       case "phi": {
-        const incoming = operands.map((value, index) => `[${this.name(value)}, ${this.name(blocks[index]!)}]`);
+        const incoming = each.blocks.map(
+          (block, index) => `[${this.name(each.operands[index]!)}, ${this.name(block)}]`,
+        );
         return `phi ${type.text} ${incoming.join(", ")}`;
       }
       case "offset":
         return `getelementptr${flags} ${each.scale === 1 ? "i8" : `[${each.scale} x i8]`}, ${all}`;
       case "extractvalue":
       case "insertvalue":
-        return `${op} ${all}, ${each.indices!.join(", ")}`;
+        return `${op} ${all}, ${each.indices.join(", ")}`;
       case "alloca":
-        return `alloca ${each.allocated!.text}${all && `, ${all}`}${alignment}`;
-      case "load":
-      case "store": {
-        const invariant = each.flags.includes("invariant");
-        const head = `${op}${ordering && " atomic"}${invariant ? "" : flags} ${op === "load" ? `${type.text}, ` : ""}`;
-        return `${head}${all}${ordering}${alignment}${invariant ? ", !invariant.load !{}" : ""}`;
-      }
-      case "atomicrmw":
-        return `atomicrmw${flags} ${each.predicate} ${all}${ordering}${alignment}`;
-      case "cmpxchg": {
-        const onFailure = { release: "monotonic", acq_rel: "acquire" }[each.ordering!] ?? each.ordering;
-        return `cmpxchg${flags} ${all}${ordering} ${onFailure}${alignment}`;
-      }
+        return `alloca ${each.allocated.text}${all && `, ${all}`}, align ${each.alignment}`;
       case "fence":
-        return `fence${flags && ' syncscope("singlethread")'}${ordering}`;
+        return `fence${flags && ' syncscope("singlethread")'} ${each.ordering}`;
       case "call":
         return `call${flags} ${type.text} ${this.call(each)}`;
-      case "asm": {
-        const { text, constraints } = each.assembly!;
-        return `call ${type.text} asm${flags} ${quote(text)}, ${quote(constraints)}(${all})`;
-      }
-      case "br":
-        return `br ${all && `${all}, `}${blocks.map(label).join(", ")}${this.branchHints(each)}`;
-      case "switch": {
-        const [head, ...cases] = operands.map((value, index) => `${typed(value)}, ${label(blocks[index]!)}`);
-        return `switch ${head} [\n${cases.map((text) => `    ${text}\n`).join("")}  ]`;
-      }
-      case "ret":
-        return `ret ${all || "void"}`;
-      case "fneg":
-      case "freeze":
-      case "select":
-      case "extractelement":
-      case "insertelement":
-      case "shufflevector":
-      case "unreachable":
-        return `${op}${flags} ${all}`;
+      case "asm":
+        return `call ${type.text} asm${flags} ${quote(each.assembly.text)}, ${quote(each.assembly.constraints)}(${all})`;
       default:
-        return `${op}${flags} ${typed(operands[0]!)}, ${this.name(operands[1]!)}`;
+        return `${op}${flags} ${all}`;
     }
   }
 
-  private call({ callee, operands, type, alignment }: Instruction): string {
+  private typed(value: Value): string {
+    return `${value.type.text} ${this.name(value)}`;
+  }
+
+  private access(each: MemoryAccess, flags: string, operands: string): string {
+    const ordering = each.ordering ? ` ${each.ordering}` : "";
+    const alignment = `, align ${each.alignment}`;
+    if (each.op === "atomicrmw") return `atomicrmw${flags} ${each.operation} ${operands}${ordering}${alignment}`;
+    if (each.op === "cmpxchg") {
+      const onFailure = { release: "monotonic", acq_rel: "acquire" }[each.ordering] ?? each.ordering;
+      return `cmpxchg${flags} ${operands}${ordering} ${onFailure}${alignment}`;
+    }
+    const isInvariant = each.flags.includes("invariant");
+    const head = `${each.op}${ordering && " atomic"}${isInvariant ? "" : flags}`;
+    const loaded = each.op === "load" ? `${each.type.text}, ` : "";
+    return `${head} ${loaded}${operands}${ordering}${alignment}${isInvariant ? ", !invariant.load !{}" : ""}`;
+  }
+
+  private terminator(each: Terminator, operands: string): string {
+    if (each.op === "ret") return `ret ${operands || "void"}`;
+    if (each.op === "unreachable") return "unreachable";
+    const labels = each.blocks.map((block) => `label ${this.name(block)}`);
+    if (each.op === "br") return `br ${operands && `${operands}, `}${labels.join(", ")}${this.branchHints(each)}`;
+    const [head, ...cases] = each.operands.map((value, index) => `${this.typed(value)}, ${labels[index]}`);
+    return `switch ${head} [\n${cases.map((text) => `    ${text}\n`).join("")}  ]`;
+  }
+
+  private call({ callee, operands, type, alignment }: Call): string {
     const aligned = alignment && callee?.startsWith("llvm.mem") ? ` align ${alignment}` : "";
     const passed = (callee ? operands : operands.slice(1)).map(
       (value) => `${value.type.text}${value.type === pointer ? aligned : ""} ${this.name(value)}`,
@@ -239,7 +245,7 @@ class Printer {
     return `${callee ? symbol(callee) : this.name(operands[0]!)}(${passed.join(", ")})`;
   }
 
-  private branchHints({ unroll, likely }: Instruction): string {
+  private branchHints({ unroll, likely }: Branch): string {
     const weights = likely === 0 ? "i32 2000, i32 1" : "i32 1, i32 2000";
     const profile = likely === undefined ? "" : `, !prof !{!"branch_weights", ${weights}}`;
     return unroll ? `${profile}, !llvm.loop ${this.node(`distinct !{!${this.metadata.length}, ${unroll}}`)}` : profile;

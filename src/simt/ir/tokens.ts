@@ -1,18 +1,8 @@
 // Reads one statement of LLVM IR as tokens, and the types and constants in it.
+
 import { HipError } from "../../base/errors.js";
-import {
-  addressOf,
-  type Constant,
-  type Instruction,
-  instruction,
-  int,
-  isConstant,
-  type Opcode,
-  refusal,
-  type SourceLocation,
-  type Value,
-  zero,
-} from "./model.js";
+import { type Instruction, instruction, isBinaryOp, isCastOp } from "./instructions.js";
+import { addressOf, type Constant, int, isConstant, refusal, type SourceLocation, type Value, zero } from "./model.js";
 import * as types from "./types.js";
 
 const tokenPattern = /[%@!c]?"[^"]*"|[%@!#$]?[-\w.$+]+|[^\s]/g;
@@ -224,9 +214,15 @@ export class Tokens {
     const [first] = operands;
     if (op === "addrspacecast") return first!;
     if ((op === "ptrtoint" || op === "inttoptr") && types.bitsOf(type) === 64) {
-      if (first!.kind === "int" || first!.kind === "address") return { ...first!, type };
+      if (first!.kind === "int" || first!.kind === "address") return { ...first, type };
     }
-    return this.scope.compute(instruction(op as Opcode, type, operands));
+    return this.scope.compute(this.operation(op, type, operands));
+  }
+
+  private operation(op: string, type: types.Type, [first, second]: readonly Value[]): Instruction {
+    if (first && isCastOp(op)) return instruction(op, type, [first]);
+    if (first && second && isBinaryOp(op)) return instruction(op, type, [first, second]);
+    throw refusal(`the constant expression "${op}"`, this.location);
   }
 
   /** Reads a getelementptr's operands, and gives `emit` an offset instruction for each step that does not fold. */

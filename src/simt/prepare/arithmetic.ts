@@ -11,11 +11,11 @@ export function defineArithmetic(fn: IrFunction): void {
       // The conversion saturates, and narrow results are cut from 32 bits.
       const wide = bitsOf(elementOf(type)) < 32 ? shapedLike(type, i32) : type;
       const name = `llvm.${op}.sat.${mangled(wide)}.${mangled(operands[0]!.type)}`;
-      return builder.resize(builder.call(name, wide, operands[0]!), elementOf(type));
+      return builder.resize(builder.call(name, wide, operands[0]), elementOf(type));
     }
     if (op === "shl" || op === "lshr" || op === "ashr") {
       // A shift by the width or more moves every bit out.
-      const [value, amount] = [operands[0]!, operands[1]!];
+      const [value, amount] = [operands[0], operands[1]];
       const bits = bitsOf(elementOf(type));
       if (amount.kind === "int" ? amount.value >= 0 && amount.value < bits : isConstant(amount)) return undefined;
       if (op === "ashr")

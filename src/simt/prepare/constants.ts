@@ -1,4 +1,5 @@
 // Replaces the addresses that a module's constants hold.
+import { mapOperands } from "../ir/instructions.js";
 import { type Constant, type IrModule, instructionsOf, isConstant } from "../ir/model.js";
 
 export type Address = Extract<Constant, { kind: "address" }>;
@@ -10,6 +11,6 @@ export function replaceAddresses(module: IrModule, replace: (address: Address) =
   };
   for (const variable of module.variables.values()) variable.initializer &&= visit(variable.initializer);
   for (const each of [...module.functions.values()].flatMap(instructionsOf)) {
-    each.operands = each.operands.map((operand) => (isConstant(operand) ? visit(operand) : operand));
+    mapOperands(each, (operand) => (isConstant(operand) ? visit(operand) : operand));
   }
 }

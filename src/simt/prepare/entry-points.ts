@@ -1,10 +1,12 @@
 // Makes parameter passing explicit: a kernel reads its launch's bytes, and a function copies what it gets by value.
+
 import { roundUp } from "../../base/numbers.js";
 import { Builder } from "../ir/builder.js";
 import { prepend, replaceUses } from "../ir/edit.js";
+import { calleeOf } from "../ir/instructions.js";
 import { argumentsSymbol, dynamicSharedSymbol } from "../ir/intrinsics.js";
 import { addressOf, type IrFunction, type IrModule, instructionsOf, int, type Parameter } from "../ir/model.js";
-import { arrayType, i1, i8, i64, pointer, voidType } from "../ir/types.js";
+import { arrayType, i1, i8, i64, voidType } from "../ir/types.js";
 
 /** An OpenCL kernel's pointer to this space arrives as an offset in dynamic shared memory. */
 const localSpace = 3;
@@ -25,7 +27,7 @@ export function lowerParameters(module: IrModule): void {
     if (fn.isKernel) {
       // Newer clangs make an OpenCL kernel call its own body, which is no call of the user's.
       const ownBody = `__clang_ocl_kern_imp_${fn.name}`;
-      for (const each of instructionsOf(fn)) if (each.callee === ownBody) each.location = fn.location;
+      for (const each of instructionsOf(fn)) if (calleeOf(each) === ownBody) each.location = fn.location;
       const entry = entryPoint(fn, `${fn.name}.body`);
       Object.assign(fn, { name: `${entry.name}.body`, isKernel: false, attributes: [] });
       module.functions.set(entry.name, entry).set(fn.name, fn);
@@ -34,7 +36,9 @@ export function lowerParameters(module: IrModule): void {
     for (const parameter of fn.parameters) if (parameter.byValue) copyOnEntry(fn, parameter);
   }
   // In OpenCL C one kernel may call another.
-  for (const each of functions.flatMap(instructionsOf)) each.callee = bodies.get(each.callee!) ?? each.callee;
+  for (const each of functions.flatMap(instructionsOf)) {
+    if (each.op === "call" && each.callee) each.callee = bodies.get(each.callee) ?? each.callee;
+  }
 }
 
 function entryPoint(kernel: IrFunction, body: string): IrFunction {
@@ -57,7 +61,7 @@ function entryPoint(kernel: IrFunction, body: string): IrFunction {
 function copyOnEntry(fn: IrFunction, parameter: Parameter): void {
   const { type, alignment } = parameter.byValue!;
   const copy = prepend(fn, (builder) => {
-    const local = builder.emit("alloca", pointer, [], { allocated: type, alignment });
+    const local = builder.alloca(type, alignment);
     const call = builder.call("llvm.memcpy.p0.p0.i64", voidType, local, local, int(i64, type.size), int(i1, 0));
     return Object.assign(call, { alignment: Math.min(alignment, 16) });
   });

@@ -2,16 +2,9 @@
 // later if a kernel can still reach it.
 
 import { closure, prepend, rewrite } from "../ir/edit.js";
+import { calleeOf, type Instruction, instruction } from "../ir/instructions.js";
 import { intrinsicNamed } from "../ir/intrinsics.js";
-import {
-  type Instruction,
-  type IrFunction,
-  type IrModule,
-  instruction,
-  instructionsOf,
-  type Parameter,
-  type Value,
-} from "../ir/model.js";
+import { type IrFunction, type IrModule, instructionsOf, type Parameter, type Value } from "../ir/model.js";
 import { i1, pointer, type Type } from "../ir/types.js";
 import { lowerEmptyAsm } from "./empty.js";
 import { outputTypesOf } from "./operands.js";
@@ -38,9 +31,9 @@ function lowerFunction(fn: IrFunction, warpSize: number, carry: () => Value): vo
   const frame: Frame = { warpSize, registers: new Map(), allocate, carry };
   rewrite(fn, (each, builder) => {
     if (each.op !== "asm") return undefined;
-    const text = each.assembly!.text.replaceAll(/\/\/.*|\/\*[\s\S]*?\*\//g, "").trim();
+    const text = each.assembly.text.replaceAll(/\/\/.*|\/\*[\s\S]*?\*\//g, "").trim();
     if (text === "") return lowerEmptyAsm(each, builder);
-    each.assembly = { ...each.assembly!, text };
+    each.assembly = { ...each.assembly, text };
     const translator = new AsmTranslator(each, frame);
     try {
       const value = translator.translate();
@@ -72,7 +65,7 @@ function carryOf(carries: Map<IrFunction, Parameter>, fn: IrFunction): Parameter
 function passCarries(module: IrModule, carries: Map<IrFunction, Parameter>): void {
   const functions = [...module.functions.values()];
   const callers = (callee: IrFunction): IrFunction[] =>
-    functions.filter((fn) => instructionsOf(fn).some((each) => each.callee === callee.name));
+    functions.filter((fn) => instructionsOf(fn).some((each) => calleeOf(each) === callee.name));
   const users = closure(carries.keys(), callers);
   for (const fn of users) {
     const carry = fn.isKernel
@@ -80,15 +73,16 @@ function passCarries(module: IrModule, carries: Map<IrFunction, Parameter>): voi
       : carryOf(carries, fn);
     if (carry.kind === "parameter") fn.parameters = [...fn.parameters, carry];
     for (const each of instructionsOf(fn))
-      if (users.has(module.functions.get(each.callee!)!)) each.operands.push(carry);
+      if (each.op === "call" && users.has(module.functions.get(each.callee!)!)) each.operands.push(carry);
   }
 }
 
 /** The next pass gives our own intrinsics their attributes, which it can do only for those that are declared. */
 function declareCallees({ functions }: IrModule): void {
-  for (const { callee: name, type, operands } of [...functions.values()].flatMap(instructionsOf)) {
-    if (!intrinsicNamed(name) || functions.has(name!)) continue;
+  for (const each of [...functions.values()].flatMap(instructionsOf)) {
+    const [name, { type, operands }] = [calleeOf(each), each];
+    if (!name || !intrinsicNamed(name) || functions.has(name)) continue;
     const parameters = operands.map((operand): Parameter => ({ kind: "parameter", type: operand.type }));
-    functions.set(name!, { name: name!, returnType: type, parameters, blocks: [], isKernel: false, attributes: [] });
+    functions.set(name, { name: name, returnType: type, parameters, blocks: [], isKernel: false, attributes: [] });
   }
 }

@@ -68,14 +68,14 @@ function atomic(step: Step): void {
   const ordering = orderings[step.take("relaxed", "acquire", "release", "acq_rel") ?? "relaxed"];
   step.skip(scope);
   step.skip(/^noftz$|^L2::/);
-  const operands = [address(step, first, takeSpace(step)), step.read(first + 1, type)];
+  const operands: [Value, Value] = [address(step, first, takeSpace(step)), step.read(first + 1, type)];
   const manner = { ordering, alignment: type.ir.size };
   let old: Value;
   if (name === "cas") {
     const pair = builder.emit("cmpxchg", structType([type.ir, i1]), [...operands, step.read(3, type)], manner);
     old = builder.emit("extractvalue", type.ir, [pair], { indices: [0] });
   } else {
-    old = builder.emit("atomicrmw", type.ir, operands, { ...manner, predicate: atomicName(name, type) });
+    old = builder.emit("atomicrmw", type.ir, operands, { ...manner, operation: atomicName(name, type) });
   }
   if (first > 0) step.write(0, old);
 }

@@ -1,11 +1,13 @@
 // How LLVM passes values to an `asm` statement, and takes its results.
+
 import type { Builder } from "../ir/builder.js";
-import type { Instruction, Value } from "../ir/model.js";
+import type { InlineAssembly, Instruction } from "../ir/instructions.js";
+import type { Value } from "../ir/model.js";
 import { type Type, voidType } from "../ir/types.js";
 
 /** Outputs first, each beginning with "=". One with "*" is in memory, and an input may be an output's number. */
-export function constraintsOf({ assembly }: Instruction): string[] {
-  return assembly!.constraints.split(",").filter((each) => each !== "" && !each.startsWith("~"));
+export function constraintsOf({ assembly }: InlineAssembly): string[] {
+  return assembly.constraints.split(",").filter((each) => each !== "" && !each.startsWith("~"));
 }
 
 /** Of the outputs that are not in memory. */

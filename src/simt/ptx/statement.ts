@@ -1,6 +1,8 @@
 // Translates one `asm` statement into blocks of plain IR.
+
 import { Builder } from "../ir/builder.js";
-import type { Block, Instruction, Value } from "../ir/model.js";
+import type { InlineAssembly } from "../ir/instructions.js";
+import type { Block, Value } from "../ir/model.js";
 import type { Type } from "../ir/types.js";
 import { bitOperations } from "./bits.js";
 import { floatOperations } from "./floats.js";
@@ -42,7 +44,7 @@ export class AsmTranslator implements Machine {
   private readonly labels = new Map<string, Block>();
 
   constructor(
-    private readonly asm: Instruction,
+    private readonly asm: InlineAssembly,
     private readonly frame: Frame,
   ) {
     const entry: Block = { instructions: [] };

@@ -1,7 +1,7 @@
 // The CPU device that checks its kernels: it has a pool of its own, instrumented code, and memory that it knows all of.
 import type { Signature } from "../../../codeobject/signature.js";
-import { planChecked } from "../../../compiler/clang/checked.js";
 import { createCpuCompiler } from "../../../compiler/clang/index.js";
+import { planChecked } from "../../../compiler/clang/plan.js";
 import type { CompiledModule } from "../../../compiler/contract.js";
 import type { CpuCompiler } from "../../../compiler/cpu-contract.js";
 import type { CheckSettings } from "../../check-contract.js";

@@ -1,9 +1,10 @@
 // native/kernel_abi.h as generated code sees it, and the parts of a kernel's library that both paths share.
+
 import type { Dim3 } from "../../../base/numbers.js";
 import type { Builder } from "../../ir/builder.js";
-import { type Intrinsic, intrinsicOf } from "../../ir/intrinsics.js";
-import { addressOf, type Constant, type Instruction, type IrFunction, int, type Value, zero } from "../../ir/model.js";
-import { printModule } from "../../ir/print.js";
+import type { Instruction } from "../../ir/instructions.js";
+import { axisOf, type Intrinsic, intrinsicOf } from "../../ir/intrinsics.js";
+import { addressOf, type Constant, type IrFunction, type IrModule, int, type Value, zero } from "../../ir/model.js";
 import { i32, i64, pointer, structType } from "../../ir/types.js";
 import type { Kernel } from "./kernel.js";
 
@@ -68,11 +69,6 @@ export function resolveAddress(builder: Builder, context: BlockContext, kernel: 
   return builder.cast("ptrtoint", builder.offset(context[base], offset + address.offset), address.type);
 }
 
-/** The axis that a call such as `__hipts_block_index(1)` asks about. */
-export function axisOf(call: Instruction): 0 | 1 | 2 {
-  return Number((call.operands[0] as { value: bigint }).value) as 0 | 1 | 2;
-}
-
 /** The result of an intrinsic that only reads the launch or the block, or undefined for any other. */
 export function readContext(
   builder: Builder,
@@ -93,7 +89,9 @@ export function readContext(
     case "gridScratch":
       return builder.loadInvariant(call.type, context.launch, launchField[name]);
     case "nanoseconds":
-      return builder.emit("call", i64, [builder.loadInvariant(pointer, context.launch, launchField.nanoseconds)]);
+      return builder.emit("call", i64, [builder.loadInvariant(pointer, context.launch, launchField.nanoseconds)], {
+        callee: undefined,
+      });
     default:
       return undefined;
   }
@@ -114,8 +112,8 @@ const hostAttributes = [
   '"min-legal-vector-width"="512"',
 ];
 
-/** The host's IR for a library that exports `hipts_kernel`. */
-export function printLibrary(kernel: Kernel, { functions, entry, frameBytesPerWarp }: LibraryParts): string {
+/** The host's module for a library that exports `hipts_kernel`. */
+export function libraryOf(kernel: Kernel, { functions, entry, frameBytesPerWarp }: LibraryParts): IrModule {
   const address = (name: string): Constant => (name === entry ? addressOf(functions[0]!.name) : zero(pointer));
   const elements = [
     address("runBlock"),
@@ -138,8 +136,8 @@ export function printLibrary(kernel: Kernel, { functions, entry, frameBytesPerWa
     isPrivate: false,
   } as const;
   const hosted = functions.map((fn) => ({ ...fn, isKernel: false, attributes: [...fn.attributes, ...hostAttributes] }));
-  return printModule({
+  return {
     variables: new Map([[name, descriptor]]),
     functions: new Map(hosted.map((fn) => [fn.name, fn])),
-  });
+  };
 }

@@ -1,18 +1,12 @@
 // Makes a warp's or a thread's code resumable: whatever is live across a suspension is recomputed after it, or kept in the frame.
+
 import { roundUp } from "../../../base/numbers.js";
+import { isSynchronising } from "../../analysis/memory.js";
 import { Builder } from "../../ir/builder.js";
 import { closure, replaceUses, usersOf } from "../../ir/edit.js";
 import { reversePostorder } from "../../ir/flow.js";
-import {
-  type Block,
-  type Instruction,
-  type IrFunction,
-  instructionsOf,
-  isConstant,
-  isOp,
-  successorsOf,
-  type Value,
-} from "../../ir/model.js";
+import { type Alloca, type Instruction, isOp, withOperands } from "../../ir/instructions.js";
+import { type Block, type IrFunction, instructionsOf, isConstant, successorsOf, type Value } from "../../ir/model.js";
 import { type Type, voidType } from "../../ir/types.js";
 
 export interface SuspendingCode {
@@ -40,9 +34,9 @@ function isPure(each: Instruction): boolean {
   return each.type !== voidType && !isOp(each, "phi", "alloca", "atomicrmw", "cmpxchg");
 }
 
-function isVariable(value: Value | undefined, users: ReadonlyMap<Value, Instruction[]>): boolean {
+function isVariable(value: Value, users: ReadonlyMap<Value, Instruction[]>): value is Alloca {
   const isWholeAccess = (user: Instruction): boolean => isOp(user, "load", "store") && user.operands.at(-1) === value;
-  return value !== undefined && isOp(value, "alloca") && (users.get(value) ?? []).every(isWholeAccess);
+  return isOp(value, "alloca") && (users.get(value) ?? []).every(isWholeAccess);
 }
 
 /** Removes unused values, and variables that are only ever written. */
@@ -51,9 +45,9 @@ export function removeUnused(fn: IrFunction): void {
   const users = usersOf(fn);
   const variables = new Set<Value>(fn.blocks[0]!.instructions.filter((each) => isVariable(each, users)));
   const isKept = (each: Instruction): boolean => {
-    if (each.op === "store") return !variables.has(each.operands[1]!);
+    if (each.op === "store") return !variables.has(each.operands[1]);
     if (each.op === "call" && !each.callee?.startsWith("llvm.")) return true;
-    return each.type === voidType || each.ordering !== undefined || each.flags.includes("volatile");
+    return each.type === voidType || isSynchronising(each);
   };
   const needs = (value: Value): Value[] => {
     if (variables.has(value)) return users.get(value)!.filter(({ op }) => op === "store");
@@ -103,11 +97,11 @@ class FrameBuilder {
     const invariant = new Set([...this.code.blockwide, ...prologue.instructions.filter(({ op }) => op !== "alloca")]);
     const isInvariant = (value: Value): boolean => isConstant(value) || invariant.has(value);
     const hasKnownAddress = (value: Value): boolean =>
-      !isOp(value, "offset", "select") || (value.operands[1]!.kind === "int" && hasKnownAddress(value.operands[0]!));
+      !isOp(value, "offset", "select") || (value.operands[1].kind === "int" && hasKnownAddress(value.operands[0]));
     const terminator = prologue.instructions.pop()!;
     for (const block of this.blocks) {
       block.instructions = block.instructions.filter((each) => {
-        const isSafe = isPure(each) && (each.op !== "load" || hasKnownAddress(each.operands[0]!));
+        const isSafe = isPure(each) && (each.op !== "load" || hasKnownAddress(each.operands[0]));
         if (!isSafe || each.type.kind === "vector" || !each.operands.every(isInvariant)) return true;
         invariant.add(each);
         prologue.instructions.push(each);
@@ -169,7 +163,7 @@ class FrameBuilder {
           .map((user) => this.homes.get(user)),
       );
       const readers = [...first].filter(([, user]) => user.op === "load").map(([block]) => block);
-      if (this.crosses(readers, (block) => writers.has(block))) moved.set(variable, this.allocate(variable.allocated!));
+      if (this.crosses(readers, (block) => writers.has(block))) moved.set(variable, this.allocate(variable.allocated));
     }
     replaceUses(fn, moved);
   }
@@ -182,7 +176,7 @@ class FrameBuilder {
   /** Operands come before their users in the order of the blocks. */
   private findCosts(): void {
     for (const each of this.blocks.flatMap(({ instructions }) => instructions)) {
-      const dividesByConstant = isOp(each, "udiv", "urem") && each.operands[1]!.kind === "int";
+      const dividesByConstant = isOp(each, "udiv", "urem") && each.operands[1].kind === "int";
       const isDear = isOp(each, "load", "call", "fdiv", "sdiv", "udiv", "srem", "urem", "freeze") && !dividesByConstant;
       if (!isPure(each) || isDear) continue;
       const own = each.type.kind === "vector" && !isOp(each, "insertelement", "shufflevector") ? vectorCost : 1;
@@ -207,7 +201,12 @@ class FrameBuilder {
       if (this.costOf(each) <= mostRecomputation) {
         values.set(
           each,
-          builder.append({ ...each, operands: each.operands.map((operand) => restore(operand, block)) }),
+          builder.append(
+            withOperands(
+              each,
+              each.operands.map((operand) => restore(operand, block)),
+            ),
+          ),
         );
       } else {
         if (!this.places.has(each)) this.places.set(each, this.allocate(each.type));

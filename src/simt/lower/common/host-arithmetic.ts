@@ -2,8 +2,9 @@
 
 import { type Builder, constantLike } from "../../ir/builder.js";
 import { rewrite, usersOf } from "../../ir/edit.js";
+import { type Binary, type Instruction, isOp } from "../../ir/instructions.js";
 import { intrinsicOf, intrinsics, llvmIntrinsicOf } from "../../ir/intrinsics.js";
-import { type Instruction, type IrFunction, int, isOp, real, type Value } from "../../ir/model.js";
+import { type IrFunction, int, real, type Value } from "../../ir/model.js";
 import { bitsOf, elementOf, float, isScalar, voidType } from "../../ir/types.js";
 
 export function lowerArithmetic(fn: IrFunction): void {
@@ -17,7 +18,7 @@ export function lowerArithmetic(fn: IrFunction): void {
       const side = operands.findIndex(isFusable);
       if (side >= 0) return fuse(each, side, builder);
     }
-    if (/^[su](div|rem)$/.test(op)) return divide(each, builder);
+    if (isOp(each, "sdiv", "udiv", "srem", "urem")) return divide(each, builder);
     const name = llvmIntrinsicOf(each);
     if (name === "fptosi.sat" || name === "fptoui.sat") return saturate(each, name === "fptosi.sat", builder);
     if (op === "unreachable") {
@@ -49,8 +50,8 @@ function fuse({ op, operands }: Instruction, side: number, builder: Builder): Va
 }
 
 /** Dividing by zero gives all ones and leaves the dividend as the remainder; the least integer over -1 wraps round. */
-function divide({ op, type, operands }: Instruction, builder: Builder): Value | undefined {
-  if (operands[1]!.kind === "int" && operands[1]!.value !== 0n && operands[1]!.value !== -1n) return undefined;
+function divide({ op, type, operands }: Binary, builder: Builder): Value | undefined {
+  if (operands[1].kind === "int" && operands[1].value !== 0n && operands[1].value !== -1n) return undefined;
   const [dividend, divisor] = operands.map((value) => builder.emit("freeze", type, [value])) as [
     Instruction,
     Instruction,

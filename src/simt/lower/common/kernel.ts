@@ -1,20 +1,14 @@
 // One kernel cut out of its optimised module: its own copy of the code, and where the variables that it uses lie.
+
 import { roundUp } from "../../../base/numbers.js";
 import { demangledName } from "../../../codeobject/demangle.js";
 import { CallGraph } from "../../analysis/call-graph.js";
+import { rootsOf } from "../../analysis/memory.js";
+import type { Wait } from "../../analysis/polling.js";
 import { cloneFunction } from "../../ir/edit.js";
-import { argumentsSymbol, calls, dynamicSharedSymbol, intrinsicNamed, pureIntrinsics } from "../../ir/intrinsics.js";
-import {
-  type Instruction,
-  type IrFunction,
-  type IrModule,
-  instructionsOf,
-  isOp,
-  refusal,
-  type Value,
-  type Variable,
-} from "../../ir/model.js";
-import { type Type, voidType } from "../../ir/types.js";
+import { calleeOf, type Instruction } from "../../ir/instructions.js";
+import { argumentsSymbol, dynamicSharedSymbol, intrinsicNamed } from "../../ir/intrinsics.js";
+import { type IrFunction, type IrModule, instructionsOf, refusal, type Value, type Variable } from "../../ir/model.js";
 
 export interface Placement {
   readonly variable: Variable;
@@ -23,9 +17,14 @@ export interface Placement {
 }
 
 export interface Kernel {
-  readonly entry: IrFunction;
+  entry: IrFunction;
   /** What the entry calls that was not inlined. */
-  readonly callees: readonly IrFunction[];
+  callees: readonly IrFunction[];
+  /** The functions that stay scalar on the vector path, once they have been taken out of `callees`. */
+  leaves: readonly IrFunction[];
+  /** The locals that the vector path has laid out so far, in bytes for each lane. */
+  localBytes: number;
+  waits: readonly Wait[];
   readonly placements: ReadonlyMap<string, Placement>;
   readonly staticSharedBytes: number;
   /** At or past the end of static shared memory. */
@@ -34,6 +33,10 @@ export interface Kernel {
 }
 
 const cacheLineBytes = 64;
+
+export function kernelSymbolsOf({ functions }: IrModule): string[] {
+  return [...functions.values()].filter((fn) => fn.isKernel && fn.blocks.length > 0).map(({ name }) => name);
+}
 
 export function extractKernel(
   module: IrModule,
@@ -65,15 +68,50 @@ export function extractKernel(
   const dynamic = placements.get(dynamicSharedSymbol)?.variable;
   if (dynamic) placements.set(dynamicSharedSymbol, { variable: dynamic, offset: dynamicSharedOffset });
   const [entry, ...callees] = functions;
-  return { entry: entry!, callees, placements, staticSharedBytes: end, dynamicSharedOffset, warpSize };
+  return {
+    entry: entry!,
+    callees,
+    leaves: [],
+    localBytes: 0,
+    waits: [],
+    placements,
+    staticSharedBytes: end,
+    dynamicSharedOffset,
+    warpSize,
+  };
+}
+
+/** The entry and its callees, without the leaves. */
+export function functionsOf({ entry, callees }: Kernel): IrFunction[] {
+  return [entry, ...callees];
+}
+
+export function cloneKernel(kernel: Kernel): Kernel {
+  return { ...kernel, entry: cloneFunction(kernel.entry), callees: kernel.callees.map(cloneFunction) };
+}
+
+export function callGraphOf(kernel: Kernel): CallGraph {
+  return new CallGraph(new Map(functionsOf(kernel).map((fn) => [fn.name, fn])));
+}
+
+/** The kernel as a module of its own, to be printed or verified. */
+export function moduleOf(kernel: Kernel): IrModule {
+  return {
+    variables: new Map([...kernel.placements].map(([name, { variable }]) => [name, variable])),
+    functions: new Map([...functionsOf(kernel), ...kernel.leaves].map((fn) => [fn.name, fn])),
+  };
 }
 
 export function sourceName(symbol: string): string {
   return demangledName(symbol) ?? symbol;
 }
 
-function checkRunnable(module: IrModule, { op, callee, assembly, operands, location }: Instruction): void {
-  if (op === "asm" && assembly!.text.trim() !== "") throw refusal(`the inline assembly "${assembly!.text}"`, location);
+function checkRunnable(module: IrModule, each: Instruction): void {
+  const { operands, location } = each;
+  const callee = calleeOf(each);
+  if (each.op === "asm" && each.assembly.text.trim() !== "") {
+    throw refusal(`the inline assembly "${each.assembly.text}"`, location);
+  }
   if (callee && /^llvm\.(nvvm|amdgcn|va_)/.test(callee)) throw refusal(`the built-in ${callee}`, location);
   if (callee && !intrinsicNamed(callee) && module.functions.get(callee)?.blocks.length === 0) {
     throw refusal(`a call of ${sourceName(callee)}, which has no definition for the device`, location);
@@ -86,19 +124,6 @@ function checkRunnable(module: IrModule, { op, callee, assembly, operands, locat
   }
 }
 
-/** The values from which a pointer was derived by offsets, phis and selects. */
-export function rootsOf(address: Value): Value[] {
-  const seen = new Set([address]);
-  const roots: Value[] = [];
-  for (const value of seen) {
-    if (isOp(value, "offset", "freeze")) seen.add(value.operands[0]!);
-    else if (isOp(value, "phi", "select"))
-      for (const each of value.operands.slice(value.op === "phi" ? 0 : 1)) seen.add(each);
-    else roots.push(value);
-  }
-  return roots;
-}
-
 /** Whether the pointer is known to lead into a variable that passes `test`. */
 export function pointsInto(kernel: Kernel, address: Value, test: (variable: Variable) => boolean): boolean {
   return rootsOf(address).every(
@@ -108,24 +133,4 @@ export function pointsInto(kernel: Kernel, address: Value, test: (variable: Vari
 
 export function isShared(kernel: Kernel, address: Value): boolean {
   return pointsInto(kernel, address, ({ space }) => space === "shared");
-}
-
-/** The pointer through which an instruction reads or writes one value. */
-export function accessedAddress({ op, operands }: Instruction): Value | undefined {
-  if (op === "store") return operands[1];
-  return op === "load" || op === "atomicrmw" || op === "cmpxchg" ? operands[0] : undefined;
-}
-
-export function accessedType(access: Instruction): Type {
-  return access.op === "store" ? access.operands[0]!.type : access.type;
-}
-
-/** Whether an instruction must run even if nothing uses its result. */
-export function hasEffect(each: Instruction): boolean {
-  if (each.type === voidType || each.ordering || each.flags.includes("volatile")) return true;
-  return each.op === "call" && !each.callee?.startsWith("llvm.") && !calls(each, pureIntrinsics);
-}
-
-export function writesMemory({ op, callee }: Instruction): boolean {
-  return op === "store" || op === "atomicrmw" || op === "cmpxchg" || callee?.startsWith("llvm.mem") === true;
 }

@@ -1,6 +1,8 @@
 // Atomic operations as plain loads and stores. A block runs on one thread, so that is enough for its shared memory.
+
 import type { Builder } from "../../ir/builder.js";
-import type { Instruction, Opcode, Value } from "../../ir/model.js";
+import type { BinaryOp, Instruction } from "../../ir/instructions.js";
+import type { Value } from "../../ir/model.js";
 
 const combiningIntrinsics: Record<string, string> = {
   max: "smax",
@@ -14,7 +16,7 @@ const combiningIntrinsics: Record<string, string> = {
 /** What an atomicrmw leaves in memory, for scalars or vectors. Undefined for the rarer operations. */
 export function combine(operation: string, old: Value, value: Value, builder: Builder): Value | undefined {
   if (operation === "xchg") return value;
-  if (/^(f?add|f?sub|and|or|xor)$/.test(operation)) return builder.binary(operation as Opcode, old, value);
+  if (/^(f?add|f?sub|and|or|xor)$/.test(operation)) return builder.binary(operation as BinaryOp, old, value);
   const intrinsic = combiningIntrinsics[operation];
   return intrinsic ? builder.intrinsic(intrinsic, old, value) : undefined;
 }
@@ -25,7 +27,7 @@ export function plainUpdate(atomic: Instruction, operands: readonly Value[], bui
   const [address, value, desired] = operands as [Value, Value, Value];
   const old = builder.load(value.type, address);
   if (atomic.op === "atomicrmw") {
-    const updated = combine(atomic.predicate!, old, value, builder);
+    const updated = combine(atomic.operation, old, value, builder);
     if (updated) builder.store(updated, address);
     return updated && old;
   }

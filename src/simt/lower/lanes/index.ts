@@ -1,49 +1,49 @@
 // The lane-by-lane path: each thread runs the kernel's scalar code, and stops to let its worker run the others.
 
-import { insertYields, readsSharedState } from "../../analysis/polling.js";
+import { accessedAddress } from "../../analysis/memory.js";
 import type { Builder } from "../../ir/builder.js";
 import { prepend, rewrite } from "../../ir/edit.js";
 import { Flow } from "../../ir/flow.js";
-import { intrinsicOf } from "../../ir/intrinsics.js";
-import { type Instruction, type IrFunction, instructionsOf, int, type Parameter, type Value } from "../../ir/model.js";
+import { type Instruction, mapOperands } from "../../ir/instructions.js";
+import { axisOf, intrinsicOf } from "../../ir/intrinsics.js";
+import {
+  type IrFunction,
+  type IrModule,
+  instructionsOf,
+  int,
+  integerIn,
+  type Parameter,
+  type Value,
+} from "../../ir/model.js";
 import { i32, i64, pointer, type Type, voidType } from "../../ir/types.js";
 import {
-  axisOf,
   type BlockContext,
+  libraryOf,
   loadContext,
-  printLibrary,
   readContext,
   resolveAddress,
   serviceField,
   threadField,
   threadStop,
 } from "../common/abi.js";
-import { accessedAddress, isShared, type Kernel } from "../common/kernel.js";
+import { isShared, type Kernel } from "../common/kernel.js";
 import { plainUpdate } from "../common/plain-atomics.js";
 import { needsFibre, returnAtStops } from "./resumable-thread.js";
 
-/**
- * Consumes the kernel, and returns the host's IR for its library.
- * `prepare` lets the checker work around the yields.
- */
-export function lowerLaneByLane(
-  kernel: Kernel,
-  prepare = (_: IrFunction, addYields: () => void): void => addYields(),
-): string {
+/** Consumes the kernel, and returns the host's module for its library. */
+export function emitLanes(kernel: Kernel): IrModule {
   const functions = [kernel.entry, ...kernel.callees];
   const names = new Set(functions.map(({ name }) => name));
-  const mayPoll = kernel.callees.flatMap(instructionsOf).some(readsSharedState);
   const sites = { count: 0 };
   const stops = new Set<Instruction>();
   for (const fn of functions) {
-    prepare(fn, () => insertYields(fn, mayPoll ? names : undefined));
     // The worker releases the lowest site first, so number them in the order of the program.
     fn.blocks = new Flow(fn).order;
     new ThreadLowering(kernel, fn, names, sites, stops).run();
   }
-  if (needsFibre(kernel, stops)) return printLibrary(kernel, { functions, entry: "runFibre", frameBytesPerWarp: 0 });
+  if (needsFibre(kernel, stops)) return libraryOf(kernel, { functions, entry: "runFibre", frameBytesPerWarp: 0 });
   const frameBytesPerWarp = returnAtStops(kernel.entry, stops) * kernel.warpSize;
-  return printLibrary(kernel, { functions, entry: "runThread", frameBytesPerWarp });
+  return libraryOf(kernel, { functions, entry: "runThread", frameBytesPerWarp });
 }
 
 /** Keeps a kernel called `memcpy` or `sinf` apart from the function that LLVM means by that. */
@@ -83,7 +83,7 @@ class ThreadLowering {
     prepend(fn, (builder) => {
       builder.block.instructions.push(...contextLoads);
       for (const each of instructionsOf(fn)) {
-        each.operands = each.operands.map((operand) =>
+        mapOperands(each, (operand) =>
           operand.kind === "address" ? resolveAddress(builder, this.context, kernel, operand) : operand,
         );
       }
@@ -92,7 +92,9 @@ class ThreadLowering {
 
   private ask(builder: Builder, service: number, type: Type, ...operands: Value[]): Instruction {
     const services = builder.loadInvariant(pointer, this.thread, threadField.services);
-    return builder.emit("call", type, [builder.loadInvariant(pointer, services, service), this.thread, ...operands]);
+    return builder.emit("call", type, [builder.loadInvariant(pointer, services, service), this.thread, ...operands], {
+      callee: undefined,
+    });
   }
 
   private stop(builder: Builder, why: keyof typeof threadStop, type = voidType, request: StopRequest = {}): Value {
@@ -108,8 +110,8 @@ class ThreadLowering {
   }
 
   private lower(each: Instruction, builder: Builder): Value | undefined {
-    if (this.functionNames.has(each.callee!)) {
-      each.callee = hostName(each.callee!);
+    if (each.op === "call" && each.callee && this.functionNames.has(each.callee)) {
+      each.callee = hostName(each.callee);
       each.operands.unshift(this.thread);
       return undefined;
     }
@@ -147,12 +149,7 @@ class ThreadLowering {
       case "exit":
         return this.stop(builder, "ended");
       case "checkPlainAccess":
-        return this.ask(
-          builder,
-          serviceField[name] + 8 * Number((first as { value: bigint }).value),
-          pointer,
-          ...each.operands.slice(1),
-        );
+        return this.ask(builder, serviceField[name] + 8 * Number(integerIn(first)), pointer, ...each.operands.slice(1));
       case "trap":
       case "checkAccess":
       case "checkMeeting":

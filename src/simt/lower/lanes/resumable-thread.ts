@@ -1,10 +1,12 @@
 // Lets a thread on the lane-by-lane path stop by returning, which costs a fraction of a switch between fibres.
+
 import { roundUp } from "../../../base/numbers.js";
 import { Builder } from "../../ir/builder.js";
-import { rewrite } from "../../ir/edit.js";
+import { replaceTerminator, rewrite } from "../../ir/edit.js";
 import { reversePostorder } from "../../ir/flow.js";
-import { type Block, type Instruction, type IrFunction, instructionsOf, int, type Value } from "../../ir/model.js";
-import { i32, pointer } from "../../ir/types.js";
+import { type Alloca, type Instruction, instruction } from "../../ir/instructions.js";
+import { type Block, type IrFunction, instructionsOf, int, type Value } from "../../ir/model.js";
+import { i32, pointer, voidType } from "../../ir/types.js";
 import { threadField } from "../common/abi.js";
 import { makeResumable } from "../common/frame.js";
 import type { Kernel } from "../common/kernel.js";
@@ -14,18 +16,12 @@ const frameAlignment = 64;
 
 /** Whether a stopped thread needs its stack: it stops inside a call, or has a local that a frame cannot hold. */
 export function needsFibre({ entry, callees }: Kernel, stops: ReadonlySet<Instruction>): boolean {
-  const isFixed = (local: Instruction): boolean =>
-    local.operands.length === 0 &&
-    alignmentOf(local) <= frameAlignment &&
-    entry.blocks[0]!.instructions.includes(local);
+  const isFixed = (local: Alloca): boolean =>
+    local.operands.length === 0 && local.alignment <= frameAlignment && entry.blocks[0]!.instructions.includes(local);
   return (
     callees.flatMap(instructionsOf).some((each) => stops.has(each)) ||
     (stops.size > 0 && instructionsOf(entry).some((each) => each.op === "alloca" && !isFixed(each)))
   );
-}
-
-function alignmentOf(local: Instruction): number {
-  return local.alignment ?? local.allocated!.alignment;
 }
 
 /** `stops` are calls whose last operand is the reason. Returns the size of a thread's frame. */
@@ -35,18 +31,19 @@ export function returnAtStops(fn: IrFunction, stops: ReadonlySet<Instruction>): 
   const dispatch = new Builder({ instructions: [] });
   const record = dispatch.loadInvariant(pointer, thread, threadField.frame);
   const pointField = dispatch.offset(thread, threadField.point);
-  const returns: { jump: Instruction; reason: Value; resumption: Block }[] = [];
+  const returns: { from: Block; reason: Value; resumption: Block }[] = [];
   let localBytes = 0;
   rewrite(fn, (each, builder) => {
     if (each.op === "alloca") {
-      const offset = roundUp(localBytes, alignmentOf(each));
-      localBytes = offset + each.allocated!.size;
+      const offset = roundUp(localBytes, each.alignment);
+      localBytes = offset + each.allocated.size;
       return dispatch.offset(record, offset);
     }
     if (!stops.has(each)) return undefined;
     const resumption = builder.newBlock();
     builder.store(int(i32, returns.length + 1), pointField);
-    returns.push({ jump: builder.jump(resumption), reason: each.operands.at(-1)!, resumption });
+    builder.jump(resumption);
+    returns.push({ from: builder.block, reason: each.operands.at(-1)!, resumption });
     builder.block = resumption;
     return "drop";
   });
@@ -63,6 +60,6 @@ export function returnAtStops(fn: IrFunction, stops: ReadonlySet<Instruction>): 
     record,
     firstByte: localBytes,
   });
-  for (const { jump, reason } of returns) Object.assign(jump, { op: "ret", operands: [reason], blocks: [] });
+  for (const { from, reason } of returns) replaceTerminator(from, instruction("ret", voidType, [reason]));
   return roundUp(bytes, frameAlignment);
 }

@@ -68,7 +68,7 @@ class BlockRunner {
   emit(): IrFunction {
     const { builder } = this;
     // What a round has seen: the block's status if a warp yielded, and whether one is at a barrier.
-    const [status, anyAtBarrier] = [i32, i1].map((allocated) => builder.emit("alloca", pointer, [], { allocated }));
+    const [status, anyAtBarrier] = [i32, i1].map((allocated) => builder.alloca(allocated));
     const gather = (variable: Value, value: Value): void => {
       builder.store(builder.binary("or", builder.load(value.type, variable), value), variable);
     };

@@ -2,10 +2,14 @@
 //
 // It returns an outcome: a status in the low bits, and above them the point at which to go on. Passing that back, with
 // the same arguments, resumes it; passing 0 starts it.
+
 import { volume } from "../../../base/numbers.js";
 import { Builder } from "../../ir/builder.js";
+import { replaceTerminator } from "../../ir/edit.js";
+import { type Call, type Instruction, instruction } from "../../ir/instructions.js";
 import { barriers, calls } from "../../ir/intrinsics.js";
-import { type Block, type Instruction, type IrFunction, int, type Parameter, type Value } from "../../ir/model.js";
+import { present } from "../../ir/invariant.js";
+import { type Block, type IrFunction, int, type Parameter, type Value } from "../../ir/model.js";
 import { i32, intType, pointer, type Type, vectorType, voidType } from "../../ir/types.js";
 import { blockStatus, launchField, loadContext } from "../common/abi.js";
 import { makeResumable, removeUnused } from "../common/frame.js";
@@ -146,8 +150,8 @@ class WarpFunctionEmitter implements WarpHost {
       firstByte: this.earlier.at(-1)?.recordBytes ?? 0,
     });
     for (const [number, { from, resumption }] of this.stops.entries()) {
-      from.instructions.pop();
-      Object.assign(from.instructions.at(-1)!, { op: "ret", callee: undefined });
+      const [standIn] = from.instructions.splice(-2, 1);
+      replaceTerminator(from, instruction("ret", voidType, [present(standIn?.operands[0], "a stop has an outcome")]));
       choice.operands.push(int(i32, number + 1));
       choice.blocks.push(resumption);
     }
@@ -169,7 +173,7 @@ class WarpFunctionEmitter implements WarpHost {
     return this.builder.load(i32, this.builder.offset(this.common.frame, header.result));
   }
 
-  callRoutine(warp: Warp, call: Instruction): void {
+  callRoutine(warp: Warp, call: Call): void {
     const { builder } = this;
     const callee = this.earlier.find(({ fn }) => fn.name === warpFunctionName(call.callee!))!;
     const passed = [warp.bitsOf(), ...call.operands.map((operand) => warp.vectorOf(operand))];

@@ -1,10 +1,11 @@
 // Takes addresses apart into sums, and groups the accesses that read or write neighbouring fields.
 
+import { accessedAddress, accessedType, hasEffect } from "../../../analysis/memory.js";
 import { closure } from "../../../ir/edit.js";
+import { type Instruction, isOp, type Load, type Store } from "../../../ir/instructions.js";
 import { calls, llvmIntrinsicOf } from "../../../ir/intrinsics.js";
-import { type Block, type Instruction, isOp, type Value } from "../../../ir/model.js";
+import type { Block, Value } from "../../../ir/model.js";
 import { bitsOf } from "../../../ir/types.js";
-import { accessedAddress, accessedType, hasEffect } from "../../common/kernel.js";
 import type { Divergence } from "./divergence.js";
 import { isUniform, varying } from "./shape.js";
 
@@ -28,12 +29,12 @@ const mostTerms = 8;
 
 export function decompose(address: Value, divergence: Divergence): AddressSum {
   if (address.kind === "address") return { root: { ...address, offset: 0 }, terms: [], bytes: BigInt(address.offset) };
-  const isConstantStep = isOp(address, "offset") && address.operands[1]!.kind === "int";
+  const isConstantStep = isOp(address, "offset") && address.operands[1].kind === "int";
   if (!isOp(address, "offset") || (isUniform(divergence.shapeOf(address)) && !isConstantStep)) {
     return { root: address, terms: [], bytes: 0n };
   }
-  const base = decompose(address.operands[0]!, divergence);
-  const index = expand({ value: address.operands[1]!, isSigned: true, scale: BigInt(address.scale!) }, divergence);
+  const base = decompose(address.operands[0], divergence);
+  const index = expand({ value: address.operands[1], isSigned: true, scale: BigInt(address.scale) }, divergence);
   return { root: base.root, ...plus(base, index) };
 }
 
@@ -121,7 +122,7 @@ export function gridStrideOf({ terms }: AddressSum, block: Block, divergence: Di
 export interface AccessGroup {
   readonly sum: AddressSum;
   /** `offset` is from the sum's address. */
-  readonly members: { readonly access: Instruction; readonly offset: bigint }[];
+  readonly members: { readonly access: Load | Store; readonly offset: bigint }[];
 }
 
 export const widestGroupBytes = 64n;
@@ -134,7 +135,7 @@ export function groupAccesses(block: Block, divergence: Divergence): Map<Instruc
     const isPlain = isOp(each, "load", "store") && !each.ordering && !each.flags.includes("volatile");
     if (isPlain ? each.op !== open[0]?.members[0]?.access.op : hasEffect(each)) open = [];
     if (!isOp(each, "load", "store")) continue;
-    const sum = decompose(accessedAddress(each)!, divergence);
+    const sum = decompose(accessedAddress(each), divergence);
     const group = isPlain ? open.find((other) => canJoin(other, each, sum, divergence)) : undefined;
     if (group) group.members.push({ access: each, offset: sum.bytes - group.sum.bytes });
     else {
@@ -154,7 +155,7 @@ export function groupAccesses(block: Block, divergence: Divergence): Map<Instruc
 
 function canJoin(
   { sum, members }: AccessGroup,
-  access: Instruction,
+  access: Load | Store,
   other: AddressSum,
   divergence: Divergence,
 ): boolean {
@@ -179,9 +180,9 @@ function canJoin(
 }
 
 /** Whether one scalar access serves the warp, or each of its parts. */
-export function isScalarAccess(access: Instruction, divergence: Divergence): boolean {
+export function isScalarAccess(access: Load | Store, divergence: Divergence): boolean {
   if (access.op === "load") return divergence.shapeOf(access) !== varying;
-  return isUniform(divergence.shapeOf(accessedAddress(access)!));
+  return isUniform(divergence.shapeOf(accessedAddress(access)));
 }
 
 /** The bytes from one lane's element to the next one's, where that is known, and at most the widest group. */

@@ -3,10 +3,10 @@
 import { type Dim3, volume } from "../../../../base/numbers.js";
 import { isLeaf } from "../../../analysis/call-graph.js";
 import { Flow } from "../../../ir/flow.js";
-import { type Intrinsic, intrinsicOf } from "../../../ir/intrinsics.js";
-import { type Block, type Instruction, isConstant, isOp, terminatorOf, type Value } from "../../../ir/model.js";
+import { calleeOf, type Instruction, isOp, type Phi } from "../../../ir/instructions.js";
+import { axisOf, type Intrinsic, intrinsicOf } from "../../../ir/intrinsics.js";
+import { type Block, conditionOf, isConstant, successorsOf, terminatorOf, type Value } from "../../../ir/model.js";
 import { bitsOf, voidType } from "../../../ir/types.js";
-import { axisOf } from "../../common/abi.js";
 import type { Kernel } from "../../common/kernel.js";
 import type { Variant } from "../variant.js";
 import { Schedule } from "./schedule.js";
@@ -88,17 +88,16 @@ export class Divergence {
     if (!above || this.solo.has(above)) return above !== undefined;
     // Lanes that leave a loop one by one go on together.
     if (this.flow.loopOf(above)?.blocks.has(block) === false) return false;
-    const { operands, blocks } = terminatorOf(above);
-    const [condition] = operands;
+    const [condition, blocks] = [conditionOf(above), successorsOf(above)];
     if (!condition || !isOp(condition, "icmp") || this.flow.predecessorsOf(block).length > 1) return false;
-    if (blocks[["eq", "ne"].indexOf(condition.predicate!)] !== block) return false;
+    if (blocks[["eq", "ne"].indexOf(condition.predicate)] !== block) return false;
     const [index, wanted] = condition.operands.map((operand) => this.shapeOf(operand)) as [Shape, Shape];
     return (
       isUniform(wanted) && index !== varying && index.parts === 1 && new Set(index.offsets).size === this.variant.lanes
     );
   }
 
-  private phi(phi: Instruction, block: Block, old: Shape | undefined): Shape {
+  private phi(phi: Phi, block: Block, old: Shape | undefined): Shape {
     const { lanes } = this.variant;
     const arrivesApart = phi.blocks.some((from) => this.schedule.waitingDuring(from).has(block));
     const defined = phi.operands.filter((operand) => operand.kind !== "undefined");
@@ -114,7 +113,7 @@ export class Divergence {
     const operands = each.operands.map((operand) => this.shapeOf(operand));
     const intrinsic = intrinsicOf(each);
     if (intrinsic) return this.intrinsic(intrinsic, each, operands);
-    if (isLeaf(each.callee)) return varying;
+    if (isLeaf(calleeOf(each))) return varying;
     if (each.op === "atomicrmw" || each.op === "cmpxchg") return this.solo.has(block) ? uniform(each.type) : varying;
     if (each.op !== "load") return transfer(each, operands, this.variant.lanes);
     const address = operands[0]!;

@@ -1,23 +1,23 @@
 // Decides whether a kernel's lanes can run in lock step: none may wait for a lane that is itself waiting for its turn.
 
 import { isLibraryFunction } from "../../../analysis/call-graph.js";
+import { accessedAddress, isSynchronising, rootsOf, writesMemory } from "../../../analysis/memory.js";
 import type { Wait } from "../../../analysis/polling.js";
 import { closure } from "../../../ir/edit.js";
+import { calleeOf, type Instruction, isOp } from "../../../ir/instructions.js";
 import { argumentsSymbol, barriers, calls, intrinsicOf, isRoutineCall, warpMeetings } from "../../../ir/intrinsics.js";
 import {
   type Block,
   describeLocation,
-  type Instruction,
   type IrFunction,
   instructionsOf,
-  isOp,
   successorsOf,
   terminatorOf,
   type Value,
   zero,
 } from "../../../ir/model.js";
 import { voidType } from "../../../ir/types.js";
-import { accessedAddress, rootsOf, sourceName, writesMemory } from "../../common/kernel.js";
+import { sourceName } from "../../common/kernel.js";
 import { barrierOf } from "../normalise/control.js";
 import { NotInLockStep } from "../variant.js";
 import type { Schedule } from "./schedule.js";
@@ -36,10 +36,8 @@ export function checkLockStep(schedule: Schedule, waits: readonly Wait[]): void 
 }
 
 /** The rest of this file cannot see into a routine, so one of the user's may not wait for other threads. */
-export function checkRoutine(routine: IrFunction, waits: readonly Wait[]): void {
-  const wait =
-    waits.find(({ searches }) => !searches)?.read ??
-    instructionsOf(routine).find((each) => calls(each, [...barriers, ...warpMeetings]));
+export function checkRoutine(routine: IrFunction): void {
+  const wait = instructionsOf(routine).find((each) => calls(each, [...barriers, ...warpMeetings, "sleep"]));
   if (!wait) return;
   throw new NotInLockStep(
     `${sourceName(routine.name)} is too large to inline, and waits for other threads at ${at(wait)}`,
@@ -48,7 +46,7 @@ export function checkRoutine(routine: IrFunction, waits: readonly Wait[]): void 
 
 /** A routine of the user's can write anything. The library's write nothing that a kernel waits for. */
 function mayWrite(each: Instruction): boolean {
-  return writesMemory(each) || (isRoutineCall(each) && !isLibraryFunction(each.callee!));
+  return writesMemory(each) || (isRoutineCall(each) && !isLibraryFunction(calleeOf(each)!));
 }
 
 /** Where the lanes that are not in `block` could get to, before their next barrier. */
@@ -63,7 +61,7 @@ function at({ location }: Instruction): string {
 function checkWait(schedule: Schedule, { header, read, searches }: Wait): void {
   const canEndWait = (write: Instruction): boolean => {
     if (searches) return releases(write, read) && mayOverlap(write, read);
-    return write.ordering !== undefined || write.flags.includes("volatile") || mayOverlap(write, read);
+    return isSynchronising(write) || mayOverlap(write, read);
   };
   const reach = reachOfOthers(schedule, header).flatMap((block) => block.instructions);
   const signal = reach.find((each) => mayWrite(each) && canEndWait(each));
@@ -74,15 +72,15 @@ function checkWait(schedule: Schedule, { header, read, searches }: Wait): void {
 /** Whether a write puts back the value that `acquire` looks for in a free lock. */
 function releases(write: Instruction, acquire: Instruction): boolean {
   if (!isOp(acquire, "cmpxchg", "atomicrmw") || !accessedAddress(write)) return false;
-  const free = acquire.op === "cmpxchg" ? acquire.operands[1]! : zero(acquire.type);
-  const written = write.op === "store" ? write.operands[0]! : write.operands.at(-1)!;
-  return write.predicate === "and" || isSameValue(written, free);
+  const free = acquire.op === "cmpxchg" ? acquire.operands[1] : zero(acquire.type);
+  const written = write.op === "store" ? write.operands[0] : write.operands.at(-1)!;
+  return (write.op === "atomicrmw" && write.operation === "and") || isSameValue(written, free);
 }
 
 /** A variable, or a pointer that the kernel was given. Undefined for what could be any of them. */
 function objectName(root: Value): string | undefined {
   if (root.kind === "address") return root.symbol;
-  const source = isOp(root, "load") ? root.operands[0]! : undefined;
+  const source = isOp(root, "load") ? root.operands[0] : undefined;
   if (source?.kind === "address" && source.symbol === argumentsSymbol) return `argument ${source.offset}`;
   return intrinsicOf(root);
 }
@@ -154,7 +152,7 @@ function checkMeetings(schedule: Schedule, block: Block, meetings: readonly Inst
     // Where the lanes have come together again, an operation is a new one and not this one's other half.
     if (follows && [...schedule.waitingDuring(other)].every((each) => waiting.has(each))) continue;
     for (const theirs of other.instructions.filter((each) => calls(each, warpMeetings))) {
-      const mine = meetings.find((each) => each.callee === theirs.callee && mayShareMask(each, theirs, follows));
+      const mine = meetings.find((each) => calleeOf(each) === calleeOf(theirs) && mayShareMask(each, theirs, follows));
       if (!mine) continue;
       throw new NotInLockStep(
         `lanes of one warp may meet from different branches, in the warp operations at ${at(mine)} and ${at(theirs)}`,

@@ -96,7 +96,7 @@ export class Schedule {
     for (let settled = false; !settled; ) {
       for (const block of this.blocks) {
         const entries = flow.predecessorsOf(block).filter((other) => flow.position(other) < flow.position(block));
-        const shared = new Set(entries.map((entry) => owners.get(entry)!));
+        const shared = new Set(entries.map((entry) => owners.get(entry)));
         const inherits = shared.size === 1 && !this.deferred.has(block) && !shrinking.has(block);
         const source = reunions.get(block) ?? (inherits ? entries[0] : undefined);
         owners.set(block, source ? owners.get(source)! : block);

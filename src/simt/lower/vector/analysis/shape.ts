@@ -128,7 +128,7 @@ export function areEqual(a: Shape, b: Shape): boolean {
 /** The shape of values that are listed in full, one row for each warp. */
 export function shapeOfTable(bits: number, rows: readonly (readonly bigint[])[]): Shape {
   const shapes = rows.map((row): Shape => {
-    return regular(bits, { known: bits, residue: row[0]!, offsets: row.map((value) => value - row[0]!) });
+    return regular(bits, { known: bits, residue: row[0], offsets: row.map((value) => value - row[0]!) });
   });
   return shapes.reduce((a, b) => join(a, b, rows[0]!.length));
 }

@@ -2,9 +2,12 @@
 //
 // A block of 16 by 16 touches a single cache line in each of many rows, which no processor foresees, and rows whose
 // length is a power of two evict each other. A strip goes along each row instead.
+
+import { accessedAddress } from "../../../analysis/memory.js";
+import { type Instruction, isOp } from "../../../ir/instructions.js";
 import { llvmIntrinsicOf } from "../../../ir/intrinsics.js";
-import { type Instruction, isOp, type Value } from "../../../ir/model.js";
-import { accessedAddress, type Kernel } from "../../common/kernel.js";
+import type { Value } from "../../../ir/model.js";
+import type { Kernel } from "../../common/kernel.js";
 import type { Variant } from "../variant.js";
 import { decompose, laneStride, varyingSourcesOf, widestGroupBytes } from "./addresses.js";
 import type { Divergence } from "./divergence.js";
@@ -26,7 +29,7 @@ function followsRows(access: Instruction, divergence: Divergence): boolean {
   const sum = decompose(accessedAddress(access)!, divergence);
   const staysClose = (value: Value): boolean =>
     isOp(value, "add", "sub", "and", "or", "phi", "select", "zext", "sext", "trunc", "freeze", "ashr", "lshr") ||
-    (isOp(value, "mul", "shl") && value.operands[1]!.kind === "int") ||
+    (isOp(value, "mul", "shl") && value.operands[1].kind === "int") ||
     /^[su](min|max)$/.test(llvmIntrinsicOf(value) ?? "");
   const indices = sum.terms.map(({ value }) => value);
   return laneStride(sum, divergence) < widestGroupBytes && varyingSourcesOf(indices, divergence).every(staysClose);

@@ -1,6 +1,7 @@
 // The shape of an operation's result, from the shapes of its operands.
 // Whenever the result is regular, its bases are the operation applied to the operands' bases.
-import type { Instruction } from "../../../ir/model.js";
+
+import { type Binary, calleeOf, type Instruction } from "../../../ir/instructions.js";
 import { bitsOf, i1 } from "../../../ir/types.js";
 import {
   allOnes,
@@ -81,10 +82,10 @@ function evaluate(each: Instruction, bits: number, [a = 0n, b = 0n, c = 0n]: rea
       return a ? b : c;
     case "icmp":
       return BigInt(
-        each.predicate![0] === "s" ? compare(each.predicate!, signed(a), signed(b)) : compare(each.predicate!, a, b),
+        each.predicate[0] === "s" ? compare(each.predicate, signed(a), signed(b)) : compare(each.predicate, a, b),
       );
     default: {
-      const [, sign, extreme] = /^llvm\.([su])(min|max)\./.exec(each.callee ?? "") ?? [];
+      const [, sign, extreme] = /^llvm\.([su])(min|max)\./.exec(calleeOf(each) ?? "") ?? [];
       if (!extreme) return undefined;
       return (sign === "s" ? signed(a) < signed(b) : a < b) === (extreme === "min") ? a : b;
     }
@@ -121,7 +122,7 @@ function rule(each: Instruction, operands: readonly Regular[], lanes: number): R
     }
     case "offset": {
       const index = extend(b, 64, true, lanes);
-      return index && add(a, multiply(index, constant(64, BigInt(each.scale!)))!, lanes);
+      return index && add(a, multiply(index, constant(64, BigInt(each.scale)))!, lanes);
     }
     case "zext":
     case "sext":
@@ -145,7 +146,7 @@ function rule(each: Instruction, operands: readonly Regular[], lanes: number): R
     case "srem":
       return divide(each, a, constantOf(b), lanes);
     case "icmp":
-      return comparesAlike(each.predicate!, a, b) ? regular(1) : undefined;
+      return comparesAlike(each.predicate, a, b) ? regular(1) : undefined;
     case "select": {
       const joined = a.offsets ? varying : join(b, c, lanes);
       return joined !== varying && joined.parts === a.parts ? joined : undefined;
@@ -247,7 +248,7 @@ function shiftRight(a: Regular, by: number, isSigned: boolean, lanes: number): R
   return regular(bits, { ...onLowBits(a, lanes, (low) => low >> BigInt(by)), known: a.known - by, most });
 }
 
-function divide(each: Instruction, a: Regular, divisor: bigint | undefined, lanes: number): Regular | undefined {
+function divide(each: Binary, a: Regular, divisor: bigint | undefined, lanes: number): Regular | undefined {
   const { bits } = a;
   if (!divisor || (each.op[0] === "s" && (mayBeNegative(a) || divisor > allOnes(bits - 1)))) return undefined;
   const isRemainder = each.op.endsWith("rem");

@@ -1,15 +1,42 @@
 // Chooses how many lanes a vector has, where the kernel cannot tell. More lanes hide the latency of a loop's arithmetic
 // and spread the cost of a barrier, until too many values spill from registers.
+
+import { type Dim3, powerOfTwoAbove, volume } from "../../../../base/numbers.js";
+import { accessedAddress } from "../../../analysis/memory.js";
 import type { Loop } from "../../../ir/flow.js";
-import { type Block, isOp, phisOf, type Value } from "../../../ir/model.js";
+import { type Instruction, isOp, isVolatile } from "../../../ir/instructions.js";
+import { calls, warpMeetings } from "../../../ir/intrinsics.js";
+import { type Block, instructionsOf, phisOf, type Value } from "../../../ir/model.js";
 import { i1 } from "../../../ir/types.js";
-import { accessedAddress } from "../../common/kernel.js";
+import { functionsOf, type Kernel } from "../../common/kernel.js";
 import { suspensionOf } from "../normalise/control.js";
-import type { Processor } from "../variant.js";
+import type { Processor, Variant } from "../variant.js";
 import type { Divergence } from "./divergence.js";
 import { varying } from "./shape.js";
 
-export function bestLanes(divergence: Divergence, processor: Processor): number {
+/** The narrowest vector has this many lanes, however small the block. */
+const fewestLanes = 4;
+
+/** `lanes`, or fewer for a block that would not fill them. */
+export function fittedLanes(lanes: number, block: Dim3 | undefined): number {
+  return block ? Math.min(Math.max(powerOfTwoAbove(volume(block)), fewestLanes), lanes) : lanes;
+}
+
+/** `variant` has a lane for each thread of a warp, and `divergence` is the kernel's analysis for it. */
+export function chooseLanes(
+  kernel: Kernel,
+  { block, lanes: asWarp, processor }: Variant,
+  divergence: Divergence,
+): number {
+  const seesWarps = (each: Instruction): boolean => calls(each, [...warpMeetings, "activeMask"]) || isVolatile(each);
+  if (!block || functionsOf(kernel).some((fn) => instructionsOf(fn).some(seesWarps))) return asWarp;
+  let lanes = fittedLanes(bestLanes(divergence, processor), block);
+  // A wider vector must not waste lanes, nor span more rows than can be told apart.
+  while (lanes > kernel.warpSize && (volume(block) % lanes !== 0 || lanes > 4 * block[0])) lanes /= 2;
+  return lanes;
+}
+
+function bestLanes(divergence: Divergence, processor: Processor): number {
   const { flow, schedule } = divergence;
   const blocksOf = (loop: Loop): Block[] => flow.order.filter((block) => loop.blocks.has(block));
   const parents = new Set(flow.loops.map(({ parent }) => parent));
@@ -37,7 +64,7 @@ function liveBytes(blocks: readonly Block[], divergence: Divergence): number {
   const isAddress = (value: Value): boolean => isOp(value, "offset", "sext", "zext") && value.type.size === 8;
   const takesRegisters = (value: Value): boolean =>
     own.has(value) && value.type !== i1 && !isAddress(value) && divergence.shapeOf(value) === varying;
-  const carried = phisOf(blocks[0]!);
+  const carried: Instruction[] = phisOf(blocks[0]!);
   const live = new Set(carried.flatMap(({ operands }) => operands.filter(takesRegisters)));
   const suspensions = new Set(blocks.map(suspensionOf));
   let bytes = [...live].reduce((sum, { type }) => sum + type.size, 0);

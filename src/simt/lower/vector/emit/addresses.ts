@@ -1,8 +1,9 @@
 // Computes an address sum in the forms that accesses want: a base for each part, or a pointer for each lane.
+import { rootsOf } from "../../../analysis/memory.js";
+import { isOp } from "../../../ir/instructions.js";
 import { calls } from "../../../ir/intrinsics.js";
-import { int, isOp, type Value } from "../../../ir/model.js";
+import { int, type Value } from "../../../ir/model.js";
 import { bitsOf, i1, i32, i64, intType, pointer } from "../../../ir/types.js";
-import { rootsOf } from "../../common/kernel.js";
 import type { AddressSum, Term } from "../analysis/addresses.js";
 import { allOnes, isUniform, largest, offsetOf, type Regular, refine, smallest, varying } from "../analysis/shape.js";
 import { neverWraps } from "../analysis/transfer.js";
@@ -39,7 +40,7 @@ function isSmall(warp: Warp, { value, scale }: Term): boolean {
 function fromObject(sum: AddressSum): AddressSum {
   if (!isOp(sum.root, "offset")) return sum;
   const [root, value] = sum.root.operands as [Value, Value];
-  return fromObject({ ...sum, root, terms: [{ value, isSigned: true, scale: BigInt(sum.root.scale!) }, ...sum.terms] });
+  return fromObject({ ...sum, root, terms: [{ value, isSigned: true, scale: BigInt(sum.root.scale) }, ...sum.terms] });
 }
 
 /** Whether the rest of the sum could bring an index of 2^31 or more back into a small object. */
@@ -95,7 +96,7 @@ export function regularAddress(warp: Warp, sum: AddressSum, guess = { rows: 1, s
     const guards: Value[] = [];
     let bases: Value[] = [];
     for (const [index, term] of terms.entries()) {
-      const shape = given[index]!;
+      const shape = given[index];
       const own =
         shape === varying ? guessBases(warp, term.value, parts, guessed, guards) : warp.basesOf(term.value, parts);
       const bits = bitsOf(term.value.type);

@@ -1,5 +1,6 @@
 // Finds out with scalars alone that every lane takes a branch the same way, as most warps do at `if (i < n)`.
-import { int, isOp, type Value } from "../../../ir/model.js";
+import { isOp } from "../../../ir/instructions.js";
+import { int, type Value } from "../../../ir/model.js";
 import { i1, pointer } from "../../../ir/types.js";
 import { isUniform, largest, offsetOf, type Regular, refine, smallest, varying } from "../analysis/shape.js";
 import { neverWraps } from "../analysis/transfer.js";
@@ -13,9 +14,9 @@ export function isSurely(warp: Warp, condition: Value, truth: boolean, depth = 0
   if (isUniform(warp.shapeOf(condition))) {
     return builder.compare("eq", builder.emit("freeze", i1, [warp.scalarOf(condition)]), int(i1, Number(truth)));
   }
-  if (isOp(condition, "icmp")) return holdsAtBothEnds(warp, condition.predicate!, condition.operands, truth);
-  if (isOp(condition, "xor") && condition.operands[1]!.kind === "int") {
-    return isSurely(warp, condition.operands[0]!, truth === (condition.operands[1]!.value === 0n), depth);
+  if (isOp(condition, "icmp")) return holdsAtBothEnds(warp, condition.predicate, condition.operands, truth);
+  if (isOp(condition, "xor") && condition.operands[1].kind === "int") {
+    return isSurely(warp, condition.operands[0], truth === (condition.operands[1].value === 0n), depth);
   }
   const junction = depth < deepestCondition ? junctionOf(condition) : undefined;
   if (!junction) return undefined;

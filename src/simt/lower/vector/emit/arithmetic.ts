@@ -1,6 +1,8 @@
 // Generates code for instructions that touch no memory: once for each part of a regular result, or as one vector.
+
+import { type Call, type Instruction, withOperands } from "../../../ir/instructions.js";
 import { llvmIntrinsicOf } from "../../../ir/intrinsics.js";
-import { type Instruction, isConstant, real, type Value } from "../../../ir/model.js";
+import { isConstant, real, type Value } from "../../../ir/model.js";
 import { bitsOf, double, mangled } from "../../../ir/types.js";
 import { isUniform, varying } from "../analysis/shape.js";
 import { range, type Warp } from "./warp.js";
@@ -27,9 +29,11 @@ export function emitArithmetic(warp: Warp, each: Instruction): Value[] {
   const isWhole = each.operands.every((operand) => isUniform(warp.shapeOf(operand))) && shape.parts === 1;
   return range(shape.parts).map((part) =>
     warp.builder.append({
-      ...each,
+      ...withOperands(
+        each,
+        operands.map((bases) => bases[part]!),
+      ),
       flags: isWhole ? each.flags : flags,
-      operands: operands.map((bases) => bases[part]!),
     }),
   );
 }
@@ -38,9 +42,9 @@ function emitVector(warp: Warp, each: Instruction): Value {
   const { builder } = warp;
   const { op, operands } = each;
   const type = warp.wide(each.type);
-  if (op === "call") return emitCall(warp, each)!;
+  if (each.op === "call") return emitCall(warp, each)!;
   if (/^[su](div|rem)$/.test(op) && !isConstant(operands[1]!) && bitsOf(each.type) <= 32) return divide(warp, each);
-  if (op === "offset") {
+  if (each.op === "offset") {
     const index = warp.compactOf(operands[1]!);
     const base = index.type.kind === "vector" ? warp.compactOf(operands[0]!) : warp.vectorOf(operands[0]!);
     return builder.offset(base, index, each.scale);
@@ -48,7 +52,7 @@ function emitVector(warp: Warp, each: Instruction): Value {
   const vectors = operands.map((operand, index) =>
     op === "select" && index === 0 ? warp.compactOf(operand) : warp.vectorOf(operand),
   );
-  return builder.append({ ...each, type, operands: vectors });
+  return builder.append({ ...withOperands(each, vectors), type });
 }
 
 /** No processor divides vectors of integers, and a double holds a 32-bit quotient exactly. */
@@ -68,7 +72,7 @@ function divide(warp: Warp, { op, type, operands }: Instruction): Value {
 }
 
 /** A call of one of LLVM's intrinsics, with operands that differ between lanes. */
-export function emitCall(warp: Warp, call: Instruction): Value | undefined {
+export function emitCall(warp: Warp, call: Call): Value | undefined {
   const name = llvmIntrinsicOf(call) ?? "";
   const hasOption = elementwiseWithOption.has(name);
   if (!elementwise.has(name) && !hasOption) {

@@ -1,8 +1,11 @@
 // Generates one warp's code, block by block as its schedule says. Masks and phis are variables for LLVM to promote.
+
 import { isLeaf } from "../../../analysis/call-graph.js";
 import { usersOf } from "../../../ir/edit.js";
+import { type Alloca, type Call, type Instruction, isOp, type Phi } from "../../../ir/instructions.js";
 import { calls, intrinsicOf, isRoutineCall } from "../../../ir/intrinsics.js";
-import { type Block, type Instruction, isOp, phisOf, terminatorOf, type Value, zero } from "../../../ir/model.js";
+import { invariant } from "../../../ir/invariant.js";
+import { type Block, incomingValue, phisOf, successorsOf, terminatorOf, type Value, zero } from "../../../ir/model.js";
 import { voidType } from "../../../ir/types.js";
 import { groupAccesses } from "../analysis/addresses.js";
 import { onlyTraps, type Schedule } from "../analysis/schedule.js";
@@ -23,7 +26,7 @@ export interface WarpHost {
   /** Generates a barrier or a yield, and leaves the builder where the warp goes on. */
   suspend(warp: Warp, call: Instruction): void;
   barrierResult(): Value;
-  callRoutine(warp: Warp, call: Instruction): void;
+  callRoutine(warp: Warp, call: Call): void;
 }
 
 export class ControlEmitter {
@@ -31,7 +34,7 @@ export class ControlEmitter {
   private readonly users: ReadonlyMap<Value, Instruction[]>;
   private readonly runs = new Map<Block, Block>();
   private readonly checks = new Map<Block, Block>();
-  private readonly variables = new Map<Block | Instruction, Value[]>();
+  private readonly variables = new Map<Block | Phi, Alloca[]>();
   private readonly masks: Masks;
   private readonly ownMasks = new Map<Block, Value>();
   private readonly unlikely = new Set<Block>();
@@ -68,7 +71,7 @@ export class ControlEmitter {
   }
 
   /** Of a block's mask, or of a phi. */
-  private variablesOf(item: Block | Instruction): Value[] {
+  private variablesOf(item: Block | Phi): Alloca[] {
     const { warp } = this;
     if (!this.variables.has(item)) {
       const types = "op" in item ? warp.typesOf(item.type, warp.shapeOf(item)) : [this.masks.storedType(item)];
@@ -80,13 +83,11 @@ export class ControlEmitter {
     return this.variables.get(item)!;
   }
 
-  private read(item: Block | Instruction): Value[] {
-    return this.variablesOf(item).map((variable) =>
-      this.warp.builder.load((variable as Instruction).allocated!, variable, 1),
-    );
+  private read(item: Block | Phi): Value[] {
+    return this.variablesOf(item).map((variable) => this.warp.builder.load(variable.allocated, variable, 1));
   }
 
-  private write(item: Block | Instruction, values: readonly Value[]): void {
+  private write(item: Block | Phi, values: readonly Value[]): void {
     for (const [index, variable] of this.variablesOf(item).entries())
       this.warp.builder.store(values[index]!, variable, 1);
   }
@@ -120,21 +121,22 @@ export class ControlEmitter {
     const { warp } = this;
     if (each.op === "phi") return this.read(each);
     if (isOp(each, "atomicrmw", "cmpxchg")) return [emitAtomic(warp, each, this.users.has(each)) ?? []].flat();
-    if (isLeaf(each.callee)) return emitLeafCall(warp, each);
+    if (each.op === "call" && isLeaf(each.callee)) return emitLeafCall(warp, each);
     if (calls(each, ["barrierResult"])) return [this.host.barrierResult()];
     if (each === suspensionOf(block)) this.host.suspend(warp, each);
-    else if (isRoutineCall(each)) this.host.callRoutine(warp, each);
+    else if (each.op === "call" && isRoutineCall(each)) this.host.callRoutine(warp, each);
     else if (intrinsicOf(each)) return emitIntrinsic(warp, each);
     else if (each.type !== voidType) return emitArithmetic(warp, each);
-    else if (each.op === "fence") warp.builder.append({ ...each });
-    else emitCall(warp, each);
+    else if (each.op === "call") emitCall(warp, each);
+    else warp.builder.append({ ...each });
     return [];
   }
 
   private emitTerminator(block: Block): void {
     const { warp, schedule } = this;
     const { builder } = warp;
-    const { operands, blocks: targets, likely } = terminatorOf(block);
+    const branch = terminatorOf(block);
+    const targets = successorsOf(block);
     const waiting = schedule.waitingDuring(block);
     const take = (target: Block | undefined): void => {
       if (target && onlyTraps(target)) builder.jump(this.host.trapped);
@@ -148,6 +150,8 @@ export class ControlEmitter {
       take(targets[0]);
       return;
     }
+    invariant(branch.op === "br", "switches have become branches");
+    const { operands, likely } = branch;
     let condition: Value;
     if (!schedule.divergent.has(block)) condition = warp.scalarOf(operands[0]!);
     else {
@@ -185,7 +189,7 @@ export class ControlEmitter {
     const { warp } = this;
     const joins = this.schedule.waitingDuring(from).has(target);
     for (const phi of phisOf(target)) {
-      const incoming = phi.operands[phi.blocks.indexOf(from)]!;
+      const incoming = incomingValue(phi, from);
       const values = warp.as(incoming, warp.shapeOf(phi));
       if (!joins) this.write(phi, values);
       else if (incoming.kind !== "undefined")

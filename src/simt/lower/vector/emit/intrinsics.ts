@@ -1,9 +1,10 @@
 // Generates the operations of include/hipts/cpu/intrinsics.h that do not suspend: indices, votes and shuffles.
 
-import { intrinsicOf } from "../../../ir/intrinsics.js";
-import { type Instruction, int, type Value, zero } from "../../../ir/model.js";
+import type { Instruction } from "../../../ir/instructions.js";
+import { axisOf, intrinsicOf } from "../../../ir/intrinsics.js";
+import { int, type Value, zero } from "../../../ir/model.js";
 import { i32, i64, mangled, pointer, vectorType } from "../../../ir/types.js";
-import { axisOf, launchField, readContext } from "../../common/abi.js";
+import { launchField, readContext } from "../../common/abi.js";
 import { axisSteps } from "../analysis/divergence.js";
 import { isUniform, knownValues, varying } from "../analysis/shape.js";
 import { isSurely } from "./agreement.js";

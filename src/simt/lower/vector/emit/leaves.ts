@@ -2,10 +2,12 @@
 //
 // They are loops over bytes and bits, which gain nothing from vectors and are slow to compile as such. A leaf is in the
 // namespace `__hipts::leaves`, never waits, and reaches nothing but what its arguments point to.
-import type { Instruction, Value } from "../../../ir/model.js";
+
+import type { Call } from "../../../ir/instructions.js";
+import type { Value } from "../../../ir/model.js";
 import type { Warp } from "./warp.js";
 
-export function emitLeafCall(warp: Warp, call: Instruction): Value[] {
+export function emitLeafCall(warp: Warp, call: Call): Value[] {
   const operands = call.operands.map((operand) => warp.compactOf(operand));
   const result = warp.forEachLane(operands, call.type, (scalars) =>
     warp.builder.append({ ...call, operands: scalars }),

@@ -1,7 +1,10 @@
 // Generates loads and stores: scalar where lanes agree, then windows, then a guess checked at run time, then gathers.
-import { type Block, type Instruction, int, type Value, zero } from "../../../ir/model.js";
+
+import { accessedAddress, accessedType, isSynchronising } from "../../../analysis/memory.js";
+import { type Load, withOperands } from "../../../ir/instructions.js";
+import { type Block, int, type Value, zero } from "../../../ir/model.js";
 import { bitsOf, i32, i64, intType, mangled, pointer, type Type, voidType } from "../../../ir/types.js";
-import { accessedAddress, accessedType, isShared, pointsInto } from "../../common/kernel.js";
+import { isShared, pointsInto } from "../../common/kernel.js";
 import { type AccessGroup, gridStrideOf, isScalarAccess, mayBeContiguous } from "../analysis/addresses.js";
 import { allOnes, type Regular } from "../analysis/shape.js";
 import { isInBlock, lanePointers, type RegularAddress, regularAddress, varyingTerms } from "./addresses.js";
@@ -12,25 +15,27 @@ const roundsAhead = 8;
 
 export function emitAccessGroup(warp: Warp, group: AccessGroup): void {
   const { access } = group.members[0]!;
-  const address = accessedAddress(access)!;
+  const address = accessedAddress(access);
   // No other thread sees the block's own memory.
-  const isWatched =
-    (access.ordering !== undefined || access.flags.includes("volatile")) && !isShared(warp.kernel, address);
+  const isWatched = isSynchronising(access) && !isShared(warp.kernel, address);
   if (isScalarAccess(access, warp.divergence)) {
     const scalar = isWatched ? access : { ...access, ordering: undefined, flags: [] };
-    if (access.op === "load") warp.define(access, scalarLoads(warp, access, scalar));
+    if (access.op === "load")
+      warp.define(access, scalarLoads(warp, access, { ...access, ordering: scalar.ordering, flags: scalar.flags }));
     else
-      warp.builder.append({
-        ...scalar,
-        operands: access.operands.map((operand) => warp.inLane(operand, () => warp.lastLane())),
-      });
+      warp.builder.append(
+        withOperands(
+          scalar,
+          access.operands.map((operand) => warp.inLane(operand, () => warp.lastLane())),
+        ),
+      );
     return;
   }
   if (!isPackable(accessedType(access)) || (isWatched && access.ordering && access.ordering !== "monotonic")) {
     for (const { access: each } of group.members) {
       const operands = each.operands.map((operand) => warp.compactOf(operand));
       const result = warp.forEachLane(operands, each.type, (scalars) =>
-        warp.builder.append({ ...each, operands: scalars }),
+        warp.builder.append(withOperands(each, scalars)),
       );
       if (result) warp.define(each, [result]);
     }
@@ -41,9 +46,9 @@ export function emitAccessGroup(warp: Warp, group: AccessGroup): void {
   if (isWatched) warp.compilerFence();
 }
 
-function scalarLoads(warp: Warp, access: Instruction, scalar: Instruction): Value[] {
+function scalarLoads(warp: Warp, access: Load, scalar: Load): Value[] {
   const { builder, lanes } = warp;
-  const address = access.operands[0]!;
+  const address = access.operands[0];
   const { parts } = warp.shapeOf(access) as Regular;
   const isFixed = pointsInto(warp.kernel, address, ({ space, isImmutable }) => isImmutable || space === "constant");
   const flags = isFixed && !scalar.ordering && scalar.flags.length === 0 ? ["invariant"] : scalar.flags;
@@ -74,7 +79,7 @@ class VectorAccess {
     this.element = others.length === 0 && type!.size >= 4 ? type! : intType(bitsOf(type!));
     this.stored = this.isLoad
       ? []
-      : accesses.map(({ operands }) => this.convert(warp.vectorOf(operands[0]!), this.element));
+      : accesses.map(({ operands }) => this.convert(warp.vectorOf(operands[0]), this.element));
   }
 
   emit(): void {

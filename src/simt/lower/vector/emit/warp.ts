@@ -1,7 +1,8 @@
 // The generated code's view of one warp: its mask, each source value as scalars or as a vector, and moves between them.
 
 import { type Builder, constantLike } from "../../../ir/builder.js";
-import { type Block, type Constant, instruction, int, isConstant, type Value, zero } from "../../../ir/model.js";
+import { type Alloca, instruction } from "../../../ir/instructions.js";
+import { type Block, type Constant, int, isConstant, type Value, zero } from "../../../ir/model.js";
 import * as types from "../../../ir/types.js";
 import { type BlockContext, resolveAddress } from "../../common/abi.js";
 import type { Kernel } from "../../common/kernel.js";
@@ -197,7 +198,7 @@ export class Warp {
     return this.builder.binary("xor", above, this.lanes - 1);
   }
 
-  variable(type: types.Type): Value {
+  variable(type: types.Type): Alloca {
     const made = instruction("alloca", pointer, [], { allocated: type, alignment: Math.min(type.alignment, 64) });
     this.place.entry.instructions.unshift(made);
     return made;

@@ -1,5 +1,6 @@
 // Accesses whose lanes lie at known distances from a few bases. The elements are covered by windows of consecutive
 // memory, each of which is one register's plain or masked access, and shuffles move them between windows and lanes.
+import { powerOfTwoAbove } from "../../../../base/numbers.js";
 import { int, type Value } from "../../../ir/model.js";
 import { i1, i32, intType, mangled, type Type, vectorType, voidType } from "../../../ir/types.js";
 import { constantVector, range, type Warp } from "./warp.js";
@@ -32,10 +33,6 @@ export interface Layout {
 
 /** How far beside shared memory and locals it is safe to read, and to write back what was read. */
 export const paddingBytes = 256;
-
-export function powerOfTwoAbove(count: number): number {
-  return 2 ** Math.ceil(Math.log2(count));
-}
 
 function planWindows({ parts, offsets, fields }: Layout, size: number, longest: number): Window[] | undefined {
   const windows: Window[] = [];

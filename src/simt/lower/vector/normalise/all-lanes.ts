@@ -1,20 +1,25 @@
 // Gives the code behind a kernel's bounds check a second copy, for the warps that pass it whole. That copy has no mask.
 
+import { volume } from "../../../../base/numbers.js";
 import { Builder } from "../../../ir/builder.js";
-import { cloneBlocks } from "../../../ir/edit.js";
+import { cloneBlocks, retargetPhis } from "../../../ir/edit.js";
+import { isOp } from "../../../ir/instructions.js";
 import { intrinsics } from "../../../ir/intrinsics.js";
+import { invariant } from "../../../ir/invariant.js";
 import {
   type Block,
   type IrFunction,
-  isOp,
+  incomingValue,
   phisOf,
   successorsOf,
   terminatorOf,
   type Value,
 } from "../../../ir/model.js";
 import { i1 } from "../../../ir/types.js";
+import type { Kernel } from "../../common/kernel.js";
 import type { Divergence } from "../analysis/divergence.js";
 import { isUniform, varying } from "../analysis/shape.js";
+import type { Variant } from "../variant.js";
 import { suspensionOf } from "./control.js";
 
 /** In instructions. Past this, the time to compile the copy outweighs what masks cost. */
@@ -22,14 +27,16 @@ const largestCopy = 400;
 const smallestCopy = 8;
 
 /** Returns whether it changed the function. */
-export function copyForAllLanes(fn: IrFunction, divergence: Divergence): boolean {
+export function copyForAllLanes({ entry: fn }: Kernel, { block, lanes }: Variant, divergence: Divergence): boolean {
+  // Otherwise even the first block of the kernel has a mask.
+  if (!block || volume(block) % lanes !== 0) return false;
   const { flow, schedule } = divergence;
   for (const guard of schedule.blocks) {
     const [condition] = terminatorOf(guard).operands;
     const isWhole = schedule.maskOwnerOf(guard) === flow.order[0] && !flow.loopOf(guard);
     if (!isWhole || !schedule.parts(guard) || !isBoundsCheck(condition!, divergence)) continue;
     const sides = successorsOf(guard).map((side) =>
-      flow.predecessorsOf(side).length > 1 ? [] : flow.order.filter((block) => flow.dominates(side, block)),
+      flow.predecessorsOf(side).length > 1 ? [] : flow.order.filter((each) => flow.dominates(side, each)),
     );
     const side = Number(sizeOf(sides[1]!) > sizeOf(sides[0]!));
     const region = sides[side]!;
@@ -49,9 +56,9 @@ function isBoundsCheck(condition: Value, divergence: Divergence): boolean {
   if (condition.kind !== "instruction" || isUniform(divergence.shapeOf(condition))) return true;
   if (isOp(condition, "and", "or", "xor", "select"))
     return condition.operands.every((each) => isBoundsCheck(each, divergence));
-  if (!isOp(condition, "icmp") || /eq|ne/.test(condition.predicate!)) return false;
+  if (!isOp(condition, "icmp") || /eq|ne/.test(condition.predicate)) return false;
   const isIndex = (value: Value): boolean =>
-    divergence.shapeOf(value) !== varying || (isOp(value, "sext", "zext") && isIndex(value.operands[0]!));
+    divergence.shapeOf(value) !== varying || (isOp(value, "sext", "zext") && isIndex(value.operands[0]));
   return condition.operands.every(isIndex);
 }
 
@@ -62,17 +69,17 @@ function addCopy(fn: IrFunction, guard: Block, region: readonly Block[], whenTru
     for (const phi of successorsOf(block)
       .filter((next) => !blocks.has(next))
       .flatMap(phisOf)) {
-      const incoming = phi.operands[phi.blocks.indexOf(block)]!;
+      const incoming = incomingValue(phi, block);
       phi.operands.push(values.get(incoming) ?? incoming);
       phi.blocks.push(copy);
     }
   }
-  const branch = guard.instructions.pop()!;
+  const branch = guard.instructions.pop();
+  invariant(branch?.op === "br", "a bounds check is a branch");
   const builder = new Builder(guard, fn.blocks);
   const masked = builder.newBlock();
   masked.instructions.push(branch);
-  for (const phi of branch.blocks.flatMap(phisOf))
-    phi.blocks = phi.blocks.map((from) => (from === guard ? masked : from));
+  for (const target of branch.blocks) retargetPhis(target, guard, masked);
   const passes = whenTrue ? branch.operands[0]! : builder.binary("xor", branch.operands[0]!, 1);
   builder.branch(builder.call(intrinsics.allLanes, i1, passes), blocks.get(region[0]!)!, masked, 0);
 }

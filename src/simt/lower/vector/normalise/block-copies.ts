@@ -1,11 +1,12 @@
 // Expands memcpy, memmove and memset of a known size into loads and stores, which vectorise as any others do.
 
+import { rootsOf } from "../../../analysis/memory.js";
 import type { Builder } from "../../../ir/builder.js";
 import { rewrite } from "../../../ir/edit.js";
+import { type Instruction, isOp } from "../../../ir/instructions.js";
 import { llvmIntrinsicOf } from "../../../ir/intrinsics.js";
-import { type Instruction, type IrFunction, int, isOp, type Value } from "../../../ir/model.js";
+import { type IrFunction, int, type Value } from "../../../ir/model.js";
 import { i32, intType, pointer } from "../../../ir/types.js";
-import { rootsOf } from "../../common/kernel.js";
 
 const mostPieces = 32;
 
@@ -13,7 +14,7 @@ export function expandBlockCopies(fn: IrFunction): void {
   rewrite(fn, (each, builder) => {
     const name = llvmIntrinsicOf(each);
     const size = each.operands[2];
-    if (!name?.startsWith("mem") || size?.kind !== "int") return undefined;
+    if (each.op !== "call" || !name?.startsWith("mem") || size?.kind !== "int") return undefined;
     const bytes = Number(size.value);
     if (bytes === 0) return "drop";
     const unit = Math.min(each.alignment ?? 1, bytes & -bytes || 4, 4);

@@ -1,14 +1,18 @@
 // Lowers calls of routines, the functions that were not inlined. A routine takes scalars and returns nothing: its
 // result, and whether the thread has ended, are left in locals that its callers know.
+
 import { roundUp } from "../../../../base/numbers.js";
+import { isLeaf } from "../../../analysis/call-graph.js";
 import type { Builder } from "../../../ir/builder.js";
 import { prepend, replaceUses, rewrite } from "../../../ir/edit.js";
+import { calleeOf } from "../../../ir/instructions.js";
 import { calls, intrinsics } from "../../../ir/intrinsics.js";
 import { type IrFunction, int, type Parameter, type Value } from "../../../ir/model.js";
 import { i1, i8, i32, isScalar, memberCount, memberOf, pointer, type Type, voidType } from "../../../ir/types.js";
+import { callGraphOf, functionsOf, type Kernel } from "../../common/kernel.js";
 import { leavesOf } from "./scalarise.js";
 
-export interface Routine {
+interface Routine {
   /** Where its result lies among a lane's locals. */
   readonly resultOffset: number;
   readonly mayExit: boolean;
@@ -16,7 +20,7 @@ export interface Routine {
 
 const exitFlagBytes = 16;
 
-export function resultBytes({ returnType }: IrFunction): number {
+function resultBytes({ returnType }: IrFunction): number {
   return exitFlagBytes + roundUp(returnType.size, 16);
 }
 
@@ -44,7 +48,24 @@ function putTogether(builder: Builder, type: Type, pieces: Value[]): Value {
   return whole;
 }
 
-export function lowerCalls(fn: IrFunction, routines: ReadonlyMap<string, Routine>, lanes: number): void {
+/** Sets the leaves apart, and orders the routines so that each comes before its callers. */
+export function findRoutines(kernel: Kernel): void {
+  kernel.leaves = kernel.callees.filter(({ name }) => isLeaf(name));
+  kernel.callees = kernel.callees.filter(({ name }) => !isLeaf(name));
+  kernel.callees = callGraphOf(kernel).calleesFirst(kernel.entry).slice(0, -1);
+}
+
+export function lowerCalls(kernel: Kernel, lanes: number): void {
+  const exiting = callGraphOf(kernel).leadingTo((each) => calls(each, ["exit"]));
+  const routines = new Map<string, Routine>();
+  for (const fn of kernel.callees) {
+    routines.set(fn.name, { resultOffset: kernel.localBytes, mayExit: exiting.has(fn) });
+    kernel.localBytes += resultBytes(fn);
+  }
+  for (const fn of functionsOf(kernel)) lowerCallsIn(fn, routines, lanes);
+}
+
+function lowerCallsIn(fn: IrFunction, routines: ReadonlyMap<string, Routine>, lanes: number): void {
   const own = routines.get(fn.name);
   const cell = (builder: Builder, offset: number, type: Type): Value => {
     const first = builder.offset(builder.call(intrinsics.locals, pointer), offset * lanes);
@@ -73,9 +94,9 @@ export function lowerCalls(fn: IrFunction, routines: ReadonlyMap<string, Routine
       }
       each.operands = [];
     }
-    const callee = routines.get(each.callee!);
+    const callee = each.op === "call" && each.callee !== undefined && routines.get(each.callee);
     if (!callee) return undefined;
-    builder.call(each.callee!, voidType, ...each.operands.flatMap((operand) => takeApart(builder, operand)));
+    builder.call(calleeOf(each)!, voidType, ...each.operands.flatMap((operand) => takeApart(builder, operand)));
     if (callee.mayExit) {
       const [ended, goesOn] = [builder.newBlock(), builder.newBlock()];
       builder.branch(read(builder, callee.resultOffset, i1), ended, goesOn, 1);

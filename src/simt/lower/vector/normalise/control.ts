@@ -2,17 +2,10 @@
 
 import { closure, rewrite, splitEdge } from "../../../ir/edit.js";
 import { Flow } from "../../../ir/flow.js";
+import { type Instruction, instruction } from "../../../ir/instructions.js";
 import { barriers, calls, intrinsics, yields } from "../../../ir/intrinsics.js";
-import {
-  type Block,
-  type Instruction,
-  type IrFunction,
-  instruction,
-  int,
-  successorsOf,
-  terminatorOf,
-} from "../../../ir/model.js";
-import { i1, i32 } from "../../../ir/types.js";
+import { type Block, type IrFunction, int, successorsOf, terminatorOf } from "../../../ir/model.js";
+import { i1, i32, voidType } from "../../../ir/types.js";
 
 /** The barrier or yield with which a block ends. */
 export function suspensionOf(block: Block): Instruction | undefined {
@@ -25,8 +18,8 @@ export function normaliseControl(fn: IrFunction): void {
   for (const block of fn.blocks) {
     const terminator = terminatorOf(block);
     const exit = block.instructions.findIndex((each) => calls(each, ["exit"]));
-    if (exit >= 0) block.instructions.splice(exit, Infinity, { ...terminator, op: "ret" });
-    if (new Set(terminator.blocks).size === 1)
+    if (exit >= 0) block.instructions.splice(exit, Infinity, instruction("ret", voidType, []));
+    if (terminator.op === "br" && new Set(terminator.blocks).size === 1)
       Object.assign(terminator, { operands: [], blocks: [terminator.blocks[0]], likely: undefined });
   }
   rewrite(fn, (each, builder) => {
@@ -54,6 +47,7 @@ function leaveBeforeBarriers(flow: Flow): void {
   const leadsToBarrier = closure(flow.order.filter(barrierOf), (block) => flow.predecessorsOf(block));
   for (const block of leadsToBarrier) {
     const branch = terminatorOf(block);
+    if (branch.op !== "br") continue;
     const [first, second] = branch.blocks;
     if (!second || !leadsToBarrier.has(first!) || leadsToBarrier.has(second)) continue;
     const opposite = instruction("xor", i1, [branch.operands[0]!, int(i1, 1)]);

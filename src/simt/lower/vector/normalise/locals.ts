@@ -1,31 +1,36 @@
 // Gives each lane its own copy of the locals that stayed in memory. Where every access to a local can be seen, the
 // copies are interleaved, so that lanes which use the same index touch one contiguous run.
+
 import { roundUp } from "../../../../base/numbers.js";
+import { accessedAddress, accessedType } from "../../../analysis/memory.js";
 import type { Builder } from "../../../ir/builder.js";
 import { closure, rewrite, usersOf } from "../../../ir/edit.js";
-import { intrinsics } from "../../../ir/intrinsics.js";
 import {
-  describeLocation,
+  type Alloca,
   type Instruction,
-  type IrFunction,
-  instructionsOf,
-  int,
+  type InstructionOf,
   isOp,
-  type Matched,
-  type Value,
-} from "../../../ir/model.js";
+  type Load,
+  type Store,
+} from "../../../ir/instructions.js";
+import { intrinsics } from "../../../ir/intrinsics.js";
+import { describeLocation, type IrFunction, instructionsOf, int, type Value } from "../../../ir/model.js";
 import { bitsOf, i32, intType, pointer } from "../../../ir/types.js";
-import { accessedType } from "../../common/kernel.js";
+import { functionsOf, type Kernel } from "../../common/kernel.js";
 import { NotInLockStep } from "../variant.js";
 import { recut } from "./scalarise.js";
 
 /** Keeps a pointer that steps below the first local from wrapping round. Accesses take only the low 32 bits. */
 const interleavedOrigin = 2 ** 32;
 
+export function placeLocals(kernel: Kernel, lanes: number): void {
+  for (const fn of functionsOf(kernel)) kernel.localBytes = placeLocalsOf(fn, lanes, kernel.localBytes);
+}
+
 /** Starts at `firstByte` of each lane's locals, and returns where it ended. */
-export function placeLocals(fn: IrFunction, lanes: number, firstByte: number): number {
+function placeLocalsOf(fn: IrFunction, lanes: number, firstByte: number): number {
   const users = usersOf(fn);
-  const locals = instructionsOf(fn).filter(({ op }) => op === "alloca");
+  const locals = instructionsOf(fn).filter((each) => each.op === "alloca");
   const starts = new Map<Value, number>();
   /** For each pointer into interleaved locals, how many bytes of one lane lie together. */
   const units = new Map<Value, number>();
@@ -34,7 +39,7 @@ export function placeLocals(fn: IrFunction, lanes: number, firstByte: number): n
     if (local.operands.length > 0) {
       throw new NotInLockStep(`the size of the local at ${describeLocation(local.location)} is not a constant`);
     }
-    starts.set(local, roundUp(bytes, Math.max(local.alignment ?? 1, 8)));
+    starts.set(local, roundUp(bytes, Math.max(local.alignment, 8)));
     bytes = starts.get(local)! + strideOf(local);
     if (units.has(local)) continue;
     const web = closure<Value>([local], (value) => relatedPointers(value, users));
@@ -49,17 +54,18 @@ export function placeLocals(fn: IrFunction, lanes: number, firstByte: number): n
       const first = builder.offset(builder.call(intrinsics.locals, pointer), starts.get(each)! * lanes);
       return builder.offset(first, builder.call(intrinsics.vectorLane, i32), strideOf(each));
     }
-    const unit = isOp(each, "load", "store") ? units.get(each.operands.at(-1)!) : undefined;
+    if (!isOp(each, "load", "store")) return undefined;
+    const unit = units.get(accessedAddress(each));
     return unit ? interleavedAccess(each, unit, lanes, builder) : undefined;
   });
   return roundUp(bytes, 16);
 }
 
-function strideOf({ allocated, alignment }: Instruction): number {
-  return roundUp(allocated!.size, Math.max(alignment ?? 1, 8));
+function strideOf({ allocated, alignment }: Alloca): number {
+  return roundUp(allocated.size, Math.max(alignment, 8));
 }
 
-function derivesPointer(value: Value): value is Matched {
+function derivesPointer(value: Value): value is InstructionOf<"offset" | "phi" | "select" | "freeze"> {
   return isOp(value, "offset", "phi", "select", "freeze") && value.type === pointer;
 }
 
@@ -84,7 +90,7 @@ function interleavingUnit(web: ReadonlySet<Value>, users: ReadonlyMap<Value, Ins
       if (!isOp(user, "load", "store") || (user.op === "store" && user.operands[0] === member)) return undefined;
       const size = bitsOf(accessedType(user)) / 8;
       if (!Number.isInteger(size)) return undefined;
-      if (user.alignment! < size) largest = Math.min(largest, user.alignment!);
+      if (user.alignment < size) largest = Math.min(largest, user.alignment);
       if (size !== (size & -size)) largest = Math.min(largest, size & -size);
       counts.set(size, (counts.get(size) ?? 0) + 1);
     }
@@ -95,11 +101,11 @@ function interleavingUnit(web: ReadonlySet<Value>, users: ReadonlyMap<Value, Ins
 
 function offsetInLane(address: Value, builder: Builder): Value {
   if (!isOp(address, "offset")) return builder.cast("ptrtoint", address, i32);
-  const step = builder.binary("mul", builder.resize(address.operands[1]!, i32, "sext"), address.scale!);
-  return builder.binary("add", offsetInLane(address.operands[0]!, builder), step);
+  const step = builder.binary("mul", builder.resize(address.operands[1], i32, "sext"), address.scale);
+  return builder.binary("add", offsetInLane(address.operands[0], builder), step);
 }
 
-function interleavedAccess(access: Instruction, unit: number, lanes: number, builder: Builder): Value | "drop" {
+function interleavedAccess(access: Load | Store, unit: number, lanes: number, builder: Builder): Value | "drop" {
   const type = accessedType(access);
   const size = bitsOf(type) / 8;
   const offset = offsetInLane(access.operands.at(-1)!, builder);
@@ -118,7 +124,7 @@ function interleavedAccess(access: Instruction, unit: number, lanes: number, bui
     const loaded = pieces.map(({ address }) => builder.load(pieceType, address));
     return size > unit ? recut(builder, loaded, [{ type }])[0]! : loaded[0]!;
   }
-  const values = size > unit ? recut(builder, [access.operands[0]!], pieces) : [access.operands[0]!];
+  const values = size > unit ? recut(builder, [access.operands[0]], pieces) : [access.operands[0]];
   for (const [piece, { address }] of pieces.entries()) builder.store(values[piece]!, address);
   return "drop";
 }

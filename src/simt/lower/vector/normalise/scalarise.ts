@@ -3,8 +3,9 @@
 import type { Builder } from "../../../ir/builder.js";
 import { replaceUses, rewrite } from "../../../ir/edit.js";
 import { reversePostorder } from "../../../ir/flow.js";
+import { calleeOf, type Instruction, type Phi, withOperands } from "../../../ir/instructions.js";
 import { llvmIntrinsicOf } from "../../../ir/intrinsics.js";
-import { describeLocation, type Instruction, type IrFunction, int, type Value, zero } from "../../../ir/model.js";
+import { describeLocation, type IrFunction, int, type Value, zero } from "../../../ir/model.js";
 import * as types from "../../../ir/types.js";
 import { NotInLockStep } from "../variant.js";
 
@@ -36,7 +37,7 @@ export function scalarise(fn: IrFunction): void {
 class Scalariser {
   readonly scalars = new Map<Value, Value>();
   private readonly pieces = new Map<Value, Value[]>();
-  private readonly phis: Instruction[] = [];
+  private readonly phis: Phi[] = [];
 
   visit(each: Instruction, builder: Builder): "drop" | undefined {
     if (types.isScalar(each.type) && each.operands.every(({ type }) => types.isScalar(type))) return undefined;
@@ -50,7 +51,7 @@ class Scalariser {
     for (const phi of this.phis) {
       const incoming = phi.operands.map((operand) => this.piecesOf(operand));
       for (const [index, piece] of this.piecesOf(phi).entries()) {
-        Object.assign(piece, { operands: incoming.map((pieces) => pieces[index]!), blocks: [...phi.blocks] });
+        Object.assign(piece, { operands: incoming.map((pieces) => pieces[index]), blocks: [...phi.blocks] });
       }
     }
   }
@@ -74,7 +75,7 @@ class Scalariser {
     switch (op) {
       case "extractvalue":
       case "insertvalue": {
-        const start = firstLeafAt(operands[0]!.type, each.indices!);
+        const start = firstLeafAt(operands[0].type, each.indices);
         if (op === "insertvalue") return first.toSpliced(start, second.length, ...second);
         return first.slice(start, start + leaves.length);
       }
@@ -88,15 +89,15 @@ class Scalariser {
         return recut(builder, first, leaves);
       case "load":
       case "store":
-        return leavesOf(op === "load" ? type : operands[0]!.type).map((leaf, index) => {
+        return leavesOf(op === "load" ? type : operands[0].type).map((leaf, index) => {
           const address = builder.offset(operands.at(-1)!, leaf.offset);
           const rest = { flags: each.flags, alignment: alignmentAt(each.alignment ?? 1, leaf.offset) };
           if (op === "load") return builder.emit(op, leaf.type, [address], rest);
           return builder.emit(op, type, [first[index]!, address], rest);
         });
       case "cmpxchg": {
-        const found = builder.append({ ...each, type: operands[1]!.type });
-        return [found, builder.compare("eq", found, operands[1]!)];
+        const found = builder.append({ ...each, type: operands[1].type });
+        return [found, builder.compare("eq", found, operands[1])];
       }
       default:
         return this.elementwise(each, split, builder);
@@ -114,12 +115,12 @@ class Scalariser {
       return [result, builder.compare("ne", widen(result), exact)];
     }
     if (each.op === "atomicrmw" || (each.op === "call" && each.type.kind !== "vector")) {
-      throw new NotInLockStep(`${each.callee ?? each.op} at ${describeLocation(each.location)} has no vector form`);
+      throw new NotInLockStep(`${calleeOf(each) ?? each.op} at ${describeLocation(each.location)} has no vector form`);
     }
-    const callee = each.callee?.replace(/\.v\d+/g, ".");
+    const callee = calleeOf(each)?.replace(/\.v\d+/g, ".");
     return leavesOf(each.type).map(({ type }, index) => {
       const operands = split.map((pieces) => pieces[pieces.length === 1 ? 0 : index]!);
-      return builder.append({ ...each, type, operands, callee });
+      return builder.append({ ...withOperands(each, operands), type, ...(callee && { callee }) });
     });
   }
 }

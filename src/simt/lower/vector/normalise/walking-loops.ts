@@ -1,15 +1,17 @@
 // Moves loops that are faster one lane at a time into leaves. In these each thread walks its own stretch of memory, for
 // its own number of rounds, as over a row of a sparse matrix: as vectors they would be half-empty gathers.
+
 import { leafPrefix } from "../../../analysis/call-graph.js";
+import { accessedAddress, isSynchronising } from "../../../analysis/memory.js";
 import { Builder } from "../../../ir/builder.js";
 import { cloneBlocks, replaceUses } from "../../../ir/edit.js";
 import type { Loop } from "../../../ir/flow.js";
+import { type Instruction, isOp } from "../../../ir/instructions.js";
 import { intrinsicOf, isRoutineCall } from "../../../ir/intrinsics.js";
+import { invariant } from "../../../ir/invariant.js";
 import {
   type Block,
-  type Instruction,
   type IrFunction,
-  isOp,
   type Parameter,
   phisOf,
   successorsOf,
@@ -17,7 +19,7 @@ import {
   type Value,
 } from "../../../ir/model.js";
 import { voidType } from "../../../ir/types.js";
-import { accessedAddress } from "../../common/kernel.js";
+import type { Kernel } from "../../common/kernel.js";
 import { decompose } from "../analysis/addresses.js";
 import type { Divergence } from "../analysis/divergence.js";
 import { varying } from "../analysis/shape.js";
@@ -27,13 +29,15 @@ const instructionsPerGather = 10;
 
 const plainLoop = '!{!"llvm.loop.unroll.disable"}, !{!"llvm.loop.vectorize.width", i32 1}';
 
-/** Returns the leaves that `fn` now calls. */
-export function outlineWalkingLoops(fn: IrFunction, divergence: Divergence): IrFunction[] {
+/** Returns whether it changed the kernel. */
+export function outlineWalkingLoops(kernel: Kernel, divergence: Divergence): boolean {
   const { flow } = divergence;
   const chosen = flow.loops.filter(
     (loop) => !flow.loops.some(({ parent }) => parent === loop) && walks(loop, divergence),
   );
-  return chosen.map((loop, index) => outline(fn, loop, `${leafPrefix}.loop${index}`));
+  const leaves = chosen.map((loop, index) => outline(kernel.entry, loop, `${leafPrefix}.loop${index}`));
+  kernel.leaves = [...kernel.leaves, ...leaves];
+  return leaves.length > 0;
 }
 
 function exitsOf({ blocks }: Loop): Block[] {
@@ -44,7 +48,7 @@ function walks(loop: Loop, divergence: Divergence): boolean {
   const { flow, schedule } = divergence;
   const code = [...loop.blocks].flatMap(({ instructions }) => instructions);
   const involvesOthers = (each: Instruction): boolean =>
-    Boolean(each.ordering || intrinsicOf(each)) || each.flags.includes("volatile") || isRoutineCall(each);
+    isSynchronising(each) || intrinsicOf(each) !== undefined || isRoutineCall(each);
   const [exit, ...otherExits] = exitsOf(loop);
   if (!exit || otherExits.length > 0 || phisOf(exit).length > 1 || code.some(involvesOthers)) return false;
   if (flow.predecessorsOf(exit).some((block) => !loop.blocks.has(block))) return false;
@@ -72,28 +76,29 @@ function walks(loop: Loop, divergence: Divergence): boolean {
 }
 
 function isSmall({ op, operands: [, step] }: Instruction): boolean {
-  return step!.kind === "int" && step!.value > 0n && step!.value <= (op === "add" ? 2n : 16n);
+  return step!.kind === "int" && step.value > 0n && step.value <= (op === "add" ? 2n : 16n);
 }
 
 function outline(fn: IrFunction, loop: Loop, name: string): IrFunction {
   const exit = exitsOf(loop)[0]!;
   const [result] = phisOf(exit);
-  const before = fn.blocks.find((block) => !loop.blocks.has(block) && successorsOf(block).includes(loop.header))!;
+  const before = fn.blocks.find((block) => !loop.blocks.has(block) && successorsOf(block).includes(loop.header));
   const type = result?.type ?? voidType;
 
   // The leaf is a copy of the loop, between stand-ins for the blocks before and after it.
   const [first, last] = [new Builder({ instructions: [] }), new Builder({ instructions: [] })];
   first.jump(loop.header);
-  last.return(...(result ? [last.append({ ...result })] : []));
+  if (result) last.return(last.append({ ...result }));
+  else last.return();
   const { blocks, values } = cloneBlocks([first.block, ...loop.blocks, last.block]);
   const standIns = new Map([
-    [before, blocks.get(first.block)!],
-    [exit, blocks.get(last.block)!],
+    [before, blocks.get(first.block)],
+    [exit, blocks.get(last.block)],
   ]);
   const own = new Set(values.values());
   const parameters = new Map<Value, Parameter>();
   for (const each of own as Set<Instruction>) {
-    each.blocks = each.blocks.map((block) => standIns.get(block) ?? block);
+    if ("blocks" in each) each.blocks = each.blocks.map((block) => standIns.get(block) ?? block);
     for (const operand of each.operands) {
       const comesFromOutside = operand.kind === "address" || (operand.kind === "instruction" && !own.has(operand));
       if (comesFromOutside && !parameters.has(operand))
@@ -101,7 +106,9 @@ function outline(fn: IrFunction, loop: Loop, name: string): IrFunction {
     }
   }
   // Such loops are short, and the rounds left over from unrolling would only be mispredicted.
-  terminatorOf(blocks.get(loop.latches[0]!)!).unroll = plainLoop;
+  const backEdge = terminatorOf(blocks.get(loop.latches[0]!)!);
+  invariant(backEdge.op === "br", "a latch ends with a jump");
+  backEdge.unroll = plainLoop;
   const leaf = {
     name,
     returnType: type,

@@ -1,12 +1,7 @@
-// The first half of the compiler: from the front end's IR to what `opt` is given, and the passes that it must run.
+// The runs of LLVM's `opt`, which works on one thread's scalar code.
+
 import type { IrModule } from "../ir/model.js";
 import { printModule } from "../ir/print.js";
-import { lowerInlinePtx } from "../ptx/index.js";
-import { defineArithmetic } from "./arithmetic.js";
-import { lowerParameters } from "./entry-points.js";
-import { lowerFunctionPointers } from "./function-pointers.js";
-import { chooseInlining } from "./inlining.js";
-import { lowerVariables } from "./variables.js";
 
 const combine = "instcombine<no-verify-fixpoint>";
 
@@ -27,15 +22,11 @@ const passes = [
 
 export const optimiserArguments: readonly string[] = ["-S", `-passes=${passes.join(",")}`, "-unroll-threshold=400"];
 
-export function prepareModule(module: IrModule, warpSize: number): string {
-  lowerVariables(module);
-  lowerParameters(module);
-  lowerFunctionPointers(module);
-  lowerInlinePtx(module, warpSize);
-  chooseInlining(module, warpSize);
-  for (const fn of module.functions.values()) defineArithmetic(fn);
-  return printForOptimiser(module);
-}
+/** The checker marks accesses after inlining, but before anything is merged or dropped. */
+export const inlinerArguments: readonly string[] = [
+  "-S",
+  "-passes=cgscc(inline<only-mandatory>,function(mem2reg,lower-expect)),globaldce,function(lower-switch,fix-irreducible)",
+];
 
 export function printForOptimiser(module: IrModule): string {
   return printModule(module, { lines: true, header: 'target datalayout = "e-i64:64-i128:128-n32:64"' });

@@ -1,0 +1,62 @@
+// Takes a module from the front end's IR to its kernels' libraries, plain or checked, with each step's result cached.
+import { setImmediate } from "node:timers/promises";
+import type { Dim3 } from "../../base/numbers.js";
+import { includeDirectory } from "../../base/package.js";
+import type { CheckTables } from "../../simt/check/index.js";
+import type { BuildOptions, SimtProgram } from "../../simt/pipeline.js";
+import { cachedFile, cachedValue, digestOf } from "../cache/index.js";
+import type { CompiledModule } from "../contract.js";
+import type { CpuCompilerOptions, CpuKernelPlan, CpuProgram } from "../cpu-contract.js";
+import { findClang } from "../toolchains/clang.js";
+import { buildLibrary, findProcessor, targetIdentity } from "./back-end.js";
+import { compilerHost, observationKey, reportTime } from "./observer.js";
+
+/** Its libraries follow native/kernel_abi.h, and ask for the services of native/check too. */
+export type CheckedCpuProgram = CpuProgram & CheckTables;
+
+export function planModule(compiled: CompiledModule, options: CpuCompilerOptions): Promise<CpuProgram> {
+  return plan(compiled, { ...options, checked: false });
+}
+
+export async function planChecked(compiled: CompiledModule, warpSize: 32 | 64): Promise<CheckedCpuProgram> {
+  const { tables, ...program } = await plan(compiled, { warpSize, laneByLane: true, checked: true });
+  if (!tables) throw new Error("A checked build has no tables");
+  return { ...program, ...tables };
+}
+
+async function plan(
+  { binary }: CompiledModule,
+  options: BuildOptions,
+): Promise<CpuProgram & { tables: CheckTables | undefined }> {
+  const clang = await findClang();
+  const key = [clang.identity, options, includeDirectory, observationKey(), digestOf(binary)];
+  let program: SimtProgram | undefined;
+  const { optimised, globals, kernels, tables } = await cachedValue(["plan", key], async () => {
+    const { optimiseModule, passNames } = await import("../../simt/index.js");
+    program = await optimiseModule(new TextDecoder().decode(binary), options, compilerHost(clang, passNames));
+    const kernels = new Map<string, CpuKernelPlan>();
+    for (const symbol of program.kernelSymbols()) {
+      // A module can have hundreds of kernels, so let timers fire in between.
+      await setImmediate();
+      kernels.set(symbol, program.plan(symbol));
+    }
+    return {
+      value: { optimised: program.optimised, globals: program.globals(), kernels, tables: program.checkTables() },
+    };
+  });
+
+  const build = (symbol: string, block: Dim3 | undefined): Promise<string> => {
+    const path = kernels.get(symbol)?.path ?? "lanes";
+    const shape = path === "vector" ? block : undefined;
+    return cachedFile(["kernel", key, targetIdentity(), symbol, shape], ".so", async (output) => {
+      const { passNames, SimtProgram } = await import("../../simt/index.js");
+      program ??= new SimtProgram(optimised, options, compilerHost(clang, passNames));
+      const ir = program.lower(symbol, path, shape, await findProcessor(clang));
+      const start = performance.now();
+      await buildLibrary(clang, ir, output);
+      reportTime("back end", symbol, performance.now() - start);
+      return undefined;
+    });
+  };
+  return { globals, kernels, tables, build };
+}

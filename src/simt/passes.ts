@@ -1,0 +1,126 @@
+// Every pass of the compiler, by name. pipeline.ts gives their order, and each pass's own file explains it.
+//
+// A pass works at one of four levels:
+// - A module pass rewrites a whole module: the device's at the start, or the host's at the end.
+// - An LLVM pass is a run of `opt`, which reads and writes the module as text.
+// - A kernel pass rewrites one kernel's own copy of its code.
+// - An emitter consumes a kernel, and gives the host's module for its library.
+
+import { hasEffect } from "./analysis/memory.js";
+import type { Declaration } from "./check/declarations.js";
+import { type CheckNotes, markAccesses, siteOfLocal } from "./check/index.js";
+import { interceptHeap, labelLibraryParts } from "./check/library.js";
+import { finishMarks, insertCheckedYields } from "./check/lower.js";
+import { removeDeadCode } from "./ir/edit.js";
+import type { IrFunction, IrModule } from "./ir/model.js";
+import { lowerArithmetic } from "./lower/common/host-arithmetic.js";
+import { functionsOf, type Kernel } from "./lower/common/kernel.js";
+import { insertKernelYields } from "./lower/common/yields.js";
+import { emitLanes } from "./lower/lanes/index.js";
+import type { Divergence } from "./lower/vector/analysis/divergence.js";
+import { emitVector } from "./lower/vector/index.js";
+import { copyForAllLanes } from "./lower/vector/normalise/all-lanes.js";
+import { expandBlockCopies } from "./lower/vector/normalise/block-copies.js";
+import { findRoutines, lowerCalls } from "./lower/vector/normalise/calls.js";
+import { normaliseControl } from "./lower/vector/normalise/control.js";
+import { placeLocals } from "./lower/vector/normalise/locals.js";
+import { scalarise } from "./lower/vector/normalise/scalarise.js";
+import { outlineWalkingLoops } from "./lower/vector/normalise/walking-loops.js";
+import type { Variant } from "./lower/vector/variant.js";
+import { defineArithmetic } from "./prepare/arithmetic.js";
+import { lowerParameters } from "./prepare/entry-points.js";
+import { lowerFunctionPointers } from "./prepare/function-pointers.js";
+import { chooseInlining } from "./prepare/inlining.js";
+import { inlinerArguments, optimiserArguments } from "./prepare/optimiser.js";
+import { lowerVariables } from "./prepare/variables.js";
+import { lowerInlinePtx } from "./ptx/index.js";
+
+export interface ModuleContext {
+  readonly warpSize: number;
+  /** The folder of hipts's own headers. */
+  readonly library: string;
+  /** The variables as the front end declared them. Only a checked build asks for them. */
+  declaredVariables(): ReadonlyMap<string, Declaration>;
+  /** Written by `mark-accesses`. */
+  notes?: CheckNotes;
+}
+
+export interface KernelContext {
+  /** What the kernel is vectorised for. Passes of the lane-by-lane path do not ask. */
+  variant(): Variant;
+  /** The analysis of the kernel's entry, which is kept for as long as passes report that they changed nothing. */
+  divergence(): Divergence;
+  readonly notes: CheckNotes | undefined;
+}
+
+export type ModulePass = (module: IrModule, context: ModuleContext) => void;
+/** It may return false to say that it changed nothing. */
+export type KernelPass = (kernel: Kernel, context: KernelContext) => unknown;
+export type Emitter = (kernel: Kernel, context: KernelContext) => IrModule;
+
+function inEachFunction(pass: (fn: IrFunction) => void): KernelPass {
+  return (kernel) => {
+    for (const fn of functionsOf(kernel)) pass(fn);
+  };
+}
+
+export const modulePasses = {
+  "intercept-heap": interceptHeap,
+  "label-library": labelLibraryParts,
+  "lower-variables": lowerVariables,
+  "lower-parameters": lowerParameters,
+  "lower-function-pointers": lowerFunctionPointers,
+  "lower-ptx": (module, { warpSize }) => lowerInlinePtx(module, warpSize),
+  "choose-inlining": (module, { warpSize }) => chooseInlining(module, warpSize),
+  "define-arithmetic": (module) => {
+    for (const fn of module.functions.values()) defineArithmetic(fn);
+  },
+  "mark-accesses": (module, context) => {
+    context.notes = markAccesses(module, context.declaredVariables(), context.library);
+  },
+} satisfies Record<string, ModulePass>;
+
+/** The arguments of `opt`. */
+export const llvmPasses = {
+  inline: inlinerArguments,
+  optimise: optimiserArguments,
+} satisfies Record<string, readonly string[]>;
+
+export const kernelPasses = {
+  "lower-arithmetic": inEachFunction(lowerArithmetic),
+  "insert-yields": insertKernelYields,
+  "insert-checked-yields": insertCheckedYields,
+  "finish-marks": (kernel, { notes }) => finishMarks(kernel, (local) => (notes ? siteOfLocal(notes, local) : 0)),
+  "find-routines": findRoutines,
+  "lower-calls": (kernel, { variant }) => lowerCalls(kernel, variant().lanes),
+  scalarise: inEachFunction(scalarise),
+  "expand-block-copies": inEachFunction(expandBlockCopies),
+  "place-locals": (kernel, { variant }) => placeLocals(kernel, variant().lanes),
+  "remove-dead-code": inEachFunction((fn) => removeDeadCode(fn, hasEffect)),
+  "normalise-control": inEachFunction(normaliseControl),
+  "outline-walking-loops": (kernel, { divergence }) => outlineWalkingLoops(kernel, divergence()),
+  "copy-for-all-lanes": (kernel, { variant, divergence }) => copyForAllLanes(kernel, variant(), divergence()),
+} satisfies Record<string, KernelPass>;
+
+export const emitters = {
+  "emit-vector": (kernel, { variant, divergence }) => emitVector(kernel, variant(), divergence()),
+  "emit-lanes": emitLanes,
+} satisfies Record<string, Emitter>;
+
+export type ModulePassName = keyof typeof modulePasses;
+export type LlvmPassName = keyof typeof llvmPasses;
+export type KernelPassName = keyof typeof kernelPasses;
+export type EmitterName = keyof typeof emitters;
+
+/** These names also stand for steps that can be timed and dumped, but that are no passes to be run alone. */
+const steps = ["parse", "extract-kernel"] as const;
+export type StepName = ModulePassName | LlvmPassName | KernelPassName | EmitterName | (typeof steps)[number];
+
+export const passNames: readonly string[] = [
+  ...steps,
+  ...[modulePasses, llvmPasses, kernelPasses, emitters].flatMap((table) => Object.keys(table)),
+];
+
+export function isNameIn<Table extends object>(table: Table, name: string): name is keyof Table & string {
+  return Object.hasOwn(table, name);
+}

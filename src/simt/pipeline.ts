@@ -1,0 +1,212 @@
+// The order of the compiler's passes, for plain and checked builds. passes.ts lists them all.
+//
+// 1. A module is prepared and optimised once, as scalar code for one thread. A checked build stops half way to mark
+//    each access as the source has it.
+// 2. Each kernel is planned: whatever cannot run is refused, and the kernel is given one of the two paths.
+// 3. When a kernel is first launched with some block shape, it is lowered to the host's IR along that path.
+
+import { HipError } from "../base/errors.js";
+import { type Dim3, formatBytes } from "../base/numbers.js";
+import { isLibraryFunction } from "./analysis/call-graph.js";
+import { locateLocals } from "./check/declarations.js";
+import { type CheckNotes, type CheckTables, checkTablesOf } from "./check/index.js";
+import { describeLocation, type IrModule, instructionsOf } from "./ir/model.js";
+import { parseModule } from "./ir/parse.js";
+import { printModule } from "./ir/print.js";
+import { type GlobalsImage, globalsImage } from "./lower/common/globals-image.js";
+import { callGraphOf, functionsOf, type Kernel, kernelSymbolsOf, sourceName } from "./lower/common/kernel.js";
+import { checkLockStep, checkRoutine } from "./lower/vector/analysis/lock-step.js";
+import { chooseLanes, fittedLanes } from "./lower/vector/analysis/width.js";
+import { NotInLockStep, type Processor, processors, type Variant } from "./lower/vector/variant.js";
+import { type CompilerHost, KernelRunner, ModuleRunner } from "./pass-runner.js";
+import type { KernelPassName, ModulePassName } from "./passes.js";
+
+export interface SimtOptions {
+  readonly warpSize: 32 | 64;
+  readonly laneByLane: boolean;
+}
+
+export interface BuildOptions extends SimtOptions {
+  /** Whether kernels are built for the checker, which runs them lane by lane. */
+  readonly checked: boolean;
+}
+
+export interface KernelPlan {
+  readonly path: "vector" | "lanes";
+  /** Why the kernel runs lane by lane. */
+  readonly reason?: string;
+  readonly maxThreadsPerBlock: number;
+  readonly staticSharedBytes: number;
+  readonly localBytes: number;
+}
+
+/** A module after step 1, as plain data that can be cached. */
+export interface OptimisedModule {
+  readonly ir: string;
+  /** Only a checked build has these. */
+  readonly notes: CheckNotes | undefined;
+}
+
+const largestBlock = 1024;
+const mostLocalBytes = 512 * 1024;
+
+const preparation: readonly ModulePassName[] = [
+  "lower-variables",
+  "lower-parameters",
+  "lower-function-pointers",
+  "lower-ptx",
+  "choose-inlining",
+  "define-arithmetic",
+];
+
+/** These bring a kernel to the form that the vectoriser analyses: scalar values, no locals and simple control flow. */
+const normalisation: readonly KernelPassName[] = [
+  "find-routines",
+  "lower-calls",
+  "scalarise",
+  "expand-block-copies",
+  "place-locals",
+  "remove-dead-code",
+  "normalise-control",
+];
+
+const vectorOptimisation: readonly KernelPassName[] = ["outline-walking-loops", "copy-for-all-lanes"];
+
+/** These run on the host's module, whichever path made it. */
+const finishing: readonly ModulePassName[] = [];
+
+/** `ir` comes from clang's front end. */
+export async function optimiseModule(ir: string, options: BuildOptions, host: CompilerHost): Promise<SimtProgram> {
+  const runner = ModuleRunner.parse(options.checked ? locateLocals(ir) : ir, options.warpSize, host);
+  if (options.checked) runner.run("intercept-heap", "label-library");
+  runner.run(...preparation);
+  if (options.checked) {
+    await runner.runLlvm("inline");
+    runner.run("mark-accesses", "choose-inlining");
+  }
+  const optimised = { ir: await runner.runLlvm("optimise"), notes: runner.context.notes };
+  return new SimtProgram(optimised, options, host, runner.module);
+}
+
+export class SimtProgram {
+  constructor(
+    readonly optimised: OptimisedModule,
+    private readonly options: BuildOptions,
+    private readonly host: CompilerHost,
+    private readonly module: IrModule = parseModule(optimised.ir),
+  ) {}
+
+  globals(): GlobalsImage {
+    return globalsImage(this.module);
+  }
+
+  kernelSymbols(): string[] {
+    return kernelSymbolsOf(this.module);
+  }
+
+  /** Undefined unless the build is checked. */
+  checkTables(): CheckTables | undefined {
+    const { notes } = this.optimised;
+    const kernels = (): Kernel[] => this.kernelSymbols().map((symbol) => this.extract(symbol).kernel);
+    return notes && checkTablesOf(this.module, kernels(), notes);
+  }
+
+  /** Throws if the kernel holds something that cannot run. */
+  plan(symbol: string): KernelPlan {
+    const runner = this.begin(symbol);
+    const { kernel } = runner;
+    const bound = /"nvvm\.maxntid"="(\d+)/.exec(kernel.entry.attributes.join())?.[1];
+    const localBytes = checkedLocalBytes(kernel);
+    const reason = this.obstacleToVectors(runner);
+    return {
+      ...(reason ? { path: "lanes", reason } : { path: "vector" }),
+      maxThreadsPerBlock: Math.min(Number(bound ?? largestBlock), largestBlock),
+      staticSharedBytes: kernel.staticSharedBytes,
+      localBytes,
+    };
+  }
+
+  /** The host's IR for a library that runs blocks of one shape, or with none, of every shape. */
+  lower(symbol: string, path: KernelPlan["path"], block: Dim3 | undefined, processor: Processor): string {
+    const runner = this.begin(symbol);
+    let library: ModuleRunner;
+    try {
+      library = path === "vector" ? vectorise(runner, block, processor) : this.lowerLaneByLane(runner);
+    } catch (error) {
+      if (!(error instanceof NotInLockStep)) throw error;
+      library = this.lowerLaneByLane(runner);
+    }
+    library.run(...finishing);
+    return printModule(library.module);
+  }
+
+  private extract(symbol: string): KernelRunner {
+    return KernelRunner.extract(this.module, symbol, this.options.warpSize, this.host, this.optimised.notes);
+  }
+
+  /** Runs the kernel passes that both paths share. */
+  private begin(symbol: string): KernelRunner {
+    const runner = this.extract(symbol);
+    runner.run("lower-arithmetic", this.options.checked ? "insert-checked-yields" : "insert-yields");
+    return runner;
+  }
+
+  private lowerLaneByLane(runner: KernelRunner): ModuleRunner {
+    if (this.options.checked) runner.run("finish-marks");
+    return runner.emit("emit-lanes");
+  }
+
+  /** Why the kernel cannot take the vector path, if it cannot. */
+  private obstacleToVectors(runner: KernelRunner): string | undefined {
+    if (this.options.checked) return "the device checks its kernels";
+    if (this.options.laneByLane) return "the device was opened with laneByLane";
+    const { kernel } = runner;
+    const graph = callGraphOf(kernel);
+    const recursive = kernel.callees.find((fn) => graph.isRecursive(fn));
+    if (recursive) return `${sourceName(recursive.name)} at ${describeLocation(recursive.location)} is recursive`;
+    try {
+      normalised(runner, { processor: processors.other, block: [2 * kernel.warpSize, 2, 2], lanes: kernel.warpSize });
+      return undefined;
+    } catch (error) {
+      if (error instanceof NotInLockStep) return error.message;
+      throw error;
+    }
+  }
+}
+
+/** The size of a thread's locals. Throws if that is past the limit. */
+function checkedLocalBytes(kernel: Kernel): number {
+  const code = functionsOf(kernel).flatMap(instructionsOf);
+  const bytes = code.reduce((sum, each) => sum + (each.op === "alloca" ? each.allocated.size : 0), 0);
+  if (bytes <= mostLocalBytes) return bytes;
+  const subject = `${describeLocation(kernel.entry.location)}: ${sourceName(kernel.entry.name)}`;
+  const [given, limit] = [bytes, mostLocalBytes].map(formatBytes);
+  const message = `${subject} has ${given} of locals for each thread, and the limit is ${limit}`;
+  throw new HipError("hipErrorLaunchOutOfResources", "limit", message);
+}
+
+function normalised(scalar: KernelRunner, variant: Variant): KernelRunner {
+  const runner = scalar.copyFor(variant);
+  runner.run(...normalisation);
+  for (const fn of runner.kernel.callees) if (!isLibraryFunction(fn.name)) checkRoutine(fn);
+  const copies = new Map(scalar.kernel.entry.blocks.map((block, index) => [block, runner.firstBlocks[index]]));
+  checkLockStep(
+    runner.divergence().schedule,
+    scalar.kernel.waits.map((wait) => ({ ...wait, header: copies.get(wait.header)! })),
+  );
+  return runner;
+}
+
+/** The best width can be judged only on normalised code, whose layout of locals depends on the width in turn. */
+function vectorise(scalar: KernelRunner, block: Dim3 | undefined, processor: Processor): ModuleRunner {
+  const asWarps = normalised(scalar, { processor, block, lanes: fittedLanes(scalar.kernel.warpSize, block) });
+  const lanes = chooseLanes(asWarps.kernel, asWarps.variant(), asWarps.divergence());
+  let runner = asWarps;
+  try {
+    if (lanes !== asWarps.variant().lanes) runner = normalised(scalar, { processor, block, lanes });
+  } catch (error) {
+    if (!(error instanceof NotInLockStep)) throw error;
+  }
+  runner.run(...vectorOptimisation);
+  return runner.emit("emit-vector");
+}
