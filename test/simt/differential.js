@@ -1,65 +1,79 @@
-// Runs random kernels on both of the CPU device's paths. As a program, `node differential.js FIRST COUNT [WARP]`
-// tries many more seeds than the tests do.
+// Runs random kernels on both of the CPU device's paths. As a program, it tries many more seeds than the tests do:
+//
+//   node test/simt/differential.js FIRST COUNT [--warp 64] [--waiting] [--print]
+//
+// `--waiting` adds the statements of random-waiting.js, and `--print` shows the kernels instead of running them.
 import assert from "node:assert/strict";
+import { parseArgs } from "node:util";
 import { openDevice } from "hipts";
-import { inputLength, outputWords, prelude, randomKernel } from "./random-kernel.js";
+import { grid, input, prelude, randomKernel, scalarArguments } from "./random-kernel.js";
 
-const grid = 3;
-const input = Uint32Array.from(
-  { length: inputLength },
-  (_, index) => Math.imul(index + 1, 0x9e3779b1) >>> (index % 29),
-);
+/** A kernel takes milliseconds, so one that runs for this long will never end. */
+const hangMs = 10_000;
 
-async function runAll(kernels, options) {
+export function sourceOf(kernels) {
+  return prelude + kernels.map(({ source }) => source).join("\n");
+}
+
+/** Resolves with each kernel's `path`, and its output as `words` or the message of its `failure`. */
+export async function runKernels(kernels, options) {
   const device = await openDevice("cpu", options);
   try {
-    const module = await device.compile(prelude + kernels.map(({ source }) => source).join("\n"));
+    const module = await device.compile(sourceOf(kernels));
     const data = await device.upload(input);
-    return await Promise.all(
-      kernels.map(async ({ name, block }) => {
-        const kernel = module.kernel(name);
-        const out = device.alloc("u32", outputWords * grid * block.reduce((a, b) => a * b));
-        kernel.launch(
-          { grid, block: block.length > 1 ? block : block[0], stream: device.createStream() },
-          data,
-          out,
-          inputLength,
-          5,
-          0xfffffff7,
-        );
-        return { words: await out.read().catch((error) => error.message), path: kernel.info.path };
-      }),
-    );
+    const launch = ({ name, block, cooperative, outputLength }, scalars, signal) => {
+      const out = device.alloc("u32", outputLength);
+      const config = { grid, block: block.length > 1 ? block : block[0], cooperative, signal };
+      module.kernel(name).launch({ ...config, stream: device.createStream() }, data, out, ...scalars);
+      return out.read().then(
+        (words) => ({ words }),
+        (error) => ({ failure: signal?.aborted ? "it did not end" : error.message }),
+      );
+    };
+    // A launch that does nothing builds the kernel, so that building does not count as hanging.
+    await Promise.all(kernels.map((kernel) => launch(kernel, [0, 0, 0])));
+    const results = [];
+    for (const kernel of kernels) {
+      const result = await launch(kernel, scalarArguments, AbortSignal.timeout(hangMs));
+      results.push({ ...result, path: module.kernel(kernel.name).info.path });
+    }
+    return results;
   } finally {
     await device.dispose();
   }
 }
 
+function differenceOf({ name, block, threads }, planned, lanes) {
+  const title = `${name} [${block}]`;
+  if (lanes.failure) return `${title}, lane by lane: ${lanes.failure}`;
+  if (planned.failure) return `${title}: ${planned.failure}`;
+  const at = planned.words.findIndex((word, index) => word !== lanes.words[index]);
+  if (at < 0) return undefined;
+  return `${title}: row ${Math.floor(at / threads)}, thread ${at % threads}: ${planned.words[at]} for ${lanes.words[at]}`;
+}
+
 /** Throws if the paths differ, and otherwise returns how many of the kernels were vectorised. */
-export async function comparePaths(seeds, warpSize) {
-  const kernels = seeds.map((seed) => ({ name: `seed${seed}`, ...randomKernel(seed, `seed${seed}`) }));
-  const [vector, lanes] = await Promise.all([
-    runAll(kernels, { warpSize }),
-    runAll(kernels, { warpSize, laneByLane: true }),
+export async function comparePaths(seeds, { warpSize, waiting }) {
+  const kernels = seeds.map((seed) => randomKernel(seed, { waiting }));
+  const [planned, lanes] = await Promise.all([
+    runKernels(kernels, { warpSize }),
+    runKernels(kernels, { warpSize, laneByLane: true }),
   ]);
-  const faults = kernels.flatMap(({ name, block }, index) => {
-    const [got, wanted] = [vector[index].words, lanes[index].words];
-    if (typeof got === "string" || typeof wanted === "string")
-      return `${name}: ${typeof got === "string" ? got : wanted}`;
-    const at = got.findIndex((word, place) => word !== wanted[place]);
-    const total = got.length / outputWords;
-    return at < 0
-      ? []
-      : `${name} [${block}]: row ${Math.floor(at / total)}, thread ${at % total}: ${got[at]} for ${wanted[at]}`;
-  });
-  assert.deepEqual(faults, []);
-  return vector.filter(({ path }) => path === "vector").length;
+  assert.deepEqual(
+    kernels.flatMap((kernel, index) => differenceOf(kernel, planned[index], lanes[index]) ?? []),
+    [],
+  );
+  return planned.filter(({ path }) => path === "vector").length;
 }
 
 if (process.argv[1] === import.meta.filename) {
-  const [first, count, warpSize = 32] = process.argv.slice(2).map(Number);
+  const options = { warp: { type: "string", default: "32" }, waiting: { type: "boolean" }, print: { type: "boolean" } };
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  const [first, count] = positionals.map(Number);
+  const settings = { warpSize: Number(values.warp), waiting: values.waiting };
   for (let start = first; start < first + count; start += 10) {
-    const seeds = Array.from({ length: Math.min(10, count) }, (_, index) => start + index);
-    console.log(start, await comparePaths(seeds, warpSize).catch((error) => error.actual ?? error.stack));
+    const seeds = Array.from({ length: Math.min(10, first + count - start) }, (_, index) => start + index);
+    if (values.print) console.log(sourceOf(seeds.map((seed) => randomKernel(seed, settings))));
+    else console.log(start, await comparePaths(seeds, settings).catch((error) => error.actual ?? error.stack));
   }
 }

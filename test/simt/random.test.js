@@ -45,7 +45,7 @@ describe("random kernels give the same results as vectors and lane by lane", nee
       }
       const vectorised = await comparePaths(
         sequence(count, (index) => first + index),
-        warpSize,
+        { warpSize },
       );
       assert.ok(vectorised > count / 2, `only ${vectorised} of ${count} kernels were vectorised`);
     });
