@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync, w
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { cachedFile, cachedValue, parseDependencyFile } from "#internal/compiler/cache/index.js";
+import { cachedFile, cachedValue } from "#internal/compiler/cache/index.js";
 import { cc1Command } from "#internal/compiler/clang/cc1.js";
 import { folderWith, runScript, setEnvironment, writeFiles } from "./support.js";
 
@@ -195,11 +195,5 @@ describe("the compile cache", () => {
     const outputs = await Promise.all(Array.from({ length: 8 }, () => runScript(script, { HIPTS_CACHE_DIR: cache })));
     assert.deepEqual(outputs, Array(8).fill("20"));
     assert.equal(readdirSync(cache).length, 3 * 20 + 1);
-  });
-
-  it("reads clang's dependency files", (t) => {
-    const folder = folderWith(t, { "a#$.h": "", "b.h": "" });
-    const rule = `out.o: ${folder.replaceAll(" ", "\\ ")}/a\\#$$.h \\\n  b.h\n`;
-    assert.deepEqual(parseDependencyFile(rule, folder), [join(folder, "a#$.h"), join(folder, "b.h")]);
   });
 });

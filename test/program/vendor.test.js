@@ -8,16 +8,9 @@ import { vendorCompiler } from "#internal/program/vendor/compilers.js";
 import { otherSpelling } from "#internal/program/vendor/spelling.js";
 import { execute } from "../cli/support.js";
 import { folderWith, writeFiles } from "../compiler/support.js";
+import { usesNvcc } from "../support/compilers.js";
 
 const nvidia = { kind: "nvidia", architecture: "sm_90" };
-
-function hasNvcc() {
-  try {
-    return vendorCompiler(nvidia, parseBuildFlags(["main.cu"])) !== undefined;
-  } catch {
-    return false;
-  }
-}
 
 describe("building for a GPU", () => {
   it("gives each vendor the other's headers and names, and leaves libraries alone", () => {
@@ -32,7 +25,7 @@ describe("building for a GPU", () => {
     }
   });
 
-  it("has nvcc build HIP, and again when a header changes", { skip: !hasNvcc() && "no nvcc" }, async (t) => {
+  it("has nvcc build HIP, and again when a header changes", usesNvcc, async (t) => {
     const folder = folderWith(t, {
       "main.cpp": `#include <hip/hip_runtime.h>\n#include "value.h"
         __global__ void kernel(int* out) { out[hipThreadIdx_x] = __shfl_down(1, 1); }

@@ -22,6 +22,8 @@ export function needsProgram(...programs) {
 
 export const needsNvrtc = needs("NVRTC", searchNvrtc().found);
 export const needsHiprtc = needs("hiprtc", searchHiprtc().found);
+/** Unlike the other tools, nvcc may be absent even in CI. */
+export const usesNvcc = { skip: !pathList("PATH").some((folder) => existsSync(join(folder, "nvcc"))) && "no nvcc" };
 export const amdArchitectures = ["gfx90a", "gfx942", "gfx1100"];
 
 /** A `CompileRequest` for the text. */

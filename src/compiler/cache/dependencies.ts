@@ -3,6 +3,9 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
 
+/** In a list of files, it stands for one that was read but cannot be found again. Such a result is never cached. */
+export const unidentifiedFile = "";
+
 export interface Dependencies {
   /** Every file that the compiler read. A folder stands for the list of its names. */
   readonly files: readonly string[];
@@ -38,16 +41,9 @@ export function digestOf(data: string | Uint8Array): string {
   return createHash("sha256").update(data).digest("hex");
 }
 
-/** The files in a Makefile rule as `clang -MD` writes it. Relative ones are resolved against `directory`. */
-export function parseDependencyFile(rule: string, directory: string): string[] {
-  const prerequisites = rule.slice(rule.search(/:(\s|$)/) + 1).replaceAll(/\\\r?\n/g, " ");
-  const words = prerequisites.match(/(?:\\ |[^ \t\r\n])+/g) ?? [];
-  const paths = words.map((word) => word.replaceAll(/\\([ #])/g, "$1").replaceAll("$$", "$"));
-  return paths.map((path) => (path.startsWith(sep) ? path : `${directory}${sep}${path}`)).filter(existsSync);
-}
-
-/** Records the state of a compile's inputs. Undefined if one has changed since `startedAt`, while it ran. */
+/** Records the state of a compile's inputs. Undefined if one is unidentified or has changed since `startedAt`. */
 export function takeSnapshot(dependencies: Dependencies, startedAt: number): Snapshot | undefined {
+  if (dependencies.files.includes(unidentifiedFile)) return undefined;
   const files: FileRecord[] = [];
   const probed = new Set(probedHeaders(dependencies.text ?? ""));
   for (const path of new Set(dependencies.files)) {
@@ -126,6 +122,10 @@ function recordAbsences(roots: Iterable<string>, spellings: ReadonlySet<string>)
     }
   }
   return [...folders.values()];
+}
+
+export function isFile(path: string): boolean {
+  return statOf(path)?.isFile() ?? false;
 }
 
 function statOf(path: string): Stats | undefined {

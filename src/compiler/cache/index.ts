@@ -9,7 +9,7 @@ import { lastingScratchDirectory, withScratchDirectory } from "../scratch.js";
 import { type Dependencies, digestOf, isCurrent, type Snapshot, takeSnapshot } from "./dependencies.js";
 import { cacheDirectory, load, store } from "./store.js";
 
-export { type Dependencies, digestOf, parseDependencyFile } from "./dependencies.js";
+export { type Dependencies, digestOf, isFile, unidentifiedFile } from "./dependencies.js";
 
 /** All that decides a result, apart from the files read and hipts's own code. Anything that JSON can hold. */
 export type CacheKey = readonly unknown[];
@@ -17,8 +17,7 @@ export type CacheKey = readonly unknown[];
 export interface Product<Value> {
   /** Anything that `structuredClone` can copy: maps, typed arrays and cycles too. */
   readonly value: Value;
-  /** "unknown" keeps the value out of the cache. */
-  readonly dependencies?: Dependencies | "unknown";
+  readonly dependencies?: Dependencies;
 }
 
 interface Entry<Value> {
@@ -117,7 +116,6 @@ function readEntry<Value>(name: string): Entry<Value> | undefined {
 
 async function writeEntry<Value>(name: string, product: Product<Value>, startedAt: number): Promise<void> {
   const { value, dependencies = noDependencies } = product;
-  if (dependencies === "unknown") return;
   const snapshot = attempt(() => takeSnapshot(dependencies, startedAt));
   if (!snapshot) return;
   const payload = serialize({ value, snapshot } satisfies Entry<Value>);

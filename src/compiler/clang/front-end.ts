@@ -3,7 +3,8 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Diagnostic } from "../../base/errors.js";
 import { includeDirectory } from "../../base/package.js";
-import { cachedFile, type Dependencies, parseDependencyFile } from "../cache/index.js";
+import { cachedFile, type Dependencies } from "../cache/index.js";
+import { filesInMakeRule } from "../cache/listings.js";
 import type { CompileRequest } from "../contract.js";
 import { compileError, parseWarnings } from "../diagnostics.js";
 import { runTool, type ToolResult } from "../run-tool.js";
@@ -74,7 +75,7 @@ export function runClang(
     const rule = join(scratch, "dependencies.d");
     const listing = ["-fdebug-compilation-dir=/", "-dependency-file", rule, "-MT", "module", "-sys-header-deps"];
     const result = await runTool(clang.path, [...args, ...listing, "-x", language, "-"], { input, cwd: scratch });
-    const files = result.status === 0 ? parseDependencyFile(await readFile(rule, "utf8"), scratch) : [];
+    const files = result.status === 0 ? filesInMakeRule(await readFile(rule, "utf8"), scratch) : [];
     return { ...result, files };
   });
 }

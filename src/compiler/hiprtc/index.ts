@@ -3,6 +3,7 @@ import type { CodeObject } from "../../codeobject/code-object.js";
 import { readCodeObjects } from "../../codeobject/containers.js";
 import { describeCodeObject } from "../../codeobject/describe.js";
 import type { Product } from "../cache/index.js";
+import { filesInClangTrace } from "../cache/listings.js";
 import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
 import { parseWarnings } from "../diagnostics.js";
 import {
@@ -69,7 +70,7 @@ async function compile(
   const [code] = readCodeObjects(binary) as [CodeObject];
   const description = describeCodeObject(code, { instances: instancesOf(request, result, code) });
   const value = { binary, description, warnings: parseWarnings(result.log) };
-  return { value, dependencies: tracedDependencies(stderr, request) };
+  return { value, dependencies: tracedDependencies(filesInClangTrace(stderr), request) };
 }
 
 /**

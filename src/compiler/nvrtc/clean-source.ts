@@ -3,8 +3,9 @@
 //
 // It knows a header in memory by how an `#include` spells it, and one spelling can mean several files. So each
 // `#include` of a user's header is rewritten to spell the whole path.
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { isFile } from "../cache/index.js";
 import type { CompileRequest } from "../contract.js";
 
 export interface CleanSource {
@@ -39,8 +40,4 @@ export function cleanSource({ text, directory, includeDirs }: CompileRequest): C
 
 function cleaned(source: string): string {
   return source.replace(/^\uFEFF/, "").replaceAll(/\r(?!\n)/g, "\n");
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }

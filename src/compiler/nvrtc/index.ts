@@ -8,6 +8,7 @@ import type { DebugEntry, DebugInfo, TypeFacts } from "../../codeobject/debug/en
 import { describeCodeObject, describeModule } from "../../codeobject/describe.js";
 import { withUsers } from "../../codeobject/reach.js";
 import type { Product } from "../cache/index.js";
+import { filesInNvrtcTrace } from "../cache/listings.js";
 import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
 import { parseWarnings } from "../diagnostics.js";
 import {
@@ -62,7 +63,7 @@ async function compile(
   if (!reflection.debug && code.kernels.length > 0) warnings.push(uncheckedWarning(request));
   return {
     value: { binary: loadable(code), description: withUsers(description, result.ptx!, "ptx"), warnings },
-    dependencies: tracedDependencies(stderr, request),
+    dependencies: tracedDependencies(filesInNvrtcTrace(stderr), request),
   };
 }
 

@@ -1,10 +1,9 @@
 // What NVRTC and hiprtc are both given, and what is done with either's result.
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { HipError, unsupported } from "../../base/errors.js";
 import { includeDirectory } from "../../base/package.js";
 import type { CodeObject } from "../../codeobject/code-object.js";
-import { cachedValue, type Dependencies, type Product } from "../cache/index.js";
+import { cachedValue, type Dependencies, type Product, unidentifiedFile } from "../cache/index.js";
 import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
 import { compileError } from "../diagnostics.js";
 import { toolFailure } from "../run-tool.js";
@@ -55,16 +54,11 @@ export function binaryOf({ binary, log }: RtcResult, request: CompileRequest): U
   throw compileError(request.name, withoutTotal.replaceAll(/^__nv_name_map/gm, "kernels"));
 }
 
-/** From a compiler's trace of its includes: a path a line, after dots or spaces for its depth. */
-export function tracedDependencies(trace: string, request: CompileRequest): Dependencies | "unknown" {
-  const files = trace.split("\n").map((line) => line.replace(/^\.* */, ""));
-  if (!files.includes(deviceHeader)) return "unknown";
-  // Headers built into the compiler are listed too, though they are no files.
-  return {
-    files: files.filter(existsSync),
-    searchPath: [request.directory, ...includePath(request)],
-    text: request.text,
-  };
+/** `traced` are the files in a compiler's trace of its includes. */
+export function tracedDependencies(traced: readonly string[], request: CompileRequest): Dependencies {
+  // Every source includes this header, so without it the compiler has not traced.
+  const files = traced.includes(deviceHeader) ? traced : [unidentifiedFile];
+  return { files, searchPath: [request.directory, ...includePath(request)], text: request.text };
 }
 
 export function instancesOf(request: CompileRequest, { symbols }: RtcResult, code: CodeObject): Map<string, string> {

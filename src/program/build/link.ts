@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { HipError } from "../../base/errors.js";
 import { nativeDirectory } from "../../base/package.js";
 import { demangledName } from "../../codeobject/demangle.js";
+import { isFile, unidentifiedFile } from "../../compiler/cache/index.js";
 import { runTool, toolFailure } from "../../compiler/run-tool.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
 import type { Clang } from "../../compiler/toolchains/clang.js";
@@ -29,11 +30,20 @@ function ownLibraryNames({ libraries }: BuildRequest): string[] {
   return libraries.filter((name) => !isSuppliedLibrary(name) && !vendorLibraryOf(name));
 }
 
-/** The files of the libraries that the user named, given what the linker printed for `--trace`. */
+/** The files that the user named for the linker, given what it printed for `--trace`. */
 export function userLibraries(request: BuildRequest, trace: string): string[] {
-  const names = ownLibraryNames(request);
-  const isNamed = (file: string): boolean => names.includes(/^lib(.*)\.(a|so)$/.exec(basename(file))?.[1] ?? "");
-  return [...request.linkedFiles, ...trace.split("\n").filter(isNamed)].map((file) => resolve(file));
+  const { linkerFlags, linkedFiles } = request;
+  const names = [...ownLibraryNames(request), ...linkerFlags.flatMap((flag) => /^-l(.+)/.exec(flag)?.[1] ?? [])];
+  const fileNames = names.flatMap((name) =>
+    name.startsWith(":") ? basename(name.slice(1)) : [`lib${name}.a`, `lib${name}.so`],
+  );
+  // Some linkers list an archive's members, as in `libpart.a(part.o)`.
+  const traced = trace.split("\n").map((line) => line.replace(/(?<=\.a)\([^/]*\)$/, ""));
+  // The trace escapes nothing, so it cannot name a file whose path holds a line break.
+  if (request.libraryDirs.some((folder) => resolve(folder).includes("\n"))) return [unidentifiedFile];
+  const inFlags = linkerFlags.map((flag) => flag.replace(/^-[\w-]+=/, "")).filter(isFile);
+  const found = traced.filter((file) => fileNames.includes(basename(file)));
+  return [...linkedFiles, ...inFlags, ...found].map((file) => resolve(file));
 }
 
 /** A program of the same LLVM as clang. */

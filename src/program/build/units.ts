@@ -1,9 +1,10 @@
 // Compiles one source file, for the host and for the device. Each pass is cached.
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, normalize, resolve } from "node:path";
 import { includeDirectory } from "../../base/package.js";
-import { cachedFile, cachedValue, digestOf, parseDependencyFile } from "../../compiler/cache/index.js";
+import { cachedFile, cachedValue, digestOf } from "../../compiler/cache/index.js";
+import { filesInMakeRule } from "../../compiler/cache/listings.js";
 import { doublePercentSigns, escapeComplaint } from "../../compiler/clang/escapes.js";
 import { ownIncludeDirectories } from "../../compiler/clang/front-end.js";
 import { parseDiagnostics } from "../../compiler/diagnostics.js";
@@ -21,7 +22,8 @@ export interface PassResult {
 }
 
 /** Checking the C++ library's hundreds of files would slow every start, and a new version leaves old code working. */
-const toolchainHeader = /\/include\/([\w-]+\/)?(c\+\+|bits)\/|\/lib\/clang\/\d+\/include\//;
+const toolchainHeader =
+  /^\/usr\/(include\/([\w-]+-linux-\w+\/)?(c\+\+|bits)|lib(64)?\/(llvm-\d+\/lib\/)?clang\/\d+\/include)\//;
 const preludes = new WeakMap<Build, Map<string, Promise<string>>>();
 
 export function searchPathOf({ request }: Build): string[] {
@@ -65,7 +67,7 @@ export async function runPass(build: Build, source: Source, side: Side): Promise
 }
 
 export function isToolchainHeader(file: string): boolean {
-  return toolchainHeader.test(file) && file.startsWith("/usr/");
+  return toolchainHeader.test(normalize(file));
 }
 
 /** What the vendors' compilers include unasked, precompiled: parsing it is most of a small program's build. */
@@ -95,8 +97,7 @@ async function runCompiler(
   const rule = `${output}.d`;
   const outputs = ["-dependency-file", rule, "-MT", "output", "-sys-header-deps", "-o", output];
   const { status, stderr } = await runTool(build.clang.path, [...args, ...outputs]);
-  if (status === 0)
-    return { files: parseDependencyFile(await readFile(rule, "utf8"), process.cwd()), warnings: stderr };
+  if (status === 0) return { files: filesInMakeRule(await readFile(rule, "utf8"), process.cwd()), warnings: stderr };
   const repairs = stderr.includes(escapeComplaint) ? await repairEscapes(stderr, dirname(output)) : [];
   if (repairs.length === 0) throw buildError(build.clang, name, stderr);
   return runCompiler(build, [...args, ...repairs], name, output);
