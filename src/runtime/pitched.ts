@@ -8,7 +8,8 @@ import { checkFitsArray, DeviceBuffer, type WriteOptions } from "./buffer.js";
 import type { Context } from "./core/context.js";
 import { type Box, type BoxSize, copyBoxTask, denseRegion, fillCommands, type Task } from "./core/copies.js";
 import type { Queue } from "./core/queue.js";
-import type { AccessMode } from "./core/resource.js";
+import type { Rows } from "./core/ranges.js";
+import type { Access, AccessMode } from "./core/resource.js";
 import { readToHost } from "./core/transfers.js";
 import {
   type Contents,
@@ -97,7 +98,7 @@ export abstract class DeviceRegion<T extends ElementType = ElementType> extends 
     if (given !== expected) throw mismatch(subject, expected, given);
     if (other instanceof DeviceRegion) return other;
     const { pitch, slicePitch } = denseRegion(0, this.boxSize);
-    return new PitchedBuffer(other, this.size, pitch, slicePitch, true);
+    return new PitchedBuffer(other, this.size, pitch, slicePitch, pitch);
   }
 
   async #read(options: OnStream | undefined): Promise<Contents<T>> {
@@ -137,20 +138,23 @@ export class PitchedBuffer<T extends ElementType = ElementType> extends DeviceRe
   readonly pitch: number;
   /** The bytes from one slice to the next. */
   readonly slicePitch: number;
-  /** From the first element to the last, or for a whole box, to the end of the last row's padding. */
+  /** From the first element to the end of the last row. */
   readonly #span: DeviceBuffer;
-  /** Whether the gaps are padding, and not some larger region's elements. */
-  readonly #isWhole: boolean;
+  /** Which bytes of the span are this box's. The padding after a row goes with the row's last element. */
+  readonly #rows: Rows;
+  readonly #binding: Binding & { kind: "memory" };
 
-  /** @internal */
-  constructor(span: DeviceBuffer<T>, size: Dim3, pitch: number, slicePitch: number, isWhole: boolean) {
+  /** @internal `rowBytes` includes any padding. */
+  constructor(span: DeviceBuffer<T>, size: Dim3, pitch: number, slicePitch: number, rowBytes: number) {
     super();
     this.type = span.type;
     this.size = size;
     this.pitch = pitch;
     this.slicePitch = slicePitch;
     this.#span = span;
-    this.#isWhole = isWhole;
+    const binding = span.binding();
+    this.#rows = { start: binding.address, width: rowBytes, height: size[1], depth: size[2], pitch, slicePitch };
+    this.#binding = { ...binding, modify: this.#access("modify") };
   }
 
   /** Where the first element is on the device. */
@@ -164,12 +168,18 @@ export class PitchedBuffer<T extends ElementType = ElementType> extends DeviceRe
     const elementBytes = sizeOf(this.type);
     const indexOf = (x: number, y: number, z: number): number =>
       x + (y * this.pitch + z * this.slicePitch) / elementBytes;
-    const isWhole = this.#isWhole && extent[0] === this.size[0] && (extent[1] === this.size[1] || extent[2] === 1);
-    const rowLength = isWhole ? this.pitch / elementBytes : extent[0];
+    const endsRows = start[0] + extent[0] === this.size[0];
+    const rowLength = endsRows ? this.#rows.width / elementBytes - start[0] : extent[0];
     const first = volume(extent) === 0 ? 0 : indexOf(...start);
     const length = volume(extent) === 0 ? 0 : indexOf(rowLength, extent[1] - 1, extent[2] - 1);
     const span = this.#span.subarray(first, first + length) as DeviceBuffer<T>;
-    return new PitchedBuffer(span, extent, this.pitch, this.slicePitch, isWhole);
+    return new PitchedBuffer(
+      span,
+      extent,
+      this.pitch,
+      this.slicePitch,
+      volume(extent) === 0 ? 0 : rowLength * elementBytes,
+    );
   }
 
   /** Queues work that sets every element. */
@@ -190,13 +200,15 @@ export class PitchedBuffer<T extends ElementType = ElementType> extends DeviceRe
 
   /** @internal */
   binding(): Binding & { kind: "memory" } {
-    return this.#span.binding();
+    // It throws if the memory has been disposed.
+    this.#span.binding();
+    return this.#binding;
   }
 
   /** @internal */
   box(mode: AccessMode): Box & { readonly region: LinearRegion } {
     const region = { address: this.binding().address, pitch: this.pitch, slicePitch: this.slicePitch };
-    return { region, access: this.#span.access(mode === "overwrite" && !this.#isWhole ? "patch" : mode) };
+    return { region, access: this.#access(mode) };
   }
 
   /** @internal */
@@ -205,6 +217,11 @@ export class PitchedBuffer<T extends ElementType = ElementType> extends DeviceRe
     const { region, access } = this.box("overwrite");
     if (volume(this.size) === 0) return [];
     return fillCommands(region, this.boxSize, element).map((command) => ({ command, accesses: [access] }));
+  }
+
+  #access(mode: AccessMode): Access {
+    const { resource, start, end } = this.#span.binding().read;
+    return resource.access(mode, start, end, this.#rows);
   }
 }
 
@@ -224,7 +241,7 @@ export function allocatePitched<T extends ElementType>(
     (pitchAlignment * elementBytes) / Math.min(elementBytes & -elementBytes, pitchAlignment),
   );
   const span = allocateZeroed(subject, queue, type, (pitch / elementBytes) * extent[1] * extent[2]);
-  return new PitchedBuffer(span, extent, pitch, pitch * extent[1], true);
+  return new PitchedBuffer(span, extent, pitch, pitch * extent[1], pitch);
 }
 
 /** @internal */

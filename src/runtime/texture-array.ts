@@ -104,8 +104,7 @@ export class TextureArray<T extends TexelType = TexelType> extends DeviceRegion<
   /** @internal */
   box(mode: AccessMode): Box {
     this.#check();
-    const isPatch = mode === "overwrite" && !this.#coversLevel;
-    return this.#array.box(isPatch ? "patch" : mode, this.#part.level ?? 0, this.#part.origin);
+    return this.#array.box(mode, this.#part.level ?? 0, this.#part.origin, this.texels);
   }
 
   /** @internal What a texture or a surface is made over. */

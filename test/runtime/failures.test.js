@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
+import fc from "fast-check";
 import { openDevice } from "hipts";
 import { needsCpu, needsGpu, onEachDevice } from "../support/devices.js";
 import { hipError, kernelsOn, oneThread, outputOf, values } from "./support.js";
@@ -48,6 +49,89 @@ onEachDevice("failures", (test, id) => {
     await assert.rejects(box.read(), failure);
     box.region([0, 1], [2, 2]).fill(2);
     assert.deepEqual(await values(box), [1, 1, 2, 2, 2, 2]);
+  });
+
+  for (const [kind, allocate] of [
+    ["a pitched buffer", (device) => device.allocPitched("u32", [3, 2, 2])],
+    ["a texture array", (device) => device.allocTextureArray("u32", [3, 2, 2], { levels: 2 })],
+  ]) {
+    test(`a write to a region of ${kind} spoils or mends exactly its elements`, async (device) => {
+      const whole = allocate(device);
+      const places = Array.from({ length: 12 }, (_, index) => [
+        index % 3,
+        Math.floor(index / 3) % 2,
+        Math.floor(index / 6),
+      ]);
+      const isSpoilt = (region) =>
+        region.read().then(
+          () => false,
+          () => true,
+        );
+      const side = (length) =>
+        fc.tuple(fc.nat(length - 1), fc.nat(length - 1)).map(([a, b]) => [Math.min(a, b), Math.abs(a - b) + 1]);
+      const writes = fc.sample(fc.tuple(fc.boolean(), side(3), side(2), side(2)), { seed: 1, numRuns: 60 });
+      const spoilt = places.map(() => false);
+      for (const [isBad, ...sides] of writes) {
+        const region = whole.region(
+          sides.map(([start]) => start),
+          sides.map(([, length]) => length),
+        );
+        const source = device.alloc(
+          "u32",
+          region.size.reduce((a, b) => a * b),
+        );
+        if (isBad) fail(device.defaultStream, [source]);
+        region.copyFrom(source);
+        for (const [index, place] of places.entries()) {
+          if (sides.every(([start, length], axis) => place[axis] >= start && place[axis] < start + length))
+            spoilt[index] = isBad;
+        }
+        assert.deepEqual(await Promise.all(places.map((place) => isSpoilt(whole.region(place, [1, 1, 1])))), spoilt);
+        assert.deepEqual([await isSpoilt(region), await isSpoilt(whole)], [isBad, spoilt.includes(true)]);
+      }
+    });
+  }
+
+  test("a fill or a kernel that is given a column mends only that column", async (device) => {
+    const { step, mix } = await kernelsOn(device);
+    const box = device.allocPitched("u32", [3, 2]);
+    const [left, middle, right] = [0, 1, 2].map((x) => box.region([x, 0], [1, 2]));
+    const failure = fail(device.defaultStream, [box]);
+    await assert.rejects(box.read(), failure);
+    left.fill(1);
+    step.launch(oneThread, right, 2);
+    assert.deepEqual(
+      [await values(left), await values(right)],
+      [
+        [1, 1],
+        [2, 0],
+      ],
+    );
+    for (const y of [0, 1]) await assert.rejects(middle.region([0, y], [1, 1]).read(), failure);
+    await middle.write([3, 4]);
+    const out = device.alloc("u32", 1);
+    mix.launch(oneThread, out, box, 1, 0);
+    assert.deepEqual([await values(box), await values(out)], [[1, 3, 2, 1, 4, 0], [1]]);
+  });
+
+  test("a graph that writes many separate ranges mends those, and may read them", async (device) => {
+    const { step } = await kernelsOn(device);
+    const [data, copies] = [0, 1].map(() => device.alloc("u32", 160));
+    const at = (buffer, index) => buffer.subarray(index, index + 1);
+    const graph = device.capture((stream) => {
+      for (let index = 0; index < 160; index += 4) {
+        at(data, index).fill(7, { stream });
+        at(data, index).copyTo(at(copies, index), { stream });
+        step.launch({ ...oneThread, stream }, at(data, index + 2), 8);
+      }
+    });
+    const failure = fail(device.defaultStream, [data]);
+    await assert.rejects(data.read(), failure);
+    graph.instantiate().launch();
+    for (let index = 0; index < 160; index += 4) {
+      assert.deepEqual([...(await values(at(copies, index))), ...(await values(at(data, index + 2)))], [7, 8]);
+      for (const gap of [1, 3]) await assert.rejects(at(data, index + gap).read(), failure);
+    }
   });
 
   test("a failure that nobody has seen rejects the next synchronize, once, with any others", async (device) => {

@@ -1,6 +1,7 @@
 // How a failure travels: through the memory that the failed work could have written, to whoever reads it.
 import type { HipError } from "../../base/errors.js";
-import { type Access, overlaps } from "./resource.js";
+import { overlapping, type Range, rangesOfRows, without } from "./ranges.js";
+import type { Access, Resource } from "./resource.js";
 import { nextSerial, type Work } from "./work.js";
 
 export class Failure {
@@ -26,9 +27,7 @@ export class Failure {
 }
 
 /** A range of a resource whose contents cannot be trusted. */
-export interface Spoilage {
-  readonly start: number;
-  readonly end: number;
+export interface Spoilage extends Range {
   readonly failure: Failure;
 }
 
@@ -42,14 +41,35 @@ export function touchesFailure({ failure, accesses }: Work): boolean {
 
 /** The failure that spoilt something which `work` reads. Work that it follows must be done. */
 export function inheritedFailure(work: Work): Failure | undefined {
-  for (const access of work.accesses) {
-    const { spoilage } = access.resource;
+  // A node of a graph may read what an earlier node has mended.
+  const mended = new Map<Resource, readonly Spoilage[]>();
+  for (const access of exactAccesses(work)) {
+    const spoilage = mended.get(access.resource) ?? access.resource.spoilage;
     if (spoilage === undefined) continue;
-    for (const spoilt of spoilage) {
-      if (overlaps(spoilt, access) && readsSpoilt(work, access, spoilt.failure)) return spoilt.failure;
+    // A kernel has only a pointer and a pitch, so it can read the gaps of a box as well.
+    for (const range of access.mode === "modify" ? [access] : rangesOf(access)) {
+      const touched = spoilage.slice(...overlapping(spoilage, range));
+      const spoilt = touched.find(({ failure }) => readsSpoilt(work, access, failure));
+      if (spoilt !== undefined) return spoilt.failure;
+    }
+    if (work.command.kind === "replay" && access.mode !== "read") {
+      mended.set(
+        access.resource,
+        afterWrite(spoilage, access, (earlier) => mends(work, access, earlier)),
+      );
     }
   }
   return undefined;
+}
+
+/** The accesses of a graph's replay are only a summary, with ranges merged across their gaps. */
+function exactAccesses({ command, accesses }: Work): readonly Access[] {
+  return command.kind === "replay" ? command.nodeAccesses : accesses;
+}
+
+function rangesOf(access: Access): Range[] {
+  if (access.rows !== undefined) return rangesOfRows(access.rows);
+  return access.start < access.end ? [access] : [];
 }
 
 // Nothing tells whether a kernel reads through a non-const pointer. It is taken to, unless it was launched after the
@@ -61,15 +81,12 @@ function readsSpoilt(work: Work, access: Access, failure: Failure): boolean {
 /** Spoils what failed work could have written, and mends what good work has. */
 export function recordOutcome(work: Work): void {
   const { failure } = work;
-  for (const access of work.accesses) {
-    const { resource, start, end } = access;
+  for (const access of exactAccesses(work)) {
+    const { resource } = access;
     if (access.mode === "read" || (failure === undefined && resource.spoilage === undefined)) continue;
-    const isReplaced = (spoilt: Spoilage): boolean =>
-      overlaps(spoilt, access) && (failure !== undefined || mends(work, access, spoilt.failure));
-    let left = resource.spoilage ?? [];
-    if (left.some(isReplaced)) left = left.flatMap((spoilt) => (isReplaced(spoilt) ? without(spoilt, access) : spoilt));
-    if (failure !== undefined) left.push({ start, end, failure });
-    resource.spoilage = left.length > 0 ? left : undefined;
+    const replaces = (earlier: Failure): boolean => failure !== undefined || mends(work, access, earlier);
+    const spoilage = afterWrite(resource.spoilage ?? [], access, replaces, failure);
+    resource.spoilage = spoilage.length > 0 ? spoilage : undefined;
   }
 }
 
@@ -77,12 +94,22 @@ function mends(work: Work, { mode }: Access, failure: Failure): boolean {
   return mode === "overwrite" || mode === "initialize" || work.serial >= failure.seenFrom;
 }
 
-function without(spoilt: Spoilage, hole: Access): Spoilage[] {
-  const sides = [
-    { ...spoilt, end: hole.start },
-    { ...spoilt, start: hole.end },
-  ];
-  return sides.filter(({ start, end }) => start < end);
+/** Clears the failures that the write `replaces` from the addresses that it writes, and puts its own `failure` there. */
+function afterWrite(
+  spoilage: readonly Spoilage[],
+  write: Access,
+  replaces: (earlier: Failure) => boolean,
+  failure?: Failure,
+): readonly Spoilage[] {
+  const [from, to] = overlapping(spoilage, write);
+  if (from >= to && failure === undefined) return spoilage;
+  const written = rangesOf(write);
+  const left = spoilage
+    .slice(from, to)
+    .flatMap((spoilt) => (replaces(spoilt.failure) ? without(spoilt, written) : spoilt));
+  const added = failure === undefined ? [] : written.map(({ start, end }) => ({ start, end, failure }));
+  const changed = left.concat(added).sort((a, b) => a.start - b.start);
+  return spoilage.slice(0, from).concat(changed, spoilage.slice(to));
 }
 
 /** Failures that a later `synchronize` reports unless something else does first. */

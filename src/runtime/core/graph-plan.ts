@@ -3,13 +3,14 @@
 // Where the back end has graphs, each run of device commands becomes one, with its branches. Steps that need the event
 // loop (host functions, events, kernels that call the host) stand between those runs.
 import type { NodeCommand } from "../../backends/commands.js";
-import type { GraphNode } from "../../backends/contract.js";
+import type { BackendGraph, GraphNode } from "../../backends/contract.js";
 import type { Cleanup, Context } from "./context.js";
 import type { Task } from "./copies.js";
 import { type NodeAction, tasksOf, type WorkGraph, type WorkNode } from "./graph.js";
 import { hull } from "./ordering.js";
 import type { Queue } from "./queue.js";
-import { type Access, covers, type Resource } from "./resource.js";
+import { covers } from "./ranges.js";
+import type { Access, Resource } from "./resource.js";
 import { isNodeCommand, type ReplayCommand } from "./work.js";
 
 /** One task of a node, one event node, or with no node, a join. */
@@ -79,9 +80,10 @@ function singleStage(step: Step): Stage {
 /** A run of steps as one graph of the back end's. */
 class Replay implements Stage {
   readonly cleanup: Cleanup;
-  private readonly unchanged: ReplayCommand;
+  private readonly graph: BackendGraph;
   private changes: Map<number, NodeCommand> | undefined = undefined;
-  private accesses: readonly Access[] | undefined = undefined;
+  /** What a launch queues while no node has changed. */
+  private ready: { readonly command: ReplayCommand; readonly summary: readonly Access[] } | undefined = undefined;
 
   constructor(
     context: Context,
@@ -94,26 +96,33 @@ class Replay implements Stage {
     });
     const graph = context.backend.createGraph!(nodes);
     this.cleanup = context.own(() => graph.dispose());
-    this.unchanged = { kind: "replay", graph, changes: undefined };
+    this.graph = graph;
   }
 
   change(index: number, command: NodeCommand): void {
     this.changes ??= new Map();
     this.changes.set(index, command);
-    this.accesses = undefined;
+    this.ready = undefined;
   }
 
   enqueue(queue: Queue): void {
-    const { changes, unchanged } = this;
-    this.accesses ??= summarize(this.steps.flatMap((step) => taskOf(step)?.accesses ?? []));
-    queue.enqueue(changes === undefined ? unchanged : { ...unchanged, changes }, this.accesses);
+    const { graph, changes } = this;
+    if (this.ready === undefined) {
+      const nodeAccesses = this.steps.flatMap((step) => taskOf(step)?.accesses ?? []);
+      this.ready = {
+        command: { kind: "replay", graph, changes: undefined, nodeAccesses },
+        summary: summarize(nodeAccesses),
+      };
+    }
+    const { command, summary } = this.ready;
+    queue.enqueue(changes === undefined ? command : { ...command, changes }, summary);
     this.changes = undefined;
   }
 }
 
 const maxRangesPerResource = 16;
 
-/** A short list that stands for a long sequence of accesses, in ordering and in the spread of failures. */
+/** A short list that stands for a long sequence of accesses, in ordering. It may order more than it must. */
 function summarize(accesses: readonly Access[]): Access[] {
   const byResource = new Map<Resource, Access[]>();
   for (const access of accesses) {
@@ -125,11 +134,9 @@ function summarize(accesses: readonly Access[]): Access[] {
       known.push(access);
       continue;
     }
-    // The hull has gaps that are not written, so it cannot count as an overwrite.
-    const loose = replaces(access) ? { ...access, mode: "patch" as const } : access;
-    const twin = known.findLastIndex((each) => each.mode === loose.mode);
-    if (twin < 0) known.push(loose);
-    else known[twin] = hull(known[twin]!, loose);
+    const twin = known.findLastIndex((each) => each.mode === access.mode);
+    if (twin < 0) known.push(access);
+    else known[twin] = hull(known[twin]!, access);
   }
   return [...byResource.values()].flat();
 }

@@ -1,5 +1,6 @@
 // Which earlier work, on other queues, a new access has to wait for.
-import { type Access, covers, overlaps } from "./resource.js";
+import { covers, overlaps } from "./ranges.js";
+import type { Access } from "./resource.js";
 
 /** Queued work, or a node that is being captured. */
 export interface User {

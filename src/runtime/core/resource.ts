@@ -2,22 +2,22 @@
 import type { Context } from "./context.js";
 import type { Spoilage } from "./failures.js";
 import type { Use } from "./ordering.js";
+import type { Range, Rows } from "./ranges.js";
 import type { Work } from "./work.js";
 
 /**
  * - "read" and "overwrite" are what they say; "modify" may do both, as through a kernel's non-const pointer.
  * - "initialize" is the overwrite that makes new memory usable. Even streams that do not order themselves wait for it.
- * - "patch" writes only some of the range, as a box with gaps does, and reads none.
  * - "share" is a kernel's use of its module's globals, which orders it against copies but not against other kernels.
  */
-export type AccessMode = "read" | "modify" | "overwrite" | "initialize" | "patch" | "share";
+export type AccessMode = "read" | "modify" | "overwrite" | "initialize" | "share";
 
 /** A command's use of the addresses from `start` up to `end`. */
-export interface Access {
+export interface Access extends Range {
   readonly resource: Resource;
   readonly mode: AccessMode;
-  readonly start: number;
-  readonly end: number;
+  /** For a box with gaps, the only addresses that it uses. Failures go by these, and ordering by the whole range. */
+  readonly rows: Rows | undefined;
 }
 
 export const noAccesses: readonly Access[] = [];
@@ -25,7 +25,8 @@ export const noAccesses: readonly Access[] = [];
 /** Counted by its owner and by graphs. Queued work holds no count, so `destroy` must leave that work unharmed. */
 export class Resource {
   uses: Use<Work>[] = [];
-  spoilage: Spoilage[] | undefined = undefined;
+  /** In order of address, with no overlaps. Undefined rather than empty. */
+  spoilage: readonly Spoilage[] | undefined = undefined;
   /** The program knows its address, so work may be using it without saying so. */
   isExposed = false;
   private references = 1;
@@ -35,8 +36,8 @@ export class Resource {
     private readonly destroy: () => void,
   ) {}
 
-  access(mode: AccessMode, start = 0, end = Number.MAX_SAFE_INTEGER): Access {
-    return { resource: this, mode, start, end };
+  access(mode: AccessMode, start = 0, end = Number.MAX_SAFE_INTEGER, rows?: Rows): Access {
+    return { resource: this, mode, start, end, rows };
   }
 
   retain(): void {
@@ -50,17 +51,4 @@ export class Resource {
     }
     this.destroy();
   }
-}
-
-interface Range {
-  readonly start: number;
-  readonly end: number;
-}
-
-export function overlaps(a: Range, b: Range): boolean {
-  return a.start < b.end && b.start < a.end;
-}
-
-export function covers(outer: Range, inner: Range): boolean {
-  return outer.start <= inner.start && inner.end <= outer.end;
 }

@@ -37,7 +37,7 @@ export const textureLimits = {
 
 type Shape = keyof typeof textureLimits.sizes;
 
-/** An array, which lasts until its resource is released. Accesses count in mipmap levels. */
+/** An array, which lasts until its resource is released. Accesses count in texels, level after level. */
 export class ArrayAllocation {
   readonly description: ArrayDescription;
   readonly backend: BackendArray;
@@ -61,13 +61,22 @@ export class ArrayAllocation {
 
   /** Of one level, or of all. */
   access(mode: AccessMode, level: number | undefined): Access {
-    return this.resource.access(mode, level ?? 0, level === undefined ? this.description.levels : level + 1);
+    const [first, end] = level === undefined ? [0, this.description.levels] : [level, level + 1];
+    return this.resource.access(mode, this.startOf(first), this.startOf(end));
   }
 
-  /** One end of a copy that starts at `origin`, in texels. A write of part of a level has the mode "patch". */
-  box(mode: AccessMode, level: number, [x, y, z]: Dim3): Box {
+  /** One end of a copy that starts at `origin`. Both that and the size are in texels. */
+  box(mode: AccessMode, level: number, [x, y, z]: Dim3, [width, height, depth]: Dim3): Box {
     const region = { array: this.backend, level, xBytes: x * texelBytes(this.description.format), y, z };
-    return { region, access: this.access(mode, level) };
+    const [pitch, levelHeight] = levelSize(this.description, level);
+    const slicePitch = pitch * levelHeight;
+    const { start, end } = this.access(mode, level);
+    const rows = { start: start + x + y * pitch + z * slicePitch, width, height, depth, pitch, slicePitch };
+    return { region, access: this.resource.access(mode, start, end, rows) };
+  }
+
+  private startOf(level: number): number {
+    return level === 0 ? 0 : this.startOf(level - 1) + volume(levelSize(this.description, level - 1));
   }
 }
 

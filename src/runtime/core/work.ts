@@ -38,6 +38,8 @@ export interface ReplayCommand {
   readonly kind: "replay";
   readonly graph: BackendGraph;
   readonly changes: ReadonlyMap<number, NodeCommand> | undefined;
+  /** Those of every node, in an order in which the nodes could run. */
+  readonly nodeAccesses: readonly Access[];
 }
 
 /** Does nothing, but carries dependencies and accesses. */
