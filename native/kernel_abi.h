@@ -17,6 +17,7 @@ typedef struct HiptsLaunch {
   uint64_t (*nanoseconds)(void);
 } HiptsLaunch;
 
+typedef struct HiptsBlockServices HiptsBlockServices;
 typedef struct HiptsBlock {
   const HiptsLaunch* launch;
   uint32_t index[3];
@@ -26,6 +27,7 @@ typedef struct HiptsBlock {
   // A kernel that never suspends may also run the blocks that follow along x, up to the one before this. It keeps
   // `index[0]` at the block that it is in.
   uint32_t stripEnd;
+  const HiptsBlockServices* services;
 } HiptsBlock;
 
 typedef enum HiptsStatus {
@@ -33,7 +35,23 @@ typedef enum HiptsStatus {
   HIPTS_BLOCK_POLLING,  // A warp waits for another block or for the host: run something else, then this again.
   HIPTS_BLOCK_TRAPPED,
   HIPTS_BLOCK_BUSY,  // As polling, from a loop that writes memory and so may be getting on: the worker must not sleep.
+  HIPTS_WARP_AT_BARRIER,  // Only of a warp. The block opens the barrier when all of its warps are there or have ended.
 } HiptsStatus;
+
+// One run of a loop that waits. The kernel clears it on entering the loop, and the worker fills it in.
+typedef struct HiptsWait {
+  uint64_t since, sweep;
+} HiptsWait;
+
+// What vector code asks of its worker when it cannot be sure that a warp may go on in lock step.
+struct HiptsBlockServices {
+  // Whether the wait has lasted for `patience` nanoseconds, and shows no sign of ending by itself.
+  uint32_t (*hasStalled)(HiptsBlock*, HiptsWait*, uint64_t patience);
+  // Gives a turn to a warp that has left vector code for the kernel's `runThread` or `runFibre`. The first call names
+  // its living `lanes`, and later ones pass 0. Each lane's frame has `frameBytes`, starting at `frames`.
+  HiptsStatus (*runWarpByLanes)(HiptsBlock*, uint32_t warp, uint64_t lanes, uint8_t* locals, uint8_t* frames,
+                                uint64_t frameBytes);
+};
 
 // Why a thread on the lane-by-lane path stops. Threads that have ended count as having arrived.
 typedef enum HiptsStop {
@@ -44,10 +62,17 @@ typedef enum HiptsStop {
                      // part.
   HIPTS_AT_BALLOT,   // Waits likewise, and gets the lanes that have a `value` other than 0.
   HIPTS_AT_SITE,     // Lets the warp's other lanes run until they stop, and gets those at a site with the same `value`.
-  HIPTS_YIELDED,
+  HIPTS_YIELDED,     // Its `value` is numbered with the sites, to tell which of those lie ahead of the lane.
   HIPTS_YIELDED_BUSY,
   HIPTS_STOPS
 } HiptsStop;
+
+// A site's `source` says what its lanes do while other lanes of the warp keep yielding.
+typedef enum HiptsSiteKind {
+  HIPTS_LOOSE_SITE,  // They go on, and no longer stop at loose sites until the warp is together again.
+  HIPTS_PLAIN_SITE,  // They go on.
+  HIPTS_FIRM_SITE,   // They wait for the lanes that are behind them, as on AMD's GPUs.
+} HiptsSiteKind;
 
 typedef struct HiptsThread HiptsThread;
 typedef struct HiptsLaneServices {
@@ -65,9 +90,11 @@ struct HiptsThread {
   uint32_t value;
   uint64_t mask, result;
   uint32_t source;
+  uint8_t* locals;  // Of its whole warp, if that has left vector code.
 };
 
-// A kernel's library exports one of these as `hipts_kernel`. Exactly one of the three entries is set.
+// A kernel's library exports one of these as `hipts_kernel`. A kernel on the lane-by-lane path has `runThread`
+// or `runFibre`. One on the vector path has `runBlock`, and also one of those if its warps can leave vector code.
 typedef struct HiptsKernel {
   HiptsStatus (*runBlock)(HiptsBlock*);
   HiptsStop (*runThread)(HiptsThread*);  // Returns at each stop, and is called again to go on.

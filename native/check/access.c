@@ -109,7 +109,7 @@ static void* checkLocalAccess(Access access, uintptr_t base, uint64_t local) {
 }
 
 static bool isInLocals(const Run* run, const HiptsThread* thread, uintptr_t address) {
-  return (uintptr_t)run->worker->laneStackTop - address < WORKER_STACK_BYTES ||
+  return (uintptr_t)run->worker->stackTop - address < WORKER_STACK_BYTES ||
          address - (uintptr_t)thread->frame < run->frameBytes;
 }
 

@@ -7,6 +7,8 @@
 // Reading a little beside shared memory is harmless on a GPU, and kernels in the wild do it.
 enum { SHARED_SLACK_BYTES = 4096, LEAST_BLOCK_BYTES = 64 << 10 };
 
+static const HiptsBlockServices blockServices = {warpHasStalled, runWarpByLanes};
+
 static void freeResident(Resident* resident) {
   if (resident->block.frame) unmapGuarded(resident->block.frame, resident->mappedBytes);
   freeLanes(resident->lanes);
@@ -57,6 +59,9 @@ static Resident* prepareSpare(Worker* worker, const Share* share) {
   }
   Resident* resident = worker->spares;
   resident->usedBytes = bytes;
+  resident->worker = worker;
+  resident->kernel = kernel;
+  resident->block.services = &blockServices;
   resident->block.launch = launch;
   resident->block.shared = resident->block.frame + frameBytes;
   const uint64_t row = share->nextUnit / launch->gridSize[0];
@@ -69,7 +74,7 @@ static Resident* prepareSpare(Worker* worker, const Share* share) {
 
 static HiptsStatus runBlock(Worker* worker, Resident* resident, const HiptsKernel* kernel) {
   worker->current = resident;
-  const HiptsStatus status = kernel->runBlock ? kernel->runBlock(&resident->block) : runLanes(worker, resident, kernel);
+  const HiptsStatus status = kernel->runBlock ? kernel->runBlock(&resident->block) : runLanes(resident);
   if (status == HIPTS_BLOCK_TRAPPED) escape(worker, TRAP);
   return status;
 }
@@ -104,10 +109,12 @@ static Progress runBlocks(Worker* worker, Share* share) {
     forbidEscape(worker);
     *link = resident->next;
     share->held--;
+    worker->hasProgressed = true;
     keepSpare(worker, resident);
     allowEscape(worker, packet);
   }
-  while (share->nextUnit < share->endUnit && share->held < packet->residency) {
+  while (share->nextUnit < share->endUnit && share->held < share->residency) {
+    worker->hasProgressed = true;
     progress = BUSY;
     Resident* resident = runNewBlocks(worker, share);
     if (!resident) break;
@@ -120,7 +127,10 @@ static Progress runBlocks(Worker* worker, Share* share) {
     share->held++;
     allowEscape(worker, packet);
   }
-  return share->held ? progress : FINISHED;
+  if (!share->held) return FINISHED;
+  worker->hasWaited = true;
+  if (share->held == share->residency && !packet->isCooperative) widenIfStalled(share);
+  return progress;
 }
 
 static void fill(uint8_t* to, uint32_t pattern, size_t bytes) {

@@ -52,7 +52,7 @@ static void passOn(int number, siginfo_t* info, void* context) {
 static Failure failureOf(const Worker* worker, int number) {
   if (number == SIGFPE) return ARITHMETIC;
   if (number == SIGILL || number == SIGTRAP) return TRAP;
-  const uint64_t depth = (uintptr_t)worker->laneStackTop - worker->faultAddress;
+  const uint64_t depth = (uintptr_t)worker->stackTop - worker->faultAddress;
   return depth < WORKER_STACK_BYTES + STACK_GUARD_BYTES ? STACK_OVERFLOW : BAD_ADDRESS;
 }
 

@@ -24,7 +24,7 @@ static void reserveSaved(Lane* lane, size_t bytes) {
 
 __attribute__((noinline)) static void saveStack(Lane* lane) {
   const char* bottom = __builtin_frame_address(0);
-  const size_t bytes = lane->block->worker->laneStackTop - bottom;
+  const size_t bytes = lane->stackTop - bottom;
   if (bytes > lane->savedCapacity) reserveSaved(lane, bytes);
   memcpy(lane->saved, bottom, lane->savedBytes = bytes);
 }
@@ -47,9 +47,9 @@ __attribute__((noinline)) static _Noreturn void enter(Lane* lane) {
   RESUME(lane->block->scheduler);
 }
 
-// Every fibre starts at the same address, well below the scheduler's frames.
+// A fibre starts at a fixed address, well below the scheduler's frames.
 __attribute__((noinline)) static _Noreturn void start(Lane* lane) {
-  char* gap = alloca((char*)__builtin_frame_address(0) - lane->block->worker->laneStackTop);
+  char* gap = alloca((char*)__builtin_frame_address(0) - lane->stackTop);
   __asm__ volatile("" : : "r"(gap) : "memory");
   enter(lane);
 }
@@ -59,6 +59,6 @@ HiptsStop runFibre(HiptsThread* thread) {
   Lane* lane = (Lane*)thread;
   if (SAVE_CONTEXT(lane->block->scheduler)) return lane->stop;
   if (thread->point == 0) start(lane);
-  memcpy(lane->block->worker->laneStackTop - lane->savedBytes, lane->saved, lane->savedBytes);
+  memcpy(lane->stackTop - lane->savedBytes, lane->saved, lane->savedBytes);
   RESUME(*lane->context);
 }

@@ -1,7 +1,11 @@
-// The lane-by-lane path: runs each thread of a block until it stops, and lets those that have met go on.
+// Runs threads as scalar code, each until it stops, and lets those that have met go on. This serves whole blocks on the
+// lane-by-lane path, and single warps that have left vector code.
 #include "lanes.h"
 
 #include <stdlib.h>
+
+// Fibres start this far below the frame that prepares them, which leaves room for whatever resumes them later.
+enum { SCHEDULER_STACK_BYTES = 8192 };
 
 void trapThread(HiptsThread* thread) { escape(((Lane*)thread)->block->worker, TRAP); }
 
@@ -41,29 +45,60 @@ static bool releaseExchanges(Warp* warp, Lane* lanes) {
   return warp->ready;
 }
 
+static uint64_t yieldedLanes(const Warp* warp) {
+  return warp->stopped[HIPTS_YIELDED] | warp->stopped[HIPTS_YIELDED_BUSY];
+}
+
+static bool releaseYielded(Warp* warp) {
+  release(warp, HIPTS_YIELDED, UINT64_MAX);
+  release(warp, HIPTS_YIELDED_BUSY, UINT64_MAX);
+  return warp->ready;
+}
+
 // Only the earliest site goes on, so that lanes which fell behind catch up with the others.
 static bool releaseSite(Warp* warp, Lane* lanes) {
-  uint64_t site = UINT64_MAX, group = 0;
+  if (!warp->stopped[HIPTS_AT_SITE]) return false;
+  uint64_t site = UINT64_MAX, group = 0, behind = 0;
   FOR_EACH_BIT(i, warp->stopped[HIPTS_AT_SITE]) site = least(site, lanes[i].thread.value);
   FOR_EACH_BIT(i, warp->stopped[HIPTS_AT_SITE]) group |= (uint64_t)(lanes[i].thread.value == site) << i;
+  FOR_EACH_BIT(i, yieldedLanes(warp)) behind |= lanes[i].thread.value < site;
+  if (behind && lanes[__builtin_ctzll(group)].thread.source == HIPTS_FIRM_SITE) return false;
+  warp->isApart |= behind;
   FOR_EACH_BIT(i, group) lanes[i].thread.result = group;
   release(warp, HIPTS_AT_SITE, group);
-  return warp->ready;
+  return true;
+}
+
+static void runReadyLanes(Warp* warp, Lane* lanes, const HiptsKernel* kernel) {
+  typeof(runFibre)* run = kernel->runThread ? kernel->runThread : runFibre;
+  FOR_EACH_BIT(i, warp->ready) {
+    HiptsStop stop;
+    do stop = run(&lanes[i].thread);
+    while (warp->isApart && stop == HIPTS_AT_SITE && lanes[i].thread.source == HIPTS_LOOSE_SITE);
+    warp->stopped[lanes[i].stop = stop] |= UINT64_C(1) << i;
+  }
+  warp->ready = 0;
 }
 
 static void runWarp(Lanes* block, uint32_t index) {
   Warp* warp = &block->warps[index];
   Lane* lanes = &block->lanes[index * block->kernel->warpSize];
-  typeof(runFibre)* run = block->kernel->runThread ? block->kernel->runThread : runFibre;
-  do {
-    FOR_EACH_BIT(i, warp->ready) warp->stopped[lanes[i].stop = run(&lanes[i].thread)] |= UINT64_C(1) << i;
-    warp->ready = 0;
-  } while (releaseExchanges(warp, lanes) || releaseSite(warp, lanes));
+  // Lanes that yield get two more looks in this turn. One comes before others leave a site without them, since what
+  // they wait for may have arrived just after they looked. The other comes afterwards, when a lock may be free again.
+  bool hasLookedBefore = false, hasLookedAfter = false;
+  for (;;) {
+    runReadyLanes(warp, lanes, block->kernel);
+    if (releaseExchanges(warp, lanes)) continue;
+    if (!hasLookedBefore && warp->stopped[HIPTS_AT_SITE] && (hasLookedBefore = releaseYielded(warp))) continue;
+    if (releaseSite(warp, lanes)) continue;
+    if (hasLookedAfter || !warp->isApart || !(hasLookedAfter = releaseYielded(warp))) break;
+  }
+  if (!yieldedLanes(warp)) warp->isApart = false;
 }
 
-static void prepareLanes(Worker* worker, Resident* resident, const HiptsKernel* kernel) {
-  const uint32_t* size = resident->block.launch->blockSize;
-  const uint32_t count = volume(size);
+static Lanes* reserveLanes(Resident* resident) {
+  Worker* worker = resident->worker;
+  const uint32_t count = volume(resident->block.launch->blockSize);
   if (!resident->lanes || resident->lanes->capacity < count) {
     Packet* packet = forbidEscape(worker);
     freeLanes(resident->lanes);
@@ -73,23 +108,56 @@ static void prepareLanes(Worker* worker, Resident* resident, const HiptsKernel* 
   }
   Lanes* block = resident->lanes;
   block->worker = worker;
-  block->kernel = kernel;
+  block->kernel = resident->kernel;
   block->count = count;
-  block->warpCount = divideUp(count, kernel->warpSize);
-  const uint64_t frameBytes = kernel->frameBytesPerWarp / kernel->warpSize;
-  for (uint32_t z = 0, rank = 0; z < size[2]; z++) {
-    for (uint32_t y = 0; y < size[1]; y++) {
-      for (uint32_t x = 0; x < size[0]; x++, rank++) {
-        block->lanes[rank].thread = (HiptsThread){
-            &resident->block, laneServices, {x, y, z}, rank, .frame = resident->block.frame + rank * frameBytes};
-        block->lanes[rank].block = block;
-      }
-    }
+  block->warpCount = divideUp(count, resident->kernel->warpSize);
+  return block;
+}
+
+// Makes the `living` lanes of a warp ready to start.
+static void prepareWarp(Resident* resident, uint32_t index, uint64_t living, uint8_t* locals, uint8_t* frames,
+                        uint64_t frameBytes) {
+  Lanes* block = resident->lanes;
+  const uint32_t* size = resident->block.launch->blockSize;
+  const uint32_t first = index * block->kernel->warpSize, end = least(first + block->kernel->warpSize, block->count);
+  uint32_t x = first % size[0], y = first / size[0] % size[1], z = first / size[0] / size[1];
+  for (uint32_t rank = first; rank < end; rank++) {
+    Lane* lane = &block->lanes[rank];
+    lane->thread = (HiptsThread){&resident->block, laneServices, {x, y, z}, rank, frames + (rank - first) * frameBytes,
+                                 .locals = locals};
+    lane->block = block;
+    lane->stackTop = (char*)__builtin_frame_address(0) - SCHEDULER_STACK_BYTES;
+    if (++x == size[0] && (x = 0, ++y == size[1])) y = 0, z++;
   }
-  for (uint32_t i = 0; i < block->warpCount; i++) {
-    block->warps[i] = (Warp){.ready = lanesOfWarp(&block->lanes[i * kernel->warpSize])};
+  const uint64_t all = lanesOfWarp(&block->lanes[first]);
+  block->warps[index] = (Warp){.ready = all & living, .stopped[HIPTS_ENDED] = all & ~living};
+}
+
+static void prepareBlock(Resident* resident) {
+  const HiptsKernel* kernel = resident->kernel;
+  const uint32_t warps = reserveLanes(resident)->warpCount;
+  for (uint32_t i = 0; i < warps; i++) {
+    uint8_t* frames = resident->block.frame + i * kernel->frameBytesPerWarp;
+    prepareWarp(resident, i, UINT64_MAX, NULL, frames, kernel->frameBytesPerWarp / kernel->warpSize);
   }
   CHECKED(onBlockStart(resident));
+}
+
+HiptsStatus runWarpByLanes(HiptsBlock* block, uint32_t index, uint64_t lanes, uint8_t* locals, uint8_t* frames,
+                           uint64_t frameBytes) {
+  Resident* resident = (Resident*)block;
+  if (lanes) {
+    reserveLanes(resident);
+    prepareWarp(resident, index, lanes, locals, frames, frameBytes);
+  }
+  runWarp(resident->lanes, index);
+  Warp* warp = &resident->lanes->warps[index];
+  const bool isBusy = warp->stopped[HIPTS_YIELDED_BUSY];
+  if (releaseYielded(warp)) return isBusy ? HIPTS_BLOCK_BUSY : HIPTS_BLOCK_POLLING;
+  if (warp->stopped[HIPTS_AT_SHUFFLE] || warp->stopped[HIPTS_AT_BALLOT]) escape(resident->worker, DEADLOCK);
+  // The warp's next turn comes only after the barrier has opened.
+  release(warp, HIPTS_AT_BARRIER, UINT64_MAX);
+  return warp->ready ? HIPTS_WARP_AT_BARRIER : HIPTS_BLOCK_DONE;
 }
 
 static void releaseAll(Lanes* block, HiptsStop stop) {
@@ -103,8 +171,8 @@ static void countVotes(Lanes* block) {
   for (Lane* lane = block->lanes; lane < end; lane++) lane->thread.result = votes;
 }
 
-HiptsStatus runLanes(Worker* worker, Resident* resident, const HiptsKernel* kernel) {
-  if (!resident->block.resumed) prepareLanes(worker, resident, kernel);
+HiptsStatus runLanes(Resident* resident) {
+  if (!resident->block.resumed) prepareBlock(resident);
   Lanes* block = resident->lanes;
   for (;;) {
     uint64_t any[HIPTS_STOPS] = {0};
@@ -121,7 +189,7 @@ HiptsStatus runLanes(Worker* worker, Resident* resident, const HiptsKernel* kern
     }
     if (any[HIPTS_AT_SHUFFLE] || any[HIPTS_AT_BALLOT]) {
       CHECKED(onDeadlock(block));
-      escape(worker, DEADLOCK);
+      escape(resident->worker, DEADLOCK);
     }
     if (!any[HIPTS_AT_BARRIER] && !any[HIPTS_AT_COUNT]) {
       CHECKED(onBlockEnd(resident));

@@ -20,6 +20,7 @@ typedef struct Lane {
   Lanes* block;
   // Of a fibre that has stopped.
   Context* context;  // In the saved stack.
+  char* stackTop;
   char* saved;
   uint32_t savedBytes, savedCapacity;
 } Lane;
@@ -27,6 +28,7 @@ typedef struct Lane {
 // Each lane is in one of these sets.
 typedef struct Warp {
   uint64_t ready, stopped[HIPTS_STOPS];
+  bool isApart;  // Some lanes have gone on from a site while others were waiting in a loop.
 } Warp;
 
 struct Lanes {

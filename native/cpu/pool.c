@@ -134,7 +134,7 @@ static bool runShares(Worker* worker) {
 
 static void* work(void* argument) {
   Worker* worker = argument;
-  worker->laneStackTop = (char*)__builtin_frame_address(0) - 8192;
+  worker->stackTop = __builtin_frame_address(0);
   pthread_setname_np(pthread_self(), "hipts-worker");
   catchFaultsOf(worker);
   for (;;) {
@@ -147,6 +147,7 @@ static void* work(void* argument) {
     if (worker->watched) advanceQueue(worker->watched);
     worker->watched = NULL;
     const bool claimed = claimUnits(worker);
+    noteRound(worker);
     wakeForUnserved();
     // What came up during the round may concern a block that had already had its turn.
     const bool news = worker->offersSeen != pool.offers;

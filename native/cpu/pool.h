@@ -46,7 +46,7 @@ typedef struct Packet {
     struct {
       const HiptsKernel* kernel;
       HiptsLaunch launch;
-      uint32_t residency;  // How many of its blocks one worker may hold.
+      uint32_t residency;  // How many of its blocks one worker may hold, unless they stall.
       uint32_t isCooperative;
     };
     struct {
@@ -95,6 +95,8 @@ struct Queue {
 // A block that has started and not ended, with its memory.
 typedef struct Resident {
   HiptsBlock block;
+  struct Worker* worker;
+  const HiptsKernel* kernel;
   struct Resident* next;
   size_t usedBytes, mappedBytes;  // From block.frame on.
   Lanes* lanes;
@@ -108,7 +110,8 @@ typedef struct Share {
   Packet* packet;
   uint64_t nextUnit, endUnit, claimed;
   Resident* residents;
-  uint32_t held;
+  uint32_t held, residency;  // How many blocks it holds, and may hold.
+  HiptsWait wait;            // For room to start another block.
 } Share;
 
 typedef struct Worker {
@@ -117,7 +120,7 @@ typedef struct Worker {
   sigjmp_buf escape;
   Failure failure;
   uint64_t faultAddress;
-  char* laneStackTop;
+  char* stackTop;
   Resident* current;
   Resident* spares;
   Share* shares;
@@ -125,6 +128,10 @@ typedef struct Worker {
   uint64_t offersSeen;
   uint64_t spinUntil;
   uint64_t digest, stalledSince, nextLook;
+  // For progress.c: whether a block started or ended in this round, and whether one was left waiting.
+  bool hasProgressed, hasWaited;
+  bool hasBlocks;  // This and the two below are guarded by the lock.
+  uint64_t sweepBegun, sweepDone;
 } Worker;
 
 enum { WORKER_STACK_BYTES = 8 << 20, STACK_GUARD_BYTES = 64 << 20, PIECE_BYTES = 128 << 10 };
@@ -142,10 +149,11 @@ void unbind(const cpu_set_t* allowed);
 // pool.c
 typedef struct Pool {
   OWN_LINE pthread_mutex_t lock;
-  Link offered[3];                   // Queues with units to claim, by priority.
-  _Atomic int unserved;              // How many of those no worker has begun.
-  _Atomic int open;                  // How many there are.
-  OWN_LINE _Atomic uint64_t offers;  // Grows whenever there is something new to look at.
+  Link offered[3];                          // Queues with units to claim, by priority.
+  _Atomic uint64_t sweep, lastActiveSweep;  // See progress.c.
+  _Atomic int unserved;                     // How many of those no worker has begun.
+  _Atomic int open;                         // How many there are.
+  OWN_LINE _Atomic uint64_t offers;         // Grows whenever there is something new to look at.
   OWN_LINE _Atomic int spinners;
   OWN_LINE _Atomic int sleepers;
   int nappers;  // Sleepers that hold blocks.
@@ -177,8 +185,16 @@ uint64_t digestBlocks(const Worker* worker);
 void dropSpares(Worker* worker);
 uint64_t digestBytes(const void* bytes, size_t count);
 
+// progress.c
+void noteRound(Worker* worker);  // Locked.
+uint32_t warpHasStalled(HiptsBlock* block, HiptsWait* wait, uint64_t patience);
+// Lets a share that is full hold more blocks, since those that it holds may be waiting for later ones.
+void widenIfStalled(Share* share);
+
 // lanes.c
-HiptsStatus runLanes(Worker* worker, Resident* resident, const HiptsKernel* kernel);
+HiptsStatus runLanes(Resident* resident);
+HiptsStatus runWarpByLanes(HiptsBlock* block, uint32_t warp, uint64_t lanes, uint8_t* locals, uint8_t* frames,
+                           uint64_t frameBytes);
 uint64_t digestLanes(const Lanes* lanes);
 void freeLanes(Lanes* lanes);
 

@@ -107,7 +107,7 @@ static uint64_t claimSize(Queue* queue, const Share* share) {
   const uint64_t left = queue->units - queue->claimed;
   if (packet->failure) return share ? 0 : left;
   if (share) {
-    const uint64_t room = share->nextUnit < share->endUnit ? 0 : packet->residency - share->held;
+    const uint64_t room = share->nextUnit < share->endUnit ? 0 : share->residency - share->held;
     return least(least(room, share->held), left);
   }
   const uint64_t unitTime = queue->unitTime;
@@ -127,6 +127,7 @@ static bool claimFrom(Worker* worker, Queue* queue) {
   if (!share) {
     if (!(share = malloc(sizeof(Share)))) return false;
     *share = (Share){.next = worker->shares, .queue = queue, .packet = currentPacket(queue)};
+    if (share->packet->kind == LAUNCH) share->residency = share->packet->residency;
     worker->shares = share;
   }
   if (queue->claimed == 0) pool.unserved--;

@@ -4,7 +4,7 @@ import { invalidValue } from "../base/errors.js";
 import { declaredVariables } from "./check/declarations.js";
 import type { CheckNotes } from "./check/index.js";
 import { present } from "./ir/invariant.js";
-import type { Block, IrModule } from "./ir/model.js";
+import type { IrModule } from "./ir/model.js";
 import { parseModule } from "./ir/parse.js";
 import { printModule } from "./ir/print.js";
 import { verifyModule } from "./ir/verify.js";
@@ -93,16 +93,13 @@ export class ModuleRunner {
 
 export class KernelRunner implements KernelContext {
   private analysis: Divergence | undefined;
-  readonly firstBlocks: Block[];
 
   private constructor(
     readonly kernel: Kernel,
     readonly notes: CheckNotes | undefined,
     private readonly host: CompilerHost,
     private readonly target?: Variant,
-  ) {
-    this.firstBlocks = [...kernel.entry.blocks];
-  }
+  ) {}
 
   /** Throws if the kernel holds something that cannot run. */
   static extract(

@@ -10,13 +10,14 @@ import { hasEffect } from "./analysis/memory.js";
 import type { Declaration } from "./check/declarations.js";
 import { type CheckNotes, markAccesses, siteOfLocal } from "./check/index.js";
 import { interceptHeap, labelLibraryParts } from "./check/library.js";
-import { finishMarks, insertCheckedYields } from "./check/lower.js";
+import { finishMarks, insertCheckedSites, insertCheckedYields } from "./check/lower.js";
 import { removeDeadCode } from "./ir/edit.js";
 import type { IrFunction, IrModule } from "./ir/model.js";
 import { lowerArithmetic } from "./lower/common/host-arithmetic.js";
 import { functionsOf, type Kernel } from "./lower/common/kernel.js";
-import { insertKernelYields } from "./lower/common/yields.js";
+import { insertYields } from "./lower/common/yields.js";
 import { emitLanes } from "./lower/lanes/index.js";
+import { insertSites } from "./lower/lanes/sites.js";
 import type { Divergence } from "./lower/vector/analysis/divergence.js";
 import { emitVector } from "./lower/vector/index.js";
 import { copyForAllLanes } from "./lower/vector/normalise/all-lanes.js";
@@ -88,8 +89,10 @@ export const llvmPasses = {
 
 export const kernelPasses = {
   "lower-arithmetic": inEachFunction(lowerArithmetic),
-  "insert-yields": insertKernelYields,
+  "insert-yields": insertYields,
   "insert-checked-yields": insertCheckedYields,
+  "insert-sites": (kernel) => insertSites(kernel),
+  "insert-checked-sites": insertCheckedSites,
   "finish-marks": (kernel, { notes }) => finishMarks(kernel, (local) => (notes ? siteOfLocal(notes, local) : 0)),
   "find-routines": findRoutines,
   "lower-calls": (kernel, { variant }) => lowerCalls(kernel, variant().lanes),

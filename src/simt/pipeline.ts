@@ -15,7 +15,7 @@ import { parseModule } from "./ir/parse.js";
 import { printModule } from "./ir/print.js";
 import { type GlobalsImage, globalsImage } from "./lower/common/globals-image.js";
 import { callGraphOf, functionsOf, type Kernel, kernelSymbolsOf, sourceName } from "./lower/common/kernel.js";
-import { checkLockStep, checkRoutine } from "./lower/vector/analysis/lock-step.js";
+import { checkRoutine, findGuards } from "./lower/vector/analysis/lock-step.js";
 import { chooseLanes, fittedLanes } from "./lower/vector/analysis/width.js";
 import { NotInLockStep, type Processor, processors, type Variant } from "./lower/vector/variant.js";
 import { type CompilerHost, KernelRunner, ModuleRunner } from "./pass-runner.js";
@@ -129,13 +129,7 @@ export class SimtProgram {
   /** The host's IR for a library that runs blocks of one shape, or with none, of every shape. */
   lower(symbol: string, path: KernelPlan["path"], block: Dim3 | undefined, processor: Processor): string {
     const runner = this.begin(symbol);
-    let library: ModuleRunner;
-    try {
-      library = path === "vector" ? vectorise(runner, block, processor) : this.lowerLaneByLane(runner);
-    } catch (error) {
-      if (!(error instanceof NotInLockStep)) throw error;
-      library = this.lowerLaneByLane(runner);
-    }
+    const library = path === "vector" ? vectorise(runner, block, processor) : this.lowerLaneByLane(runner);
     library.run(...finishing);
     return printModule(library.module);
   }
@@ -152,7 +146,8 @@ export class SimtProgram {
   }
 
   private lowerLaneByLane(runner: KernelRunner): ModuleRunner {
-    if (this.options.checked) runner.run("finish-marks");
+    if (this.options.checked) runner.run("insert-checked-sites", "finish-marks");
+    else runner.run("insert-sites");
     return runner.emit("emit-lanes");
   }
 
@@ -165,7 +160,12 @@ export class SimtProgram {
     const recursive = kernel.callees.find((fn) => graph.isRecursive(fn));
     if (recursive) return `${sourceName(recursive.name)} at ${describeLocation(recursive.location)} is recursive`;
     try {
-      normalised(runner, { processor: processors.other, block: [2 * kernel.warpSize, 2, 2], lanes: kernel.warpSize });
+      const { callees } = normalised(runner, {
+        processor: processors.other,
+        block: undefined,
+        lanes: kernel.warpSize,
+      }).kernel;
+      for (const fn of callees) if (!isLibraryFunction(fn.name)) checkRoutine(fn);
       return undefined;
     } catch (error) {
       if (error instanceof NotInLockStep) return error.message;
@@ -188,25 +188,20 @@ function checkedLocalBytes(kernel: Kernel): number {
 function normalised(scalar: KernelRunner, variant: Variant): KernelRunner {
   const runner = scalar.copyFor(variant);
   runner.run(...normalisation);
-  for (const fn of runner.kernel.callees) if (!isLibraryFunction(fn.name)) checkRoutine(fn);
-  const copies = new Map(scalar.kernel.entry.blocks.map((block, index) => [block, runner.firstBlocks[index]]));
-  checkLockStep(
-    runner.divergence().schedule,
-    scalar.kernel.waits.map((wait) => ({ ...wait, header: copies.get(wait.header)! })),
-  );
   return runner;
 }
 
 /** The best width can be judged only on normalised code, whose layout of locals depends on the width in turn. */
 function vectorise(scalar: KernelRunner, block: Dim3 | undefined, processor: Processor): ModuleRunner {
   const asWarps = normalised(scalar, { processor, block, lanes: fittedLanes(scalar.kernel.warpSize, block) });
+  const hasGuards = (runner: KernelRunner): boolean => findGuards(runner.divergence().schedule).length > 0;
   const lanes = chooseLanes(asWarps.kernel, asWarps.variant(), asWarps.divergence());
-  let runner = asWarps;
-  try {
-    if (lanes !== asWarps.variant().lanes) runner = normalised(scalar, { processor, block, lanes });
-  } catch (error) {
-    if (!(error instanceof NotInLockStep)) throw error;
+  // Only a vector that holds one warp can be handed over when a guard fails.
+  if (lanes !== asWarps.variant().lanes && !hasGuards(asWarps)) {
+    const resized = normalised(scalar, { processor, block, lanes });
+    resized.run(...vectorOptimisation);
+    if (!hasGuards(resized)) return resized.emit("emit-vector");
   }
-  runner.run(...vectorOptimisation);
-  return runner.emit("emit-vector");
+  asWarps.run(...vectorOptimisation);
+  return asWarps.emit("emit-vector");
 }

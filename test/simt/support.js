@@ -34,7 +34,7 @@ export function onBothPaths(title, file, declare) {
         assert.equal(info.path, path, info.reason);
         if (reason) assert.match(info.reason, reason);
       };
-      declare((name, body) => it(name, { timeout: 120_000 }, () => body({ run, expectPath, device })));
+      declare((name, body) => it(name, { timeout: 120_000 }, () => body({ run, expectPath, device, laneByLane })));
     });
   }
 }

@@ -8,16 +8,16 @@ onBothPaths("threads that wait", "waiting.hip", (test) => {
   });
 
   test("locks between the lanes of a warp", async ({ run, expectPath }) => {
-    expectPath("lockBetweenLanes", "lanes", /loop at .*waiting\.hip:\d+ may wait for a lane of its own warp/);
+    expectPath("lockBetweenLanes", "vector");
     assert.deepEqual(await run("lockBetweenLanes", { grid: 3, block: 50 }, 2), [0, 3 * 1225]);
-    expectPath("ticketLock", "lanes");
+    expectPath("ticketLock", "vector");
     assert.deepEqual(await run("ticketLock", { grid: 2, block: 40 }, 3), [80, 80, 160]);
-    expectPath("poolOfLocks", "lanes");
+    expectPath("poolOfLocks", "vector");
     assert.deepEqual(await run("poolOfLocks", { block: 40 }, 4), [780, 0, 0, 0]);
   });
 
   test("a lane spins on its neighbour's flag", async ({ run, expectPath }) => {
-    expectPath("laneWaitsForLane", "lanes");
+    expectPath("laneWaitsForLane", "vector");
     assert.deepEqual(await run("laneWaitsForLane", { block: 32 }, 1), [7]);
   });
 
@@ -65,10 +65,10 @@ onBothPaths("threads that wait", "waiting.hip", (test) => {
   });
 
   test("lanes meet from different branches", async ({ run, expectPath }) => {
-    expectPath("shuffleFromBothBranches", "lanes", /meet from different branches, in the warp operations/);
+    expectPath("shuffleFromBothBranches", "vector");
     const shuffled = sequence(32, (t) => (t % 2 ? (t - 1) * 100 + 1 : -(t + 1) * 10));
     assert.deepEqual(await run("shuffleFromBothBranches", { block: 32 }, 32), shuffled);
-    expectPath("barrierFromBothBranches", "lanes", /meet from different branches, at the barriers/);
+    expectPath("barrierFromBothBranches", "vector");
     assert.deepEqual(
       await run("barrierFromBothBranches", { block: 64 }, 64),
       sequence(64, (t) => (t % 2 ? 1 - t : 2 * t + 2)),

@@ -23,10 +23,12 @@ HIPTS_CONVERGENT void __hipts_sync_warp(unsigned long long mask);
 HIPTS_CONVERGENT unsigned __hipts_shuffle(unsigned long long mask, unsigned value, unsigned lane);
 HIPTS_CONVERGENT unsigned long long __hipts_ballot(unsigned long long mask, bool predicate);
 HIPTS_CONVERGENT unsigned long long __hipts_active_mask();
+// The same, but it counts the lanes that would be here in lock step, however long those have to wait on their way.
+HIPTS_CONVERGENT unsigned long long __hipts_converged_mask();
 
 // Lets other warps and blocks run.
 HIPTS_CONVERGENT void __hipts_sleep();
-// The same, and promises that the loop which calls it never waits for a lane of its own warp.
+// The same, for the library's own loops, which never wait for a lane of their own warp.
 HIPTS_CONVERGENT void __hipts_yield();
 // Ends the calling thread, from any call depth.
 HIPTS_CONVERGENT __attribute__((noreturn)) void __hipts_exit();

@@ -51,6 +51,7 @@ __HIPTS_DEVICE void __nanosleep(unsigned) { __hipts_sleep(); }
 
 namespace __hipts {
 __HIPTS_DEVICE LaneMask activeLanes() { return __hipts_active_mask(); }
+__HIPTS_DEVICE LaneMask convergedLanes() { return __hipts_converged_mask(); }
 __HIPTS_DEVICE void syncLanes(LaneMask lanes) { __hipts_sync_warp(lanes); }
 __HIPTS_DEVICE LaneMask ballot(LaneMask lanes, bool predicate) { return __hipts_ballot(lanes, predicate); }
 __HIPTS_DEVICE unsigned shuffleWord(LaneMask lanes, unsigned word, unsigned source) {

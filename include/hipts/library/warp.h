@@ -3,20 +3,28 @@
 
 #include "lanes.h"
 
+#ifdef HIPTS_NVIDIA
+namespace __hipts {
+__HIPTS_DEVICE LaneMask convergedLanes() { return __activemask(); }
+}  // namespace __hipts
+#endif
+
 #define __HIPTS_ACTIVE_SHUFFLE(name, Selector)                                             \
   template <class Value>                                                                   \
   __HIPTS_DEVICE Value name(Value value, Selector selector, int width = HIPTS_WARP_SIZE) { \
-    return name##_sync(__activemask(), value, selector, width);                            \
+    return name##_sync(__hipts::convergedLanes(), value, selector, width);                 \
   }
 __HIPTS_ACTIVE_SHUFFLE(__shfl, int)
 __HIPTS_ACTIVE_SHUFFLE(__shfl_up, unsigned)
 __HIPTS_ACTIVE_SHUFFLE(__shfl_down, unsigned)
 __HIPTS_ACTIVE_SHUFFLE(__shfl_xor, int)
 
-__HIPTS_DEVICE unsigned long long __ballot(int predicate) { return __ballot_sync(__activemask(), predicate); }
+__HIPTS_DEVICE unsigned long long __ballot(int predicate) {
+  return __ballot_sync(__hipts::convergedLanes(), predicate);
+}
 __HIPTS_DEVICE unsigned long long __ballot64(int predicate) { return __ballot(predicate); }
-__HIPTS_DEVICE int __any(int predicate) { return __any_sync(__activemask(), predicate); }
-__HIPTS_DEVICE int __all(int predicate) { return __all_sync(__activemask(), predicate); }
+__HIPTS_DEVICE int __any(int predicate) { return __any_sync(__hipts::convergedLanes(), predicate); }
+__HIPTS_DEVICE int __all(int predicate) { return __all_sync(__hipts::convergedLanes(), predicate); }
 
 __HIPTS_FALLBACK unsigned long long __lanemask_eq() { return __hipts::LaneMask{1} << __lane_id(); }
 __HIPTS_FALLBACK unsigned long long __lanemask_lt() { return __hipts::lanesBelow(__lane_id()); }

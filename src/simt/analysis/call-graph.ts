@@ -42,12 +42,12 @@ export class CallGraph {
     return this.reachableFrom(...this.calleesOf(fn)).includes(fn);
   }
 
-  /** The functions that have an instruction which passes `test`, or that lead to one which does. */
-  leadingTo(test: (each: Instruction) => boolean): Set<IrFunction> {
+  /** The functions that have an instruction which passes `test`, or that lead to one which does, except through `ignored`. */
+  leadingTo(test: (each: Instruction) => boolean, ignored = (_: IrFunction): boolean => false): Set<IrFunction> {
     const callers = new Map([...this.functions.values()].map((fn) => [fn, [] as IrFunction[]]));
     for (const fn of callers.keys()) for (const callee of this.calleesOf(fn)) callers.get(callee)!.push(fn);
     const direct = [...callers.keys()].filter((fn) => fn.blocks.some(({ instructions }) => instructions.some(test)));
-    return closure(direct, (fn) => callers.get(fn)!);
+    return closure(direct, (fn) => (ignored(fn) ? [] : callers.get(fn)!));
   }
 }
 

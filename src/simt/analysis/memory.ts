@@ -25,6 +25,11 @@ export function rootsOf(address: Value): Value[] {
   return roots;
 }
 
+/** Whether the pointer is known to lead into the thread's own locals, before or after the vector path lays them out. */
+export function isLocal(address: Value): boolean {
+  return rootsOf(address).every((root) => isOp(root, "alloca") || calls(root, ["locals"]));
+}
+
 /** The pointer through which an instruction reads or writes one value. */
 export function accessedAddress(access: MemoryAccess): Value;
 export function accessedAddress(value: Value): Value | undefined;

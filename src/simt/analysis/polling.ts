@@ -1,55 +1,63 @@
-// Finds the loops that wait for another thread, and makes them yield.
+// Finds the loops that may wait for another thread. Such a loop must yield, or that thread might never get its turn.
+//
+// A *fresh read* is one whose result another thread can change while the loop runs: an atomic or volatile access, the
+// clock, or a call of a function that has one. A loop *may wait* when leaving it depends on a fresh read, through data
+// or through control. The dependence can also pass through memory, as when one thread polls for its whole block. So in
+// a loop that has a fresh read, a fence or a sleep, every plain load is suspect too.
+//
+// The answer errs on the side of waiting, because a missing yield is a hang and a needless one costs only time. Two
+// kinds of loop are proved to end by themselves: a counted loop whose bound is a plain load, and a compare-and-swap
+// retry loop. How likely a loop is to wait is a guess, which decides only how often it yields.
 
-import { Builder } from "../ir/builder.js";
-import { closure, splitEdge } from "../ir/edit.js";
+import { closure, usersOf } from "../ir/edit.js";
 import { Flow, type Loop } from "../ir/flow.js";
-import { calleeOf, type Instruction, instruction, isOp } from "../ir/instructions.js";
-import { calls, intrinsics, yields } from "../ir/intrinsics.js";
-import { type Block, type IrFunction, int, phisOf, successorsOf, terminatorOf, type Value } from "../ir/model.js";
-import { i1, i32, voidType } from "../ir/types.js";
+import { type CompareAndSwap, calleeOf, type Instruction, isOp, isTerminator, type Load } from "../ir/instructions.js";
+import { argumentsSymbol, calls } from "../ir/intrinsics.js";
+import { present } from "../ir/invariant.js";
+import {
+  type Block,
+  conditionOf,
+  type IrFunction,
+  incomingValue,
+  int,
+  isSameValue,
+  successorsOf,
+  terminatorOf,
+  type Value,
+  zero,
+} from "../ir/model.js";
+import { i1, voidType } from "../ir/types.js";
+import { isLibraryFunction } from "./call-graph.js";
+import { junctionOf } from "./conditions.js";
 import { accessedAddress, isSynchronising, rootsOf, writesMemory } from "./memory.js";
 
-/** A loop that may go on until another thread changes what `read` reads. */
-export interface Wait {
-  readonly header: Block;
-  readonly read: Instruction;
-  /** It tries one place after another, and so waits only if those are locks, which something releases. */
-  readonly searches: boolean;
+export interface WaitingLoop {
+  readonly loop: Loop;
+  /** The reads on which leaving the loop depends. */
+  readonly reads: readonly Instruction[];
+  /** Whether it looks like a wait, rather than like a probe of a hash table or a loop over a work queue. */
+  readonly isLikely: boolean;
 }
 
-/** A loop that more likely searches than waits yields only once in so many rounds. */
-const roundsBetweenRareYields = 256;
-
-/** `callees` names the functions that may read what other threads write. */
-export function insertYields(fn: IrFunction, callees: ReadonlySet<string> = new Set()): Wait[] {
-  const analysis = new PollingAnalysis(new Flow(fn), callees);
-  const waits: Wait[] = [];
-  const edits: (() => void)[] = [];
-  for (const loop of analysis.flow.loops) {
-    const reads = analysis.polledReads(loop);
-    if (reads.length === 0) continue;
-    const inside = instructionsIn(loop);
-    const isPromised = inside.some((each) => calls(each, ["yield"]));
-    const read = isPromised ? undefined : reads.find((each) => !analysis.advances(each, loop));
-    if (!isPromised) waits.push({ header: loop.header, read: read ?? reads[0]!, searches: !read });
-    const isBusy = !read || inside.some((each) => writesMemory(each) && !reads.includes(each));
-    edits.push(() => yieldOnBackEdge(fn, loop, isBusy, read ? 1 : roundsBetweenRareYields));
-  }
-  for (const edit of edits) edit();
-  return waits;
-}
-
-/** The reads on which leaving any of the function's loops depends. */
-export function polledReadsOf(fn: IrFunction): Instruction[] {
-  const analysis = new PollingAnalysis(new Flow(fn), new Set());
-  return analysis.flow.loops.flatMap((loop) => analysis.polledReads(loop));
-}
-
+/** Whether an instruction reads memory in a way that is meant to see other threads' writes. */
 export function readsSharedState(each: Instruction): boolean {
   return each.type !== voidType && isSynchronising(each);
 }
 
-function instructionsIn(loop: Loop): Instruction[] {
+/** Past a fence or a sleep, even a plain load reads afresh. */
+export function forcesReload(each: Instruction): boolean {
+  return each.op === "fence" || calls(each, ["sleep"]);
+}
+
+/** `polling` names the functions that have a fresh read. */
+export function findWaitingLoops(fn: IrFunction, polling: ReadonlySet<string>): WaitingLoop[] {
+  const flow = new Flow(fn);
+  if (flow.loops.length === 0) return [];
+  const analysis = new PollingAnalysis(fn, flow, polling);
+  return flow.loops.flatMap((loop) => analysis.judge(loop) ?? []);
+}
+
+export function instructionsIn(loop: Loop): Instruction[] {
   return [...loop.blocks].flatMap((block) => block.instructions);
 }
 
@@ -58,135 +66,172 @@ function withoutCasts(value: Value): Value {
 }
 
 class PollingAnalysis {
-  /** Loops that always end, or that yield by themselves: what they read is no reason for another to yield. */
-  private readonly settled: Set<Loop | undefined>;
+  private readonly users: ReadonlyMap<Value, Instruction[]>;
 
   constructor(
-    readonly flow: Flow,
-    private readonly callees: ReadonlySet<string>,
+    private readonly fn: IrFunction,
+    private readonly flow: Flow,
+    private readonly polling: ReadonlySet<string>,
   ) {
-    const own = (loop: Loop): Instruction[] => instructionsIn(loop).filter((each) => this.loopOf(each) === loop);
-    const settles = (loop: Loop): boolean =>
-      own(loop).some((each) => calls(each, ["yield"]) || this.retries(each, loop));
-    this.settled = new Set(flow.loops.filter(settles));
+    this.users = usersOf(fn);
   }
 
-  /** The reads of other threads' work on which leaving the loop depends. */
-  polledReads(loop: Loop): Instruction[] {
+  judge(loop: Loop): WaitingLoop | undefined {
     const inside = instructionsIn(loop);
-    // Past a fence or a sleep even a plain load reads afresh.
-    const rereads = inside.some((each) => each.op === "fence" || calls(each, ["sleep"]));
-    const isRead = (each: Instruction): boolean =>
-      readsSharedState(each) ||
-      calls(each, ["nanoseconds"]) ||
-      this.callees.has(calleeOf(each) ?? "") ||
-      (rereads && each.op === "load" && !this.flow.isInside(each.operands[0], loop));
-    if (this.settled.has(loop) || !inside.some(isRead)) return [];
+    const fresh = inside.filter((each) => this.isFreshRead(each));
+    const reloads = inside.some(forcesReload);
+    // A plain load from one place is still in the loop only if LLVM could not hoist it, and then neither can nvcc.
+    // A function that was not inlined must not yield without need, so it does not get the benefit of this doubt.
+    const isSuspect = (each: Instruction): boolean =>
+      each.op === "load" && (fresh.length > 0 || reloads || (this.fn.isKernel && this.rereadsOnePlace(each, loop)));
+    if (fresh.length === 0 && !inside.some(isSuspect)) return undefined;
     const exits = [...loop.blocks].filter((block) => successorsOf(block).some((next) => !loop.blocks.has(next)));
-    const follows = (value: Value): value is Instruction =>
-      this.flow.isInside(value, loop) && !this.settled.has(this.loopOf(value));
-    const slice = closure<Value>(exits.map(terminatorOf), (value) => (follows(value) ? this.causes(value, loop) : []));
-    return [...slice].filter(follows).filter((each) => isRead(each) && !takesTicket(each, inside));
+    if (exits.some((exit) => this.leavesOnSuccess(exit, loop))) return undefined;
+
+    const deciding = this.slice(exits, loop, () => true);
+    const beyondCounting = this.slice(exits, loop, (each) => !this.comparesCounter(each));
+    const polled = fresh.filter((each) => exits.length === 0 || deciding.has(each));
+    const relayed = inside.filter((each) => isSuspect(each) && beyondCounting.has(each) && !polled.includes(each));
+    if (polled.length + relayed.length === 0) return undefined;
+    // What a plain load relays is most likely one of the loop's fresh reads.
+    const candidates = polled.length > 0 ? polled : reloads ? relayed : fresh.filter((each) => this.onlyReads(each));
+    const isLikely = candidates.some((each) => !this.advances(each, loop) && !this.takesTicket(each, inside));
+    return { loop, reads: polled.length > 0 || !isLikely ? polled : candidates, isLikely };
   }
 
-  /** Whether each round reads at another address, as a probe of a hash table does, or reads the clock. */
-  advances(read: Instruction, loop: Loop): boolean {
-    if (calls(read, ["nanoseconds"])) return true;
-    const address = accessedAddress(read);
-    const operands = (value: Value): Value[] => (this.flow.isInside(value, loop) ? value.operands : []);
-    const steps = (value: Value): boolean =>
-      isOp(value, "phi") &&
-      this.flow.blockOf(value) === loop.header &&
-      value.operands.some((next) => this.flow.isInside(next, loop) && isStep(next));
-    return address !== undefined && [...closure([address], operands)].some(steps);
+  private isFreshRead(each: Instruction): boolean {
+    const callee = calleeOf(each) ?? "";
+    // The library's functions, such as printf, hand on what they read only as their result.
+    if (this.polling.has(callee)) return !isLibraryFunction(callee) || (this.fn.isKernel && this.users.has(each));
+    return (readsSharedState(each) || calls(each, ["nanoseconds"])) && this.users.has(each);
   }
 
-  private loopOf(each: Instruction): Loop | undefined {
-    return this.flow.loopOf(this.flow.blockOf(each)!);
+  private rereadsOnePlace({ operands: [address] }: Load, loop: Loop): boolean {
+    const isPrivate = (root: Value): boolean =>
+      isOp(root, "alloca") || (root.kind === "address" && root.symbol === argumentsSymbol);
+    return !this.flow.isInside(address, loop) && !rootsOf(address).every(isPrivate);
+  }
+
+  /** The instructions of the loop on which the branches of `exits` depend, going only through those that pass `follows`. */
+  private slice(exits: readonly Block[], loop: Loop, follows: (each: Instruction) => boolean): Set<Value> {
+    return closure<Value>(exits.map(terminatorOf), (value) =>
+      this.flow.isInside(value, loop) && follows(value) ? this.causes(value, loop) : [],
+    );
+  }
+
+  /** What decides an instruction's result, or whether a branch is reached. */
+  private causes(each: Instruction, loop: Loop): Value[] {
+    const block = this.homeOf(each);
+    if (each.op === "phi" && block !== loop.header) return [...each.operands, ...each.blocks.map(terminatorOf)];
+    if (!isTerminator(each) || this.runsEveryRound(block, loop)) return each.operands;
+    return [...each.operands, ...this.flow.predecessorsOf(block).map(terminatorOf)];
+  }
+
+  private homeOf(each: Instruction): Block {
+    return present(this.flow.blockOf(each), "an instruction in a loop has a block");
   }
 
   private runsEveryRound(block: Block, loop: Loop): boolean {
     return loop.latches.every((latch) => this.flow.dominates(block, latch));
   }
 
-  /** A compare-and-swap that expects the value last seen fails only when another thread has made progress. */
-  private retries(swap: Instruction, loop: Loop): boolean {
-    if (swap.op !== "cmpxchg" || !this.runsEveryRound(this.flow.blockOf(swap)!, loop)) return false;
-    const sources = (value: Value): Value[] => {
-      if (!this.flow.isInside(value, loop) || !isOp(value, "phi", "select", "extractvalue")) return [];
-      return value.operands.slice(Number(value.op === "select")).map(withoutCasts);
-    };
-    const isFresh = (value: Value): boolean =>
-      this.flow.isInside(value, loop) && accessedAddress(value) === accessedAddress(swap);
-    return [...closure([withoutCasts(swap.operands[1])], sources)].some(isFresh);
+  /** Whether it compares an induction variable, which moves by the same step in every round, with a bound. */
+  private comparesCounter(each: Instruction): boolean {
+    return each.op === "icmp" && each.operands.some((operand) => this.isCounter(operand));
   }
 
-  /** What decides an instruction's result, or whether it runs. */
-  private causes(each: Instruction, loop: Loop): Value[] {
-    const block = this.flow.blockOf(each)!;
-    const causes = [...each.operands];
-    if (each.op === "phi" && block !== loop.header) causes.push(...each.blocks.map(terminatorOf));
-    if (each.type === voidType && !this.runsEveryRound(block, loop)) {
-      causes.push(...this.flow.predecessorsOf(block).map(terminatorOf));
-    }
-    // One thread may poll for its block, and pass on what it read.
-    const feeds = (other: Instruction): boolean =>
-      other.op === "store" && shareObject(other.operands[1], each.operands[0]!);
-    return each.op === "load" ? [...causes, ...instructionsIn(loop).filter(feeds)] : causes;
+  private isCounter(value: Value): boolean {
+    if (isOp(value, "sext", "zext", "trunc", "freeze")) return this.isCounter(value.operands[0]);
+    const phi = isOp(value, "add", "offset") ? value.operands.find((operand) => isOp(operand, "phi")) : value;
+    if (!phi || !isOp(phi, "phi")) return false;
+    const loop = this.flow.loopOf(this.homeOf(phi));
+    if (loop?.header !== this.homeOf(phi)) return false;
+    const isStep = (next: Value): boolean =>
+      isOp(next, "add", "offset") &&
+      next.operands.includes(phi) &&
+      next.operands.some((step) => !this.flow.isInside(step, loop));
+    return loop.latches.every((latch) => isStep(incomingValue(phi, latch)));
+  }
+
+  /**
+   * Whether every round tries a compare-and-swap that expects the value last seen, and leaves by `exit` if it succeeds.
+   * Such a swap fails only when another thread has just succeeded, so the loop never waits.
+   */
+  private leavesOnSuccess(exit: Block, loop: Loop): boolean {
+    const condition = conditionOf(exit);
+    if (!condition || !this.runsEveryRound(exit, loop)) return false;
+    const leavesWhenTrue = !loop.blocks.has(successorsOf(exit)[0]!);
+    return swapsThatDecide(condition, leavesWhenTrue).some((swap) => this.expectsLastSeen(swap, loop));
+  }
+
+  private expectsLastSeen(swap: CompareAndSwap, loop: Loop): boolean {
+    const [address, expected] = [swap.operands[0], withoutCasts(swap.operands[1])];
+    if (this.flow.isInside(address, loop) || !this.flow.isInside(expected, loop)) return false;
+    const isSeen = (value: Value): boolean =>
+      swapThatFound(value) === swap ||
+      (isOp(value, "load") && this.flow.isInside(value, loop) && isSameValue(value.operands[0], address));
+    if (expected.op !== "phi" || this.homeOf(expected) !== loop.header) return isSeen(expected);
+    return loop.latches.every((latch) => isSeen(withoutCasts(incomingValue(expected, latch))));
+  }
+
+  /** Whether each round reads at another address, as a probe of a hash table does, or reads the clock. */
+  private advances(read: Instruction, loop: Loop): boolean {
+    if (calls(read, ["nanoseconds"])) return true;
+    const address = accessedAddress(read);
+    const operands = (value: Value): Value[] => (this.flow.isInside(value, loop) ? value.operands : []);
+    const steps = (value: Value): boolean =>
+      isOp(value, "phi") &&
+      this.flow.blockOf(value) === loop.header &&
+      value.operands.some((next) => this.flow.isInside(next, loop) && isUnconditionalStep(next));
+    return address !== undefined && [...closure([address], operands)].some(steps);
+  }
+
+  /** Whether it is a load, or an atomic update that changes nothing. */
+  private onlyReads(read: Instruction): boolean {
+    return read.op === "load" || (read.op === "atomicrmw" && isSameValue(read.operands[1], zero(read.type)));
+  }
+
+  /** Whether it moves a counter that the loop moves no other way, and whose order is all that matters. */
+  private takesTicket(read: Instruction, inside: readonly Instruction[]): boolean {
+    if (read.op !== "atomicrmw" || !/^f?(add|sub)$/.test(read.operation) || this.onlyReads(read)) return false;
+    const isTestedForEquality = (user: Instruction): boolean => user.op === "icmp" && /eq|ne/.test(user.predicate);
+    const movesItToo = (other: Instruction): boolean =>
+      other !== read && writesMemory(other) && accessedAddress(other) === read.operands[0];
+    return !this.users.get(read)?.every(isTestedForEquality) && !inside.some(movesItToo);
   }
 }
 
-/** Whether two pointers are known to lead into one variable or local. */
-function shareObject(a: Value, b: Value): boolean {
-  const objects = (address: Value): (string | Value)[] =>
-    rootsOf(address).flatMap<string | Value>((root) =>
-      root.kind === "address" ? root.symbol : isOp(root, "alloca") ? root : [],
-    );
-  return objects(a).some((object) => objects(b).includes(object));
+/** The compare-and-swap whose old value this is. */
+function swapThatFound(value: Value): CompareAndSwap | undefined {
+  const field = withoutCasts(value);
+  if (!isOp(field, "extractvalue") || field.indices[0] !== 0) return undefined;
+  return isOp(field.operands[0], "cmpxchg") ? field.operands[0] : undefined;
+}
+
+/** The compare-and-swaps whose success alone gives `condition` the value `outcome`. */
+function swapsThatDecide(condition: Value, outcome: boolean): CompareAndSwap[] {
+  if (isOp(condition, "extractvalue"))
+    return outcome && isOp(condition.operands[0], "cmpxchg") ? [condition.operands[0]] : [];
+  if (isOp(condition, "icmp", "fcmp")) {
+    if (!condition.predicate.endsWith(outcome ? "eq" : "ne")) return [];
+    return condition.operands.flatMap((found, side) => {
+      const swap = swapThatFound(found);
+      return swap && withoutCasts(swap.operands[1]) === withoutCasts(condition.operands[1 - side]!) ? [swap] : [];
+    });
+  }
+  if (isOp(condition, "xor") && isSameValue(condition.operands[1], int(i1, 1))) {
+    return swapsThatDecide(condition.operands[0], !outcome);
+  }
+  const junction = junctionOf(condition);
+  if (junction?.op !== (outcome ? "or" : "and")) return [];
+  return junction.operands.flatMap((operand) => swapsThatDecide(operand, outcome));
 }
 
 /** Whether a counter's next value moves it in every round, and not only once a flag is seen. */
-function isStep(next: Instruction): boolean {
+function isUnconditionalStep(next: Instruction): boolean {
   if (isOp(next, "phi", "zext", "sext") || readsSharedState(next)) return false;
   if (next.op === "select") return next.operands.slice(1).every((arm) => !isOp(arm, "phi"));
   const isConditional = (amount: Value): boolean =>
     isOp(amount, "select") || (isOp(amount, "zext", "sext") && amount.operands[0].type === i1);
   return !next.operands.some(isConditional);
-}
-
-/** A counter that the loop only ever moves one way, as when it takes work from a queue. */
-function takesTicket(read: Instruction, inside: readonly Instruction[]): boolean {
-  if (read.op !== "atomicrmw" || !/^f?(add|sub)$/.test(read.operation)) return false;
-  const amount = read.operands[1];
-  if (amount.kind === "int" && amount.value === 0n) return false;
-  return !inside.some((other) => other !== read && writesMemory(other) && accessedAddress(other) === read.operands[0]);
-}
-
-function yieldOnBackEdge(fn: IrFunction, { header, latches, blocks }: Loop, isBusy: boolean, rounds: number): void {
-  const latch = latches[0]!;
-  if (rounds === 1 && latch.instructions.some((each) => calls(each, yields))) return;
-  const edge = splitEdge(fn, latch, header);
-  const jump = edge.instructions.pop()!;
-  const builder = new Builder(edge, fn.blocks);
-  builder.location = jump.location;
-  const pause = (): Value[] => {
-    builder.call(isBusy ? intrinsics.busyYield : intrinsics.sleep, voidType);
-    return [];
-  };
-  if (rounds === 1) pause();
-  else {
-    const entry = fn.blocks.find(
-      (block) => block !== edge && !blocks.has(block) && successorsOf(block).includes(header),
-    )!;
-    const count = instruction("phi", i32, [int(i32, 0)], { blocks: [entry, edge] });
-    header.instructions.unshift(count);
-    const next = builder.binary("add", count, 1);
-    const isDue = builder.compare("eq", next, rounds);
-    const restart = (): Value[] => [...pause(), int(i32, 0)];
-    count.operands.push(...builder.choose(isDue, restart, () => [next], 1));
-    for (const phi of phisOf(header)) {
-      phi.blocks = phi.blocks.map((block) => (block === edge ? builder.block : block));
-    }
-  }
-  builder.append(jump);
 }

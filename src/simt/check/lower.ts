@@ -1,38 +1,46 @@
 // Finishes a kernel's marks once it has been optimised, when each pointer's origin and each waiting loop can be seen.
 
 import { rootsOf } from "../analysis/memory.js";
-import { polledReadsOf } from "../analysis/polling.js";
 import { rewrite } from "../ir/edit.js";
 import { Flow } from "../ir/flow.js";
 import { type Call, type Instruction, mapOperands } from "../ir/instructions.js";
 import { intrinsics } from "../ir/intrinsics.js";
 import { type IrFunction, instructionsOf, int, integerIn, type Value } from "../ir/model.js";
 import { i32, i64 } from "../ir/types.js";
-import { functionsOf, isShared, type Kernel } from "../lower/common/kernel.js";
-import { insertKernelYields } from "../lower/common/yields.js";
+import { functionsOf, type Kernel } from "../lower/common/kernel.js";
+import { insertYields } from "../lower/common/yields.js";
+import { insertSites } from "../lower/lanes/sites.js";
 import { alignmentBits, accessFlags as flags, isAccessMark, isPlainlyLocal } from "./marks.js";
 import { Provenance } from "./provenance.js";
 
 /** Inserts the yields that an unchecked build would have, and flags the marks of the reads that loops wait on. */
 export function insertCheckedYields(kernel: Kernel): void {
   withoutMarks(functionsOf(kernel), (marksOf) => {
-    for (const read of functionsOf(kernel).flatMap(polledReadsOf)) {
-      for (const mark of marksOf(read)) addFlag(mark, flags.polls);
-    }
-    insertKernelYields(kernel);
+    for (const read of insertYields(kernel)) for (const mark of marksOf(read)) addFlag(mark, flags.polls);
+  });
+}
+
+/** Inserts the sites that an unchecked build would have. A mark stands for its access, so that nothing parts the two. */
+export function insertCheckedSites(kernel: Kernel): void {
+  insertSites(kernel, (each) => {
+    if (!isAccessMark(each)) return undefined;
+    const has = (flag: number): boolean => (traitsOf(each) & flag) !== 0;
+    return {
+      address: each.operands[0]!,
+      isVolatile: has(flags.volatile),
+      isStore: has(flags.writes) && !has(flags.atomic),
+    };
   });
 }
 
 /** `siteOfLocal` gives the site of a local variable's declaration. */
 export function finishMarks(kernel: Kernel, siteOfLocal: (local: Instruction) => number): void {
   for (const fn of functionsOf(kernel)) {
-    rewrite(fn, (each, builder) => {
+    rewrite(fn, (each) => {
       if (!isAccessMark(each)) return undefined;
       const [address, size] = each.operands as [Value, Value];
       const traits = traitsOf(each);
       if (!(traits & flags.carries) && isPlainlyLocal(address, size, 2 ** (traits & alignmentBits))) return address;
-      // As in unchecked code, a warp's lanes take these in step.
-      if (traits & flags.volatile && isShared(kernel, address)) builder.call(intrinsics.activeMask, i64);
       return undefined;
     });
     const provenance = new Provenance(new Flow(fn), siteOfLocal);

@@ -14,7 +14,7 @@ import {
   llvmIntrinsicOf,
   warpMeetings,
 } from "../ir/intrinsics.js";
-import { type IrFunction, int, refusal, type SourceLocation, type Value } from "../ir/model.js";
+import { type IrFunction, int, isSameValue, refusal, type SourceLocation, type Value } from "../ir/model.js";
 import { i32, i64, intType, isScalar, pointer, storeSize, voidType } from "../ir/types.js";
 import { isIn } from "./library.js";
 import {
@@ -130,7 +130,7 @@ class Marker {
     const masked = onlyUser(load, "and");
     const store = onlyUser(onlyUser(masked, "or") ?? masked, "store");
     return (
-      masked?.operands[1]?.kind === "int" && store !== undefined && isSameAddress(store.operands[1]!, load.operands[0]!)
+      masked?.operands[1]?.kind === "int" && store !== undefined && isSameValue(store.operands[1]!, load.operands[0]!)
     );
   }
 
@@ -179,8 +179,4 @@ function asWord(value: Value, builder: Builder): Value | undefined {
   return isScalar(type) && type.bits <= 64
     ? builder.resize(builder.bitcast(value, intType(type.bits)), i64)
     : undefined;
-}
-
-function isSameAddress(a: Value, b: Value): boolean {
-  return a === b || (a.kind === "address" && b.kind === "address" && a.symbol === b.symbol && a.offset === b.offset);
 }

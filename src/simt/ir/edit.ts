@@ -2,7 +2,7 @@
 
 import { Builder } from "./builder.js";
 import { type Instruction, mapOperands, type Terminator, withOperands } from "./instructions.js";
-import { invariant } from "./invariant.js";
+import { invariant, present } from "./invariant.js";
 import {
   type Block,
   entryOf,
@@ -102,6 +102,38 @@ export function splitEdge(fn: IrFunction, from: Block, to: Block): Block {
     phi.blocks = phi.blocks.filter(kept).map((block) => (block === from ? middle : block));
   }
   return middle;
+}
+
+/** Makes each of the instructions, which are no phis, begin a block. Returns those blocks, and keeps the others in order. */
+export function splitBefore(fn: IrFunction, firsts: readonly Instruction[]): Block[] {
+  const starts = new Map<Instruction, Block | undefined>(firsts.map((each) => [each, undefined]));
+  const originals = fn.blocks;
+  fn.blocks = [];
+  for (const block of originals) {
+    fn.blocks.push(block);
+    const builder = new Builder(block, fn.blocks);
+    for (const each of block.instructions.splice(0)) {
+      if (starts.has(each)) {
+        const start = builder.newBlock();
+        builder.jump(start);
+        builder.block = start;
+        starts.set(each, start);
+      }
+      builder.append(each);
+    }
+    for (const next of successorsOf(builder.block)) retargetPhis(next, block, builder.block);
+  }
+  return firsts.map((each) => present(starts.get(each), "an instruction to split before is in the function"));
+}
+
+/** The other blocks keep their order. */
+export function removeUnreachableBlocks(fn: IrFunction): void {
+  const reached = closure([entryOf(fn)], successorsOf);
+  fn.blocks = fn.blocks.filter((block) => reached.has(block));
+  for (const phi of fn.blocks.flatMap(phisOf)) {
+    phi.operands = phi.operands.filter((_, index) => reached.has(phi.blocks[index]!));
+    phi.blocks = phi.blocks.filter((block) => reached.has(block));
+  }
 }
 
 /** Ends the block in another way. The caller sees to the phis of any successor that it gains or loses. */

@@ -18,6 +18,7 @@ export const intrinsics = {
   shuffle: "__hipts_shuffle",
   ballot: "__hipts_ballot",
   activeMask: "__hipts_active_mask",
+  convergedMask: "__hipts_converged_mask",
   sleep: "__hipts_sleep",
   yield: "__hipts_yield",
   /** A yield in a loop that writes memory. */
@@ -34,6 +35,9 @@ export const intrinsics = {
   checkFence: "__hipts_check_fence",
   checkMalloc: "__hipts_check_malloc",
   checkFree: "__hipts_check_free",
+
+  /** Where a lane that runs scalar code lets the others catch up. Its operands are its kind and its number. */
+  site: "__hipts_site",
 
   // The vector path's own.
   /** What the last counting barrier counted. */
@@ -65,7 +69,8 @@ export const pureIntrinsics: readonly Intrinsic[] = [
 ];
 export const barriers: readonly Intrinsic[] = ["barrier", "barrierCount"];
 export const yields: readonly Intrinsic[] = ["sleep", "yield", "busyYield"];
-/** Those that wait for the lanes in their first operand. */
+export const activeMasks: readonly Intrinsic[] = ["activeMask", "convergedMask"];
+/** The convergent operations of a warp, where lanes meet: each waits for the lanes in its first operand. */
 export const warpMeetings: readonly Intrinsic[] = ["syncWarp", "shuffle", "ballot"];
 
 export function intrinsicNamed(symbol: string | undefined): Intrinsic | undefined {

@@ -93,6 +93,12 @@ export function addressOf(symbol: string, offset = 0): Constant {
   return { kind: "address", type: pointer, symbol, offset };
 }
 
+/** Instructions are the same only as objects, but an integer or an address may be written out many times. */
+export function isSameValue(a: Value, b: Value): boolean {
+  if (a.kind === "int" && b.kind === "int") return a.value === b.value;
+  return a === b || (a.kind === "address" && b.kind === "address" && a.symbol === b.symbol && a.offset === b.offset);
+}
+
 export function isConstant(value: Value): value is Constant {
   return value.kind !== "instruction" && value.kind !== "parameter";
 }

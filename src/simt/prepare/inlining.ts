@@ -1,6 +1,9 @@
 // Decides what is inlined, and sets attributes. Inlining lets the vectoriser see what is the same in all lanes,
 // so a function is kept apart only if it is recursive, calls the host, or would be copied at too great a cost.
+
 import { CallGraph, isLeaf, isLibraryFunction } from "../analysis/call-graph.js";
+import { forcesReload, readsSharedState } from "../analysis/polling.js";
+import { reversePostorder } from "../ir/flow.js";
 import {
   barriers,
   calls,
@@ -10,7 +13,7 @@ import {
   warpMeetings,
   yields,
 } from "../ir/intrinsics.js";
-import { type IrFunction, type IrModule, instructionsOf } from "../ir/model.js";
+import { entryOf, type IrFunction, type IrModule, instructionsOf, successorsOf } from "../ir/model.js";
 import { pointer } from "../ir/types.js";
 
 /**
@@ -22,7 +25,7 @@ const limits = {
   byValue: { kernel: 3000, callee: 80 },
   /** One that takes pointers keeps its caller's locals in memory. */
   byPointer: { kernel: 12_000, callee: 300 },
-  /** One that meets other threads sends the kernel lane by lane. */
+  /** One that meets other threads, or has a loop that may wait for them, sends the kernel lane by lane. */
   meeting: { kernel: 60_000, callee: 300 },
 };
 
@@ -64,6 +67,10 @@ function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<
   // Such as printf, a hostcall or malloc: large, rarely hot, and safe in lock step however it looks.
   const isService = (fn: IrFunction): boolean =>
     isLibraryFunction(fn.name) && (yielding.has(fn) || fn.attributes.includes("noinline")) && !withBarrier.has(fn);
+  const polling = graph.leadingTo(
+    (each) => readsSharedState(each) || forcesReload(each) || calls(each, ["nanoseconds"]),
+    isService,
+  );
   const meeting = new Set<IrFunction>();
   const ownSizes = new Map<IrFunction, number>();
   const kept = new Set<IrFunction>();
@@ -82,7 +89,8 @@ function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<
       ownSizes.set(fn, code.filter(({ op }) => !/^(alloca|load|store|call|ret|bitcast)$/.test(op)).length);
       const meets =
         code.some((each) => calls(each, [...barriers, ...warpMeetings])) || callees.some((each) => meeting.has(each));
-      if (meets && !isService(fn)) meeting.add(fn);
+      const mayWait = polling.has(fn) && !isLibraryFunction(fn.name) && hasLoop(fn);
+      if ((meets || mayWait) && !isService(fn)) meeting.add(fn);
     }
     for (;;) {
       const { sizes, uses, total } = measure(order, graph, ownSizes, kept);
@@ -95,6 +103,13 @@ function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<
     }
   }
   return kept;
+}
+
+function hasLoop(fn: IrFunction): boolean {
+  const positions = new Map(reversePostorder(entryOf(fn)).map((block, position) => [block, position]));
+  return [...positions].some(([block, position]) =>
+    successorsOf(block).some((next) => positions.get(next)! <= position),
+  );
 }
 
 /** Each function's size with its callees inlined, how many calls of it the inlined code has, and that code's size. */

@@ -5,7 +5,7 @@ import type { Builder } from "../../ir/builder.js";
 import type { Instruction } from "../../ir/instructions.js";
 import { axisOf, type Intrinsic, intrinsicOf } from "../../ir/intrinsics.js";
 import { addressOf, type Constant, type IrFunction, type IrModule, int, type Value, zero } from "../../ir/model.js";
-import { i32, i64, pointer, structType } from "../../ir/types.js";
+import { i32, i64, pointer, structType, type Type, vectorType } from "../../ir/types.js";
 import type { Kernel } from "./kernel.js";
 
 export const launchField = {
@@ -18,10 +18,18 @@ export const launchField = {
   gridScratch: 48,
   nanoseconds: 56,
 } as const;
-export const blockField = { launch: 0, index: 8, resumed: 20, shared: 24, frame: 32, stripEnd: 40 } as const;
+export const blockField = {
+  launch: 0,
+  index: 8,
+  resumed: 20,
+  shared: 24,
+  frame: 32,
+  stripEnd: 40,
+  services: 48,
+} as const;
 export const threadField = {
   ...{ block: 0, services: 8, index: 16, rank: 28, frame: 32 },
-  ...{ point: 40, value: 44, mask: 48, result: 56, source: 64 },
+  ...{ point: 40, value: 44, mask: 48, result: 56, source: 64, locals: 72 },
 } as const;
 export const serviceField = {
   stop: 0,
@@ -39,7 +47,28 @@ export const threadStop = {
   ...{ ended: 0, atBarrier: 1, atCount: 2, atShuffle: 3, atBallot: 4, atSite: 5 },
   ...{ yielded: 6, yieldedBusy: 7 },
 } as const;
-export const blockStatus = { done: 0, polling: 1, trapped: 2, busy: 3 } as const;
+export const siteKind = { loose: 0, plain: 1, firm: 2 } as const;
+/** Only a warp can be `atBarrier`. */
+export const blockStatus = { done: 0, polling: 1, trapped: 2, busy: 3, atBarrier: 4 } as const;
+const blockServiceField = { hasStalled: 0, runWarpByLanes: 8 } as const;
+/** `HiptsWait`, which generated code only clears and copies. */
+export const waitType = vectorType(i64, 2);
+
+/** The start of a block's frame on the vector path: the votes at a counting barrier, and each warp's last outcome. */
+export const frameHeader = { counted: 0, result: 4, outcomes: 64, bytes: 1024 } as const;
+
+/** Calls one of the services that the worker gives a block. */
+export function askWorker(
+  builder: Builder,
+  block: Value,
+  name: keyof typeof blockServiceField,
+  type: Type,
+  ...operands: Value[]
+): Value {
+  const services = builder.loadInvariant(pointer, block, blockField.services);
+  const service = builder.loadInvariant(pointer, services, blockServiceField[name]);
+  return builder.emit("call", type, [service, block, ...operands], { callee: undefined });
+}
 
 /** The pointers through which a function reaches its block's memory. */
 export interface BlockContext {
@@ -98,9 +127,9 @@ export function readContext(
 }
 
 export interface LibraryParts {
-  /** The entry first. */
   readonly functions: readonly IrFunction[];
-  readonly entry: "runBlock" | "runThread" | "runFibre";
+  /** The names of the functions that the worker calls. */
+  readonly entries: { readonly [Entry in "runBlock" | "runThread" | "runFibre"]?: string };
   readonly frameBytesPerWarp: number;
 }
 
@@ -113,8 +142,8 @@ const hostAttributes = [
 ];
 
 /** The host's module for a library that exports `hipts_kernel`. */
-export function libraryOf(kernel: Kernel, { functions, entry, frameBytesPerWarp }: LibraryParts): IrModule {
-  const address = (name: string): Constant => (name === entry ? addressOf(functions[0]!.name) : zero(pointer));
+export function libraryOf(kernel: Kernel, { functions, entries, frameBytesPerWarp }: LibraryParts): IrModule {
+  const address = (name: keyof typeof entries): Constant => (entries[name] ? addressOf(entries[name]) : zero(pointer));
   const elements = [
     address("runBlock"),
     address("runThread"),

@@ -4,7 +4,6 @@ import { roundUp } from "../../../base/numbers.js";
 import { demangledName } from "../../../codeobject/demangle.js";
 import { CallGraph } from "../../analysis/call-graph.js";
 import { rootsOf } from "../../analysis/memory.js";
-import type { Wait } from "../../analysis/polling.js";
 import { cloneFunction } from "../../ir/edit.js";
 import { calleeOf, type Instruction } from "../../ir/instructions.js";
 import { argumentsSymbol, dynamicSharedSymbol, intrinsicNamed } from "../../ir/intrinsics.js";
@@ -24,7 +23,6 @@ export interface Kernel {
   leaves: readonly IrFunction[];
   /** The locals that the vector path has laid out so far, in bytes for each lane. */
   localBytes: number;
-  waits: readonly Wait[];
   readonly placements: ReadonlyMap<string, Placement>;
   readonly staticSharedBytes: number;
   /** At or past the end of static shared memory. */
@@ -73,7 +71,6 @@ export function extractKernel(
     callees,
     leaves: [],
     localBytes: 0,
-    waits: [],
     placements,
     staticSharedBytes: end,
     dynamicSharedOffset,

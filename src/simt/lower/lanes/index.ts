@@ -3,7 +3,6 @@
 import { accessedAddress } from "../../analysis/memory.js";
 import type { Builder } from "../../ir/builder.js";
 import { prepend, rewrite } from "../../ir/edit.js";
-import { Flow } from "../../ir/flow.js";
 import { type Instruction, mapOperands } from "../../ir/instructions.js";
 import { axisOf, intrinsicOf } from "../../ir/intrinsics.js";
 import {
@@ -18,6 +17,9 @@ import {
 import { i32, i64, pointer, type Type, voidType } from "../../ir/types.js";
 import {
   type BlockContext,
+  blockField,
+  frameHeader,
+  type LibraryParts,
   libraryOf,
   loadContext,
   readContext,
@@ -26,24 +28,36 @@ import {
   threadField,
   threadStop,
 } from "../common/abi.js";
-import { isShared, type Kernel } from "../common/kernel.js";
+import { functionsOf, isShared, type Kernel } from "../common/kernel.js";
 import { plainUpdate } from "../common/plain-atomics.js";
 import { needsFibre, returnAtStops } from "./resumable-thread.js";
 
+/** Scalar code for one thread. */
+export interface ThreadCode extends Pick<LibraryParts, "functions" | "entries"> {
+  /** What each thread needs of the block's frame. */
+  readonly frameBytes: number;
+}
+
+interface ThreadOptions {
+  /** Whether votes at a counting barrier go to the block's frame, to join those of warps that run vector code. */
+  readonly countsInBlockFrame: boolean;
+}
+
 /** Consumes the kernel, and returns the host's module for its library. */
 export function emitLanes(kernel: Kernel): IrModule {
-  const functions = [kernel.entry, ...kernel.callees];
+  const code = lowerThreads(kernel, { countsInBlockFrame: false });
+  return libraryOf(kernel, { ...code, frameBytesPerWarp: code.frameBytes * kernel.warpSize });
+}
+
+/** Consumes a kernel that has its sites. */
+export function lowerThreads(kernel: Kernel, options: ThreadOptions): ThreadCode {
+  const functions = functionsOf(kernel);
   const names = new Set(functions.map(({ name }) => name));
-  const sites = { count: 0 };
   const stops = new Set<Instruction>();
-  for (const fn of functions) {
-    // The worker releases the lowest site first, so number them in the order of the program.
-    fn.blocks = new Flow(fn).order;
-    new ThreadLowering(kernel, fn, names, sites, stops).run();
-  }
-  if (needsFibre(kernel, stops)) return libraryOf(kernel, { functions, entry: "runFibre", frameBytesPerWarp: 0 });
-  const frameBytesPerWarp = returnAtStops(kernel.entry, stops) * kernel.warpSize;
-  return libraryOf(kernel, { functions, entry: "runThread", frameBytesPerWarp });
+  for (const fn of functions) new ThreadLowering(kernel, fn, names, options, stops).run();
+  const { name } = kernel.entry;
+  if (needsFibre(kernel, stops)) return { functions, entries: { runFibre: name }, frameBytes: 0 };
+  return { functions, entries: { runThread: name }, frameBytes: returnAtStops(kernel.entry, stops) };
 }
 
 /** Keeps a kernel called `memcpy` or `sinf` apart from the function that LLVM means by that. */
@@ -61,7 +75,7 @@ class ThreadLowering {
     private readonly kernel: Kernel,
     private readonly fn: IrFunction,
     private readonly functionNames: ReadonlySet<string>,
-    private readonly sites: { count: number },
+    private readonly options: ThreadOptions,
     /** Gets each call of the service that stops the thread. */
     private readonly stops: Set<Instruction>,
   ) {
@@ -105,8 +119,14 @@ class ThreadLowering {
     return type === voidType ? call : builder.resize(builder.load(i64, field("result")), type);
   }
 
-  private meetWarp(builder: Builder): Value {
-    return this.stop(builder, "atSite", i64, { value: int(i32, this.sites.count++) });
+  private headerField(builder: Builder, name: keyof typeof frameHeader): Value {
+    return builder.offset(builder.loadInvariant(pointer, this.context.block, blockField.frame), frameHeader[name]);
+  }
+
+  private countInBlockFrame(builder: Builder, vote: Value): Value {
+    const counted = this.headerField(builder, "counted");
+    builder.store(builder.binary("add", builder.load(i32, counted), vote), counted);
+    return this.stop(builder, "atBarrier");
   }
 
   private lower(each: Instruction, builder: Builder): Value | undefined {
@@ -117,11 +137,7 @@ class ThreadLowering {
     }
     if (each.op === "ret" && this.fn === this.kernel.entry) each.operands = [int(i32, threadStop.ended)];
     const address = accessedAddress(each);
-    if (address && isShared(this.kernel, address)) {
-      // Older kernels count on a warp's lanes taking volatile accesses in step.
-      if (each.flags.includes("volatile")) this.meetWarp(builder);
-      return plainUpdate(each, each.operands, builder);
-    }
+    if (address && isShared(this.kernel, address)) return plainUpdate(each, each.operands, builder);
     const [first, second, third] = each.operands as [Value, Value, Value];
     const name = intrinsicOf(each);
     switch (name) {
@@ -132,20 +148,25 @@ class ThreadLowering {
       case "barrier":
         return this.stop(builder, "atBarrier");
       case "barrierCount":
+        if (this.options.countsInBlockFrame) return this.countInBlockFrame(builder, builder.resize(first, i32));
         return this.stop(builder, "atCount", i32, { value: builder.resize(first, i32) });
+      case "barrierResult":
+        return builder.load(i32, this.headerField(builder, "result"));
+      case "locals":
+        return builder.loadInvariant(pointer, this.thread, threadField.locals);
       case "syncWarp":
         return this.stop(builder, "atBallot", voidType, { mask: first });
       case "shuffle":
         return this.stop(builder, "atShuffle", i32, { mask: first, value: second, source: third });
       case "ballot":
         return this.stop(builder, "atBallot", i64, { mask: first, value: builder.resize(second, i32) });
-      case "activeMask":
-        return this.meetWarp(builder);
+      case "site":
+        return this.stop(builder, "atSite", i64, { source: first, value: second });
       case "sleep":
       case "yield":
-        return this.stop(builder, "yielded");
+        return this.stop(builder, "yielded", voidType, { value: first });
       case "busyYield":
-        return this.stop(builder, "yieldedBusy");
+        return this.stop(builder, "yieldedBusy", voidType, { value: first });
       case "exit":
         return this.stop(builder, "ended");
       case "checkPlainAccess":

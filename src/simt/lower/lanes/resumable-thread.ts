@@ -12,12 +12,14 @@ import { makeResumable } from "../common/frame.js";
 import type { Kernel } from "../common/kernel.js";
 
 /** Of each thread's part of the frame. */
-const frameAlignment = 64;
+export const threadFrameAlignment = 64;
 
 /** Whether a stopped thread needs its stack: it stops inside a call, or has a local that a frame cannot hold. */
 export function needsFibre({ entry, callees }: Kernel, stops: ReadonlySet<Instruction>): boolean {
   const isFixed = (local: Alloca): boolean =>
-    local.operands.length === 0 && local.alignment <= frameAlignment && entry.blocks[0]!.instructions.includes(local);
+    local.operands.length === 0 &&
+    local.alignment <= threadFrameAlignment &&
+    entry.blocks[0]!.instructions.includes(local);
   return (
     callees.flatMap(instructionsOf).some((each) => stops.has(each)) ||
     (stops.size > 0 && instructionsOf(entry).some((each) => each.op === "alloca" && !isFixed(each)))
@@ -61,5 +63,5 @@ export function returnAtStops(fn: IrFunction, stops: ReadonlySet<Instruction>): 
     firstByte: localBytes,
   });
   for (const { from, reason } of returns) replaceTerminator(from, instruction("ret", voidType, [reason]));
-  return roundUp(bytes, frameAlignment);
+  return roundUp(bytes, threadFrameAlignment);
 }

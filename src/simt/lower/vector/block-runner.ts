@@ -2,14 +2,15 @@
 //
 // The frame holds a header, with each warp's last outcome; then each warp's record of live values, and its locals.
 // Padding at its end keeps it apart from the shared memory that may follow.
+
 import { roundUp, volume } from "../../../base/numbers.js";
 import { Builder } from "../../ir/builder.js";
 import { type IrFunction, int, type Parameter, type Value } from "../../ir/model.js";
 import { i1, i8, i32, i64, pointer, voidType } from "../../ir/types.js";
-import { blockField, blockStatus, type LibraryParts } from "../common/abi.js";
+import { blockField, blockStatus, frameHeader, type LibraryParts } from "../common/abi.js";
 import { paddingBytes } from "./emit/windows.js";
 import type { Variant } from "./variant.js";
-import { header, inOrder, parameter, statusMask, threadCount, type WarpFunction, warpStatus } from "./warp-function.js";
+import { inOrder, parameter, statusMask, threadCount, type WarpFunction } from "./warp-function.js";
 
 export interface BlockPlan {
   readonly variant: Variant;
@@ -31,7 +32,7 @@ export function emitBlockRunner(plan: BlockPlan): LibraryParts {
   const memory = [blockField.shared, blockField.frame].map((field) => builder.loadInvariant(pointer, block, field));
   builder.return(builder.call(runWarps.name, i32, block, ...memory));
   const functions = [functionOf("runBlock", [block], builder), runWarps, ...plan.functions.map(({ fn }) => fn)];
-  return { functions, entry: "runBlock", frameBytesPerWarp: runner.frameBytesPerWarp() };
+  return { functions, entries: { runBlock: "runBlock" }, frameBytesPerWarp: runner.frameBytesPerWarp() };
 }
 
 function newBuilder(): Builder {
@@ -86,10 +87,10 @@ class BlockRunner {
     this.forEachTurn((index, column) => {
       const reached = builder.binary("and", this.runWarp(index, column), statusMask);
       const goesOn = builder.newBlock();
-      builder.branch(builder.compare("eq", reached, warpStatus.trapped), trapped, goesOn, 1);
+      builder.branch(builder.compare("eq", reached, blockStatus.trapped), trapped, goesOn, 1);
       builder.block = goesOn;
-      gather(anyAtBarrier!, builder.compare("eq", reached, warpStatus.atBarrier));
-      if (this.plan.mayYield) gather(status!, builder.binary("and", reached, warpStatus.busy));
+      gather(anyAtBarrier!, builder.compare("eq", reached, blockStatus.atBarrier));
+      if (this.plan.mayYield) gather(status!, builder.binary("and", reached, blockStatus.busy));
     });
     const hasNotYielded = builder.compare("eq", builder.load(i32, status!), blockStatus.done);
     builder.branch(builder.binary("and", hasNotYielded, builder.load(i1, anyAtBarrier!)), release, leave);
@@ -109,7 +110,7 @@ class BlockRunner {
     const { block, lanes } = this.plan.variant;
     const threads = block ? volume(block) : lanes;
     const records = this.kernel.suspends ? Math.ceil(threads / lanes) : 1;
-    const total = header.bytes + records * this.warpBytes + paddingBytes;
+    const total = frameHeader.bytes + records * this.warpBytes + paddingBytes;
     return roundUp(total / Math.ceil(threads / this.plan.warpSize), 64);
   }
 
@@ -145,14 +146,18 @@ class BlockRunner {
   }
 
   private outcomeOf(index: Value): Value {
-    return this.builder.offset(this.builder.offset(this.frame, header.outcomes), index, 4);
+    return this.builder.offset(this.builder.offset(this.frame, frameHeader.outcomes), index, 4);
   }
 
   /** Gives a warp its turn, unless it is still at a barrier, and returns its outcome. */
   private runWarp(index: Value, column: Value): Value {
     const { builder, block, shared, frame, kernel } = this;
     // Without suspensions one warp ends before the next begins, and can leave it its locals.
-    const record = builder.offset(builder.offset(frame, header.bytes), kernel.suspends ? index : 0, this.warpBytes);
+    const record = builder.offset(
+      builder.offset(frame, frameHeader.bytes),
+      kernel.suspends ? index : 0,
+      this.warpBytes,
+    );
     const locals = builder.offset(record, kernel.recordBytes);
     const outcome = kernel.suspends ? builder.load(i32, this.outcomeOf(index)) : int(i32, 0);
     const run = (): Value[] => {
@@ -165,7 +170,7 @@ class BlockRunner {
       return [next];
     };
     if (!this.plan.mayYield) return run()[0]!;
-    const isHeld = builder.compare("eq", builder.binary("and", outcome, statusMask), warpStatus.atBarrier);
+    const isHeld = builder.compare("eq", builder.binary("and", outcome, statusMask), blockStatus.atBarrier);
     return builder.choose(isHeld, () => [outcome], run)[0]!;
   }
 
@@ -174,15 +179,18 @@ class BlockRunner {
     const resumed = this.plan.mayYield
       ? builder.load(i32, builder.offset(this.block, blockField.resumed))
       : int(i32, 0);
-    const bytes = builder.resize(builder.binary("add", builder.binary("mul", this.warps, 4), header.outcomes), i64);
+    const bytes = builder.resize(
+      builder.binary("add", builder.binary("mul", this.warps, 4), frameHeader.outcomes),
+      i64,
+    );
     const length = builder.select(builder.compare("eq", resumed, 0), bytes, int(i64, 0));
     builder.call("llvm.memset.p0.i64", voidType, this.frame, int(i8, 0), length, int(i1, 0));
   }
 
   private openBarrier(): void {
     const { builder, frame } = this;
-    const counted = builder.offset(frame, header.counted);
-    builder.store(builder.load(i32, counted), builder.offset(frame, header.result));
+    const counted = builder.offset(frame, frameHeader.counted);
+    builder.store(builder.load(i32, counted), builder.offset(frame, frameHeader.result));
     builder.store(int(i32, 0), counted);
     if (!this.plan.mayYield) return;
     this.forEachWarp((index) => {

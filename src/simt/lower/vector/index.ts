@@ -5,8 +5,10 @@ import { type IrModule, instructionsOf } from "../../ir/model.js";
 import { libraryOf } from "../common/abi.js";
 import { functionsOf, type Kernel } from "../common/kernel.js";
 import { Divergence } from "./analysis/divergence.js";
+import { findGuards } from "./analysis/lock-step.js";
 import { runsInStrips } from "./analysis/strips.js";
 import { emitBlockRunner } from "./block-runner.js";
+import { planHandover } from "./handover.js";
 import type { Variant } from "./variant.js";
 import { emitWarpFunction, type WarpFunction } from "./warp-function.js";
 
@@ -17,10 +19,18 @@ export function emitVector(kernel: Kernel, variant: Variant, divergence: Diverge
     const routine = { ...kernel, entry };
     functions.push(emitWarpFunction(routine, variant, new Divergence(routine, variant), functions));
   }
-  functions.push(emitWarpFunction(kernel, variant, divergence, functions));
+  const guards = findGuards(divergence.schedule);
+  const handover = guards.length > 0 ? planHandover(kernel, variant, divergence, guards) : undefined;
+  functions.push(emitWarpFunction(kernel, variant, divergence, functions, handover));
   const { warpSize, localBytes } = kernel;
-  const mayYield = functionsOf(kernel).some((fn) => instructionsOf(fn).some((each) => calls(each, yields)));
+  const mayYield =
+    handover !== undefined || functionsOf(kernel).some((fn) => instructionsOf(fn).some((each) => calls(each, yields)));
   const inStrips = runsInStrips(kernel, variant, divergence);
   const parts = emitBlockRunner({ variant, warpSize, functions, localBytes, mayYield, inStrips });
-  return libraryOf(kernel, { ...parts, functions: [...parts.functions, ...kernel.leaves] });
+  const { functions: scalar = [], entries } = handover?.continuation ?? {};
+  return libraryOf(kernel, {
+    ...parts,
+    functions: [...parts.functions, ...kernel.leaves, ...scalar],
+    entries: { ...parts.entries, ...entries },
+  });
 }

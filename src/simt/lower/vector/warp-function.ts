@@ -11,23 +11,20 @@ import { barriers, calls } from "../../ir/intrinsics.js";
 import { present } from "../../ir/invariant.js";
 import { type Block, type IrFunction, int, type Parameter, type Value } from "../../ir/model.js";
 import { i32, intType, pointer, type Type, vectorType, voidType } from "../../ir/types.js";
-import { blockStatus, launchField, loadContext } from "../common/abi.js";
+import { blockStatus, frameHeader, launchField, loadContext } from "../common/abi.js";
 import { makeResumable, removeUnused } from "../common/frame.js";
 import type { Kernel } from "../common/kernel.js";
 import type { Divergence } from "./analysis/divergence.js";
 import { ControlEmitter, type WarpHost } from "./emit/control.js";
 import { ranks } from "./emit/intrinsics.js";
 import { Warp } from "./emit/warp.js";
+import type { Handover } from "./handover.js";
 import type { Variant } from "./variant.js";
 
-export const warpStatus = { ...blockStatus, atBarrier: 4 } as const;
 const statusBits = 3;
 export const statusMask = (1 << statusBits) - 1;
 /** The outcome of a warp that has ended. No point has this number. */
 const finished = -1 << statusBits;
-
-/** The start of the frame. */
-export const header = { counted: 0, result: 4, outcomes: 64, bytes: 1024 } as const;
 
 /** What every warp function takes first, in this order. A routine's mask and vectors follow. */
 const commonParameters = {
@@ -75,8 +72,9 @@ export function emitWarpFunction(
   variant: Variant,
   divergence: Divergence,
   earlier: readonly WarpFunction[],
+  handover?: Handover,
 ): WarpFunction {
-  return new WarpFunctionEmitter(earlier).emit(kernel, variant, divergence);
+  return new WarpFunctionEmitter(earlier).emit(kernel, variant, divergence, handover);
 }
 
 class WarpFunctionEmitter implements WarpHost {
@@ -94,7 +92,7 @@ class WarpFunctionEmitter implements WarpHost {
     [this.finished, this.trapped] = [this.builder.newBlock(), this.builder.newBlock()];
   }
 
-  emit(kernel: Kernel, variant: Variant, divergence: Divergence): WarpFunction {
+  emit(kernel: Kernel, variant: Variant, divergence: Divergence, handover: Handover | undefined): WarpFunction {
     const { builder, common } = this;
     const source = kernel.entry;
     const entry = builder.block;
@@ -122,11 +120,11 @@ class WarpFunctionEmitter implements WarpHost {
       parameters.push(parameter(vectorType(given.type, variant.lanes)));
       warp.define(given, [parameters.at(-1)!]);
     }
-    new ControlEmitter(warp, this).emit();
+    new ControlEmitter(warp, this, handover).emit();
     builder.block = this.finished;
     builder.return(int(i32, finished));
     builder.block = this.trapped;
-    builder.return(int(i32, warpStatus.trapped));
+    builder.return(int(i32, blockStatus.trapped));
 
     const attributes = [source.isKernel ? "alwaysinline" : "noinline"];
     const fn = {
@@ -162,15 +160,15 @@ class WarpFunctionEmitter implements WarpHost {
     const { builder } = this;
     if (calls(call, ["barrierCount"])) {
       const votes = builder.intrinsic("ctpop", warp.bitsOf(warp.where(warp.vectorOf(call.operands[0]!))));
-      const counted = builder.offset(this.common.frame, header.counted);
+      const counted = builder.offset(this.common.frame, frameHeader.counted);
       builder.store(builder.binary("add", builder.load(i32, counted), builder.resize(votes, i32)), counted);
     }
-    const yielded = calls(call, ["busyYield"]) ? warpStatus.busy : warpStatus.polling;
-    this.stop(int(i32, calls(call, barriers) ? warpStatus.atBarrier : yielded));
+    const yielded = calls(call, ["busyYield"]) ? blockStatus.busy : blockStatus.polling;
+    this.stop(int(i32, calls(call, barriers) ? blockStatus.atBarrier : yielded));
   }
 
   barrierResult(): Value {
-    return this.builder.load(i32, this.builder.offset(this.common.frame, header.result));
+    return this.builder.load(i32, this.builder.offset(this.common.frame, frameHeader.result));
   }
 
   callRoutine(warp: Warp, call: Call): void {
@@ -190,8 +188,8 @@ class WarpFunctionEmitter implements WarpHost {
     );
     const status = builder.binary("and", result, statusMask);
     builder.switch(status, callee.suspends ? suspended : this.trapped, [
-      [warpStatus.done, returned],
-      [warpStatus.trapped, this.trapped],
+      [blockStatus.done, returned],
+      [blockStatus.trapped, this.trapped],
     ]);
     if (callee.suspends) {
       builder.block = suspended;
@@ -202,8 +200,7 @@ class WarpFunctionEmitter implements WarpHost {
     builder.block = returned;
   }
 
-  /** Returns with `status`, and leaves the builder where the warp goes on. */
-  private stop(status: Value): void {
+  stop(status: Value): void {
     const { builder } = this;
     const resumption = builder.newBlock();
     builder.call("return", voidType, builder.binary("or", status, (this.stops.length + 1) << statusBits));

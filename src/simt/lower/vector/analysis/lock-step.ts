@@ -1,168 +1,167 @@
-// Decides whether a kernel's lanes can run in lock step: none may wait for a lane that is itself waiting for its turn.
+// Finds the points at which running a warp in lock step is not proved safe, and gives each a guard to check at run time.
+//
+// While a warp runs one block, its other lanes are *held* at the blocks that the schedule lists. On a GPU since Volta
+// those lanes could run on, so lock step is wrong wherever the running lanes depend on what held lanes would do:
+//
+// - At a `_sync` operation, when its mask names a held lane that could still come to such an operation.
+// - At a barrier, when a held lane could still write memory, or come to a barrier itself.
+// - In a loop that waits, when a held lane could still write memory, and so end the wait.
+//
+// Each question is one of reachability: what can a held lane do before its next barrier? If it can do none of these
+// things, that is the proof, and the point needs no guard. Most kernels have none. A warp that fails a guard is handed
+// over to scalar code (see ../handover.ts), so this analysis may find too many guards but never too few.
 
-import { isLibraryFunction } from "../../../analysis/call-graph.js";
-import { accessedAddress, isSynchronising, rootsOf, writesMemory } from "../../../analysis/memory.js";
-import type { Wait } from "../../../analysis/polling.js";
+import { accessedAddress, isLocal, isSynchronising, writesMemory } from "../../../analysis/memory.js";
 import { closure } from "../../../ir/edit.js";
-import { calleeOf, type Instruction, isOp } from "../../../ir/instructions.js";
-import { argumentsSymbol, barriers, calls, intrinsicOf, isRoutineCall, warpMeetings } from "../../../ir/intrinsics.js";
+import { Flow, type Loop } from "../../../ir/flow.js";
+import { type Instruction, isOp } from "../../../ir/instructions.js";
+import { activeMasks, barriers, calls, isRoutineCall, warpMeetings, yields } from "../../../ir/intrinsics.js";
+import { present } from "../../../ir/invariant.js";
 import {
   type Block,
   describeLocation,
   type IrFunction,
-  instructionsOf,
+  isSameValue,
   successorsOf,
-  terminatorOf,
   type Value,
-  zero,
 } from "../../../ir/model.js";
-import { voidType } from "../../../ir/types.js";
 import { sourceName } from "../../common/kernel.js";
 import { barrierOf } from "../normalise/control.js";
 import { NotInLockStep } from "../variant.js";
 import type { Schedule } from "./schedule.js";
 
-export function checkLockStep(schedule: Schedule, waits: readonly Wait[]): void {
-  for (const wait of waits) checkWait(schedule, wait);
-  for (const block of schedule.blocks) {
-    if (schedule.waitingDuring(block).size === 0) continue;
-    const barrier = barrierOf(block);
-    if (barrier) checkBarrier(schedule, block, barrier);
-    const meetings = block.instructions.filter(
-      (each) => calls(each, warpMeetings) && !namesOnlyActive(each.operands[0]!),
-    );
-    if (meetings.length > 0) checkMeetings(schedule, block, meetings);
-  }
+interface Common {
+  /** The guard is checked just before this instruction. */
+  readonly before: Instruction;
+  /** The blocks whose held lanes make the guard fail. */
+  readonly held: readonly Block[];
 }
 
-/** The rest of this file cannot see into a routine, so one of the user's may not wait for other threads. */
+export type Guard = Common &
+  (
+    | { readonly kind: "mask"; readonly mask: Value }
+    | { readonly kind: "barrier" }
+    /** It fails when the loop has stalled, but never before it has waited for `patience` nanoseconds. */
+    | { readonly kind: "progress"; readonly loop: Loop; readonly patience: number }
+  );
+
+/** For a loop that looks as if it waits for its own warp, and for one that looks as if it waits for something else. */
+const patience = { short: 1e6, long: 5e8 } as const;
+
+/** Guards cannot look into a routine, so one of the user's must not wait for other threads. Throws if it does. */
 export function checkRoutine(routine: IrFunction): void {
-  const wait = instructionsOf(routine).find((each) => calls(each, [...barriers, ...warpMeetings, "sleep"]));
+  const flow = new Flow(routine);
+  const waits = (block: Block): Instruction[] =>
+    block.instructions.filter(
+      (each) => calls(each, [...barriers, ...warpMeetings]) || (calls(each, yields) && flow.loopOf(block)),
+    );
+  const [wait] = flow.order.flatMap(waits);
   if (!wait) return;
+  const place = describeLocation(wait.location);
   throw new NotInLockStep(
-    `${sourceName(routine.name)} is too large to inline, and waits for other threads at ${at(wait)}`,
+    `${sourceName(routine.name)} is too large to inline, and waits for other threads at ${place}`,
   );
 }
 
-/** A routine of the user's can write anything. The library's write nothing that a kernel waits for. */
-function mayWrite(each: Instruction): boolean {
-  return writesMemory(each) || (isRoutineCall(each) && !isLibraryFunction(calleeOf(each)!));
+export function findGuards(schedule: Schedule): Guard[] {
+  const finder = new GuardFinder(schedule);
+  return schedule.blocks.flatMap((block) =>
+    schedule.waitingDuring(block).size === 0
+      ? []
+      : block.instructions.flatMap((each) => finder.guardOf(each, block) ?? []),
+  );
 }
 
-/** Where the lanes that are not in `block` could get to, before their next barrier. */
-function reachOfOthers(schedule: Schedule, block: Block, next: (from: Block) => Block[] = successorsOf): Block[] {
-  return [...closure(schedule.waitingDuring(block), (from) => (barrierOf(from) ? [] : next(from)))];
+/** Whether anything outside the thread could notice the instruction. A call may reach the host, and a trap ends all. */
+function isObservable(each: Instruction): boolean {
+  if (isRoutineCall(each) || calls(each, ["trap"])) return true;
+  return writesMemory(each) && !isLocal(accessedAddress(each) ?? each.operands[0]!);
 }
 
-function at({ location }: Instruction): string {
-  return describeLocation(location);
-}
+class GuardFinder {
+  private readonly flow: Flow;
+  private readonly leadToMeeting: ReadonlySet<Block>;
+  private readonly leadToBarrier: ReadonlySet<Block>;
+  private readonly leadToEffect: ReadonlySet<Block>;
+  /** The mask guards so far, by the block that owns their lanes. */
+  private readonly checked = new Map<Block, { readonly call: Instruction; readonly block: Block }[]>();
 
-function checkWait(schedule: Schedule, { header, read, searches }: Wait): void {
-  const canEndWait = (write: Instruction): boolean => {
-    if (searches) return releases(write, read) && mayOverlap(write, read);
-    return isSynchronising(write) || mayOverlap(write, read);
-  };
-  const reach = reachOfOthers(schedule, header).flatMap((block) => block.instructions);
-  const signal = reach.find((each) => mayWrite(each) && canEndWait(each));
-  if (!signal) return;
-  throw new NotInLockStep(`the loop at ${at(read)} may wait for a lane of its own warp to write at ${at(signal)}`);
-}
-
-/** Whether a write puts back the value that `acquire` looks for in a free lock. */
-function releases(write: Instruction, acquire: Instruction): boolean {
-  if (!isOp(acquire, "cmpxchg", "atomicrmw") || !accessedAddress(write)) return false;
-  const free = acquire.op === "cmpxchg" ? acquire.operands[1] : zero(acquire.type);
-  const written = write.op === "store" ? write.operands[0] : write.operands.at(-1)!;
-  return (write.op === "atomicrmw" && write.operation === "and") || isSameValue(written, free);
-}
-
-/** A variable, or a pointer that the kernel was given. Undefined for what could be any of them. */
-function objectName(root: Value): string | undefined {
-  if (root.kind === "address") return root.symbol;
-  const source = isOp(root, "load") ? root.operands[0] : undefined;
-  if (source?.kind === "address" && source.symbol === argumentsSymbol) return `argument ${source.offset}`;
-  return intrinsicOf(root);
-}
-
-function mayOverlap(write: Instruction, read: Instruction): boolean {
-  const [written, polled] = [objectsOf(write), objectsOf(read)];
-  return [...written, ...polled].includes(undefined) || written.some((name) => polled.includes(name));
-}
-
-function objectsOf(access: Instruction): (string | undefined)[] {
-  return isRoutineCall(access) ? [undefined] : rootsOf(accessedAddress(access) ?? access.operands[0]!).map(objectName);
-}
-
-function checkBarrier(schedule: Schedule, block: Block, barrier: Instruction): void {
-  const reach = reachOfOthers(schedule, block);
-  const other = reach.map(barrierOf).find(Boolean);
-  if (other) {
-    const places = `${at(barrier)} and ${at(other)}`;
-    throw new NotInLockStep(`lanes of one warp may meet from different branches, at the barriers at ${places}`);
+  constructor(private readonly schedule: Schedule) {
+    this.flow = schedule.flow;
+    this.leadToMeeting = this.leadingTo((each) => calls(each, warpMeetings));
+    this.leadToBarrier = this.leadingTo((each) => calls(each, barriers));
+    this.leadToEffect = this.leadingTo(isObservable);
   }
-  // Lanes that leave a loop wait for it to end, so what they write on their way out comes after its barriers.
-  const after = closure([block], successorsOf);
-  const leaving = reach.filter((from) => !after.has(from) || canBeAvoided(schedule, from, block));
-  const reads = [...after]
-    .filter((from) => !reach.includes(from))
-    .flatMap(({ instructions }) => instructions)
-    .filter((each) => each.type !== voidType && accessedAddress(each));
-  const isRead = (write: Instruction): boolean =>
-    !isLocal(write) && reads.some((read) => !isLocal(read) && mayOverlap(write, read));
-  const late = leaving.flatMap(({ instructions }) => instructions).find((each) => mayWrite(each) && isRead(each));
-  if (late)
-    throw new NotInLockStep(
-      `threads write at ${at(late)} and leave, while others go on to the barrier at ${at(barrier)}`,
-    );
-}
 
-/** Whether a thread can get from `start` to its end without passing `block`, which is then no common ending. */
-function canBeAvoided(schedule: Schedule, block: Block, start: Block): boolean {
-  const reached = closure([start], (from) => (from === block ? [] : successorsOf(from)));
-  return [...reached].some((from) => from !== block && (schedule.ends.has(from) || terminatorOf(from).op === "ret"));
-}
-
-function isLocal(access: Instruction): boolean {
-  return objectsOf(access).every((name) => name === "locals");
-}
-
-/** Whether a mask can name only lanes that were running together. */
-function namesOnlyActive(mask: Value): boolean {
-  if (calls(mask, ["activeMask"])) return true;
-  if (isOp(mask, "and")) return mask.operands.some(namesOnlyActive);
-  const narrows = isOp(mask, "zext", "trunc", "freeze") || calls(mask, ["ballot"]);
-  return narrows && namesOnlyActive((mask as Instruction).operands[0]!);
-}
-
-function isSameValue(a: Value, b: Value): boolean {
-  return a === b || (a.kind === "int" && b.kind === "int" && a.value === b.value);
-}
-
-function checkMeetings(schedule: Schedule, block: Block, meetings: readonly Instruction[]): void {
-  const { flow } = schedule;
-  const forward = (from: Block): Block[] =>
-    successorsOf(from).filter((next) => flow.position(next) > flow.position(from));
-  const loop = flow.loopOf(block);
-  const ahead = closure([block, ...(loop ? [loop.header] : [])], forward);
-  const afterBlock = closure([block], forward);
-  const waiting = schedule.waitingDuring(block);
-  for (const other of reachOfOthers(schedule, block, forward)) {
-    const follows = afterBlock.has(other) || (ahead.has(other) && !loop!.blocks.has(other));
-    // Where the lanes have come together again, an operation is a new one and not this one's other half.
-    if (follows && [...schedule.waitingDuring(other)].every((each) => waiting.has(each))) continue;
-    for (const theirs of other.instructions.filter((each) => calls(each, warpMeetings))) {
-      const mine = meetings.find((each) => calleeOf(each) === calleeOf(theirs) && mayShareMask(each, theirs, follows));
-      if (!mine) continue;
-      throw new NotInLockStep(
-        `lanes of one warp may meet from different branches, in the warp operations at ${at(mine)} and ${at(theirs)}`,
-      );
+  guardOf(each: Instruction, block: Block): Guard | undefined {
+    const heldIn = (...sets: ReadonlySet<Block>[]): Block[] =>
+      [...this.schedule.waitingDuring(block)].filter((other) => sets.some((set) => set.has(other)));
+    if (calls(each, barriers)) {
+      const held = heldIn(this.leadToBarrier, this.leadToEffect);
+      return held.length > 0 ? { kind: "barrier", before: each, held } : undefined;
     }
+    const loop = calls(each, yields) ? this.flow.loopOf(block) : undefined;
+    if (loop) {
+      const held = heldIn(this.leadToEffect);
+      if (held.length === 0) return undefined;
+      return { kind: "progress", before: each, held, loop, patience: this.patienceFor(loop, held) };
+    }
+    const [mask] = each.operands;
+    if (!mask || !calls(each, warpMeetings) || this.namesOnlyActiveLanes(mask, block)) return undefined;
+    // A held lane that will only leave counts as absent. But `__syncwarp` also orders what that lane writes first.
+    const held = calls(each, ["syncWarp"]) ? heldIn(this.leadToMeeting, this.leadToEffect) : heldIn(this.leadToMeeting);
+    return held.length > 0 && this.isFirstUse(each, mask, block)
+      ? { kind: "mask", before: each, held, mask }
+      : undefined;
   }
-}
 
-function mayShareMask(mine: Instruction, theirs: Instruction, follows: boolean): boolean {
-  const [a, b] = [mine.operands[0]!, theirs.operands[0]!];
-  if (follows || (a.kind === "int" && b.kind === "int")) return isSameValue(a, b);
-  return !namesOnlyActive(b);
+  /** The blocks from which a lane can get to an instruction that passes `test`, without passing a barrier. */
+  private leadingTo(test: (each: Instruction) => boolean): Set<Block> {
+    const targets = this.flow.order.filter(({ instructions }) => instructions.some(test));
+    return closure(targets, (block) => this.flow.predecessorsOf(block).filter((before) => !barrierOf(before)));
+  }
+
+  /** Whether the mask comes from `__activemask()` where the very lanes that run `block` were running. */
+  private namesOnlyActiveLanes(mask: Value, block: Block): boolean {
+    if (mask.kind !== "instruction") return false;
+    if (calls(mask, activeMasks)) {
+      const home = present(this.flow.blockOf(mask), "an instruction has a block");
+      return this.schedule.maskOwnerOf(home) === this.schedule.maskOwnerOf(block);
+    }
+    const isSubset = (operand: Value): boolean => this.namesOnlyActiveLanes(operand, block);
+    if (mask.op === "and") return mask.operands.some(isSubset);
+    return (isOp(mask, "zext", "trunc", "freeze") || calls(mask, ["ballot"])) && isSubset(mask.operands[0]!);
+  }
+
+  /** A mask that has passed its guard passes again for as long as the same lanes run, since held lanes only get fewer. */
+  private isFirstUse(call: Instruction, mask: Value, block: Block): boolean {
+    const owner = this.schedule.maskOwnerOf(block);
+    const earlier = this.checked.get(owner) ?? [];
+    const covers = (other: (typeof earlier)[number]): boolean =>
+      isSameValue(other.call.operands[0]!, mask) &&
+      (calls(other.call, ["syncWarp"]) || !calls(call, ["syncWarp"])) &&
+      this.flow.dominates(other.block, block);
+    if (earlier.some(covers)) return false;
+    this.checked.set(owner, [...earlier, { call, block }]);
+    return true;
+  }
+
+  /**
+   * A guess at whether the loop waits for its own warp. It does if lanes that have been through it are held, as with a
+   * lock, or if held lanes have an atomic or volatile write to make. It does not if they first come to a fence that
+   * follows the loop, because that is how code for AMD's GPUs makes a whole wave wait for one lane.
+   */
+  private patienceFor(loop: Loop, held: readonly Block[]): number {
+    const { flow } = this;
+    if (held.some((block) => flow.dominates(loop.header, block))) return patience.short;
+    const forward = (block: Block): Block[] =>
+      successorsOf(block).filter((next) => flow.position(next) > flow.position(block));
+    const afterLoop = closure([loop.header], forward);
+    const gathers = (block: Block): boolean =>
+      afterLoop.has(block) && block.instructions.some((each) => each.op === "fence" || calls(each, activeMasks));
+    const reached = closure(held, (block) => (barrierOf(block) || gathers(block) ? [] : successorsOf(block)));
+    const signals = (block: Block): boolean =>
+      !gathers(block) && block.instructions.some((each) => writesMemory(each) && isSynchronising(each));
+    return [...reached].some(signals) ? patience.short : patience.long;
+  }
 }

@@ -5,7 +5,7 @@ import { type Dim3, powerOfTwoAbove, volume } from "../../../../base/numbers.js"
 import { accessedAddress } from "../../../analysis/memory.js";
 import type { Loop } from "../../../ir/flow.js";
 import { type Instruction, isOp, isVolatile } from "../../../ir/instructions.js";
-import { calls, warpMeetings } from "../../../ir/intrinsics.js";
+import { activeMasks, calls, warpMeetings } from "../../../ir/intrinsics.js";
 import { type Block, instructionsOf, phisOf, type Value } from "../../../ir/model.js";
 import { i1 } from "../../../ir/types.js";
 import { functionsOf, type Kernel } from "../../common/kernel.js";
@@ -28,7 +28,9 @@ export function chooseLanes(
   { block, lanes: asWarp, processor }: Variant,
   divergence: Divergence,
 ): number {
-  const seesWarps = (each: Instruction): boolean => calls(each, [...warpMeetings, "activeMask"]) || isVolatile(each);
+  // Code for AMD's waves, and for CUDA before Volta, orders its lanes with fences and volatile accesses alone.
+  const seesWarps = (each: Instruction): boolean =>
+    calls(each, [...warpMeetings, ...activeMasks]) || isVolatile(each) || each.op === "fence";
   if (!block || functionsOf(kernel).some((fn) => instructionsOf(fn).some(seesWarps))) return asWarp;
   let lanes = fittedLanes(bestLanes(divergence, processor), block);
   // A wider vector must not waste lanes, nor span more rows than can be told apart.

@@ -1,4 +1,5 @@
 // Finds out with scalars alone that every lane takes a branch the same way, as most warps do at `if (i < n)`.
+import { junctionOf } from "../../../analysis/conditions.js";
 import { isOp } from "../../../ir/instructions.js";
 import { int, type Value } from "../../../ir/model.js";
 import { i1, pointer } from "../../../ir/types.js";
@@ -24,15 +25,6 @@ export function isSurely(warp: Warp, condition: Value, truth: boolean, depth = 0
   const needsBoth = (junction.op === "and") === truth;
   if (first && second) return builder.binary(needsBoth ? "and" : "or", first, second);
   return needsBoth ? undefined : (first ?? second);
-}
-
-function junctionOf(condition: Value): { op: "and" | "or"; operands: readonly Value[] } | undefined {
-  if (isOp(condition, "and")) return { op: "and", operands: condition.operands };
-  if (isOp(condition, "or")) return { op: "or", operands: condition.operands };
-  if (!isOp(condition, "select")) return undefined;
-  const [test, whenTrue, whenFalse] = condition.operands as [Value, Value, Value];
-  if (whenFalse.kind === "int" && whenFalse.value === 0n) return { op: "and", operands: [test, whenTrue] };
-  return whenTrue.kind === "int" && whenTrue.value !== 0n ? { op: "or", operands: [test, whenFalse] } : undefined;
 }
 
 /** Compares, in each part, the values that come nearest to giving the other answer. */

@@ -4,15 +4,17 @@ import { isLeaf } from "../../../analysis/call-graph.js";
 import { usersOf } from "../../../ir/edit.js";
 import { type Alloca, type Call, type Instruction, isOp, type Phi } from "../../../ir/instructions.js";
 import { calls, intrinsicOf, isRoutineCall } from "../../../ir/intrinsics.js";
-import { invariant } from "../../../ir/invariant.js";
+import { invariant, present } from "../../../ir/invariant.js";
 import { type Block, incomingValue, phisOf, successorsOf, terminatorOf, type Value, zero } from "../../../ir/model.js";
 import { voidType } from "../../../ir/types.js";
 import { groupAccesses } from "../analysis/addresses.js";
 import { onlyTraps, type Schedule } from "../analysis/schedule.js";
+import type { Handover } from "../handover.js";
 import { suspensionOf } from "../normalise/control.js";
 import { isSurely } from "./agreement.js";
 import { emitArithmetic, emitCall } from "./arithmetic.js";
 import { emitAtomic } from "./atomics.js";
+import { GuardEmitter, type HeldLanes } from "./guards.js";
 import { emitIntrinsic } from "./intrinsics.js";
 import { emitLeafCall } from "./leaves.js";
 import { Masks } from "./masks.js";
@@ -25,11 +27,13 @@ export interface WarpHost {
   readonly trapped: Block;
   /** Generates a barrier or a yield, and leaves the builder where the warp goes on. */
   suspend(warp: Warp, call: Instruction): void;
+  /** Returns from the function with `status`, and leaves the builder where the warp goes on. */
+  stop(status: Value): void;
   barrierResult(): Value;
   callRoutine(warp: Warp, call: Call): void;
 }
 
-export class ControlEmitter {
+export class ControlEmitter implements HeldLanes {
   private readonly schedule: Schedule;
   private readonly users: ReadonlyMap<Value, Instruction[]>;
   private readonly runs = new Map<Block, Block>();
@@ -37,15 +41,18 @@ export class ControlEmitter {
   private readonly variables = new Map<Block | Phi, Alloca[]>();
   private readonly masks: Masks;
   private readonly ownMasks = new Map<Block, Value>();
+  private readonly guards: GuardEmitter | undefined;
   private readonly unlikely = new Set<Block>();
 
   constructor(
     private readonly warp: Warp,
     private readonly host: WarpHost,
+    handover: Handover | undefined,
   ) {
     this.schedule = warp.divergence.schedule;
     this.users = usersOf(warp.kernel.entry);
     this.masks = new Masks(warp);
+    this.guards = handover && new GuardEmitter(warp, host, this, handover);
   }
 
   /** Starts at the builder's place, with the warp's first mask. */
@@ -64,6 +71,19 @@ export class ControlEmitter {
       warp.builder.block = skip;
       this.proceed(schedule.waitingDuring(block));
     }
+    this.guards?.finish();
+  }
+
+  maskAt(block: Block): Value {
+    return this.hasOwnMask(block) ? this.readMask(block) : this.inheritedMask(block);
+  }
+
+  vectorAt(phi: Phi): Value {
+    return this.warp.expand(this.read(phi), phi.type, this.warp.shapeOf(phi));
+  }
+
+  private inheritedMask(block: Block): Value {
+    return present(this.ownMasks.get(this.schedule.maskOwnerOf(block)), "the owner of a block's mask comes before it");
   }
 
   private hasOwnMask(block: Block): boolean {
@@ -101,16 +121,17 @@ export class ControlEmitter {
   }
 
   private emitBlock(block: Block): void {
-    const { warp, schedule } = this;
+    const { warp } = this;
     warp.builder.block = this.runs.get(block)!;
     if (this.hasOwnMask(block) && !this.ownMasks.has(block)) this.ownMasks.set(block, this.readMask(block));
-    warp.mask = this.ownMasks.get(schedule.maskOwnerOf(block))!;
+    warp.mask = this.inheritedMask(block);
     const groups = groupAccesses(block, warp.divergence);
     for (const each of block.instructions.slice(0, -1)) {
       if (calls(each, ["trap"])) {
         warp.builder.jump(this.host.trapped);
         return;
       }
+      this.guards?.before(each, block);
       if (!groups.has(each)) warp.define(each, this.emitInstruction(each, block));
       else if (groups.get(each)) emitAccessGroup(warp, groups.get(each)!);
     }
@@ -187,6 +208,7 @@ export class ControlEmitter {
   /** Adds `lanes` to those that wait at `target`, with the values of its phis. */
   private arrive(from: Block, target: Block, lanes: Value): void {
     const { warp } = this;
+    this.guards?.onEdge(from, target);
     const joins = this.schedule.waitingDuring(from).has(target);
     for (const phi of phisOf(target)) {
       const incoming = incomingValue(phi, from);

@@ -31,6 +31,7 @@ export function emitIntrinsic(warp: Warp, call: Instruction): Value[] {
           builder.compare("eq", warp.bitsOf(warp.where(warp.vectorOf(first))), warp.bitsOf()),
       ];
     case "activeMask":
+    case "convergedMask":
       return [builder.resize(warp.bitsOf(), i64)];
     case "ballot": {
       const votes = builder.resize(warp.bitsOf(warp.where(warp.vectorOf(second))), i64);

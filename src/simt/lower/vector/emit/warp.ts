@@ -79,6 +79,18 @@ export class Warp {
     this.values.set(value, generated);
   }
 
+  /** A vector of a value of type `type`, from the bases or the vector that `as` gave for it. */
+  expand(generated: readonly Value[], type: types.Type, shape: Shape): Value {
+    if (shape === varying) return generated[0]!;
+    if (!shape.offsets) return this.spread(generated);
+    if (type !== pointer)
+      return this.builder.binary("add", this.spread(generated), constantVector(type, shape.offsets));
+    return this.builder.offset(
+      shape.parts === 1 ? generated[0]! : this.spread(generated),
+      constantVector(i64, shape.offsets),
+    );
+  }
+
   /** The value in the first lane of each of `parts` parts. It must be regular, with no more parts than that. */
   basesOf(value: Value, parts: number): Value[] {
     if (isConstant(value)) return Array(parts).fill(resolveAddress(this.builder, this.place, this.kernel, value));
@@ -102,11 +114,7 @@ export class Warp {
     if (shape === varying) return this.values.get(value)![0]!;
     const known = knownValues(shape, this.lanes);
     if (known) return constantVector(value.type, known);
-    const bases = this.basesOf(value, shape.parts);
-    if (!shape.offsets) return this.spread(bases);
-    if (value.type !== pointer)
-      return this.builder.binary("add", this.spread(bases), constantVector(value.type, shape.offsets));
-    return this.builder.offset(shape.parts === 1 ? bases[0]! : this.spread(bases), constantVector(i64, shape.offsets));
+    return this.expand(this.basesOf(value, shape.parts), value.type, shape);
   }
 
   /** The value as `shape` would hold it, which must describe it. */

@@ -1,0 +1,73 @@
+// Tells a wait that will end by itself from one that has stalled, which only running something new can end.
+//
+// A clock alone cannot tell them apart: the block that is awaited may have much to compute, or its worker may have lost
+// its core. So time is also counted in sweeps. A sweep ends when every worker that has blocks has given each of them a
+// turn. A wait has stalled when many sweeps go by, and no block anywhere starts or ends.
+#include "pool.h"
+
+enum { SWEEPS_IN_A_STALL = 16 };
+// After this long, blocks that start and end are taken to be unrelated to the wait.
+static const uint64_t longestExcuse = 2000 * MILLISECOND;
+
+static bool allHaveSwept(void) {
+  for (const Worker* worker = pool.workers; worker < pool.workers + pool.workerCount; worker++) {
+    if (worker->hasBlocks && worker->sweepDone != pool.sweep) return false;
+  }
+  return true;
+}
+
+void noteRound(Worker* worker) {
+  if (worker->hasProgressed) pool.lastActiveSweep = pool.sweep;
+  worker->sweepDone = worker->sweepBegun;
+  worker->hasBlocks = worker->shares != NULL;
+  if (worker->hasWaited && allHaveSwept()) pool.sweep++;
+  worker->sweepBegun = pool.sweep;
+  worker->hasProgressed = worker->hasWaited = false;
+}
+
+static bool isStalled(HiptsWait* wait, uint64_t patience) {
+  const uint64_t now = nanoseconds();
+  if (!wait->since) *wait = (HiptsWait){now, pool.sweep};
+  const uint64_t waited = now - wait->since;
+  const uint64_t quietSince = waited > longestExcuse ? wait->sweep : most(wait->sweep, pool.lastActiveSweep);
+  return waited >= patience && pool.sweep > quietSince + SWEEPS_IN_A_STALL;
+}
+
+// A stall takes a millisecond or more to show, and in a kernel with a lock every warp would meet one. So each stall
+// earns the kernel credit, with which later warps are taken to have stalled at once. Each earns four times the last.
+typedef struct Credit {
+  _Atomic uintptr_t owner;
+  _Atomic int64_t left, earned;
+} Credit;
+enum { CREDIT_ENTRIES = 61, FIRST_CREDIT = 256 };
+static const int64_t mostCredit = 1 << 26;
+static Credit credits[CREDIT_ENTRIES];
+
+uint32_t warpHasStalled(HiptsBlock* block, HiptsWait* wait, uint64_t patience) {
+  const uintptr_t owner = (uintptr_t)((Resident*)block)->kernel + patience;
+  Credit* credit = &credits[owner % CREDIT_ENTRIES];
+  if (credit->owner == owner && credit->left > 0) {
+    credit->left--;
+    return true;
+  }
+  if (!isStalled(wait, patience)) return false;
+  const bool isKnown = atomic_exchange(&credit->owner, owner) == owner;
+  credit->left = credit->earned = isKnown ? least(4 * credit->earned, mostCredit) : FIRST_CREDIT;
+  return true;
+}
+
+// About what the largest GPUs hold at once.
+static const uint64_t gpuBlocks = 8192, gpuThreads = 512 << 10, gpuSharedBytes = 64 << 20;
+
+void widenIfStalled(Share* share) {
+  const Packet* packet = share->packet;
+  const HiptsLaunch* launch = &packet->launch;
+  const uint64_t sharedBytes = most(packet->kernel->staticSharedBytes + launch->dynamicSharedBytes, 1);
+  const uint64_t blocks = least(least(gpuBlocks, gpuThreads / volume(launch->blockSize)), gpuSharedBytes / sharedBytes);
+  const uint64_t limit = divideUp(blocks, pool.workerCount);
+  // A kernel that calls the host is more likely waiting for an answer.
+  const uint64_t patience = launch->callerTag ? 1000 * MILLISECOND : 2 * MILLISECOND;
+  if (share->residency >= limit || !isStalled(&share->wait, patience)) return;
+  share->residency = least(4 * share->residency, limit);
+  share->wait.since = 0;
+}
