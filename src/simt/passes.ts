@@ -18,6 +18,7 @@ import { functionsOf, type Kernel } from "./lower/common/kernel.js";
 import { insertYields } from "./lower/common/yields.js";
 import { emitLanes } from "./lower/lanes/index.js";
 import { insertSites } from "./lower/lanes/sites.js";
+import { splitLongFunctions } from "./lower/split/index.js";
 import type { Divergence } from "./lower/vector/analysis/divergence.js";
 import { emitVector } from "./lower/vector/index.js";
 import { copyForAllLanes } from "./lower/vector/normalise/all-lanes.js";
@@ -79,6 +80,7 @@ export const modulePasses = {
   "mark-accesses": (module, context) => {
     context.notes = markAccesses(module, context.declaredVariables(), context.library);
   },
+  "split-long-functions": (module) => splitLongFunctions(module),
 } satisfies Record<string, ModulePass>;
 
 /** The arguments of `opt`. */

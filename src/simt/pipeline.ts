@@ -12,7 +12,6 @@ import { locateLocals } from "./check/declarations.js";
 import { type CheckNotes, type CheckTables, checkTablesOf } from "./check/index.js";
 import { describeLocation, type IrModule, instructionsOf } from "./ir/model.js";
 import { parseModule } from "./ir/parse.js";
-import { printModule } from "./ir/print.js";
 import { type GlobalsImage, globalsImage } from "./lower/common/globals-image.js";
 import { callGraphOf, functionsOf, type Kernel, kernelSymbolsOf, sourceName } from "./lower/common/kernel.js";
 import { checkRoutine, findGuards } from "./lower/vector/analysis/lock-step.js";
@@ -73,7 +72,7 @@ const normalisation: readonly KernelPassName[] = [
 const vectorOptimisation: readonly KernelPassName[] = ["outline-walking-loops", "copy-for-all-lanes"];
 
 /** These run on the host's module, whichever path made it. */
-const finishing: readonly ModulePassName[] = [];
+const finishing: readonly ModulePassName[] = ["split-long-functions"];
 
 /** `ir` comes from clang's front end. */
 export async function optimiseModule(ir: string, options: BuildOptions, host: CompilerHost): Promise<SimtProgram> {
@@ -126,12 +125,12 @@ export class SimtProgram {
     };
   }
 
-  /** The host's IR for a library that runs blocks of one shape, or with none, of every shape. */
-  lower(symbol: string, path: KernelPlan["path"], block: Dim3 | undefined, processor: Processor): string {
+  /** The host's module for a library that runs blocks of one shape, or with none, of every shape. */
+  lower(symbol: string, path: KernelPlan["path"], block: Dim3 | undefined, processor: Processor): IrModule {
     const runner = this.begin(symbol);
     const library = path === "vector" ? vectorise(runner, block, processor) : this.lowerLaneByLane(runner);
     library.run(...finishing);
-    return printModule(library.module);
+    return library.module;
   }
 
   private extract(symbol: string): KernelRunner {

@@ -1,10 +1,14 @@
 // Builds the host's IR for a kernel into a shared library, for this processor or the one that a setting names.
-import { existsSync, readFileSync } from "node:fs";
-import { cpus } from "node:os";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { join } from "node:path";
 import { textSetting } from "../../base/settings.js";
+import type { IrModule } from "../../simt/ir/model.js";
+import type { Unit } from "../../simt/lower/split/units.js";
 import type { Processor } from "../../simt/lower/vector/variant.js";
 import { cachedValue } from "../cache/index.js";
 import { runToolOrThrow } from "../run-tool.js";
+import { withScratchDirectory } from "../scratch.js";
 import type { Clang } from "../toolchains/clang.js";
 
 const processorFile = "/proc/cpuinfo";
@@ -37,7 +41,38 @@ export function findProcessor(clang: Clang): Promise<Processor> {
   });
 }
 
-export async function buildLibrary(clang: Clang, ir: string, output: string): Promise<void> {
-  const args = ["-x", "ir", "-", "-O2", `-march=${targetName()}`, "-Wno-override-module", "-fPIC", "-shared"];
-  await runToolOrThrow(clang.path, [...args, "-nostartfiles", "-lm", "-o", output], { input: ir });
+const linkArguments = ["-shared", "-nostartfiles", "-lm"];
+/** All that a light unit gets in place of `-O2`. Its variables are promoted, and repeated loads and splats merged. */
+const tidyingArguments = ["-passes=sroa,early-cse,simplifycfg", "-data-layout=e-i64:64-i128:128-n32:64"];
+
+function compileArguments(): string[] {
+  return ["-x", "ir", "-O2", `-march=${targetName()}`, "-Wno-override-module", "-fPIC"];
+}
+
+/** A kernel of ordinary size is one run of clang. The pieces of a long one are built on all cores, and then linked. */
+export async function buildLibrary(clang: Clang, library: IrModule, output: string): Promise<void> {
+  const { unitsOf } = await import("../../simt/index.js");
+  const units = unitsOf(library, availableParallelism());
+  if (units.length === 1) {
+    const input = units[0]?.print() ?? "";
+    await runToolOrThrow(clang.path, [...compileArguments(), "-", ...linkArguments, "-o", output], { input });
+    return;
+  }
+  await withScratchDirectory(async (scratch) => {
+    const objects = units.map((unit, index) => buildObject(clang, unit, join(scratch, String(index))));
+    // The folder must outlive every tool that works in it, even when one of them fails.
+    await Promise.allSettled(objects);
+    await runToolOrThrow(clang.path, [...(await Promise.all(objects)), ...linkArguments, "-o", output]);
+  });
+}
+
+/** Resolves with the object's path. */
+async function buildObject(clang: Clang, unit: Unit, stem: string): Promise<string> {
+  const [source, object] = [`${stem}.ll`, `${stem}.o`];
+  writeFileSync(source, unit.print());
+  const isLight = unit.effort === "light";
+  if (isLight) await runToolOrThrow(clang.opt, [...tidyingArguments, source, "-o", source]);
+  const effort = isLight ? ["-Xclang", "-disable-llvm-passes"] : [];
+  await runToolOrThrow(clang.path, [...compileArguments(), ...effort, "-c", source, "-o", object]);
+  return object;
 }

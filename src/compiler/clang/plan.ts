@@ -51,9 +51,9 @@ async function plan(
     return cachedFile(["kernel", key, targetIdentity(), symbol, shape], ".so", async (output) => {
       const { passNames, SimtProgram } = await import("../../simt/index.js");
       program ??= new SimtProgram(optimised, options, compilerHost(clang, passNames));
-      const ir = program.lower(symbol, path, shape, await findProcessor(clang));
+      const library = program.lower(symbol, path, shape, await findProcessor(clang));
       const start = performance.now();
-      await buildLibrary(clang, ir, output);
+      await buildLibrary(clang, library, output);
       reportTime("back end", symbol, performance.now() - start);
       return undefined;
     });

@@ -142,6 +142,17 @@ export function replaceTerminator(block: Block, terminator: Terminator): void {
   block.instructions.splice(-1, 1, terminator);
 }
 
+/** Removes the blocks that cannot be reached, and what phis take from them. */
+export function removeUnreachable(fn: IrFunction): void {
+  const reached = closure([entryOf(fn)], successorsOf);
+  if (reached.size === fn.blocks.length) return;
+  fn.blocks = fn.blocks.filter((block) => reached.has(block));
+  for (const phi of fn.blocks.flatMap(phisOf)) {
+    phi.operands = phi.operands.filter((_, index) => reached.has(phi.blocks[index]!));
+    phi.blocks = phi.blocks.filter((from) => reached.has(from));
+  }
+}
+
 /** Removes what no side effect depends on. */
 export function removeDeadCode(fn: IrFunction, hasEffect: (each: Instruction) => boolean): void {
   const operands = (value: Value): Value[] => (value.kind === "instruction" ? value.operands : []);

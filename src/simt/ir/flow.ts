@@ -1,8 +1,18 @@
-// The control flow of a reducible function: an order for its blocks, its dominators and its loops.
+// The control flow of a reducible function: an order for its blocks, its dominators and its natural loops.
+//
+// Notation. A back edge leads from a latch to the header of its loop, which dominates all of the loop's blocks. A
+// block's position is its place in `order`.
+//
+// Phases. The dominator tree and a reverse postorder come from dominators.ts. Each header's loop is then found by
+// walking back from its latches. Last, a walk of the dominator tree gives an order in which loops are contiguous.
+//
+// Limits. The function must not change while its flow is in use. Building it takes time in step with the number of
+// blocks times the depth of the loops, and no query but `outerDominatorOf` depends on the function's size.
 
+import { Dominators, reversePostorderFrom } from "./dominators.js";
 import { closure } from "./edit.js";
 import type { Instruction } from "./instructions.js";
-import { type Block, type IrFunction, successorsOf, type Value } from "./model.js";
+import { type Block, entryOf, type IrFunction, successorsOf, type Value } from "./model.js";
 
 export interface Loop {
   readonly header: Block;
@@ -21,12 +31,13 @@ export class Flow {
   readonly loops: Loop[] = [];
   private readonly positions = new Map<Block, number>();
   private readonly predecessors = new Map<Block, Block[]>();
-  private readonly dominators = new Map<Block, Block>();
+  private readonly dominators: Dominators;
   private readonly innermost = new Map<Block, Loop>();
   private readonly homes = new Map<Value, Block>();
 
   constructor(fn: IrFunction) {
-    const topological = reversePostorder(fn.blocks[0]!);
+    this.dominators = new Dominators([entryOf(fn)]);
+    const topological = this.dominators.order;
     for (const [position, block] of topological.entries()) {
       this.positions.set(block, position);
       this.predecessors.set(block, []);
@@ -35,7 +46,7 @@ export class Flow {
     for (const block of topological) {
       for (const next of new Set(successorsOf(block))) this.predecessors.get(next)!.push(block);
     }
-    for (const block of topological) this.analyse(block);
+    for (const block of topological) this.findLoopAt(block);
     this.compact(topological);
     for (const [position, block] of this.order.entries()) this.positions.set(block, position);
   }
@@ -49,13 +60,11 @@ export class Flow {
   }
 
   dominatorOf(block: Block): Block | undefined {
-    return this.dominators.get(block);
+    return this.dominators.parentOf(block);
   }
 
   dominates(above: Block, below: Block): boolean {
-    let block = below;
-    while (this.position(block) > this.position(above)) block = this.dominators.get(block)!;
-    return block === above;
+    return this.dominators.dominates(above, below);
   }
 
   loopOf(block: Block): Loop | undefined {
@@ -74,36 +83,20 @@ export class Flow {
 
   /** The nearest dominator that is not inside a loop which `block` lies outside, or else that loop's header. */
   outerDominatorOf(block: Block): Block | undefined {
-    let above = this.dominators.get(block);
+    let above = this.dominatorOf(block);
     for (let loop = above && this.loopOf(above); loop && !loop.blocks.has(block); loop = loop.parent) {
       above = loop.header;
     }
     return above;
   }
 
-  /** In a reducible graph the forward edges alone decide the dominators. */
-  private analyse(block: Block): void {
-    const isLatch = (other: Block): boolean => this.position(other) >= this.position(block);
-    const latches = this.predecessorsOf(block).filter(isLatch);
-    const entries = this.predecessorsOf(block).filter((other) => !isLatch(other));
-    if (entries.length > 0) {
-      const dominator = entries.reduce((a, b) => this.commonDominator(a, b));
-      this.dominators.set(block, dominator);
-    }
+  private findLoopAt(block: Block): void {
+    const latches = this.predecessorsOf(block).filter((other) => this.position(other) >= this.position(block));
     if (latches.length === 0) return;
     const blocks = closure([block, ...latches], (member) => (member === block ? [] : this.predecessorsOf(member)));
     const loop = { header: block, latches, blocks, parent: this.loopOf(block) };
     this.loops.push(loop);
     for (const member of blocks) this.innermost.set(member, loop);
-  }
-
-  private commonDominator(first: Block, second: Block): Block {
-    let [a, b] = [first, second];
-    while (a !== b) {
-      if (this.position(a) > this.position(b)) a = this.dominators.get(a)!;
-      else b = this.dominators.get(b)!;
-    }
-    return a;
   }
 
   private compact(topological: readonly Block[]): void {
@@ -115,22 +108,11 @@ export class Flow {
       const loop = this.loopOf(block);
       const leaves = (child: Block): number => Number(loop !== undefined && !loop.blocks.has(child));
       const below = children.get(block)!.sort((a, b) => leaves(a) - leaves(b));
-      stack.push(...below.reverse());
+      for (const child of below.reverse()) stack.push(child);
     }
   }
 }
 
 export function reversePostorder(entry: Block): Block[] {
-  const finished: Block[] = [];
-  const seen = new Set([entry]);
-  const stack = [{ block: entry, left: [...successorsOf(entry)] }];
-  for (let top = stack.at(-1); top; top = stack.at(-1)) {
-    const next = top.left.pop();
-    if (!next) finished.push(stack.pop()!.block);
-    else if (!seen.has(next)) {
-      seen.add(next);
-      stack.push({ block: next, left: [...successorsOf(next)] });
-    }
-  }
-  return finished.reverse();
+  return reversePostorderFrom([entry]);
 }

@@ -104,6 +104,8 @@ export interface Branch extends Common<"br", [] | [condition: Value]> {
   blocks: Block[];
   /** On a loop's back edge, the body of the metadata that `#pragma unroll` left. */
   unroll?: string | undefined;
+  /** Set on the back edge of a loop that the vectoriser made over a warp's lanes. */
+  isOverLanes?: true;
   /** Which of two targets is expected. */
   likely?: 0 | 1 | undefined;
 }

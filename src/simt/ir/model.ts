@@ -144,6 +144,13 @@ export function integerIn(value: Value | undefined): bigint {
   return value.value;
 }
 
+/** How many instructions the blocks have. */
+export function sizeOf(blocks: Iterable<Block>): number {
+  let size = 0;
+  for (const { instructions } of blocks) size += instructions.length;
+  return size;
+}
+
 export function instructionsOf(fn: IrFunction): Instruction[] {
   // This is on every pass's path, and flatMap takes ten times as long.
   const all: Instruction[] = [];

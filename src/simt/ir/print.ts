@@ -28,6 +28,8 @@ export interface PrintOptions {
   readonly lines?: boolean;
   /** A first line or two, such as the target's triple. */
   readonly header?: string;
+  /** The functions that other translation units of the same library call. */
+  readonly exported?: ReadonlySet<string>;
 }
 
 export function printModule(module: IrModule, options: PrintOptions = {}): string {
@@ -59,6 +61,12 @@ function constantText(constant: Constant): string {
     case "bytes":
       return `c${quote(constant.data)}`;
     case "aggregate": {
+      const [first] = constant.elements;
+      if (type.kind === "vector" && first) {
+        const text = constantText(first);
+        const isSplat = constant.elements.every((element) => element === first || constantText(element) === text);
+        if (isSplat) return `splat (${first.type.text} ${text})`;
+      }
       const body = constant.elements.map((element) => `${element.type.text} ${constantText(element)}`).join(", ");
       if (type.kind === "struct") return type.text[0] === "<" ? `<{ ${body} }>` : `{ ${body} }`;
       return type.kind === "array" ? `[${body}]` : `<${body}>`;
@@ -148,7 +156,8 @@ class Printer {
     }
     const home = this.options.lines ? fn.location : undefined;
     const debug = home ? ` !dbg ${this.scope(home)}` : "";
-    this.output.push(`define ${fn.isKernel ? "ptx_kernel" : "internal"} ${signature}${debug} {`);
+    const linkage = this.options.exported?.has(fn.name) ? "hidden" : "internal";
+    this.output.push(`define ${fn.isKernel ? "ptx_kernel" : linkage} ${signature}${debug} {`);
     for (const block of fn.blocks) {
       this.output.push(`${this.name(block).slice(1)}:`);
       for (const each of block.instructions) {

@@ -4,7 +4,7 @@
 // predecessor. A value's definition dominates its uses. Operands have the types that their instruction needs, and a
 // call agrees with its function. The control flow need not be reducible. Blocks that cannot be reached are not judged.
 
-import { reversePostorder } from "./flow.js";
+import { Dominators } from "./dominators.js";
 import { calleeOf, type Instruction, isBinary, isMemoryAccess, isTerminator } from "./instructions.js";
 import { invariant } from "./invariant.js";
 import {
@@ -23,43 +23,6 @@ export function verifyModule(module: IrModule, when: string): void {
   for (const fn of module.functions.values()) {
     const fault = fn.blocks.length > 0 ? new Verifier(module, fn).findFault() : undefined;
     invariant(!fault, `the IR of ${fn.name} is valid ${when}, but ${fault}`);
-  }
-}
-
-/** The dominator tree of any control flow, by the iterative method of Cooper, Harvey and Kennedy. */
-class Dominators {
-  /** By position in reverse postorder: when a walk of the tree enters each block, and how many blocks lie below it. */
-  private readonly entered: number[] = [0];
-  private readonly sizes: number[];
-
-  constructor(predecessors: readonly (readonly number[])[]) {
-    const parents = [0];
-    const common = (first: number, second: number): number => {
-      let [a, b] = [first, second];
-      while (a !== b) [a, b] = a > b ? [parents[a]!, b] : [a, parents[b]!];
-      return a;
-    };
-    for (let changed = true; changed; ) {
-      changed = false;
-      for (let block = 1; block < predecessors.length; block++) {
-        const parent = predecessors[block]!.filter((other) => parents[other] !== undefined).reduce(common);
-        changed ||= parent !== parents[block];
-        parents[block] = parent;
-      }
-    }
-    this.sizes = parents.map(() => 1);
-    for (let block = parents.length - 1; block > 0; block--) this.sizes[parents[block]!]! += this.sizes[block]!;
-    const nextFree = [1];
-    for (let block = 1; block < parents.length; block++) {
-      this.entered[block] = nextFree[parents[block]!]!;
-      nextFree[parents[block]!]! += this.sizes[block]!;
-      nextFree[block] = this.entered[block]! + 1;
-    }
-  }
-
-  dominates(above: number, below: number): boolean {
-    const distance = this.entered[below]! - this.entered[above]!;
-    return distance >= 0 && distance < this.sizes[above]!;
   }
 }
 
@@ -83,7 +46,8 @@ class Verifier {
       }
       if (instructions.findLastIndex(({ op }) => op === "phi") > firstOther) return "a phi follows another instruction";
     }
-    const order = reversePostorder(entryOf(this.fn));
+    const dominators = new Dominators([entryOf(this.fn)]);
+    const { order } = dominators;
     if (!order.every((block) => owned.has(block))) return "a branch leads out of the function";
     for (const [position, block] of order.entries()) {
       this.positions.set(block, position);
@@ -96,7 +60,6 @@ class Verifier {
     for (const [position, block] of order.entries()) {
       for (const next of new Set(successorsOf(block))) this.predecessors[this.positions.get(next)!]!.push(position);
     }
-    const dominators = new Dominators(this.predecessors);
     for (const each of order.flatMap(({ instructions }) => instructions)) {
       const fault =
         this.faultInUses(each, dominators) ?? (this.hasRightTypes(each) ? undefined : "has the wrong types");
@@ -120,7 +83,8 @@ class Verifier {
       if (operand.kind !== "instruction" || user === undefined) continue;
       const [home, definedAt] = this.places.get(operand) ?? [];
       if (home === undefined || definedAt === undefined) return `uses a ${operand.op} that is not in the function`;
-      const comesFirst = home === user ? each.op === "phi" || definedAt < index : dominators.dominates(home, user);
+      const isAbove = dominators.dominates(dominators.order[home]!, dominators.order[user]!);
+      const comesFirst = home === user ? each.op === "phi" || definedAt < index : isAbove;
       if (!comesFirst) return `uses a ${operand.op} that does not dominate it`;
     }
     return undefined;

@@ -1,13 +1,36 @@
-// Makes a warp's or a thread's code resumable: whatever is live across a suspension is recomputed after it, or kept in the frame.
+// Makes a warp's or a thread's code resumable, as a compiler does for a coroutine.
+//
+// Notation. The code stops by returning, and goes on at a resumption, to which its dispatch block leads. A value or a
+// variable crosses if some path from a resumption reaches a use of it and no definition on the way. The record is the
+// warp's or thread's own part of the block's frame.
+//
+// Phases.
+// 1. Scalars that are the same for the whole block are hoisted into the entry.
+// 2. The values that cross are found: those that do not dominate a use once each resumption counts as an entry.
+// 3. The variables that cross move into the record.
+// 4. A value that crosses is rematerialised where that is cheap, and is otherwise spilled to the record and reloaded.
+//
+// Limits. Places in the record are not shared between values. An alloca that is no plain variable must not cross.
 
 import { roundUp } from "../../../base/numbers.js";
 import { isSynchronising } from "../../analysis/memory.js";
 import { Builder } from "../../ir/builder.js";
-import { closure, replaceUses, usersOf } from "../../ir/edit.js";
+import { Dominators } from "../../ir/dominators.js";
+import { closure, replaceUses } from "../../ir/edit.js";
 import { reversePostorder } from "../../ir/flow.js";
-import { type Alloca, type Instruction, isOp, withOperands } from "../../ir/instructions.js";
-import { type Block, type IrFunction, instructionsOf, isConstant, successorsOf, type Value } from "../../ir/model.js";
+import { type Instruction, isOp, withOperands } from "../../ir/instructions.js";
+import {
+  type Block,
+  type IrFunction,
+  instructionsOf,
+  isConstant,
+  phisOf,
+  successorsOf,
+  type Value,
+} from "../../ir/model.js";
 import { type Type, voidType } from "../../ir/types.js";
+import { isLong } from "../split/index.js";
+import { isLiveInto, predecessorsAmong, variablesOf } from "./variables.js";
 
 export interface SuspendingCode {
   readonly fn: IrFunction;
@@ -34,26 +57,19 @@ function isPure(each: Instruction): boolean {
   return each.type !== voidType && !isOp(each, "phi", "alloca", "atomicrmw", "cmpxchg");
 }
 
-function isVariable(value: Value, users: ReadonlyMap<Value, Instruction[]>): value is Alloca {
-  const isWholeAccess = (user: Instruction): boolean => isOp(user, "load", "store") && user.operands.at(-1) === value;
-  return isOp(value, "alloca") && (users.get(value) ?? []).every(isWholeAccess);
-}
-
 /** Removes unused values, and variables that are only ever written. */
 export function removeUnused(fn: IrFunction): void {
   fn.blocks = reversePostorder(fn.blocks[0]!);
-  const users = usersOf(fn);
-  const variables = new Set<Value>(fn.blocks[0]!.instructions.filter((each) => isVariable(each, users)));
+  const stores = new Map<Value, Instruction[]>([...variablesOf(fn).keys()].map((variable) => [variable, []]));
+  const code = instructionsOf(fn);
+  for (const each of code) if (each.op === "store") stores.get(each.operands[1])?.push(each);
   const isKept = (each: Instruction): boolean => {
-    if (each.op === "store") return !variables.has(each.operands[1]);
+    if (each.op === "store") return !stores.has(each.operands[1]);
     if (each.op === "call" && !each.callee?.startsWith("llvm.")) return true;
     return each.type === voidType || isSynchronising(each);
   };
-  const needs = (value: Value): Value[] => {
-    if (variables.has(value)) return users.get(value)!.filter(({ op }) => op === "store");
-    return value.kind === "instruction" ? value.operands : [];
-  };
-  const live = closure<Value>(instructionsOf(fn).filter(isKept), needs);
+  const needs = (value: Value): Value[] => stores.get(value) ?? (value.kind === "instruction" ? value.operands : []);
+  const live = closure<Value>(code.filter(isKept), needs);
   for (const block of fn.blocks) block.instructions = block.instructions.filter((each) => live.has(each));
 }
 
@@ -65,8 +81,7 @@ export function makeResumable(code: SuspendingCode): number {
 class FrameBuilder {
   private readonly blocks: Block[];
   private readonly homes = new Map<Value, Block>();
-  private readonly predecessors = new Map<Block, Block[]>();
-  private readonly crossing = new Set<Instruction>();
+  private readonly crossing = new Set<Value>();
   private readonly costs = new Map<Value, number>();
   private readonly places = new Map<Value, Value>();
   private bytes: number;
@@ -75,12 +90,11 @@ class FrameBuilder {
     const reached = closure([code.start], successorsOf);
     this.bytes = code.firstByte;
     this.blocks = code.fn.blocks.filter((block) => reached.has(block));
-    for (const block of this.blocks) this.predecessors.set(block, []);
-    for (const block of this.blocks) for (const next of successorsOf(block)) this.predecessors.get(next)?.push(block);
   }
 
   run(): number {
-    this.hoistInvariants();
+    // The pieces of a long function would pass what is hoisted through memory, and compute all of it at each resumption.
+    if (!isLong(this.code.fn)) this.hoistInvariants();
     if (this.code.resumptions.size === 0) return this.bytes;
     for (const block of this.blocks) for (const each of block.instructions) this.homes.set(each, block);
     this.findCrossingValues();
@@ -111,30 +125,16 @@ class FrameBuilder {
     prologue.instructions.push(terminator);
   }
 
-  /** Whether a path from a resumption reaches the start of one of `readers` with no write on the way. */
-  private crosses(readers: Iterable<Block>, writes: (block: Block) => boolean): boolean {
-    const liveIn = new Set(readers);
-    for (const block of liveIn) {
-      if (this.code.resumptions.has(block)) return true;
-      for (const before of this.predecessors.get(block)!) if (!writes(before)) liveIn.add(before);
-    }
-    return false;
-  }
-
   private findCrossingValues(): void {
-    const readers = new Map<Instruction, Set<Block>>();
+    const dominators = new Dominators([this.code.start, ...this.code.resumptions]);
     for (const block of this.blocks) {
       for (const each of block.instructions) {
         for (const [index, operand] of each.operands.entries()) {
-          const reader = each.op === "phi" ? each.blocks[index]! : block;
           const home = this.homes.get(operand);
-          if (home && home !== reader)
-            readers.set(operand as Instruction, (readers.get(operand as Instruction) ?? new Set()).add(reader));
+          const reader = each.op === "phi" ? each.blocks[index]! : block;
+          if (home && !dominators.dominates(home, reader)) this.crossing.add(operand);
         }
       }
-    }
-    for (const [value, blocks] of readers) {
-      if (this.crosses(blocks, (block) => block === this.homes.get(value))) this.crossing.add(value);
     }
   }
 
@@ -150,20 +150,11 @@ class FrameBuilder {
   }
 
   private moveVariables(): void {
-    const { fn } = this.code;
-    const users = usersOf(fn);
+    const { fn, resumptions } = this.code;
+    const predecessors = predecessorsAmong(this.blocks);
     const moved = new Map<Value, Value>();
-    for (const variable of fn.blocks[0]!.instructions.filter((each) => isVariable(each, users))) {
-      const first = new Map<Block, Instruction>();
-      for (const user of users.get(variable)!.toReversed()) first.set(this.homes.get(user)!, user);
-      const writers = new Set(
-        users
-          .get(variable)!
-          .filter(({ op }) => op === "store")
-          .map((user) => this.homes.get(user)),
-      );
-      const readers = [...first].filter(([, user]) => user.op === "load").map(([block]) => block);
-      if (this.crosses(readers, (block) => writers.has(block))) moved.set(variable, this.allocate(variable.allocated));
+    for (const [variable, accesses] of variablesOf(fn)) {
+      if (isLiveInto(resumptions, accesses, predecessors)) moved.set(variable, this.allocate(variable.allocated));
     }
     replaceUses(fn, moved);
   }
@@ -219,7 +210,7 @@ class FrameBuilder {
       for (const each of block.instructions) {
         for (const [index, operand] of each.operands.entries()) {
           const reader = each.op === "phi" ? each.blocks[index]! : block;
-          if (!this.crossing.has(operand as Instruction) || this.homes.get(operand) === reader) continue;
+          if (!this.crossing.has(operand) || this.homes.get(operand) === reader) continue;
           const copy = restore(operand, reader);
           edits.push(() => each.operands.splice(index, 1, copy));
         }
@@ -227,11 +218,8 @@ class FrameBuilder {
     }
     for (const edit of edits) edit();
     for (const [block, { builder }] of restored) {
-      block.instructions.splice(
-        block.instructions.findIndex(({ op }) => op !== "phi"),
-        0,
-        ...builder.block.instructions,
-      );
+      const rest = block.instructions.splice(phisOf(block).length);
+      block.instructions = block.instructions.concat(builder.block.instructions, rest);
     }
   }
 

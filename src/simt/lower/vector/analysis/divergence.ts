@@ -1,15 +1,26 @@
-// Finds the shape of every value and the schedule of the blocks, each of which depends on the other.
+// Divergence analysis: finds the shape of every value and the schedule of the blocks, each of which depends on the other.
+//
+// Notation. shape.ts says what a shape is, and schedule.ts what a schedule is. A branch is divergent if its condition is
+// not uniform. A phi is varying if lanes can reach its block at different times, which is called sync dependence.
+//
+// Phases. Sweeps over the blocks start from the hope that all is uniform, and weaken shapes until nothing changes. Each
+// sweep follows the waiting lanes as it goes, so a branch that turns out divergent affects later phis in the same sweep.
+// An instruction is computed again only when the shape of an operand has changed. Last, the schedule is made,
+// and confirmed by a further sweep.
+//
+// Limits. The flow must be reducible. Only what is carried round a loop needs a further sweep.
 
 import { type Dim3, volume } from "../../../../base/numbers.js";
 import { isLeaf } from "../../../analysis/call-graph.js";
 import { Flow } from "../../../ir/flow.js";
 import { calleeOf, type Instruction, isOp, type Phi } from "../../../ir/instructions.js";
 import { axisOf, type Intrinsic, intrinsicOf } from "../../../ir/intrinsics.js";
-import { type Block, conditionOf, isConstant, successorsOf, terminatorOf, type Value } from "../../../ir/model.js";
+import { type Block, conditionOf, isConstant, successorsOf, type Value } from "../../../ir/model.js";
 import { bitsOf, voidType } from "../../../ir/types.js";
 import type { Kernel } from "../../common/kernel.js";
 import type { Variant } from "../variant.js";
-import { Schedule } from "./schedule.js";
+import { bulkOf } from "./length.js";
+import { Schedule, WaitingLanes } from "./schedule.js";
 import {
   areEqual,
   isUniform,
@@ -40,8 +51,12 @@ export function axisSteps(block: Dim3, axis: number): { below: number; size: num
 
 export class Divergence {
   readonly flow: Flow;
+  /** Empty unless the kernel is long. See length.ts. */
+  readonly bulk: ReadonlySet<Block>;
   schedule: Schedule;
   private readonly shapes = new Map<Value, Shape>();
+  /** The values whose shapes the current sweep has changed. */
+  private readonly changed = new Set<Value>();
   private readonly threadShapes = new Map<string, Shape>();
   private readonly divergent = new Set<Block>();
   /** Blocks that at most one lane runs, as under `if (threadIdx.x == 0)`. */
@@ -52,35 +67,46 @@ export class Divergence {
     private readonly variant: Pick<Variant, "block" | "lanes">,
   ) {
     this.flow = new Flow(kernel.entry);
+    this.bulk = bulkOf(this.flow);
     for (const parameter of kernel.entry.parameters) this.shapes.set(parameter, varying);
-    this.schedule = new Schedule(this.flow, new Set());
-    while (this.sweep() || this.divergent.size > this.schedule.divergent.size) {
-      if (this.divergent.size > this.schedule.divergent.size) {
-        this.schedule = new Schedule(this.flow, new Set(this.divergent));
-      }
-    }
+    const draft = new WaitingLanes(this.flow, this.divergent);
+    while (this.sweep(draft));
+    // The draft has grown along with the divergent branches, so only the final schedule can confirm the shapes.
+    do {
+      this.schedule = new Schedule(this.flow, new Set(this.divergent));
+      while (this.sweep(this.schedule));
+    } while (this.divergent.size > this.schedule.divergent.size);
   }
 
   shapeOf(value: Value): Shape {
     return isConstant(value) ? shapeOfConstant(value) : this.shapes.get(value)!;
   }
 
-  private sweep(): boolean {
-    let changed = false;
-    for (const block of this.flow.order) {
+  /** Returns whether another sweep is needed. */
+  private sweep(waiting: WaitingLanes): boolean {
+    const { flow, changed } = this;
+    let isUnsettled = false;
+    changed.clear();
+    for (const block of flow.order) {
+      const wasSolo = this.solo.delete(block);
       if (this.isSolo(block)) this.solo.add(block);
-      else this.solo.delete(block);
+      const isAsBefore = wasSolo === this.solo.has(block);
       for (const each of block.instructions) {
         if (each.type === voidType) continue;
         const old = this.shapes.get(each);
-        const shape = each.op === "phi" ? this.phi(each, block, old) : this.compute(each, block);
-        changed ||= each.op === "phi" && !(old && areEqual(old, shape));
+        if (old && isAsBefore && each.op !== "phi" && !each.operands.some((operand) => changed.has(operand))) continue;
+        const shape = each.op === "phi" ? this.phi(each, block, old, waiting) : this.compute(each, block);
+        if (old && areEqual(old, shape)) continue;
         this.shapes.set(each, shape);
+        if (old) changed.add(each);
+        isUnsettled ||= each.op === "phi";
       }
-      const { op, operands } = terminatorOf(block);
-      if (op === "br" && operands[0] && !isUniform(this.shapeOf(operands[0]))) this.divergent.add(block);
+      const condition = conditionOf(block);
+      if (condition && !isUniform(this.shapeOf(condition))) this.divergent.add(block);
+      if (waiting !== this.schedule && waiting.isRun(block) && waiting.propagateFrom(block)) isUnsettled = true;
     }
-    return changed;
+    // With no loop, all that a block depends on comes before it.
+    return isUnsettled && flow.loops.length > 0;
   }
 
   private isSolo(block: Block): boolean {
@@ -97,9 +123,9 @@ export class Divergence {
     );
   }
 
-  private phi(phi: Phi, block: Block, old: Shape | undefined): Shape {
+  private phi(phi: Phi, block: Block, old: Shape | undefined, waiting: WaitingLanes): Shape {
     const { lanes } = this.variant;
-    const arrivesApart = phi.blocks.some((from) => this.schedule.waitingDuring(from).has(block));
+    const arrivesApart = phi.blocks.some((from) => waiting.waitingDuring(from).has(block));
     const defined = phi.operands.filter((operand) => operand.kind !== "undefined");
     if (arrivesApart) return varying;
     const incoming = defined.flatMap((operand) => this.shapeOf(operand) ?? []);

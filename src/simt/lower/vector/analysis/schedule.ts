@@ -1,24 +1,36 @@
-// The order in which a warp visits blocks when its lanes disagree.
+// The order in which a warp visits blocks when its lanes disagree. This is partial linearisation of the control flow.
 //
-// A warp always runs the earliest block, in the flow's order, at which lanes are waiting. At a branch that every lane
-// takes alike, that is simply its target, so the branch stays a branch. This works out which blocks can have lanes
-// waiting at each point; all else follows from that. A block runs only when at least one lane is on.
+// Notation. A warp always runs the earliest block, in the flow's order, at which lanes are waiting, and a block runs only
+// when at least one lane is on. A branch is divergent if a warp's lanes can take it differently. Any other branch simply
+// leads to its target, and so stays a branch. A block is deferred if the warp can come to it with no lane waiting there,
+// so that its mask must be tested first. A block's mask owner is the first block that always runs with the same lanes.
+//
+// Phases.
+// 1. A forward data-flow analysis finds, for each block, the other blocks at which lanes may be waiting while it runs.
+// 2. Each block is given its mask owner: a dominator whose lanes have all reconverged, its predecessors' owner, or itself.
+//
+// Limits. The flow must be reducible. The time is in step with the number of blocks, times the number that can have
+// lanes waiting at once, which is about the depth to which divergent branches are nested.
 
 import type { Flow } from "../../../ir/flow.js";
 import { calls } from "../../../ir/intrinsics.js";
+import { present } from "../../../ir/invariant.js";
 import { type Block, successorsOf, terminatorOf } from "../../../ir/model.js";
+
+const noBlocks: ReadonlySet<Block> = new Set();
 
 export function onlyTraps(block: Block): boolean {
   return calls(block.instructions[0]!, ["trap"]);
 }
 
-export class Schedule {
+/** The result of the first phase. The divergence analysis also keeps one up to date as it finds divergent branches. */
+export class WaitingLanes {
   /** Blocks that do nothing but end the thread. Lanes that go there are just switched off. */
   readonly ends = new Set<Block>();
+  /** Those that a warp can run. */
+  readonly blocks: readonly Block[];
+  protected readonly deferred = new Set<Block>();
   private readonly waiting = new Map<Block, Set<Block>>();
-  /** Blocks that a warp can come to with no lane waiting there. */
-  private readonly deferred = new Set<Block>();
-  private readonly owners = new Map<Block, Block>();
 
   /** `divergent` holds the blocks whose branch can part a warp's lanes. */
   constructor(
@@ -30,15 +42,8 @@ export class Schedule {
       const onlyLeaves =
         terminatorOf(block).op !== "unreachable" && successorsOf(block).every((next) => this.ends.has(next));
       if (isEmpty && onlyLeaves && block !== flow.order[0]) this.ends.add(block);
-      this.waiting.set(block, new Set());
     }
-    while (this.propagate());
-    this.findOwners();
-  }
-
-  /** Those that a warp can run. */
-  get blocks(): Block[] {
-    return this.flow.order.filter((block) => this.isRun(block));
+    this.blocks = flow.order.filter((block) => this.isRun(block));
   }
 
   isRun(block: Block): boolean {
@@ -47,12 +52,7 @@ export class Schedule {
 
   /** The other blocks at which lanes may be waiting while this one runs. */
   waitingDuring(block: Block): ReadonlySet<Block> {
-    return this.waiting.get(block)!;
-  }
-
-  /** The first block that always runs with the same lanes as this one. */
-  maskOwnerOf(block: Block): Block {
-    return this.owners.get(block)!;
+    return this.waiting.get(block) ?? noBlocks;
   }
 
   /** Whether some lanes can take one successor while others go on from the other. A trap stops them all. */
@@ -66,26 +66,44 @@ export class Schedule {
     return first;
   }
 
-  private propagate(): boolean {
+  /** Passes on what is known at a block that can run. Returns whether that added to what is known elsewhere. */
+  propagateFrom(block: Block): boolean {
     let changed = false;
     const proceed = (waiting: readonly Block[], certain?: Block): void => {
       const next = this.earliest(waiting);
-      for (const block of waiting) {
-        const isNew = block !== next && !this.waiting.get(next!)!.has(block);
-        if (isNew) this.waiting.get(next!)!.add(block);
-        if (block !== next || block !== certain) this.deferred.add(block);
-        changed ||= isNew;
+      if (!next) return;
+      for (const other of waiting) {
+        if (other !== next || other !== certain) this.deferred.add(other);
+        if (other === next || this.waitingDuring(next).has(other)) continue;
+        this.waiting.set(next, (this.waiting.get(next) ?? new Set<Block>()).add(other));
+        changed = true;
       }
     };
-    for (const block of this.blocks) {
-      const others = [...this.waitingDuring(block)];
-      const targets = successorsOf(block).filter((next) => this.isRun(next));
-      const canVanish = targets.length === 0 || successorsOf(block).some((next) => this.ends.has(next));
-      if (this.parts(block)) proceed([...others, ...targets]);
-      else for (const target of targets) proceed([...others, target], target);
-      if (this.deferred.has(block) || canVanish) proceed(others);
-    }
+    const others = [...this.waitingDuring(block)];
+    const targets = successorsOf(block).filter((next) => this.isRun(next));
+    const canVanish = targets.length === 0 || successorsOf(block).some((next) => this.ends.has(next));
+    if (this.parts(block)) proceed([...others, ...targets]);
+    else for (const target of targets) proceed([...others, target], target);
+    if (this.deferred.has(block) || canVanish) proceed(others);
     return changed;
+  }
+}
+
+export class Schedule extends WaitingLanes {
+  private readonly owners = new Map<Block, Block>();
+
+  constructor(flow: Flow, divergent: ReadonlySet<Block>) {
+    super(flow, divergent);
+    for (let changed = true; changed; ) {
+      changed = false;
+      for (const block of this.blocks) changed = this.propagateFrom(block) || changed;
+    }
+    this.findOwners();
+  }
+
+  /** The first block that always runs with the same lanes as this one. */
+  maskOwnerOf(block: Block): Block {
+    return present(this.owners.get(block), "only a block that can run has a mask");
   }
 
   /** Starts from the hope that every loop keeps its mask, and gives that up where its latch shows otherwise. */
@@ -118,8 +136,11 @@ export class Schedule {
     if (!above || loop?.header === block) return undefined;
     const stays = (next: Block): boolean =>
       onlyTraps(next) || (!this.ends.has(next) && flow.position(next) <= flow.position(block));
-    const between = flow.order.slice(flow.position(above), flow.position(block));
-    const isClosed = between.every((other) => terminatorOf(other).op !== "ret" && successorsOf(other).every(stays));
-    return isClosed ? above : undefined;
+    // From the far end, since blocks that leave are mostly found near a block that has a far dominator.
+    for (let position = flow.position(block) - 1; position >= flow.position(above); position--) {
+      const other = flow.order[position]!;
+      if (terminatorOf(other).op === "ret" || !successorsOf(other).every(stays)) return undefined;
+    }
+    return above;
   }
 }

@@ -161,7 +161,10 @@ function constant(bits: number, value: bigint): Regular {
 }
 
 function mapLanes(lanes: number, offset: (lane: number) => bigint): bigint[] {
-  return Array.from({ length: lanes }, (_, lane) => offset(lane));
+  // A plain loop, because this is the analysis's hottest spot and `Array.from` takes several times as long.
+  const offsets: bigint[] = [];
+  for (let lane = 0; lane < lanes; lane++) offsets.push(offset(lane));
+  return offsets;
 }
 
 function add(a: Regular, b: Regular, lanes: number): Regular {
@@ -223,17 +226,18 @@ function lowZeros({ offsets = [0n], residue, known }: Regular): number {
 function bitwise(each: Instruction, a: Regular, b: Regular, lanes: number): Regular | undefined {
   const { bits } = a;
   const isAnd = each.op === "and";
-  const low = onLowBits(a, lanes, (value, lane) => evaluate(each, bits, [value, b.residue + offsetOf(b, lane)])!);
+  const low = (): Partial<Regular> =>
+    onLowBits(a, lanes, (value, lane) => evaluate(each, bits, [value, b.residue + offsetOf(b, lane)])!);
   const mask = constantOf(b);
-  if (isAnd && mask !== undefined && mask <= allOnes(a.known)) return regular(bits, { ...low, known: bits });
+  if (isAnd && mask !== undefined && mask <= allOnes(a.known)) return regular(bits, { ...low(), known: bits });
   // One side only fills bits that the other lacks, as in `row << 4 | column`.
   if (!isAnd && b.most <= allOnes(lowZeros(a))) return add(a, b, lanes);
 
   const known = Math.min(a.known, b.known);
   const keepsHighBits = mask !== undefined && (isAnd ? allOnes(bits) - mask : mask) <= allOnes(known);
   if (!keepsHighBits && ![a, b].every((side) => hasNoCarry(regular(bits, { ...side, known })))) return undefined;
-  if (isAnd) return regular(bits, { ...low, known: Math.max(known, lowZeros(b)), most: smallest([a.most, b.most]) });
-  return regular(bits, { ...low, known, most: allOnes(largest([a.most, b.most]).toString(2).length) });
+  if (isAnd) return regular(bits, { ...low(), known: Math.max(known, lowZeros(b)), most: smallest([a.most, b.most]) });
+  return regular(bits, { ...low(), known, most: allOnes(largest([a.most, b.most]).toString(2).length) });
 }
 
 function mayBeNegative({ most, bits }: Regular): boolean {

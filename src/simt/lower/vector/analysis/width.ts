@@ -40,20 +40,24 @@ export function chooseLanes(
 
 function bestLanes(divergence: Divergence, processor: Processor): number {
   const { flow, schedule } = divergence;
-  const blocksOf = (loop: Loop): Block[] => flow.order.filter((block) => loop.blocks.has(block));
+  const blocksOf = ({ header, blocks }: Loop): Block[] =>
+    flow.order.slice(flow.position(header), flow.position(header) + blocks.size);
   const parents = new Set(flow.loops.map(({ parent }) => parent));
   const innermost = flow.loops.filter((loop) => !parents.has(loop)).map(blocksOf);
   const hot = innermost.length > 0 ? innermost : [flow.order];
-  const bytes = Math.max(4, ...hot.map((blocks) => liveBytes(blocks, divergence)));
+  const narrowest = Math.max(processor.registerBytes / 4, 8);
+  const bytes = hot.reduce((most, blocks) => Math.max(most, liveBytes(blocks, divergence)), 4);
 
   const isPlain = (block: Block): boolean =>
     !schedule.divergent.has(block) && !suspensionOf(block) && !block.instructions.some(accessedAddress);
   const onlyComputes = innermost.length > 0 && hot.flat().every(isPlain);
   let mostRegisters = innermost.length > 0 || flow.order.some(suspensionOf) ? 4 : 2;
   if (onlyComputes) mostRegisters = 8;
+  // Each register for a value adds as much again to a long kernel's code, and to the time that it takes to build.
+  const isLong = hot.every((blocks) => blocks.every((block) => divergence.bulk.has(block)));
+  if (isLong && !flow.order.some(suspensionOf)) mostRegisters = innermost.length > 0 ? 2 : 1;
   // With no loads and stores of its own, a loop has those units free for spills.
   const mostBytes = processor.liveBytes * (onlyComputes ? 1.5 : 1);
-  const narrowest = Math.max(processor.registerBytes / 4, 8);
   let lanes = narrowest * mostRegisters;
   while (lanes > narrowest && bytes * lanes > mostBytes) lanes /= 2;
   return lanes;
@@ -66,8 +70,8 @@ function liveBytes(blocks: readonly Block[], divergence: Divergence): number {
   const isAddress = (value: Value): boolean => isOp(value, "offset", "sext", "zext") && value.type.size === 8;
   const takesRegisters = (value: Value): boolean =>
     own.has(value) && value.type !== i1 && !isAddress(value) && divergence.shapeOf(value) === varying;
-  const carried: Instruction[] = phisOf(blocks[0]!);
-  const live = new Set(carried.flatMap(({ operands }) => operands.filter(takesRegisters)));
+  const carried = new Set<Instruction>(phisOf(blocks[0]!));
+  const live = new Set([...carried].flatMap(({ operands }) => operands.filter(takesRegisters)));
   const suspensions = new Set(blocks.map(suspensionOf));
   let bytes = [...live].reduce((sum, { type }) => sum + type.size, 0);
   let most = bytes;
@@ -78,7 +82,7 @@ function liveBytes(blocks: readonly Block[], divergence: Divergence): number {
       live.clear();
       bytes = 0;
     }
-    for (const operand of carried.includes(each) ? [] : each.operands) {
+    for (const operand of carried.has(each) ? [] : each.operands) {
       if (live.has(operand) || !takesRegisters(operand)) continue;
       live.add(operand);
       bytes += operand.type.size;

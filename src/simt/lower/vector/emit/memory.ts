@@ -100,6 +100,7 @@ class VectorAccess {
     const { sum } = this.group;
     const unknown = varyingTerms(warp, sum);
     if (unknown.length === 0) return [regularAddress(warp, sum)];
+    if (warp.divergence.bulk.has(this.block)) return [];
     if (unknown.length > 1 || !mayBeContiguous(unknown[0]!.value, warp.divergence)) return [];
     const width = warp.variant.block?.[0] ?? warp.lanes;
     const rows = width >= 8 && warp.lanes % width === 0 ? warp.lanes / width : 1;

@@ -237,6 +237,7 @@ export class Warp {
       const next = this.isFull ? step : builder.binary("and", current, step);
       return { next, again: builder.compare("ne", next, this.isFull ? this.lanes : 0) };
     });
+    backEdge.isOverLanes = true;
     backEdge.unroll = `!{!"llvm.loop.unroll.count", i32 ${this.isFull ? 4 : 1}}`;
     return results && builder.cast("trunc", builder.load(this.wide(cell(type)), results, 1), type);
   }

@@ -11,6 +11,7 @@ import {
   type IrFunction,
   incomingValue,
   phisOf,
+  sizeOf,
   successorsOf,
   terminatorOf,
   type Value,
@@ -45,10 +46,6 @@ export function copyForAllLanes({ entry: fn }: Kernel, { block, lanes }: Variant
     return true;
   }
   return false;
-}
-
-function sizeOf(blocks: readonly Block[]): number {
-  return blocks.reduce((sum, { instructions }) => sum + instructions.length, 0);
 }
 
 /** Whether a condition only compares thread indices with limits. */
