@@ -100,7 +100,9 @@ static void backOff(Worker* worker, uint64_t roundStart) {
   if (changed || (stalled < 2 * spinTime && !hostNeedsCore)) {
     worker->nextLook = end + most(lookInterval, 8 * (end - now));
   } else {
-    sleepUntilNews(worker, least(stalled / 4, most(MILLISECOND, 128 * (end - roundStart))));
+    const uint64_t round = end - roundStart;
+    const uint64_t longest = sweepsAreCounted() ? most(spinTime, round) : most(MILLISECOND, 128 * round);
+    sleepUntilNews(worker, least(stalled / 4, longest));
   }
 }
 

@@ -5,7 +5,8 @@
 // turn. A wait has stalled when many sweeps go by, and no block anywhere starts or ends.
 #include "pool.h"
 
-enum { SWEEPS_IN_A_STALL = 16 };
+// Handing over a warp is tried first, since more blocks would only add to the threads that fight for a lock.
+enum { SWEEPS_BEFORE_HANDOVER = 12, SWEEPS_BEFORE_WIDENING = 48 };
 // After this long, blocks that start and end are taken to be unrelated to the wait.
 static const uint64_t longestExcuse = 2000 * MILLISECOND;
 
@@ -25,13 +26,20 @@ void noteRound(Worker* worker) {
   worker->hasProgressed = worker->hasWaited = false;
 }
 
-static bool isStalled(HiptsWait* wait, uint64_t patience) {
+static bool isStalled(HiptsWait* wait, uint64_t patience, uint64_t sweeps) {
   const uint64_t now = nanoseconds();
   if (!wait->since) *wait = (HiptsWait){now, pool.sweep};
   const uint64_t waited = now - wait->since;
+  if (waited < patience) return false;
   const uint64_t quietSince = waited > longestExcuse ? wait->sweep : most(wait->sweep, pool.lastActiveSweep);
-  return waited >= patience && pool.sweep > quietSince + SWEEPS_IN_A_STALL;
+  if (pool.sweep <= quietSince + sweeps) {
+    if (pool.lastCountedSweep != pool.sweep) pool.lastCountedSweep = pool.sweep;
+    return false;
+  }
+  return true;
 }
+
+bool sweepsAreCounted(void) { return pool.lastCountedSweep && pool.sweep <= pool.lastCountedSweep + 1; }
 
 // A stall takes a millisecond or more to show, and in a kernel with a lock every warp would meet one. So each stall
 // earns the kernel credit, with which later warps are taken to have stalled at once. Each earns four times the last.
@@ -50,7 +58,8 @@ uint32_t warpHasStalled(HiptsBlock* block, HiptsWait* wait, uint64_t patience) {
     credit->left--;
     return true;
   }
-  if (!isStalled(wait, patience)) return false;
+  if (!isStalled(wait, patience, SWEEPS_BEFORE_HANDOVER)) return false;
+  ((Resident*)block)->worker->hasProgressed = true;
   const bool isKnown = atomic_exchange(&credit->owner, owner) == owner;
   credit->left = credit->earned = isKnown ? least(4 * credit->earned, mostCredit) : FIRST_CREDIT;
   return true;
@@ -67,7 +76,8 @@ void widenIfStalled(Share* share) {
   const uint64_t limit = divideUp(blocks, pool.workerCount);
   // A kernel that calls the host is more likely waiting for an answer.
   const uint64_t patience = launch->callerTag ? 1000 * MILLISECOND : 2 * MILLISECOND;
-  if (share->residency >= limit || !isStalled(&share->wait, patience)) return;
+  const bool hasMoreBlocks = share->nextUnit < share->endUnit || pool.open;
+  if (!hasMoreBlocks || share->residency >= limit || !isStalled(&share->wait, patience, SWEEPS_BEFORE_WIDENING)) return;
   share->residency = least(4 * share->residency, limit);
   share->wait.since = 0;
 }
