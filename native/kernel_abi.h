@@ -40,13 +40,14 @@ typedef enum HiptsStatus {
 
 // One run of a loop that waits. The kernel clears it on entering the loop, and the worker fills it in.
 typedef struct HiptsWait {
-  uint64_t since, sweep;
+  uint64_t since, sweep, held, unused;
 } HiptsWait;
 
 // What vector code asks of its worker when it cannot be sure that a warp may go on in lock step.
 struct HiptsBlockServices {
-  // Whether the wait has lasted for `patience` nanoseconds, and shows no sign of ending by itself.
-  uint32_t (*hasStalled)(HiptsBlock*, HiptsWait*, uint64_t patience);
+  // Whether the wait has lasted for `patience` nanoseconds, and shows no sign of ending by itself. It starts afresh
+  // whenever the lanes that are `held` outside the loop are not the same as before.
+  uint32_t (*hasStalled)(HiptsBlock*, HiptsWait*, uint64_t held, uint64_t patience);
   // Gives a turn to a warp that has left vector code for the kernel's `runThread` or `runFibre`. The first call names
   // its living `lanes`, and later ones pass 0. Each lane's frame has `frameBytes`, starting at `frames`.
   HiptsStatus (*runWarpByLanes)(HiptsBlock*, uint32_t warp, uint64_t lanes, uint8_t* locals, uint8_t* frames,

@@ -149,11 +149,11 @@ void unbind(const cpu_set_t* allowed);
 // pool.c
 typedef struct Pool {
   OWN_LINE pthread_mutex_t lock;
-  Link offered[3];                          // Queues with units to claim, by priority.
+  Link offered[3];                                            // Queues with units to claim, by priority.
   _Atomic uint64_t sweep, lastActiveSweep, lastCountedSweep;  // See progress.c.
-  _Atomic int unserved;                     // How many of those no worker has begun.
-  _Atomic int open;                         // How many there are.
-  OWN_LINE _Atomic uint64_t offers;         // Grows whenever there is something new to look at.
+  _Atomic int unserved;                                       // How many of those no worker has begun.
+  _Atomic int open;                                           // How many there are.
+  OWN_LINE _Atomic uint64_t offers;                           // Grows whenever there is something new to look at.
   OWN_LINE _Atomic int spinners;
   OWN_LINE _Atomic int sleepers;
   int nappers;  // Sleepers that hold blocks.
@@ -189,7 +189,7 @@ uint64_t digestBytes(const void* bytes, size_t count);
 void noteRound(Worker* worker);  // Locked.
 // Whether some wait needs only more sweeps to count as stalled. Long naps would hold it up.
 bool sweepsAreCounted(void);
-uint32_t warpHasStalled(HiptsBlock* block, HiptsWait* wait, uint64_t patience);
+uint32_t warpHasStalled(HiptsBlock* block, HiptsWait* wait, uint64_t held, uint64_t patience);
 // Lets a share that is full hold more blocks, since those that it holds may be waiting for later ones.
 void widenIfStalled(Share* share);
 

@@ -28,7 +28,7 @@ void noteRound(Worker* worker) {
 
 static bool isStalled(HiptsWait* wait, uint64_t patience, uint64_t sweeps) {
   const uint64_t now = nanoseconds();
-  if (!wait->since) *wait = (HiptsWait){now, pool.sweep};
+  if (!wait->since) *wait = (HiptsWait){.since = now, .sweep = pool.sweep, .held = wait->held};
   const uint64_t waited = now - wait->since;
   if (waited < patience) return false;
   const uint64_t quietSince = waited > longestExcuse ? wait->sweep : most(wait->sweep, pool.lastActiveSweep);
@@ -51,13 +51,14 @@ enum { CREDIT_ENTRIES = 61, FIRST_CREDIT = 256 };
 static const int64_t mostCredit = 1 << 26;
 static Credit credits[CREDIT_ENTRIES];
 
-uint32_t warpHasStalled(HiptsBlock* block, HiptsWait* wait, uint64_t patience) {
+uint32_t warpHasStalled(HiptsBlock* block, HiptsWait* wait, uint64_t held, uint64_t patience) {
   const uintptr_t owner = (uintptr_t)((Resident*)block)->kernel + patience;
   Credit* credit = &credits[owner % CREDIT_ENTRIES];
   if (credit->owner == owner && credit->left > 0) {
     credit->left--;
     return true;
   }
+  if (wait->held != held) *wait = (HiptsWait){.held = held};
   if (!isStalled(wait, patience, SWEEPS_BEFORE_HANDOVER)) return false;
   ((Resident*)block)->worker->hasProgressed = true;
   const bool isKnown = atomic_exchange(&credit->owner, owner) == owner;

@@ -129,6 +129,26 @@ __global__ void relayWithTimeout(int* out) {
   if (threadIdx.x == 1) atomicAdd(&out[1], seen);
 }
 
+// Nor must the counter of the loop around it.
+__global__ void relayInEachPhase(int* out, int phases) {
+  __shared__ int seen;
+  for (int goal = gridDim.x; goal <= phases * gridDim.x; goal += gridDim.x) {
+    if (threadIdx.x == 0) atomicAdd(&out[0], 1);
+    do {
+      __syncthreads();
+      if (threadIdx.x == 0) seen = peek(&out[0]);
+      __syncthreads();
+    } while (seen < goal);
+  }
+}
+
+__device__ int awaitByRecursion(int* flag) { return peek(flag) ? peek(flag) : awaitByRecursion(flag); }
+
+__global__ void pollsByRecursion(int* out) {
+  if (threadIdx.x == 0) out[1] = awaitByRecursion(out);
+  if (threadIdx.x == 33) atomicExch(out, 4);
+}
+
 // Nothing here is atomic or volatile, but a GPU's compiler cannot hoist the load either.
 __global__ void pollsPastSyncwarp(int* out) {
   __shared__ int flag;

@@ -47,6 +47,8 @@ onBothPaths("lock step that is checked at run time", "lock-step.hip", (test) => 
 
   test("waits that do not look like waits end too", async ({ run }) => {
     assert.deepEqual(await run("relayWithTimeout", { grid: 8, block: 64, cooperative: true }, 2), [8, 64]);
+    assert.deepEqual(await run("relayInEachPhase", { grid: 8, block: 64, cooperative: true }, 1, 3), [24]);
+    assert.deepEqual(await run("pollsByRecursion", { block: 64 }, 2), [4, 4]);
     assert.deepEqual(await run("pollsPastSyncwarp", { block: 64 }, 1), [3]);
     assert.deepEqual(await run("pollsByRetrying", { block: 32 }, 2), [0, 1]);
   });

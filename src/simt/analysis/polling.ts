@@ -88,8 +88,12 @@ class PollingAnalysis {
     const exits = [...loop.blocks].filter((block) => successorsOf(block).some((next) => !loop.blocks.has(next)));
     if (exits.some((exit) => this.leavesOnSuccess(exit, loop))) return undefined;
 
-    const deciding = this.slice(exits, loop, () => true);
-    const beyondCounting = this.slice(exits, loop, (each) => !this.comparesCounter(each));
+    const deciding = this.slice(exits, loop, new Set());
+    const beyondCounting = this.slice(
+      exits,
+      loop,
+      new Set(exits.flatMap((exit) => this.counterTests(conditionOf(exit), loop))),
+    );
     const polled = fresh.filter((each) => exits.length === 0 || deciding.has(each));
     const relayed = inside.filter((each) => isSuspect(each) && beyondCounting.has(each) && !polled.includes(each));
     if (polled.length + relayed.length === 0) return undefined;
@@ -112,10 +116,10 @@ class PollingAnalysis {
     return !this.flow.isInside(address, loop) && !rootsOf(address).every(isPrivate);
   }
 
-  /** The instructions of the loop on which the branches of `exits` depend, going only through those that pass `follows`. */
-  private slice(exits: readonly Block[], loop: Loop, follows: (each: Instruction) => boolean): Set<Value> {
+  /** The instructions of the loop on which the branches of `exits` depend, other than through `excepted`. */
+  private slice(exits: readonly Block[], loop: Loop, excepted: ReadonlySet<Value>): Set<Value> {
     return closure<Value>(exits.map(terminatorOf), (value) =>
-      this.flow.isInside(value, loop) && follows(value) ? this.causes(value, loop) : [],
+      this.flow.isInside(value, loop) && !excepted.has(value) ? this.causes(value, loop) : [],
     );
   }
 
@@ -135,17 +139,18 @@ class PollingAnalysis {
     return loop.latches.every((latch) => this.flow.dominates(block, latch));
   }
 
-  /** Whether it compares an induction variable, which moves by the same step in every round, with a bound. */
-  private comparesCounter(each: Instruction): boolean {
-    return each.op === "icmp" && each.operands.some((operand) => this.isCounter(operand));
+  /** The parts of a condition that compare one of the loop's induction variables with a bound. */
+  private counterTests(condition: Value | undefined, loop: Loop): Value[] {
+    if (!condition) return [];
+    if (isOp(condition, "icmp"))
+      return condition.operands.some((side) => this.isCounter(side, loop)) ? [condition] : [];
+    return junctionOf(condition)?.operands.flatMap((side) => this.counterTests(side, loop)) ?? [];
   }
 
-  private isCounter(value: Value): boolean {
-    if (isOp(value, "sext", "zext", "trunc", "freeze")) return this.isCounter(value.operands[0]);
+  private isCounter(value: Value, loop: Loop): boolean {
+    if (isOp(value, "sext", "zext", "trunc", "freeze")) return this.isCounter(value.operands[0], loop);
     const phi = isOp(value, "add", "offset") ? value.operands.find((operand) => isOp(operand, "phi")) : value;
-    if (!phi || !isOp(phi, "phi")) return false;
-    const loop = this.flow.loopOf(this.homeOf(phi));
-    if (loop?.header !== this.homeOf(phi)) return false;
+    if (!phi || !isOp(phi, "phi") || this.homeOf(phi) !== loop.header) return false;
     const isStep = (next: Value): boolean =>
       isOp(next, "add", "offset") &&
       next.operands.includes(phi) &&

@@ -1,4 +1,6 @@
-// The parts of the device library that the checker treats apart, known by their symbols before they are inlined.
+// The passes `intercept-heap` and `label-library`: the parts of the device library that the checker treats apart.
+//
+// They are known by their symbols, so both passes run before anything is inlined.
 import { intrinsics } from "../ir/intrinsics.js";
 import { addressOf, type IrModule, instructionsOf, int, type SourceLocation } from "../ir/model.js";
 import { i32 } from "../ir/types.js";

@@ -1,5 +1,8 @@
-// Finishes a kernel's marks once it has been optimised, when each pointer's origin and each waiting loop can be seen.
-
+// The passes that finish a checked kernel once it has been optimised.
+//
+// `insert-checked-yields` and `insert-checked-sites` do what their plain namesakes do, and look through the marks.
+// `finish-marks` then drops the marks that have turned out to be needless, gives each of the others the pointer that
+// its address was derived from, and chooses its service.
 import { rootsOf } from "../analysis/memory.js";
 import { rewrite } from "../ir/edit.js";
 import { Flow } from "../ir/flow.js";

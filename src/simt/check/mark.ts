@@ -1,5 +1,9 @@
-// Marks every access, barrier and fence as the source has it: after inlining, and before anything is merged or dropped.
-
+// The pass `mark-accesses`: marks every access, barrier and fence as the source has it.
+//
+// A *mark* is a call of the checker, put before the instruction, and a *site* here is the place in the source that it
+// reports. The pass runs after inlining, so that a site has its whole chain of calls, and before anything is merged or
+// dropped, so that LLVM cannot hide a fault. An access uses the address that its mark returns, which ties the two
+// together. A kernel's arguments, and fixed places inside its locals, need no mark.
 import { rootsOf } from "../analysis/memory.js";
 import type { Builder } from "../ir/builder.js";
 import { rewrite, usersOf } from "../ir/edit.js";

@@ -19,6 +19,9 @@ import {
 import { type Block, int, type SourceLocation, type Value } from "./model.js";
 import { bitsOf, elementOf, i1, i64, mangled, pointer, shapedLike, type Type, voidType } from "./types.js";
 
+/** For a branch's `likely`: the position of the side that is expected. */
+export const [likelyTrue, likelyFalse] = [0, 1] as const;
+
 export class Builder {
   /** Given to each new instruction. */
   location: SourceLocation | undefined;

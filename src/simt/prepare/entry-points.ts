@@ -1,5 +1,8 @@
-// Makes parameter passing explicit: a kernel reads its launch's bytes, and a function copies what it gets by value.
-
+// The pass `lower-parameters`: makes parameter passing explicit.
+//
+// A kernel `k` is renamed `k.body`, and a new `k` with no parameters loads each one from the launch's argument bytes
+// and calls it. The arguments are laid out as the members of a struct are. A function that takes a struct `byval`
+// copies it on entry, so later passes see only ordinary pointers. LLVM removes the copy where nothing writes to it.
 import { roundUp } from "../../base/numbers.js";
 import { Builder } from "../ir/builder.js";
 import { prepend, replaceUses } from "../ir/edit.js";

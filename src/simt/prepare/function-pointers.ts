@@ -1,6 +1,11 @@
-// Turns function pointers into small numbers, and a call through one into a switch over the functions it could name.
-// The numbers mean the same in every library built from the module, and the calls can be inlined.
-
+// The pass `lower-function-pointers`: removes indirect calls, which neither LLVM nor the vectoriser can see through.
+//
+// 1. Each function whose address is taken gets a small number, which replaces the address in code and in data. The
+//    numbers mean the same in every library built from the module, so a pointer can pass from one kernel to another.
+// 2. A call through a pointer becomes a switch over the numbered functions that have the call's signature. Any other
+//    number traps.
+//
+// The direct calls can then be inlined. The limit is that a pointer from another module names nothing here.
 import { rewrite } from "../ir/edit.js";
 import { intrinsics } from "../ir/intrinsics.js";
 import { type IrFunction, type IrModule, int } from "../ir/model.js";

@@ -1,6 +1,15 @@
-// Decides what is inlined, and sets attributes. Inlining lets the vectoriser see what is the same in all lanes,
-// so a function is kept apart only if it is recursive, calls the host, or would be copied at too great a cost.
-
+// The pass `choose-inlining`: marks each function `alwaysinline` or `noinline` for `opt`, and sets its other
+// attributes.
+//
+// Inlining lets the vectoriser see what is the same in all lanes, so it is the rule. A function that is kept apart
+// becomes a *routine*, which a whole warp calls with vectors. Three kinds are kept apart:
+//
+// - recursive functions;
+// - the library's *services*, such as printf, which are large and seldom hot;
+// - while the kernel would be too large, the function whose copies cost the most. Sizes are estimates, made before any
+//   optimisation.
+//
+// Every function is marked `convergent`, so that LLVM never makes a barrier or a warp operation depend on a new branch.
 import { CallGraph, isLeaf, isLibraryFunction } from "../analysis/call-graph.js";
 import { forcesReload, readsSharedState } from "../analysis/polling.js";
 import { reversePostorder } from "../ir/flow.js";
@@ -95,8 +104,14 @@ function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<
     for (;;) {
       const { sizes, uses, total } = measure(order, graph, ownSizes, kept);
       const saving = (fn: IrFunction): number => (uses.get(fn)! - 1) * sizes.get(fn)!;
+      // The vector path trusts the library's routines not to wait for the lanes that their caller holds back.
+      const mustBeInlined = (fn: IrFunction): boolean => meeting.has(fn) && isLibraryFunction(fn.name);
       const isWorthKeeping = (fn: IrFunction): boolean =>
-        !kept.has(fn) && saving(fn) > 0 && total > limitFor(fn).kernel && sizes.get(fn)! > limitFor(fn).callee;
+        !kept.has(fn) &&
+        !mustBeInlined(fn) &&
+        saving(fn) > 0 &&
+        total > limitFor(fn).kernel &&
+        sizes.get(fn)! > limitFor(fn).callee;
       const [best] = order.filter(isWorthKeeping).sort((a, b) => saving(b) - saving(a));
       if (!best) break;
       kept.add(best);

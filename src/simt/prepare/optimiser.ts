@@ -11,6 +11,8 @@ const passes = [
   "globaldce",
   `function(${[
     "lower-constant-intrinsics,sroa<modify-cfg>,early-cse<memssa>,simplifycfg",
+    // nvcc makes a loop of tail recursion, so a thread can wait in that way without filling its stack.
+    "tailcallelim",
     "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm<allowspeculation>)",
     `simplifycfg,${combine},loop(loop-unroll-full),memcpyopt,sroa<modify-cfg>`,
     `gvn<no-pre;no-load-pre>,sccp,${combine},dse,adce,simplifycfg,${combine}`,

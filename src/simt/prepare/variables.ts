@@ -1,4 +1,8 @@
-// Gives a module's variables the meaning that they have on a device.
+// The pass `lower-variables`: gives a module's variables the meaning that they have on a device.
+//
+// Every `extern __shared__` array is another name for the block's dynamic shared memory, so all become one variable,
+// and LLVM no longer takes them for separate objects. A `__managed__` variable is a pointer to its storage, which this
+// pass fills in.
 import { dynamicSharedSymbol } from "../ir/intrinsics.js";
 import { addressOf, type IrModule, type Variable } from "../ir/model.js";
 import { arrayType, i8 } from "../ir/types.js";

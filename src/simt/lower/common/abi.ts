@@ -52,7 +52,7 @@ export const siteKind = { loose: 0, plain: 1, firm: 2 } as const;
 export const blockStatus = { done: 0, polling: 1, trapped: 2, busy: 3, atBarrier: 4 } as const;
 const blockServiceField = { hasStalled: 0, runWarpByLanes: 8 } as const;
 /** `HiptsWait`, which generated code only clears and copies. */
-export const waitType = vectorType(i64, 2);
+export const waitType = vectorType(i64, 4);
 
 /** The start of a block's frame on the vector path: the votes at a counting barrier, and each warp's last outcome. */
 export const frameHeader = { counted: 0, result: 4, outcomes: 64, bytes: 1024 } as const;

@@ -15,7 +15,7 @@ import {
   readsSharedState,
   type WaitingLoop,
 } from "../../analysis/polling.js";
-import { Builder } from "../../ir/builder.js";
+import { Builder, likelyFalse } from "../../ir/builder.js";
 import { retargetPhis, splitEdge } from "../../ir/edit.js";
 import { type Instruction, instruction } from "../../ir/instructions.js";
 import { calls, intrinsics, yields } from "../../ir/intrinsics.js";
@@ -63,7 +63,7 @@ function yieldOnBackEdge(fn: IrFunction, { loop, reads, isLikely }: WaitingLoop)
       return [int(i32, 0)];
     };
     const isDue = builder.compare("eq", next, roundsBetweenRareYields);
-    count.operands.splice(1, 1, ...builder.choose(isDue, restart, () => [next], 1));
+    count.operands.splice(1, 1, ...builder.choose(isDue, restart, () => [next], likelyFalse));
     retargetPhis(header, edge, builder.block);
   }
   builder.append(jump);

@@ -1,5 +1,13 @@
-// The lane-by-lane path: each thread runs the kernel's scalar code, and stops to let its worker run the others.
-
+// The pass `emit-lanes`: each thread runs the kernel's scalar code, and *stops* to let its worker run the others.
+//
+// 1. Each function gets a `HiptsThread` as its first parameter, through which it finds its indices and variables.
+// 2. A barrier, a warp operation, a site or a yield becomes a request in that struct and a stop. native/cpu/lanes.c
+//    matches the requests, and resumes the thread with its result.
+// 3. If only the kernel's own function stops, resumable-thread.ts makes each stop a return. Otherwise the thread needs
+//    a fibre.
+//
+// It can run any kernel, and is many times slower than the vector path. The checker builds on it, and so does the code
+// for a warp that has left vector code.
 import { accessedAddress } from "../../analysis/memory.js";
 import type { Builder } from "../../ir/builder.js";
 import { prepend, rewrite } from "../../ir/edit.js";

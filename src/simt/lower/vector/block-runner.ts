@@ -4,7 +4,7 @@
 // Padding at its end keeps it apart from the shared memory that may follow.
 
 import { roundUp, volume } from "../../../base/numbers.js";
-import { Builder } from "../../ir/builder.js";
+import { Builder, likelyFalse } from "../../ir/builder.js";
 import { type IrFunction, int, type Parameter, type Value } from "../../ir/model.js";
 import { i1, i8, i32, i64, pointer, voidType } from "../../ir/types.js";
 import { blockField, blockStatus, frameHeader, type LibraryParts } from "../common/abi.js";
@@ -87,7 +87,7 @@ class BlockRunner {
     this.forEachTurn((index, column) => {
       const reached = builder.binary("and", this.runWarp(index, column), statusMask);
       const goesOn = builder.newBlock();
-      builder.branch(builder.compare("eq", reached, blockStatus.trapped), trapped, goesOn, 1);
+      builder.branch(builder.compare("eq", reached, blockStatus.trapped), trapped, goesOn, likelyFalse);
       builder.block = goesOn;
       gather(anyAtBarrier!, builder.compare("eq", reached, blockStatus.atBarrier));
       if (this.plan.mayYield) gather(status!, builder.binary("and", reached, blockStatus.busy));

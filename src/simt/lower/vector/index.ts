@@ -1,5 +1,12 @@
-// The vector path: a warp is a vector under a mask, and a block is one resumable function over its warps.
-
+// The pass `emit-vector`: a warp becomes a vector under a mask, and a block one resumable function over its warps.
+//
+// 1. analysis/ finds each value's shape across the lanes, the order in which a warp visits blocks, and the guards that
+//    check lock step.
+// 2. If there are guards, handover.ts builds the scalar code for a warp that fails one.
+// 3. warp-function.ts generates each routine and then the kernel, with the emitters in emit/.
+// 4. block-runner.ts generates the loop that gives each warp its turn.
+//
+// The kernel must have been through the passes of normalise/.
 import { calls, yields } from "../../ir/intrinsics.js";
 import { type IrModule, instructionsOf } from "../../ir/model.js";
 import { libraryOf } from "../common/abi.js";

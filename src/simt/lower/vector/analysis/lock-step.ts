@@ -11,23 +11,17 @@
 // things, that is the proof, and the point needs no guard. Most kernels have none. A warp that fails a guard is handed
 // over to scalar code (see ../handover.ts), so this analysis may find too many guards but never too few.
 
-import { accessedAddress, isLocal, isSynchronising, writesMemory } from "../../../analysis/memory.js";
+import { accessedAddress, isLocal, writesMemory } from "../../../analysis/memory.js";
 import { closure } from "../../../ir/edit.js";
 import { Flow, type Loop } from "../../../ir/flow.js";
 import { type Instruction, isOp } from "../../../ir/instructions.js";
 import { activeMasks, barriers, calls, isRoutineCall, warpMeetings, yields } from "../../../ir/intrinsics.js";
 import { present } from "../../../ir/invariant.js";
-import {
-  type Block,
-  describeLocation,
-  type IrFunction,
-  isSameValue,
-  successorsOf,
-  type Value,
-} from "../../../ir/model.js";
+import { type Block, describeLocation, type IrFunction, isSameValue, type Value } from "../../../ir/model.js";
 import { sourceName } from "../../common/kernel.js";
 import { barrierOf } from "../normalise/control.js";
 import { NotInLockStep } from "../variant.js";
+import { patienceFor } from "./patience.js";
 import type { Schedule } from "./schedule.js";
 
 interface Common {
@@ -44,9 +38,6 @@ export type Guard = Common &
     /** It fails when the loop has stalled, but never before it has waited for `patience` nanoseconds. */
     | { readonly kind: "progress"; readonly loop: Loop; readonly patience: number }
   );
-
-/** For a loop that looks as if it waits for its own warp, and for one that looks as if it waits for something else. */
-const patience = { short: 1e6, long: 5e8 } as const;
 
 /** Guards cannot look into a routine, so one of the user's must not wait for other threads. Throws if it does. */
 export function checkRoutine(routine: IrFunction): void {
@@ -104,7 +95,7 @@ class GuardFinder {
     if (loop) {
       const held = heldIn(this.leadToEffect);
       if (held.length === 0) return undefined;
-      return { kind: "progress", before: each, held, loop, patience: this.patienceFor(loop, held) };
+      return { kind: "progress", before: each, held, loop, patience: patienceFor(this.flow, loop, block, held) };
     }
     const [mask] = each.operands;
     if (!mask || !calls(each, warpMeetings) || this.namesOnlyActiveLanes(mask, block)) return undefined;
@@ -144,24 +135,5 @@ class GuardFinder {
     if (earlier.some(covers)) return false;
     this.checked.set(owner, [...earlier, { call, block }]);
     return true;
-  }
-
-  /**
-   * A guess at whether the loop waits for its own warp. It does if lanes that have been through it are held, as with a
-   * lock, or if held lanes have an atomic or volatile write to make. It does not if they first come to a fence that
-   * follows the loop, because that is how code for AMD's GPUs makes a whole wave wait for one lane.
-   */
-  private patienceFor(loop: Loop, held: readonly Block[]): number {
-    const { flow } = this;
-    if (held.some((block) => flow.dominates(loop.header, block))) return patience.short;
-    const forward = (block: Block): Block[] =>
-      successorsOf(block).filter((next) => flow.position(next) > flow.position(block));
-    const afterLoop = closure([loop.header], forward);
-    const gathers = (block: Block): boolean =>
-      afterLoop.has(block) && block.instructions.some((each) => each.op === "fence" || calls(each, activeMasks));
-    const reached = closure(held, (block) => (barrierOf(block) || gathers(block) ? [] : successorsOf(block)));
-    const signals = (block: Block): boolean =>
-      !gathers(block) && block.instructions.some((each) => writesMemory(each) && isSynchronising(each));
-    return [...reached].some(signals) ? patience.short : patience.long;
   }
 }

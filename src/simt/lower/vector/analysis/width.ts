@@ -1,6 +1,9 @@
-// Chooses how many lanes a vector has, where the kernel cannot tell. More lanes hide the latency of a loop's arithmetic
-// and spread the cost of a barrier, until too many values spill from registers.
-
+// Chooses how many lanes a vector has, for a kernel that cannot tell how wide a warp is.
+//
+// More lanes hide the latency of a loop's arithmetic and spread the cost of a barrier, until too many values spill from
+// registers. So the choice starts from a number of registers for each value, by the kind of the innermost loops, and
+// halves it while the values that are live there would not fit. The numbers were tuned on the benchmark's `cpu-kernels`
+// and `cpu-avx2` groups.
 import { type Dim3, powerOfTwoAbove, volume } from "../../../../base/numbers.js";
 import { accessedAddress } from "../../../analysis/memory.js";
 import type { Loop } from "../../../ir/flow.js";
@@ -14,6 +17,10 @@ import type { Processor, Variant } from "../variant.js";
 import type { Divergence } from "./divergence.js";
 import { varying } from "./shape.js";
 
+/** For code with no loop and no barrier, for most code, and for loops that touch no memory and never diverge. */
+const registersPerValue = { streaming: 2, usual: 4, computing: 8 };
+/** A loop with no loads and stores of its own has those units free for spills, so it can keep this much more live. */
+const spillAllowance = 1.5;
 /** The narrowest vector has this many lanes, however small the block. */
 const fewestLanes = 4;
 
@@ -51,13 +58,13 @@ function bestLanes(divergence: Divergence, processor: Processor): number {
   const isPlain = (block: Block): boolean =>
     !schedule.divergent.has(block) && !suspensionOf(block) && !block.instructions.some(accessedAddress);
   const onlyComputes = innermost.length > 0 && hot.flat().every(isPlain);
-  let mostRegisters = innermost.length > 0 || flow.order.some(suspensionOf) ? 4 : 2;
-  if (onlyComputes) mostRegisters = 8;
+  let mostRegisters =
+    innermost.length > 0 || flow.order.some(suspensionOf) ? registersPerValue.usual : registersPerValue.streaming;
+  if (onlyComputes) mostRegisters = registersPerValue.computing;
   // Each register for a value adds as much again to a long kernel's code, and to the time that it takes to build.
   const isLong = hot.every((blocks) => blocks.every((block) => divergence.bulk.has(block)));
   if (isLong && !flow.order.some(suspensionOf)) mostRegisters = innermost.length > 0 ? 2 : 1;
-  // With no loads and stores of its own, a loop has those units free for spills.
-  const mostBytes = processor.liveBytes * (onlyComputes ? 1.5 : 1);
+  const mostBytes = processor.liveBytes * (onlyComputes ? spillAllowance : 1);
   let lanes = narrowest * mostRegisters;
   while (lanes > narrowest && bytes * lanes > mostBytes) lanes /= 2;
   return lanes;

@@ -1,6 +1,19 @@
-// Generates one warp's code, block by block as its schedule says. Masks and phis are variables for LLVM to promote.
-
+// Generates one warp's control flow, by partial linearisation: a uniform branch stays a branch, and at a divergent one
+// the warp runs both sides, each under a mask.
+//
+// ../analysis/schedule.ts gives the order of the blocks, and says at which other blocks lanes may be *held* while each
+// one runs. The generated code follows one rule: run the earliest block at which any lane is held.
+//
+// - To *arrive* at a block is to add lanes to its mask, and to blend their values into its phis. Masks and phis are
+//   variables, which LLVM promotes to registers.
+// - To *proceed* is to jump to the earliest block that may have lanes. If it may also have none, the jump goes to a
+//   test of its mask, which proceeds again when the mask is empty. So no block ever runs with every lane off.
+// - A block that always has the same lanes as an earlier one, its *owner*, has no variable and reuses that mask. This
+//   is how code after an `if` gets back a mask that is known to be full.
+//
+// The control flow must be reducible, and a value may leave a loop only through a phi.
 import { isLeaf } from "../../../analysis/call-graph.js";
+import { likelyFalse } from "../../../ir/builder.js";
 import { usersOf } from "../../../ir/edit.js";
 import { type Alloca, type Call, type Instruction, isOp, type Phi } from "../../../ir/instructions.js";
 import { calls, intrinsicOf, isRoutineCall } from "../../../ir/intrinsics.js";
@@ -36,8 +49,9 @@ export interface WarpHost {
 export class ControlEmitter implements HeldLanes {
   private readonly schedule: Schedule;
   private readonly users: ReadonlyMap<Value, Instruction[]>;
-  private readonly runs = new Map<Block, Block>();
-  private readonly checks = new Map<Block, Block>();
+  /** For each source block, where its code begins, and where the test of its mask does if it needs one. */
+  private readonly bodies = new Map<Block, Block>();
+  private readonly maskTests = new Map<Block, Block>();
   private readonly variables = new Map<Block | Phi, Alloca[]>();
   private readonly masks: Masks;
   private readonly ownMasks = new Map<Block, Value>();
@@ -59,15 +73,15 @@ export class ControlEmitter implements HeldLanes {
   emit(): void {
     const { warp, schedule } = this;
     const { blocks } = schedule;
-    for (const block of blocks) this.runs.set(block, warp.builder.newBlock());
+    for (const block of blocks) this.bodies.set(block, warp.builder.newBlock());
     this.ownMasks.set(blocks[0]!, warp.mask);
-    warp.builder.jump(this.runs.get(blocks[0]!)!);
+    warp.builder.jump(this.bodies.get(blocks[0]!)!);
     for (const block of blocks) this.emitBlock(block);
-    for (const [block, check] of this.checks) {
+    for (const [block, check] of this.maskTests) {
       warp.builder.block = check;
       const skip = warp.builder.newBlock();
       const isWaiting = this.masks.any(this.readMask(block));
-      warp.builder.branch(isWaiting, this.runs.get(block)!, skip, this.unlikely.has(block) ? 1 : undefined);
+      warp.builder.branch(isWaiting, this.bodies.get(block)!, skip, this.unlikely.has(block) ? likelyFalse : undefined);
       warp.builder.block = skip;
       this.proceed(schedule.waitingDuring(block));
     }
@@ -122,7 +136,7 @@ export class ControlEmitter implements HeldLanes {
 
   private emitBlock(block: Block): void {
     const { warp } = this;
-    warp.builder.block = this.runs.get(block)!;
+    warp.builder.block = this.bodies.get(block)!;
     if (this.hasOwnMask(block) && !this.ownMasks.has(block)) this.ownMasks.set(block, this.readMask(block));
     warp.mask = this.inheritedMask(block);
     const groups = groupAccesses(block, warp.divergence);
@@ -220,8 +234,8 @@ export class ControlEmitter implements HeldLanes {
     if (this.hasOwnMask(target)) this.writeMask(target, joins ? this.masks.union(this.readMask(target), lanes) : lanes);
   }
 
-  /** Goes to the earliest block at which lanes may wait. At `certain` some do. */
-  private proceed(waiting: Iterable<Block>, certain?: Block): void {
+  /** Goes to the earliest of the blocks at which lanes may be held. `occupied` is one that surely has some. */
+  private proceed(waiting: Iterable<Block>, occupied?: Block): void {
     const { warp, schedule } = this;
     const known = new Set(waiting);
     const next = schedule.earliest(known);
@@ -229,16 +243,17 @@ export class ControlEmitter implements HeldLanes {
       warp.builder.jump(this.host.finished);
       return;
     }
-    // Other ways to `next` leave lanes at these blocks, and this one leaves none.
+    // The code at `next` reads the variables of every block that may hold lanes then. Those that hold none on this
+    // path must be cleared, or they would keep what an earlier round of a loop left in them.
     for (const block of [...schedule.waitingDuring(next)].filter((other) => !known.has(other))) {
       if (this.hasOwnMask(block)) this.writeMask(block, zero(warp.maskType));
       for (const phi of phisOf(block))
         this.write(phi, warp.as({ kind: "undefined", type: phi.type }, warp.shapeOf(phi)));
     }
-    if (next === certain || !this.hasOwnMask(next)) warp.builder.jump(this.runs.get(next)!);
+    if (next === occupied || !this.hasOwnMask(next)) warp.builder.jump(this.bodies.get(next)!);
     else {
-      if (!this.checks.has(next)) this.checks.set(next, warp.builder.newBlock());
-      warp.builder.jump(this.checks.get(next)!);
+      if (!this.maskTests.has(next)) this.maskTests.set(next, warp.builder.newBlock());
+      warp.builder.jump(this.maskTests.get(next)!);
     }
   }
 }

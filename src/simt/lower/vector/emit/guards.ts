@@ -3,6 +3,7 @@
 // analysis/lock-step.ts says where the guards stand, and ../handover.ts what the scalar code expects. A guard that
 // passes costs a test of the held lanes' masks and a branch. Everything else here is on the unlikely side.
 
+import { likelyFalse } from "../../../ir/builder.js";
 import { type Alloca, type Instruction, isOp, type Phi } from "../../../ir/instructions.js";
 import { present } from "../../../ir/invariant.js";
 import { type Block, int, type Value, zero } from "../../../ir/model.js";
@@ -63,7 +64,7 @@ export class GuardEmitter {
     const held = builder.binary("and", named, builder.binary("xor", warp.bitsOf(), -1));
     builder.branch(builder.compare("ne", held, 0), suspect, passed);
     builder.block = suspect;
-    builder.branch(this.fails(guard, held), failed, passed, 1);
+    builder.branch(this.fails(guard, builder.resize(held, i64)), failed, passed, likelyFalse);
     builder.block = failed;
     this.handOver(each, block);
     builder.block = passed;
@@ -92,9 +93,9 @@ export class GuardEmitter {
     const { builder } = warp;
     if (guard.kind === "barrier") return int(i1, 1);
     if (guard.kind === "mask") {
-      const [mask, others] = [warp.compactOf(guard.mask), builder.resize(held, i64)];
-      if (mask.type === i64) return builder.compare("ne", builder.binary("and", mask, others), 0);
-      return warp.any(warp.where(builder.compare("ne", builder.binary("and", mask, warp.splat(others)), 0)));
+      const mask = warp.compactOf(guard.mask);
+      if (mask.type === i64) return builder.compare("ne", builder.binary("and", mask, held), 0);
+      return warp.any(warp.where(builder.compare("ne", builder.binary("and", mask, warp.splat(held)), 0)));
     }
     // The worker gets a copy, since only a variable whose address goes nowhere is kept across a yield.
     const [wait, copy] = [
@@ -102,7 +103,7 @@ export class GuardEmitter {
       warp.variable(waitType),
     ];
     builder.store(builder.load(waitType, wait), copy);
-    const hasStalled = askWorker(builder, warp.place.block, "hasStalled", i32, copy, int(i64, guard.patience));
+    const hasStalled = askWorker(builder, warp.place.block, "hasStalled", i32, copy, held, int(i64, guard.patience));
     builder.store(builder.load(waitType, copy), wait);
     return builder.compare("ne", hasStalled, 0);
   }

@@ -1,5 +1,11 @@
-// Generates loads and stores: scalar where lanes agree, then windows, then a guess checked at run time, then gathers.
-
+// Generates a group of loads or stores in the cheapest form that is right, trying these in order:
+//
+// 1. One scalar access, where all lanes have the same address.
+// 2. Windows (see windows.ts), where the address is affine.
+// 3. Windows behind a run-time test, where one term of the address varies but is guessed to count up by one.
+// 4. A gather or a scatter, or a loop over the lanes where the processor has no instruction for it.
+//
+// Where several lanes store to one address, the highest lane's value is the one that stays.
 import { accessedAddress, accessedType, isSynchronising } from "../../../analysis/memory.js";
 import { type Load, withOperands } from "../../../ir/instructions.js";
 import { type Block, int, type Value, zero } from "../../../ir/model.js";

@@ -1,6 +1,16 @@
-// Accesses whose lanes lie at known distances from a few bases. The elements are covered by windows of consecutive
-// memory, each of which is one register's plain or masked access, and shuffles move them between windows and lanes.
+// Coalesces a warp's accesses into a few vector loads or stores, when its lanes lie at known distances from a few
+// bases.
+//
+// A *window* is a run of consecutive elements that fits one register. A *field* is one of several accesses that are
+// done together, such as the x, y and z of a float3.
+//
+// 1. Sort every element that any lane needs by its address, and cover them with windows.
+// 2. Access each window once: plainly if that is safe, and otherwise under a mask.
+// 3. Shuffle the elements between the windows and each field's lanes.
+//
+// If that takes more than one window for every two elements, a gather or scatter is better, and there is no plan.
 import { powerOfTwoAbove } from "../../../../base/numbers.js";
+import { likelyTrue } from "../../../ir/builder.js";
 import { int, type Value } from "../../../ir/model.js";
 import { i1, i32, intType, mangled, type Type, vectorType, voidType } from "../../../ir/types.js";
 import { constantVector, range, type Warp } from "./warp.js";
@@ -33,6 +43,8 @@ export interface Layout {
 
 /** How far beside shared memory and locals it is safe to read, and to write back what was read. */
 export const paddingBytes = 256;
+
+const cacheLineShift = 6n;
 
 function planWindows({ parts, offsets, fields }: Layout, size: number, longest: number): Window[] | undefined {
   const windows: Window[] = [];
@@ -108,7 +120,9 @@ export class WindowAccess {
 
   prefetch(bases: readonly Value[]): void {
     const { builder } = this.warp;
-    const lines = new Map(this.windows.map(({ part, start }) => [`${part} ${start >> 6n}`, { part, start }]));
+    const lines = new Map(
+      this.windows.map(({ part, start }) => [`${part} ${start >> cacheLineShift}`, { part, start }]),
+    );
     const [forReading, nearest, data] = [int(i32, 0), int(i32, 3), int(i32, 1)];
     for (const { part, start } of lines.values()) {
       builder.call("llvm.prefetch.p0", voidType, builder.offset(bases[part]!, start), forReading, nearest, data);
@@ -119,7 +133,10 @@ export class WindowAccess {
     return Math.min(this.warp.variant.processor.registerBytes / this.element.size, this.warp.lanes);
   }
 
-  /** Some lane is on, so every element is near a valid one. */
+  /**
+   * Whether whole windows may be accessed, whatever the mask. At least one lane is on, and its element lies inside
+   * the object. So if the windows span no more than the padding around the object, all of them lie in the block's memory.
+   */
   private get mayOverreach(): boolean {
     const [first, last] = [this.windows[0]!, this.windows.at(-1)!];
     const span = Number(last.start - first.start) + last.uses.length * this.element.size;
@@ -147,7 +164,12 @@ export class WindowAccess {
       warp.mask = mask;
       return access();
     };
-    return warp.builder.choose(warp.builder.compare("eq", warp.bitsOf(), -1), under(warp.allOn), under(warp.mask), 0);
+    return warp.builder.choose(
+      warp.builder.compare("eq", warp.bitsOf(), -1),
+      under(warp.allOn),
+      under(warp.mask),
+      likelyTrue,
+    );
   }
 
   private loadWindow({ part, start, uses }: Window, bases: readonly Value[]): Value {
@@ -172,7 +194,8 @@ export class WindowAccess {
     else if (this.mayOverreach) {
       // No other thread sees this memory, and a later load need not wait for a plain store as it must for a masked one.
       const old = builder.load(value.type, address, 1);
-      // Or LLVM makes a masked store of it again, which without AVX-512 is dozens of operations on AMD's processors.
+      // Volatile, because LLVM would otherwise fold this load, blend and store back into a masked store. Without
+      // AVX-512, that takes dozens of operations on AMD's processors.
       if (this.warp.variant.processor.family === "avx2") old.flags = ["volatile"];
       builder.store(builder.select(this.maskOf(uses), value, old), address, 1);
     } else {

@@ -1,7 +1,13 @@
-// Gives the code behind a kernel's bounds check a second copy, for the warps that pass it whole. That copy has no mask.
+// The pass `copy-for-all-lanes`: gives the code behind a kernel's bounds check a second copy, which has no mask.
+//
+//     if (i < n) body;    becomes    if (allLanes(i < n)) body; else if (i < n) body;
+//
+// The new test is uniform, so the first copy runs with every lane on, and its loads and stores are plain ones. All
+// warps but the last take it. Only the first such check outside any loop is copied, and only when the code behind it is
+// short and does not suspend.
 
 import { volume } from "../../../../base/numbers.js";
-import { Builder } from "../../../ir/builder.js";
+import { Builder, likelyTrue } from "../../../ir/builder.js";
 import { cloneBlocks, retargetPhis } from "../../../ir/edit.js";
 import { isOp } from "../../../ir/instructions.js";
 import { intrinsics } from "../../../ir/intrinsics.js";
@@ -78,5 +84,5 @@ function addCopy(fn: IrFunction, guard: Block, region: readonly Block[], whenTru
   masked.instructions.push(branch);
   for (const target of branch.blocks) retargetPhis(target, guard, masked);
   const passes = whenTrue ? branch.operands[0]! : builder.binary("xor", branch.operands[0]!, 1);
-  builder.branch(builder.call(intrinsics.allLanes, i1, passes), blocks.get(region[0]!)!, masked, 0);
+  builder.branch(builder.call(intrinsics.allLanes, i1, passes), blocks.get(region[0]!)!, masked, likelyTrue);
 }

@@ -1,5 +1,8 @@
-// Expands memcpy, memmove and memset of a known size into loads and stores, which vectorise as any others do.
-
+// The pass `expand-block-copies`: turns memcpy, memmove and memset of a known size into loads and stores.
+//
+// Those vectorise as any others do, while a call would be made once for each lane. A short copy becomes straight code
+// that reads everything before it writes. A long one becomes a loop only if it touches a local, and otherwise stays a
+// call, as does any copy whose size is not a constant.
 import { rootsOf } from "../../../analysis/memory.js";
 import type { Builder } from "../../../ir/builder.js";
 import { rewrite } from "../../../ir/edit.js";

@@ -1,9 +1,14 @@
-// Lowers calls of routines, the functions that were not inlined. A routine takes scalars and returns nothing: its
-// result, and whether the thread has ended, are left in locals that its callers know.
-
+// The passes `find-routines` and `lower-calls`: the calling convention of the functions that were not inlined.
+//
+// A *routine* is such a function that a whole warp calls, with a mask and a vector for each scalar of its parameters.
+// Its return value is taken for the warp's status, so its own result is left among the locals, at a place that its
+// callers know. So is a flag that says whether the thread has exited, which each caller tests and passes on. One fixed
+// place for each routine is enough, because a kernel with recursion never takes the vector path.
+//
+// A *leaf* is a function that stays scalar, and is called once for each lane: see ../emit/leaves.ts.
 import { roundUp } from "../../../../base/numbers.js";
 import { isLeaf } from "../../../analysis/call-graph.js";
-import type { Builder } from "../../../ir/builder.js";
+import { type Builder, likelyFalse } from "../../../ir/builder.js";
 import { prepend, replaceUses, rewrite } from "../../../ir/edit.js";
 import { calleeOf } from "../../../ir/instructions.js";
 import { calls, intrinsics } from "../../../ir/intrinsics.js";
@@ -99,7 +104,7 @@ function lowerCallsIn(fn: IrFunction, routines: ReadonlyMap<string, Routine>, la
     builder.call(calleeOf(each)!, voidType, ...each.operands.flatMap((operand) => takeApart(builder, operand)));
     if (callee.mayExit) {
       const [ended, goesOn] = [builder.newBlock(), builder.newBlock()];
-      builder.branch(read(builder, callee.resultOffset, i1), ended, goesOn, 1);
+      builder.branch(read(builder, callee.resultOffset, i1), ended, goesOn, likelyFalse);
       builder.block = ended;
       exit(builder);
       builder.emit("unreachable", voidType, []);

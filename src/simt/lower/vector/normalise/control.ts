@@ -1,5 +1,11 @@
-// Puts control flow in the form that the schedule takes.
-
+// The pass `normalise-control`: puts control flow in the form that ../analysis/schedule.ts takes.
+//
+// `opt` has already made it reducible, with two-way branches and with loops in LCSSA form. Afterwards, also:
+//
+// 1. A thread leaves only by `ret`.
+// 2. A barrier or a yield, either of which *suspends* the warp, is the last thing that its block does.
+// 3. Where one side of a branch leads to a barrier and the other cannot, the other comes first.
+// 4. A loop's back edge is unconditional, so that lanes which leave the loop have left before it is taken.
 import { closure, rewrite, splitEdge } from "../../../ir/edit.js";
 import { Flow } from "../../../ir/flow.js";
 import { type Instruction, instruction } from "../../../ir/instructions.js";

@@ -1,6 +1,15 @@
-// Gives each lane its own copy of the locals that stayed in memory. Where every access to a local can be seen, the
-// copies are interleaved, so that lanes which use the same index touch one contiguous run.
-
+// The pass `place-locals`: gives each lane its own copy of the locals that stayed in memory, and removes every
+// `alloca`.
+//
+// A warp's locals are one area of its block's frame. Offsets in it are counted in bytes for each lane, so a local at
+// offset `n` begins `n * lanes` bytes in. A local has one of two layouts:
+//
+// - *Interleaved*, as on a GPU: element `i` of all lanes lies together, so lanes that use the same index make one
+//   vector access. This needs every access to be visible, so no pointer into the local may escape or mix with another
+//   kind.
+// - *Separate*: each lane has an ordinary array, and accesses are gathers and scatters.
+//
+// A local whose size is not a constant sends the kernel lane by lane.
 import { roundUp } from "../../../../base/numbers.js";
 import { accessedAddress, accessedType } from "../../../analysis/memory.js";
 import type { Builder } from "../../../ir/builder.js";

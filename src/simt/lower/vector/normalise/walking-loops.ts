@@ -1,6 +1,9 @@
-// Moves loops that are faster one lane at a time into leaves. In these each thread walks its own stretch of memory, for
-// its own number of rounds, as over a row of a sparse matrix: as vectors they would be half-empty gathers.
-
+// The pass `outline-walking-loops`: moves loops that are faster one lane at a time into leaves.
+//
+// In a *walking* loop each thread steps through its own stretch of memory, for its own number of rounds, as over a row
+// of a sparse matrix. As vector code it would be half-empty gathers, while scalar code reads each stretch in order. The
+// choice is a guess about speed. A loop is moved only if it is innermost, has one exit and at most one result, and does
+// nothing that involves other threads.
 import { leafPrefix } from "../../../analysis/call-graph.js";
 import { accessedAddress, isSynchronising } from "../../../analysis/memory.js";
 import { Builder } from "../../../ir/builder.js";
