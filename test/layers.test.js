@@ -39,6 +39,24 @@ it("imports go down the layers only", () => {
   assert.deepEqual(upward, []);
 });
 
+it("inside the CPU device's compiler, imports go down its stages only", () => {
+  const stages = ["check", "lower", "prepare", "ptx", "analysis", "ir"];
+  const paths = ["vector", "lanes", "common", "split"];
+  // The files at the top, which drive the passes, are above every stage. The vector path builds on the scalar one.
+  const rankOf = (path) => {
+    const [, stage, folder] = path.split(sep);
+    return stages.indexOf(stage) * 10 + (stage === "lower" ? paths.indexOf(folder) + 1 : 0);
+  };
+  const inside = imports
+    .map(({ file, target }) => [file, join(dirname(file), target)])
+    .filter((pair) => pair.every((path) => layerOf(path) === "simt"));
+  assert.ok(inside.length > 100);
+  assert.deepEqual(
+    inside.filter(([from, to]) => rankOf(to) < rankOf(from)),
+    [],
+  );
+});
+
 it("the pure layers touch no files and no processes", () => {
   const impure = /^node:(fs|child_process|os|worker_threads)|base\/(ffi|settings|package)/;
   assert.deepEqual(
