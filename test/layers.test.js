@@ -41,11 +41,11 @@ it("imports go down the layers only", () => {
 
 it("inside the CPU device's compiler, imports go down its stages only", () => {
   const stages = ["check", "lower", "prepare", "ptx", "analysis", "ir"];
-  const paths = ["vector", "lanes", "common", "split"];
+  const paths = ["vector", "lanes"];
   // The files at the top, which drive the passes, are above every stage. The vector path builds on the scalar one.
   const rankOf = (path) => {
     const [, stage, folder] = path.split(sep);
-    return stages.indexOf(stage) * 10 + (stage === "lower" ? paths.indexOf(folder) + 1 : 0);
+    return stages.indexOf(stage) * 10 + (paths.includes(folder) ? paths.indexOf(folder) : paths.length);
   };
   const inside = imports
     .map(({ file, target }) => [file, join(dirname(file), target)])
