@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { allTwins } from "#internal/hipify/names.js";
+import { allTwins } from "#internal/names/index.js";
 import { interleave, millisecondsOf } from "./support/measure.js";
 import { under } from "./support/rows.js";
 

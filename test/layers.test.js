@@ -7,26 +7,30 @@ import { fileURLToPath } from "node:url";
 const root = fileURLToPath(new URL("../src", import.meta.url));
 const layers = [
   "cli",
-  "program",
+  "toolkit",
+  "capi",
   "index",
+  "api",
   "runtime",
   "hostcall",
   "backends",
   "compiler",
   "simt",
   "codeobject",
-  "hipify",
+  "names",
   "base",
 ];
-const pureLayers = ["simt", "codeobject", "hipify"];
+const pureLayers = ["simt", "codeobject", "names"];
 
 const layerOf = (path) => path.split(sep)[0].replace(/\.[jt]s$/, "");
 
 const imports = readdirSync(root, { recursive: true })
   .filter((file) => file.endsWith(".ts"))
   .flatMap((file) => {
-    const found = readFileSync(join(root, file), "utf8").matchAll(/(?:\bfrom |\bimport\()"((?:\.|node:)[^"]+)"/g);
-    return Array.from(found, ([, target]) => ({ file, target }));
+    const text = readFileSync(join(root, file), "utf8");
+    const types = new Set(Array.from(text.matchAll(/^import type [^;]*"(.*)";$/gm), ([, target]) => target));
+    const found = text.matchAll(/(?:\bfrom |\bimport\()"((?:\.|node:)[^"]+)"/g);
+    return Array.from(found, ([, target]) => ({ file, target, isTypeOnly: types.has(target) }));
   });
 
 it("imports go down the layers only", () => {
@@ -39,23 +43,28 @@ it("imports go down the layers only", () => {
   assert.deepEqual(upward, []);
 });
 
-it("inside the CPU device's compiler, imports go down its stages only", () => {
-  const stages = ["check", "lower", "prepare", "ptx", "analysis", "ir"];
-  const paths = ["vector", "lanes"];
-  // The files at the top, which drive the passes, are above every stage. The vector path builds on the scalar one.
-  const rankOf = (path) => {
-    const [, stage, folder] = path.split(sep);
-    return stages.indexOf(stage) * 10 + (paths.includes(folder) ? paths.indexOf(folder) : paths.length);
-  };
-  const inside = imports
+/** The imports within a layer that go up `folders`. A file that is in none of them is above them all. */
+function upwardWithin(layer, folders, among = imports) {
+  const rankOf = (path) => folders.findIndex((folder) => path.startsWith(join(layer, folder) + sep));
+  const inside = among
     .map(({ file, target }) => [file, join(dirname(file), target)])
-    .filter((pair) => pair.every((path) => layerOf(path) === "simt"));
-  assert.ok(inside.length > 100);
-  assert.deepEqual(
-    inside.filter(([from, to]) => rankOf(to) < rankOf(from)),
-    [],
-  );
+    .filter((pair) => pair.every((path) => layerOf(path) === layer));
+  assert.ok(inside.length > 20);
+  return inside.filter(([from, to]) => rankOf(to) < rankOf(from));
+}
+
+it("inside the CPU device's compiler, imports go down its stages only", () => {
+  const stages = ["check", "lower/vector", "lower/lanes", "lower", "prepare", "ptx", "analysis", "ir"];
+  assert.deepEqual(upwardWithin("simt", stages), []);
 });
+
+it("inside the runtime, code calls down its folders only", () => {
+  // Every part is handed its context, so types may be imported from anywhere.
+  const values = imports.filter(({ isTypeOnly }) => !isTypeOnly);
+  assert.deepEqual(upwardWithin("runtime", ["hostcalls", "launch", "graph", "memory", "queue"], values), []);
+});
+
+it("the bridge knows no particular API", () => assert.deepEqual(upwardWithin("capi", ["hip", "bridge"]), []));
 
 it("the pure layers touch no files and no processes", () => {
   const impure = /^node:(fs|child_process|os|worker_threads)|base\/(ffi|settings|package)/;

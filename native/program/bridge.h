@@ -8,7 +8,7 @@
 #define EXPORT __attribute__((visibility("default")))
 
 typedef struct Call {
-  // The server reads these six; see src/program/bridge/channel.ts.
+  // The server reads these six; see src/capi/bridge/channel.ts.
   const void* arguments;
   int function;
   int thread;

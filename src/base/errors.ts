@@ -1,8 +1,8 @@
 // The one error class, and HIP's names for what went wrong.
 import type { CheckReport } from "./check-report.js";
+import type { HipErrorCode } from "./statuses.js";
 
-/** HIP's name for a failure. */
-export type HipErrorCode = `hipError${string}`;
+export type { HipErrorCode };
 
 /** The cause of a failure, more finely than its code tells it. */
 export type HipErrorKind =
@@ -81,6 +81,10 @@ export function mismatch(subject: string, expected: string, given: string): HipE
 
 export function unsupported(message: string, details?: HipErrorDetails): HipError {
   return new HipError("hipErrorNotSupported", "unsupported", message, details);
+}
+
+export function captureError(code: HipErrorCode, message: string): HipError {
+  return new HipError(code, "capture", message);
 }
 
 export function disposed(subject: string): HipError {

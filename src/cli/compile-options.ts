@@ -1,5 +1,5 @@
 // The flags of the commands that compile a kernel file, as options of the API.
-import type { CompileOptions } from "../runtime/compile.js";
+import type { CompileOptions } from "../api/compile.js";
 
 export interface CompileFlags {
   readonly kernel?: readonly string[];

@@ -1,5 +1,6 @@
 // `hipts doctor`: what was found, where it looked, and how to install what is missing. It fails if no kernel runs.
 import { accessSync, constants, mkdirSync } from "node:fs";
+import { openDevice } from "../api/device.js";
 import { amd } from "../backends/gpu/amd.js";
 import { loadLibrary } from "../backends/gpu/library.js";
 import { nvidia } from "../backends/gpu/nvidia.js";
@@ -13,7 +14,6 @@ import type { RtcLibrary } from "../compiler/rtc/protocol.js";
 import { searchClang } from "../compiler/toolchains/clang.js";
 import { searchHiprtc, searchNvrtc } from "../compiler/toolchains/rtc.js";
 import type { Search } from "../compiler/toolchains/search.js";
-import { openDevice } from "../runtime/device.js";
 import { findDevice, listDevices } from "../runtime/discovery.js";
 import { type OutputOptions, print } from "./output.js";
 

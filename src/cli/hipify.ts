@@ -2,7 +2,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { HipError, messageOf } from "../base/errors.js";
-import { type HipifyResult, hipify } from "../hipify/index.js";
+import { type HipifyResult, hipify } from "../names/hipify/index.js";
 import { columns } from "./output.js";
 
 export interface HipifyCommandOptions {

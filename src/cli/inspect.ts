@@ -1,7 +1,8 @@
 // `hipts inspect`: what is in a file of GPU code.
+
+import { type CodeReport, inspect, type KernelReport, type ValueReport } from "../api/inspect.js";
 import { formatBytes } from "../base/numbers.js";
-import { type CodeReport, inspect, type KernelReport, type ValueReport } from "../runtime/inspect.js";
-import type { OccupancyLimit } from "../runtime/occupancy.js";
+import type { OccupancyLimit } from "../runtime/launch/occupancy.js";
 import { type CompileFlags, compileOptionsOf } from "./compile-options.js";
 import { columns, type OutputOptions, paragraphs, print } from "./output.js";
 

@@ -2,8 +2,8 @@
 import { constants } from "node:os";
 import { format, parse } from "node:path";
 import { mismatch } from "../base/errors.js";
-import { parseBuildFlags } from "../program/build/flags.js";
 import { checkSettingsOf, findDeviceFor } from "../runtime/check.js";
+import { parseBuildFlags } from "../toolkit/build/flags.js";
 
 export interface RunFlags {
   readonly device?: string;
@@ -30,18 +30,18 @@ export async function runCommand(words: readonly string[], args: readonly string
   );
   const device = await findDeviceFor("--check", flags.device, check);
   if (request.moduleFormat) {
-    const { writeModule } = await import("../program/write-module.js");
+    const { writeModule } = await import("../toolkit/write-module.js");
     return writeModule(request, device.properties, Number(flags.warpSize ?? device.properties.warpSize));
   }
   if (device.properties.kind !== "cpu") {
     if (flags.warpSize !== undefined) throw mismatch("--warp-size", "the CPU device", device.properties.id);
-    process.exitCode = await (await import("../program/vendor/index.js")).runOnGpu(request, device, argv);
+    process.exitCode = await (await import("../toolkit/vendor/index.js")).runOnGpu(request, device, argv);
     return;
   }
   const deviceOptions = {
     check: check ?? false,
     ...(flags.warpSize && { warpSize: Number(flags.warpSize) as 32 | 64 }),
   };
-  const { runOnCpu } = await import("../program/process/index.js");
+  const { runOnCpu } = await import("../toolkit/process/index.js");
   await runOnCpu(request, { argv, firstDevice: device.index, deviceOptions });
 }

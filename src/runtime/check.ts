@@ -1,9 +1,9 @@
 // Whether and how a device checks its kernels, from `openDevice`'s option and the settings.
 import type { CheckSettings } from "../backends/check-contract.js";
 import { mismatch } from "../base/errors.js";
+import { checkCount, checkFlag, checkOptions } from "../base/options.js";
 import { flagSetting, integerSetting, textSetting } from "../base/settings.js";
 import { findDevice } from "./discovery.js";
-import { checkCount, checkFlag, checkOptions } from "./options.js";
 
 export interface CheckOptions {
   /** Shuffles the order of blocks and of warps, in the same way on every run. 0, the default, leaves them in order. */

@@ -2,13 +2,13 @@
 import { format, parse } from "node:path";
 import { isMainThread, threadId } from "node:worker_threads";
 import { invalidValue, mismatch } from "../base/errors.js";
+import { checkChoice, checkCount, checkFlag, checkOptions } from "../base/options.js";
 import { textSetting } from "../base/settings.js";
 import { maxSlots } from "../hostcall/protocol.js";
 import { type CheckOptions, checkSettingsOf, findDeviceFor } from "./check.js";
-import { Context } from "./core/context.js";
-import { TraceFile, Tracer } from "./core/tracer.js";
-import { maxHeapBytes, resourcesOf } from "./hostcalls-memory.js";
-import { checkChoice, checkCount, checkFlag, checkOptions } from "./options.js";
+import { Context } from "./context.js";
+import { maxHeapBytes, resourcesOf } from "./hostcalls/memory.js";
+import { TraceFile, Tracer } from "./queue/tracer.js";
 
 export interface DeviceOptions {
   /** The CPU device has warps of 32, or of 64 on request. A GPU is refused unless it has this size. */

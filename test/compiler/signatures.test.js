@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { before, describe, it } from "node:test";
+import { visibleGlobals } from "#internal/api/module.js";
 import { readCodeObjects } from "#internal/codeobject/containers.js";
 import { createCpuCompiler } from "#internal/compiler/clang/index.js";
-import { visibleGlobals } from "#internal/runtime/module.js";
 import {
   amdArchitectures,
   compileWithHiprtc,

@@ -13,7 +13,7 @@ import { Driver } from "#internal/backends/gpu/driver.js";
 import { nvidiaBackend } from "#internal/backends/gpu/index.js";
 import { loadLibrary } from "#internal/backends/gpu/library.js";
 import { nvidia } from "#internal/backends/gpu/nvidia.js";
-import { bestBlockSize, occupancy } from "#internal/runtime/occupancy.js";
+import { bestBlockSize, occupancy } from "#internal/runtime/launch/occupancy.js";
 import { compileWithNvrtc, needsNvrtc, requestFor } from "../support/compilers.js";
 import { needsGpu } from "../support/devices.js";
 

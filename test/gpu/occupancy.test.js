@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { describe, it } from "node:test";
-import { bestBlockSize, bestBlockSizeOn, occupancy, occupancyOn } from "#internal/runtime/occupancy.js";
-import { multiprocessorOf } from "#internal/runtime/occupancy-table.js";
+import { multiprocessorOf } from "#internal/codeobject/occupancy-table.js";
+import { bestBlockSize, bestBlockSizeOn, occupancy, occupancyOn } from "#internal/runtime/launch/occupancy.js";
 import { build, clang, cudaInclude, needsClang, needsCudaHeaders } from "./native.js";
 
 const kernel = (registers, staticSharedBytes = 0) => ({ maxThreadsPerBlock: 1024, registers, staticSharedBytes });

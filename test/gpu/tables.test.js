@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { amd, amdOnlyConstants, amdProperties } from "#internal/backends/gpu/amd.js";
 import { nvidia, nvidiaOnlyConstants } from "#internal/backends/gpu/nvidia.js";
-import { meanings } from "#internal/backends/gpu/statuses.js";
 import { prototypes } from "#internal/backends/gpu/table.js";
+import { statuses } from "#internal/base/statuses.js";
 import { build, cudaInclude, hipInclude, needsCudaHeaders, needsHipHeaders } from "./native.js";
 
 const helpers = `
@@ -89,7 +89,10 @@ describe("AMD's table", needsHipHeaders, () => {
     check(preamble, hipInclude, [
       ...assertionsFor(amd, amdOnlyConstants, [amdProperties]),
       ...unionAssertions("HIP_RESOURCE_DESC"),
-      ...Object.entries(meanings).map(([status, [code]]) => `${code} == ${status}`),
+      ...Object.entries(statuses)
+        // hipts gives this one a name of HIP's form, which HIP itself lacks.
+        .filter(([name]) => name.startsWith("hip") && name !== "hipErrorNotPermitted")
+        .map(([name, [number]]) => `${name} == ${number}`),
       "sizeof(hipKernelNodeAttrValue) <= 64",
       "sizeof(hipResourceDesc) <= sizeof(HIP_RESOURCE_DESC)",
       "offsetof(hipResourceDesc, res.array.array) == offsetof(HIP_RESOURCE_DESC, res.array.hArray)",

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { hipify } from "hipts";
-import { allHeaderTwins, allTwins, cudaSpellings, hipName, withoutTwin } from "#internal/hipify/names.js";
+import { allHeaderTwins, allTwins, cudaSpellings, hipName, withoutTwin } from "#internal/names/index.js";
 
 const translated = (source) => hipify(source).output;
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { generatedHeaders, hostIncludeDirectory } from "#internal/program/bridge/generate.js";
+import { generatedHeaders, hostIncludeDirectory } from "#internal/capi/hip/generate.js";
 import { needsCpu } from "../support/devices.js";
 import { outputOf, run } from "./run-support.js";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { parseBuildFlags } from "#internal/program/build/flags.js";
+import { parseBuildFlags } from "#internal/toolkit/build/flags.js";
 
 /** What the flags change in a request. */
 function changesOf(...words) {

@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { parseBuildFlags } from "#internal/program/build/flags.js";
-import { buildWithVendor } from "#internal/program/vendor/build.js";
-import { vendorCompiler } from "#internal/program/vendor/compilers.js";
-import { otherSpelling } from "#internal/program/vendor/spelling.js";
+import { parseBuildFlags } from "#internal/toolkit/build/flags.js";
+import { buildWithVendor } from "#internal/toolkit/vendor/build.js";
+import { vendorCompiler } from "#internal/toolkit/vendor/compilers.js";
+import { otherSpelling } from "#internal/toolkit/vendor/spelling.js";
 import { execute } from "../cli/support.js";
 import { folderWith, writeFiles } from "../compiler/support.js";
 import { usesNvcc } from "../support/compilers.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { openDevice } from "hipts";
-import { accessTo } from "#internal/runtime/core/allocations.js";
+import { accessTo } from "#internal/runtime/memory/allocations.js";
 import { openContext } from "#internal/runtime/open.js";
 import { onEachDevice } from "../support/devices.js";
 import { hipError, hold, kernelsOn, oneThread, outputOf, values } from "./support.js";

@@ -1,10 +1,10 @@
 // Makes a test on the CPU device also prove that its kernels compile for GPUs, and have the same signatures there.
 // It is on under CI, and when HIPTS_TEST_CROSS lists architectures, such as "sm_90,gfx942".
 import assert from "node:assert/strict";
+import { compileRequest, inlineSource, readSource } from "#internal/api/compile.js";
 import { readCodeObjects } from "#internal/codeobject/containers.js";
 import { createCpuCompiler } from "#internal/compiler/clang/index.js";
 import { gpuCompilerFor } from "#internal/compiler/targets.js";
-import { compileRequest, inlineSource, readSource } from "#internal/runtime/compile.js";
 import { amdArchitectures } from "./compilers.js";
 
 const everywhere = process.env.CI ? ["sm_90", ...amdArchitectures] : [];

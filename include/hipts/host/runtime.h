@@ -1,6 +1,6 @@
 // The host API of a whole program, in HIP's spelling and in that of CUDA's runtime.
 //
-// Most of it is generated from the table in src/program/api. Here is what needs no runtime, and what C++ adds.
+// Most of it is generated from the table in src/capi/hip. Here is what needs no runtime, and what C++ adds.
 #pragma once
 
 #include "generated_hip.h"

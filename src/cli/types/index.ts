@@ -1,13 +1,13 @@
 // `hipts types`: writes a typed TypeScript module for a kernel file.
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, relative, resolve, sep } from "node:path";
+import { compileRequest, readSource } from "../../api/compile.js";
 import { HipError, messageOf } from "../../base/errors.js";
 import { createCpuCompiler } from "../../compiler/clang/index.js";
 import type { Compiler } from "../../compiler/contract.js";
 import { gpuCompilerFor } from "../../compiler/targets.js";
 import { searchClang } from "../../compiler/toolchains/clang.js";
 import { searchHiprtc, searchNvrtc } from "../../compiler/toolchains/rtc.js";
-import { compileRequest, readSource } from "../../runtime/compile.js";
 import { type CompileFlags, compileOptionsOf } from "../compile-options.js";
 import { generatedMark, typedModule } from "./module.js";
 

@@ -1,9 +1,10 @@
 // The text of a typed module: a kernel file's description as TypeScript, and a function that compiles the file.
+
+import { isVisible, overloadName, visibleGlobals } from "../../api/module.js";
 import { arrayClasses } from "../../base/elements.js";
 import type { ModuleDescription, Signature } from "../../codeobject/signature.js";
 import type { CompileRequest } from "../../compiler/contract.js";
 import { hostcallsOf } from "../../hostcall/declarations.js";
-import { isVisible, overloadName, visibleGlobals } from "../../runtime/module.js";
 import { handlerTypeOf } from "./handlers.js";
 import { propertyKey, TypeSpeller } from "./spelling.js";
 

@@ -95,7 +95,7 @@ function entryName(key: CacheKey): string {
 
 /** The code that shapes what is cached. The package's version would miss changes between releases. */
 function digestOwnCode(): string {
-  const digests = ["compiler", "simt", "codeobject", "program/build", "program/vendor"].flatMap((layer) => {
+  const digests = ["compiler", "simt", "codeobject", "toolkit/build", "toolkit/vendor"].flatMap((layer) => {
     const directory = fileURLToPath(new URL(`../../${layer}`, import.meta.url));
     const names = attempt(() => readdirSync(directory, { recursive: true, encoding: "utf8" })) ?? [];
     const scripts = names.filter((name) => name.endsWith(".js")).sort();

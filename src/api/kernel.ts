@@ -1,0 +1,208 @@
+// A kernel, and the checked launch.
+import type { KernelInfo } from "../backends/contract.js";
+import { invalidValue, mismatch } from "../base/errors.js";
+import { type Dim3, volume } from "../base/numbers.js";
+import { checkCount, checkDimensions, checkFlag, checkOptions, type Dimensions } from "../base/options.js";
+import type { Context } from "../runtime/context.js";
+import { checkLaunchShape, type LaunchShape, launchCommand, maxResidentBlocks } from "../runtime/launch/launch.js";
+import type { LoadedKernel } from "../runtime/launch/module.js";
+import { bestBlockSize, type Occupancy, occupancy } from "../runtime/launch/occupancy.js";
+import type { Task } from "../runtime/memory/copies.js";
+import { ArgumentPacker, type KernelArgument } from "./arguments.js";
+import { type AccessOptions, namedAccesses } from "./bindable.js";
+import type { Lease } from "./lease.js";
+import { asHipLaunch } from "./opencl-launch.js";
+import { type OnStream, queueOf } from "./stream.js";
+
+/** A launch's size, as `grid` and `block`, or as `totalThreads`. */
+export type LaunchSize =
+  | { readonly grid: Dimensions; readonly block: Dimensions; readonly totalThreads?: undefined }
+  | {
+      /** Rounded up to whole blocks, which occupancy chooses unless `block` is given. Zero does nothing. */
+      readonly totalThreads: Dimensions;
+      readonly block?: Dimensions;
+      readonly grid?: undefined;
+    };
+
+/** What a kernel node of a graph takes. */
+export type KernelConfig = LaunchSize &
+  AccessOptions & {
+    readonly dynamicSharedBytes?: number;
+    /** All blocks run at once, so the kernel may call `grid.sync()`. */
+    readonly cooperative?: boolean;
+  };
+
+export type LaunchConfig = KernelConfig &
+  OnStream & {
+    /** Aborts the launch: before it starts, at its next hostcall, and on the CPU device also while it runs. */
+    readonly signal?: AbortSignal;
+  };
+
+export interface KernelParameter {
+  readonly name: string;
+  /** As C++ spells it. */
+  readonly type: string;
+}
+
+export interface OccupancyOptions {
+  readonly block: Dimensions;
+  readonly dynamicSharedBytes?: number;
+}
+
+/** @internal */
+export const kernelConfigKeys = [
+  "grid",
+  "block",
+  "totalThreads",
+  "dynamicSharedBytes",
+  "cooperative",
+  "reads",
+  "writes",
+];
+const launchConfigKeys = ["stream", ...kernelConfigKeys, "signal"];
+
+export class DeviceKernel<Args extends readonly unknown[] = KernelArgument[]> {
+  readonly name: string;
+  readonly parameters: readonly KernelParameter[];
+  readonly info: KernelInfo;
+  readonly #kernel: LoadedKernel;
+  readonly #lease: Lease;
+  readonly #packer: ArgumentPacker;
+  readonly #subject: string;
+  /** The last shape that passed the checks, with the sizes that asked for it. Loops ask again and again. */
+  #last: (Record<"grid" | "block" | "total", Dim3 | undefined> & { shape: LaunchShape }) | undefined;
+  #bestBlock: { readonly dynamicSharedBytes: number; readonly threads: number } | undefined;
+
+  /** @internal */
+  constructor(kernel: LoadedKernel, moduleLease: Lease) {
+    const { signature, info } = kernel.backend;
+    this.name = signature.name;
+    this.parameters = signature.parameters.map(({ name, type }) => ({ name, type: type.name }));
+    this.info = { ...info };
+    this.#kernel = kernel;
+    this.#lease = moduleLease;
+    this.#packer = new ArgumentPacker(kernel.module.context, signature, kernel.module.launchAccess);
+    this.#subject = `Launch of ${signature.name}`;
+  }
+
+  /** Queues the kernel. The arguments are checked and copied now; a failure while it runs is reported by a wait. */
+  launch(config: LaunchConfig, ...args: Args): void {
+    if (!hasOnlyUsualKeys(config)) checkOptions(this.#subject, config ?? null, launchConfigKeys);
+    const task = this.task(config, args);
+    const queue = queueOf(this.#subject, this.context, config.stream);
+    const { signal } = config;
+    if (signal !== undefined && !(signal instanceof AbortSignal)) {
+      throw invalidValue(`${this.#subject}, signal`, "an AbortSignal", signal);
+    }
+    if (task !== undefined) queue.enqueue(task.command, task.accesses, signal && { signal });
+  }
+
+  /** How many blocks of this shape one multiprocessor holds at once, and what limits them. */
+  occupancy(options: OccupancyOptions): Occupancy & { readonly maxCooperativeBlocks: number } {
+    const subject = "kernel.occupancy()";
+    checkOptions(subject, options ?? null, ["block", "dynamicSharedBytes"]);
+    const threads = volume(checkDimensions(`${subject}, block`, options.block));
+    if (threads === 0) throw mismatch(`${subject}, block`, "at least one thread", "none");
+    const sharedBytes = checkCount(`${subject}, dynamicSharedBytes`, options.dynamicSharedBytes ?? 0);
+    return {
+      ...occupancy(this.context.properties, this.#kernel.backend.info, threads, sharedBytes),
+      maxCooperativeBlocks: maxResidentBlocks(this.#kernel, threads, sharedBytes),
+    };
+  }
+
+  /** The threads per block that keep the most warps active, or 0 if no block fits. */
+  bestBlockSize(options?: { readonly dynamicSharedBytes?: number }): number {
+    const subject = "kernel.bestBlockSize()";
+    checkOptions(subject, options, ["dynamicSharedBytes"]);
+    return this.#bestThreads(checkCount(`${subject}, dynamicSharedBytes`, options?.dynamicSharedBytes ?? 0));
+  }
+
+  /** @internal */
+  get context(): Context {
+    return this.#lease.context;
+  }
+
+  /** @internal The launch, or undefined when it has no threads. */
+  task(config: KernelConfig, args: readonly unknown[]): Task | undefined {
+    this.#lease.check();
+    const kernel = this.#kernel;
+    const { signature } = kernel.backend;
+    if (signature.openCl) [config, args] = asHipLaunch(this.#subject, signature, config, args);
+    const shape = this.#shapeOf(config);
+    const arena = kernel.module.context.arguments;
+    const offset = arena.reserve(signature.argumentBytes);
+    const { chunk } = arena;
+    let accesses = this.#packer.pack(args, chunk.view, offset);
+    if (config.reads !== undefined || config.writes !== undefined) {
+      accesses = [...accesses, ...namedAccesses(this.#subject, config)];
+    }
+    return shape && { command: launchCommand(kernel, shape, chunk, offset), accesses };
+  }
+
+  #shapeOf(config: KernelConfig): LaunchShape | undefined {
+    const { grid, block, totalThreads, dynamicSharedBytes = 0, cooperative = false } = config;
+    const last = this.#last;
+    const isAsBefore =
+      last?.shape.dynamicSharedBytes === dynamicSharedBytes &&
+      last.shape.cooperative === cooperative &&
+      isSameSize(last.grid, grid) &&
+      isSameSize(last.block, block) &&
+      isSameSize(last.total, totalThreads);
+    return isAsBefore ? last.shape : this.#newShape(config);
+  }
+
+  #newShape(config: KernelConfig): LaunchShape | undefined {
+    const subject = this.#subject;
+    const [grid, block, total] = (["grid", "block", "totalThreads"] as const).map((key) =>
+      config[key] === undefined ? undefined : checkDimensions(`${subject}, ${key}`, config[key]),
+    );
+    if ((grid === undefined) === (total === undefined) || (grid !== undefined && block === undefined)) {
+      throw mismatch(subject, "either grid and block, or totalThreads", `{ ${Object.keys(config).join(", ")} }`);
+    }
+    const dynamicSharedBytes = checkCount(`${subject}, dynamicSharedBytes`, config.dynamicSharedBytes ?? 0);
+    const cooperative = checkFlag(`${subject}, cooperative`, config.cooperative, false);
+    if (total !== undefined && volume(total) === 0) return undefined;
+
+    const size = block ?? this.#blockFor(total!, dynamicSharedBytes);
+    const blocksAlong = (axis: 0 | 1 | 2): number => Math.ceil(total![axis] / (size[axis] || 1));
+    const count = grid ?? [blocksAlong(0), blocksAlong(1), blocksAlong(2)];
+    const shape = { grid: count, block: size, dynamicSharedBytes, cooperative };
+    checkLaunchShape(this.#kernel, shape);
+    this.#last = { grid, block, total, shape };
+    return shape;
+  }
+
+  /** Rows of 32 threads keep a warp's accesses together; what is left goes to the other axes in use. */
+  #blockFor(total: Dim3, dynamicSharedBytes: number): Dim3 {
+    const threads = this.#bestThreads(dynamicSharedBytes) || 1;
+    if (total[1] === 1 && total[2] === 1) return [threads, 1, 1];
+    const x = Math.min(threads, 32);
+    const z = total[2] > 1 && threads % (2 * x) === 0 ? 2 : 1;
+    return [x, Math.floor(threads / x / z), z];
+  }
+
+  #bestThreads(dynamicSharedBytes: number): number {
+    if (this.#bestBlock?.dynamicSharedBytes !== dynamicSharedBytes) {
+      const threads = bestBlockSize(this.context.properties, this.#kernel.backend.info, dynamicSharedBytes);
+      this.#bestBlock = { dynamicSharedBytes, threads };
+    }
+    return this.#bestBlock.threads;
+  }
+}
+
+/** Much quicker than the full check, which the rarer options get. */
+function hasOnlyUsualKeys(config: object): boolean {
+  let hasKeys = false;
+  for (const key in config) {
+    if (key !== "grid" && key !== "block" && key !== "totalThreads" && key !== "stream") return false;
+    hasKeys = true;
+  }
+  return hasKeys;
+}
+
+function isSameSize(known: Dim3 | undefined, given: unknown): boolean {
+  if (known === undefined) return given === undefined;
+  if (!Array.isArray(given)) return given === known[0] && known[1] === 1 && known[2] === 1;
+  const [y, z] = [given.length > 1 ? given[1] : 1, given.length > 2 ? given[2] : 1];
+  return given.length <= 3 && given[0] === known[0] && y === known[1] && z === known[2];
+}

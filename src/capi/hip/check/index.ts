@@ -1,0 +1,114 @@
+// A checked program: its kernels' reports go to standard error while it runs on, and its host code is checked too.
+import { writeSync } from "node:fs";
+import type { Checker, CheckHost, LazyPlace } from "../../../backends/check-contract.js";
+import { ReportLog } from "../../../backends/cpu/check/reports.js";
+import {
+  countOf,
+  describeObject,
+  describePlace,
+  describePosition,
+  describeSeed,
+  formatReport,
+} from "../../../backends/cpu/check/text.js";
+import type { CheckedObject, CheckKind, CheckReport } from "../../../base/check-report.js";
+import { ffi } from "../../../base/ffi.js";
+import type { ProgramChecks } from "../state/checks.js";
+import { HostPlaces } from "./places.js";
+
+/** The exit status of a program in which anything was found. */
+const foundFaultsStatus = 66;
+
+/** Called once crashes are being caught, and before a device opens. `end` ends the process. */
+export function startChecking(
+  bridge: string,
+  program: string,
+  symbolizer: string,
+  end: (status: number) => never,
+): CheckedProgram {
+  ffi().load(bridge).func("void hipts_bridge_start_checking()")();
+  return new CheckedProgram(new HostPlaces(program, symbolizer), end);
+}
+
+class CheckedProgram implements CheckHost, ProgramChecks {
+  callers: readonly number[] = [];
+  readonly #log = new ReportLog();
+  #checkers: readonly Checker[] = [];
+
+  constructor(
+    private readonly places: HostPlaces,
+    private readonly end: (status: number) => never,
+  ) {}
+
+  attach(checkers: readonly Checker[]): void {
+    this.#checkers = checkers;
+    for (const checker of checkers) checker.host = this;
+  }
+
+  here(): LazyPlace {
+    const { callers } = this;
+    return () => this.places.placeOf(callers);
+  }
+
+  onReports(reports: readonly CheckReport[]): void {
+    for (const report of reports) if (this.#log.add(report)) writeSync(2, `hipts: ${formatReport(report)}\n\n`);
+  }
+
+  noteBadFree(address: number): void {
+    const object = this.#objectAt(address);
+    if (object?.isFreed && object.offset === 0) {
+      this.#report("double-free", "free", `second free of ${describeObject(object)}`, object);
+    } else {
+      const where = object ? describePosition(object, 0) : `at 0x${address.toString(16)}, which is in no device memory`;
+      this.#report("bad-free", "free", `free of an address that this call cannot free, ${where}`, object);
+    }
+  }
+
+  noteBadRange(address: number, bytes: number): void {
+    const object = this.#objectAt(address);
+    if (object === undefined) return;
+    const what = `copy or fill of ${countOf(bytes, "byte")}`;
+    const summary = `${what} ${describePosition(object, bytes)}`;
+    if (object.isFreed) this.#report("use-after-free", what, `${summary} that has been freed`, object);
+    else if (object.offset < 0 || object.offset + bytes > object.bytes)
+      this.#report("copy-overrun", what, summary, object);
+  }
+
+  noteHostFault(address: number): void {
+    const object = this.#objectAt(address);
+    if (object === undefined) return;
+    const summary = `host code uses memory ${describePosition(object, 1)}`;
+    if (object.isFreed) this.#report("use-after-free", "access", `${summary} that has been freed`, object);
+    else if (object.space === "global" || object.space === "heap") {
+      this.#report("host-access", "access", `${summary}, which only the device can`, object);
+    } else this.#report("out-of-bounds", "access", summary, object);
+    this.end(this.#sumUp(foundFaultsStatus));
+  }
+
+  /** Called when the program has ended with `status`. Returns the status to exit with. */
+  finish(status: number): number {
+    for (const checker of this.#checkers) this.onReports(checker.leakError()?.reports ?? []);
+    return this.#sumUp(status);
+  }
+
+  #sumUp(status: number): number {
+    const { reports } = this.#log;
+    if (reports.length === 0) return status;
+    const lines = reports.map(({ kind, kernel, count, action, object }) => {
+      const place = action ? action.place : object?.allocatedAt;
+      const where = [kernel && ` in ${kernel}`, place && ` at ${describePlace(place)}`].join("");
+      return `  ${kind}${where}, ${count === 1 ? "once" : `${count} times`}\n`;
+    });
+    const seed = describeSeed(this.#checkers[0]!.settings.seed);
+    writeSync(2, `hipts: the checker found ${countOf(reports.length, "fault")}${seed}\n${lines.join("")}`);
+    return foundFaultsStatus;
+  }
+
+  #objectAt(address: number): CheckedObject | undefined {
+    return this.#checkers[0]!.objectAt(address);
+  }
+
+  #report(kind: CheckKind, what: string, summary: string, object: CheckedObject | undefined): void {
+    const place = this.here()();
+    this.onReports([{ kind, summary, count: 1, action: { what, ...(place && { place }) }, ...(object && { object }) }]);
+  }
+}

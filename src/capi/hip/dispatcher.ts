@@ -1,0 +1,113 @@
+// Runs a call's handler for its thread, and turns the outcome into a status.
+import { writeSync } from "node:fs";
+import { asHipError, HipError } from "../../base/errors.js";
+import { flagSetting } from "../../base/settings.js";
+import type { Queue } from "../../runtime/queue/queue.js";
+import { pointer } from "../bridge/c-types.js";
+import type { Answer, Call, CallServer } from "../bridge/channel.js";
+import { type ApiFunction, NotYet, Outcome } from "./define.js";
+import { compilerStatusOf } from "./rtc.js";
+import type { Program } from "./state/program.js";
+import { HostThread } from "./state/thread.js";
+import { compilerStatus, status, statusOf } from "./statuses.js";
+import { isCompilerFunction, table } from "./table.js";
+
+const success = new Outcome("hipSuccess", 0);
+
+export class Dispatcher implements CallServer {
+  readonly #program: Program;
+  readonly #threads = new Map<number, HostThread>();
+  readonly #logs = flagSetting("HIPTS_LOG");
+  /** The log shows each call, and the checker notes where it was made. */
+  #seesEveryCall = this.#logs;
+  #unanswered = 0;
+
+  constructor(program: Program) {
+    this.#program = program;
+  }
+
+  get isWaiting(): boolean {
+    return this.#unanswered > this.#program.callbacks.idleThreads;
+  }
+
+  serve(call: Call): Answer | Promise<Answer> {
+    const thread = this.#threadOf(call.thread);
+    const [name, definition] = table[call.function]!;
+    HostThread.current = thread;
+    this.#seesEveryCall ||= call.callerCount > 0;
+    if (call.callerCount > 0) {
+      const callerAt = (_: unknown, index: number): number => pointer.read(call.callers + index * pointer.size);
+      this.#program.host.checks!.callers = Array.from({ length: call.callerCount }, callerAt);
+    }
+    try {
+      const { fault } = this.#program;
+      if (fault !== undefined && !definition.ignoresFaults && !isCompilerFunction(name)) throw fault;
+      const outcome = this.#handle(definition, call, thread);
+      if (thread.hasEnded) this.#threads.delete(call.thread);
+      if (!(outcome instanceof Promise)) return this.#succeed(name, thread, outcome);
+      return this.#later(outcome, (value) => this.#succeed(name, thread, value), call, thread);
+    } catch (thrown) {
+      if (thrown instanceof NotYet) return this.#later(thrown.ready, () => this.serve(call), call, thread);
+      return this.#fail(call, thread, thrown);
+    }
+  }
+
+  #handle(definition: ApiFunction, call: Call, thread: HostThread): unknown {
+    const program = this.#program;
+    program.longQueue = undefined;
+    const outcome = definition.handle(definition.arguments.read(call.arguments) as never, thread);
+    const queue = program.longQueue as Queue | undefined;
+    // A callback could be what holds the queue up.
+    if (queue === undefined || queue.capture !== undefined || thread.runsCallbacks) return outcome;
+    return outcome instanceof Promise ? outcome : queue.ready("This call");
+  }
+
+  #threadOf(id: number): HostThread {
+    let thread = this.#threads.get(id);
+    if (thread === undefined) {
+      thread = new HostThread(this.#program);
+      this.#threads.set(id, thread);
+    }
+    return thread;
+  }
+
+  #later(
+    wait: Promise<unknown>,
+    next: (value: unknown) => Answer | Promise<Answer>,
+    call: Call,
+    thread: HostThread,
+  ): Promise<Answer> {
+    this.#unanswered++;
+    return wait.then(
+      (value) => {
+        this.#unanswered--;
+        return next(value);
+      },
+      (thrown) => {
+        this.#unanswered--;
+        return this.#fail(call, thread, thrown);
+      },
+    );
+  }
+
+  #succeed(name: string, { device }: HostThread, outcome: unknown): Answer {
+    const { code, permit } = outcome instanceof Outcome ? outcome : success;
+    if (this.#logs && !name.startsWith("__")) writeSync(2, `hipts: ${name}: ${code}\n`);
+    return { status: status.values[code], device: device.ordinal, permit: this.#seesEveryCall ? 0 : permit };
+  }
+
+  #fail(call: Call, { device }: HostThread, thrown: unknown): Answer {
+    const [name] = table[call.function]!;
+    const { code, kind, message } = asHipError(thrown);
+    // A status alone would leave the user guessing at these.
+    const isUnseen = call.isDetached !== 0 && thrown !== this.#program.fault;
+    const needsWords = isUnseen || !(thrown instanceof HipError) || kind === "toolchain" || kind === "unsupported";
+    if (this.#logs || needsWords) writeSync(2, `hipts: ${name}: ${code}: ${message}\n`);
+    const compilerCode = isCompilerFunction(name) && (compilerStatusOf[code] ?? "ERROR_INTERNAL_ERROR");
+    return {
+      status: compilerCode ? compilerStatus.values[compilerCode] : statusOf(code),
+      device: device.ordinal,
+      permit: 0,
+    };
+  }
+}

@@ -1,0 +1,164 @@
+// What a program can ask and set about a kernel, and how many of its blocks fit.
+import { bestBlockSize, occupancy } from "../../runtime/launch/occupancy.js";
+import {
+  type CType,
+  constPointer,
+  converted,
+  enumeration,
+  flagsOf,
+  int,
+  Macros,
+  orElse,
+  out,
+  size,
+  struct,
+  type ValueOf,
+  type ValuesOf,
+} from "../bridge/c-types.js";
+import { computeCapability } from "./attributes.js";
+import { type ApiFunction, api, check } from "./define.js";
+import type { Kernel } from "./state/code.js";
+import type { Device } from "./state/device.js";
+import { HostThread } from "./state/thread.js";
+import { bankSize, cacheConfig, kernelHandle } from "./types.js";
+
+export const occupancyFlags = new Macros("hipOccupancy", { Default: 0, DisableCachingOverride: 1 });
+export const carveout = enumeration("cudaSharedCarveout", "", {
+  cudaSharedmemCarveoutDefault: -1,
+  cudaSharedmemCarveoutMaxL1: 0,
+  cudaSharedmemCarveoutMaxShared: 100,
+});
+
+const kernelAddress: CType<Kernel> = converted(
+  constPointer,
+  (address) => HostThread.current.program.registry.kernel(address),
+  (kernel) => kernel.handle,
+);
+
+const attributes = struct(
+  {
+    sharedSizeBytes: size,
+    constSizeBytes: size,
+    localSizeBytes: size,
+    maxThreadsPerBlock: int,
+    numRegs: int,
+    ptxVersion: int,
+    binaryVersion: int,
+    cacheModeCA: int,
+    maxDynamicSharedSizeBytes: int,
+    preferredShmemCarveout: int,
+  },
+  "hipFuncAttributes",
+);
+type Attributes = ValueOf<typeof attributes>;
+
+const driverFields = {
+  MAX_THREADS_PER_BLOCK: "maxThreadsPerBlock",
+  SHARED_SIZE_BYTES: "sharedSizeBytes",
+  CONST_SIZE_BYTES: "constSizeBytes",
+  LOCAL_SIZE_BYTES: "localSizeBytes",
+  NUM_REGS: "numRegs",
+  PTX_VERSION: "ptxVersion",
+  BINARY_VERSION: "binaryVersion",
+  CACHE_MODE_CA: "cacheModeCA",
+  MAX_DYNAMIC_SHARED_SIZE_BYTES: "maxDynamicSharedSizeBytes",
+  PREFERRED_SHARED_MEMORY_CARVEOUT: "preferredShmemCarveout",
+} as const;
+const driverAttribute = enumeration(
+  "hipFunction_attribute",
+  "HIP_FUNC_ATTRIBUTE_",
+  Object.keys(driverFields) as (keyof typeof driverFields)[],
+);
+const settable = enumeration("hipFuncAttribute", "hipFuncAttribute", {
+  MaxDynamicSharedMemorySize: 8,
+  PreferredSharedMemoryCarveout: 9,
+});
+
+function attributesOf(kernel: Kernel, device: Device): Attributes {
+  const { info } = kernel.on(device).backend;
+  const version = computeCapability.major * 10 + computeCapability.minor;
+  return {
+    sharedSizeBytes: info.staticSharedBytes,
+    constSizeBytes: 0,
+    localSizeBytes: info.localBytes,
+    maxThreadsPerBlock: info.maxThreadsPerBlock,
+    numRegs: info.registers,
+    ptxVersion: version,
+    binaryVersion: version,
+    cacheModeCA: 0,
+    maxDynamicSharedSizeBytes: kernel.dynamicSharedLimit(device),
+    preferredShmemCarveout: kernel.preferredCarveout,
+  };
+}
+
+function setter(kernel: CType<Kernel>, attribute: CType<ValueOf<typeof settable>>): ApiFunction {
+  return api({ kernel, attribute, value: int }, ({ kernel, attribute, value }, { device }) => {
+    const room = device.properties.maxSharedBytesPerBlock - kernel.on(device).backend.info.staticSharedBytes;
+    const [least, most] = attribute === "MaxDynamicSharedMemorySize" ? [0, room] : [-1, 100];
+    check(value >= least && value <= most, `${attribute} is from ${least} to ${most}`);
+    if (attribute === "MaxDynamicSharedMemorySize") kernel.maxDynamicSharedBytes = value;
+    else kernel.preferredCarveout = value;
+    device.program.native.withdrawPermits();
+  });
+}
+
+function activeBlocks(device: Device, kernel: Kernel, threads: number, sharedBytes: number): number {
+  const { info } = kernel.on(device).backend;
+  check(threads > 0, "A block has no threads");
+  return occupancy(device.properties, info, threads, sharedBytes).activeBlocks;
+}
+
+/** The four functions for one way to name a kernel. */
+function occupancyFunctions(prefix: string, kernel: CType<Kernel>): Record<string, ApiFunction> {
+  const flags = orElse(flagsOf(occupancyFlags), 0);
+  const ofBlocks = { blocks: out(int), kernel, threads: int, sharedBytes: size };
+  const ofSize = { blocks: out(int), threads: out(int), kernel, sharedBytes: orElse(size, 0), limit: orElse(int, 0) };
+  const count = (call: ValuesOf<typeof ofBlocks>, { device }: HostThread): void =>
+    call.blocks.set(activeBlocks(device, call.kernel, call.threads, call.sharedBytes));
+  const choose = (
+    { blocks, threads, kernel, sharedBytes, limit }: ValuesOf<typeof ofSize>,
+    { device }: HostThread,
+  ): void => {
+    const { info } = kernel.on(device).backend;
+    check(limit >= 0, "The limit is negative");
+    const maxThreadsPerBlock = Math.min(info.maxThreadsPerBlock, limit || Number.POSITIVE_INFINITY);
+    const best = bestBlockSize(device.properties, { ...info, maxThreadsPerBlock }, sharedBytes);
+    threads.set(best);
+    blocks.set(best && activeBlocks(device, kernel, best, sharedBytes) * device.properties.multiprocessors);
+  };
+  return {
+    [`${prefix}MaxActiveBlocksPerMultiprocessor`]: api(ofBlocks, count),
+    [`${prefix}MaxActiveBlocksPerMultiprocessorWithFlags`]: api({ ...ofBlocks, flags }, count),
+    [`${prefix}MaxPotentialBlockSize`]: api(ofSize, choose),
+    [`${prefix}MaxPotentialBlockSizeWithFlags`]: api({ ...ofSize, flags }, choose),
+  };
+}
+
+export const functions = {
+  hipFuncGetAttributes: api({ result: out(attributes), kernel: kernelAddress }, ({ result, kernel }, { device }) =>
+    result.set(attributesOf(kernel, device)),
+  ),
+  hipFuncGetAttribute: api({ result: out(int), attribute: driverAttribute, kernel: kernelHandle }, (call, { device }) =>
+    call.result.set(attributesOf(call.kernel, device)[driverFields[call.attribute]]),
+  ),
+  hipFuncSetAttribute: setter(kernelAddress, settable),
+  cuFuncSetAttribute: setter(kernelHandle, { ...settable, shape: driverAttribute.shape }),
+  // Preferences, which a device without the choice passes over.
+  hipFuncSetCacheConfig: api({ kernel: kernelAddress, config: cacheConfig }, () => {}),
+  cuFuncSetCacheConfig: api({ kernel: kernelHandle, config: cacheConfig }, () => {}),
+  hipFuncSetSharedMemConfig: api({ kernel: kernelAddress, config: bankSize }, () => {}),
+  hipGetFuncBySymbol: api({ result: out(kernelHandle), kernel: kernelAddress }, ({ result, kernel }) =>
+    result.set(kernel),
+  ),
+  ...occupancyFunctions("hipOccupancy", kernelAddress),
+  ...occupancyFunctions("hipModuleOccupancy", kernelHandle),
+  hipOccupancyAvailableDynamicSMemPerBlock: api(
+    { bytes: out(size), kernel: kernelAddress, blocks: int, threads: int },
+    ({ bytes, kernel, blocks, threads }, { device }) => {
+      check(blocks > 0 && activeBlocks(device, kernel, threads, 0) >= blocks, "That many blocks never fit");
+      const loaded = kernel.on(device);
+      const share = Math.floor(device.properties.sharedBytesPerMultiprocessor / blocks);
+      bytes.set(Math.min(share - loaded.backend.info.staticSharedBytes, kernel.dynamicSharedLimit(device)));
+    },
+  ),
+};

@@ -1,0 +1,290 @@
+// Launching kernels, by their addresses in host code or by their handles in modules.
+import { type HipError, unsupported } from "../../base/errors.js";
+import { addressOf } from "../../base/ffi.js";
+import { type Dim3, volume } from "../../base/numbers.js";
+import type { NodeAction } from "../../runtime/graph/graph.js";
+import { checkLaunchShape, type LaunchShape, launchCommand } from "../../runtime/launch/launch.js";
+import type { LoadedKernel } from "../../runtime/launch/module.js";
+import { noAccesses } from "../../runtime/queue/resource.js";
+import { emptyCommand } from "../../runtime/queue/work.js";
+import { copyBytes } from "../bridge/c-memory.js";
+import {
+  badArgument,
+  constPointer,
+  flagsOf,
+  input,
+  int,
+  Macros,
+  optional,
+  orElse,
+  out,
+  pointer,
+  type Reference,
+  size,
+  struct,
+  uint,
+  type ValuesOf,
+} from "../bridge/c-types.js";
+import { type ApiFunction, api, check, Outcome } from "./define.js";
+import { launchAttribute } from "./hints.js";
+import { multiGridActions } from "./multi-grid.js";
+import type { Kernel } from "./state/code.js";
+import type { Device } from "./state/device.js";
+import { orNull } from "./state/handles.js";
+import type { Event, Stream } from "./state/stream.js";
+import type { HostThread } from "./state/thread.js";
+import { recordEvent } from "./streams.js";
+import { dim3, event, kernelHandle, stream, streamOrNull } from "./types.js";
+
+export const multiDeviceFlags = new Macros("hipCooperativeLaunchMultiDevice", { NoPreSync: 1, NoPostSync: 2 });
+export const extendedFlags = new Macros("hipExt", { AnyOrderLaunch: 1 });
+
+export interface Launch extends LaunchShape {
+  readonly kernel: Kernel;
+  /** The kernel as the program named it. */
+  readonly func: number;
+  /** The address of each argument. */
+  readonly kernelParams: Reference<number> | undefined;
+  /** Or a list of keys and values that gives them all in one buffer. */
+  readonly extra?: Reference<number> | undefined;
+}
+
+const [bufferKey, bufferSizeKey] = [1, 2];
+
+function readBuffer(extra: Reference<number>): { readonly address: number; readonly bytes: number } {
+  const found = new Map<number, number>();
+  for (let index = 0; [bufferKey, bufferSizeKey].includes(extra.get(index)); index += 2) {
+    found.set(extra.get(index), extra.get(index + 1));
+  }
+  check(found.get(bufferKey) && found.get(bufferSizeKey), "The list names no buffer of arguments, or not its size");
+  return { address: found.get(bufferKey)!, bytes: size.read(found.get(bufferSizeKey)!) };
+}
+
+function packArguments({ kernelParams, extra }: Launch, kernel: LoadedKernel, to: number): void {
+  const { parameters, argumentBytes } = kernel.backend.signature;
+  check(kernelParams === undefined || extra === undefined, "The arguments are given twice");
+  if (parameters.length === 0) return;
+  if (extra !== undefined) {
+    const { address, bytes } = readBuffer(extra);
+    copyBytes(to, address, Math.min(bytes, argumentBytes));
+    return;
+  }
+  check(kernelParams, "The kernel's arguments are missing");
+  for (let index = 0; index < parameters.length; index++) {
+    const { offset, type } = parameters[index]!;
+    const from = kernelParams.get(index);
+    check(from !== 0, "An argument's address is null");
+    copyBytes(to + offset, from, type.size);
+  }
+}
+
+/** Checks the launch, and takes its arguments. */
+export function launchAction(device: Device, launch: Launch): NodeAction {
+  const kernel = launch.kernel.on(device);
+  try {
+    checkLaunchShape(kernel, launch);
+  } catch (error) {
+    const isRenamed = !device.program.followsHip && (error as HipError).code === "hipErrorInvalidConfiguration";
+    throw isRenamed ? badArgument((error as HipError).message) : error;
+  }
+  const limit = launch.kernel.dynamicSharedLimit(device);
+  check(launch.dynamicSharedBytes <= limit, "More shared memory needs hipFuncAttributeMaxDynamicSharedMemorySize");
+  const arena = device.context.arguments;
+  const offset = arena.reserve(kernel.backend.signature.argumentBytes);
+  packArguments(launch, kernel, arena.chunk.address + offset);
+  const command = launchCommand(kernel, launch, arena.chunk, offset);
+  return { type: "kernel", tasks: [{ command, accesses: [kernel.module.launchAccess] }], parameters: launch };
+}
+
+function submit(stream: Stream, launch: Launch): void {
+  stream.submit(launchAction(stream.device, launch));
+}
+
+/** Native code holds their addresses, so they are never dropped. */
+const permits = new Map<Kernel, { readonly sizes: Int32Array; readonly outcome: Outcome }>();
+
+function permitFor(kernel: Kernel, device: Device): Outcome {
+  if (!permits.has(kernel)) {
+    const { parameters } = kernel.on(device).backend.signature;
+    const sizes = Int32Array.of(parameters.length, ...parameters.map(({ type }) => type.size));
+    permits.set(kernel, { sizes, outcome: new Outcome("hipSuccess", addressOf(sizes)) });
+  }
+  return permits.get(kernel)!.outcome;
+}
+
+function submitBetween(stream: Stream, launch: Launch, start: Event | undefined, stop: Event | undefined): void {
+  const action = launchAction(stream.device, launch);
+  if (start !== undefined) recordEvent(start, stream);
+  stream.submit(action);
+  if (stop !== undefined) recordEvent(stop, stream);
+}
+
+/** The launches start once all their streams have finished earlier work, and end together, unless `flags` says not. */
+function submitTogether(launches: readonly (readonly [Stream, Launch])[], flags: number): void {
+  const streams = launches.map(([stream]) => stream);
+  check(
+    new Set(streams.map(({ device }) => device)).size === streams.length,
+    "A device is named twice",
+    "hipErrorInvalidDevice",
+  );
+  const actions = launches.map(([stream, launch]) => launchAction(stream.device, launch));
+  const meet = (): void => {
+    const after = streams.map((stream) => stream.ordered().last);
+    for (const { queue } of streams) queue.enqueue(emptyCommand, noAccesses, { after });
+  };
+  if (!(flags & multiDeviceFlags.values.NoPreSync)) meet();
+  for (const [rank, [stream, { cooperative }]] of launches.entries()) {
+    const grids = cooperative ? multiGridActions(launches, rank) : undefined;
+    for (const action of [grids?.before, actions[rank], grids?.after]) if (action) stream.submit(action);
+  }
+  if (!(flags & multiDeviceFlags.values.NoPostSync)) meet();
+}
+
+function checkAlike(launches: readonly (readonly [Stream, Launch])[]): void {
+  // CUDA wants one shape for all, and HIP only one kernel.
+  const descriptions = launches.map(([{ device }, { kernel, grid, block, dynamicSharedBytes }]) =>
+    device.program.followsHip ? kernel.symbol : `${[kernel.symbol, grid, block, dynamicSharedBytes]}`,
+  );
+  check(new Set(descriptions).size === 1, "The launches differ");
+  check(
+    launches.every(([stream]) => stream.kind !== "legacy"),
+    "Each launch needs a stream of its own",
+    "hipErrorInvalidHandle",
+  );
+}
+
+export const argumentList = optional(pointer);
+
+const byAddress = {
+  func: constPointer,
+  gridDim: dim3,
+  blockDim: dim3,
+  args: argumentList,
+  sharedMem: orElse(size, 0),
+  stream: streamOrNull,
+};
+
+function launchByAddress(
+  call: Omit<ValuesOf<typeof byAddress>, "stream">,
+  { program }: HostThread,
+  cooperative: boolean,
+): Launch {
+  const { func, gridDim: grid, blockDim: block, args: kernelParams, sharedMem: dynamicSharedBytes } = call;
+  return { kernel: program.registry.kernel(func), func, grid, block, dynamicSharedBytes, cooperative, kernelParams };
+}
+
+export const spreadShape = {
+  ...{ gridDimX: uint, gridDimY: uint, gridDimZ: uint, blockDimX: uint, blockDimY: uint, blockDimZ: uint },
+  sharedMemBytes: uint,
+};
+
+export function launchByHandle(
+  kernel: Kernel,
+  call: ValuesOf<typeof spreadShape> & Pick<Launch, "kernelParams" | "extra">,
+  cooperative: boolean,
+): Launch {
+  const grid: Dim3 = [call.gridDimX, call.gridDimY, call.gridDimZ];
+  const block: Dim3 = [call.blockDimX, call.blockDimY, call.blockDimZ];
+  const { kernelParams, extra, sharedMemBytes: dynamicSharedBytes } = call;
+  const isShaped = volume(grid) > 0 && volume(block) > 0 && volume(block) <= 1024;
+  check(isShaped, "The grid or the block has no threads, or too many");
+  return { kernel, func: kernel.handle, grid, block, dynamicSharedBytes, cooperative, kernelParams, extra };
+}
+
+const byHandle = { function: kernelHandle, ...spreadShape, hStream: stream, kernelParams: argumentList };
+const launchParameters = struct({ ...byAddress, func: pointer }, "hipLaunchParams");
+const moduleLaunchParameters = struct(byHandle, "hipFunctionLaunchParams");
+const optionalEvent = orElse(orNull(event), 0);
+const events = { start: optionalEvent, stop: optionalEvent, flags: orElse(flagsOf(extendedFlags), 0) };
+
+const attributeList = { attrs: optional(launchAttribute), numAttrs: uint };
+const configuration = struct(
+  { gridDim: dim3, blockDim: dim3, dynamicSmemBytes: size, stream, ...attributeList },
+  "hipLaunchConfig_t",
+);
+const driverConfiguration = struct({ ...spreadShape, hStream: stream, ...attributeList }, "CUlaunchConfig");
+
+/** The other attributes are hints, or allow an overlap that need not happen. */
+function isCooperative({ attrs, numAttrs }: ValuesOf<typeof attributeList>): boolean {
+  const attributes = attrs?.list(numAttrs) ?? [];
+  if (
+    attributes.some(
+      ({ id, value }) =>
+        id === "cudaLaunchAttributeClusterDimension" && Object.values(value.val.clusterDim).some((side) => side > 1),
+    )
+  ) {
+    throw unsupported("Blocks cannot be launched in clusters");
+  }
+  return attributes.some(({ id, value }) => id === "Cooperative" && value.val.cooperative !== 0);
+}
+
+function multiDevice(cooperative: boolean): ApiFunction {
+  return api(
+    { list: out(launchParameters), count: int, flags: flagsOf(multiDeviceFlags) },
+    ({ list, count, flags }, thread) => {
+      check(count > 0 && count <= thread.program.devices.length, `There are not ${count} devices`);
+      const launches = list
+        .list(count)
+        .map((each) => [each.stream, launchByAddress(each, thread, cooperative)] as const);
+      if (cooperative) checkAlike(launches);
+      submitTogether(launches, flags);
+    },
+  );
+}
+
+function launchKernel(call: ValuesOf<typeof byAddress>, thread: HostThread): unknown {
+  const launch = launchByAddress(call, thread, false);
+  submit(call.stream, launch);
+  return thread.program.captures.size === 0 && permitFor(launch.kernel, call.stream.device);
+}
+
+export const functions = {
+  hipLaunchKernel: { ...api(byAddress, launchKernel), caller: "callLaunch" } satisfies ApiFunction,
+  hipLaunchCooperativeKernel: api(byAddress, (call, thread) =>
+    submit(call.stream, launchByAddress(call, thread, true)),
+  ),
+  hipExtLaunchKernel: api({ ...byAddress, ...events }, (call, thread) =>
+    submitBetween(call.stream, launchByAddress(call, thread, false), call.start, call.stop),
+  ),
+  hipLaunchKernelExC: api(
+    { config: input(configuration), func: constPointer, args: argumentList },
+    ({ config, func, args }, thread) =>
+      submit(
+        config.stream,
+        launchByAddress({ ...config, func, args, sharedMem: config.dynamicSmemBytes }, thread, isCooperative(config)),
+      ),
+  ),
+  hipLaunchCooperativeKernelMultiDevice: multiDevice(true),
+  hipExtLaunchMultiKernelMultiDevice: multiDevice(false),
+
+  hipModuleLaunchKernel: api({ ...byHandle, extra: argumentList }, (call) =>
+    submit(call.hStream, launchByHandle(call.function, call, false)),
+  ),
+  hipModuleLaunchCooperativeKernel: api(byHandle, (call) =>
+    submit(call.hStream, launchByHandle(call.function, call, true)),
+  ),
+  cuLaunchKernelEx: api(
+    { config: input(driverConfiguration), kernel: kernelHandle, kernelParams: argumentList, extra: argumentList },
+    ({ config, kernel, ...lists }) =>
+      submit(config.hStream, launchByHandle(kernel, { ...config, ...lists }, isCooperative(config))),
+  ),
+  // Its grid counts threads.
+  hipExtModuleLaunchKernel: api({ ...byHandle, sharedMemBytes: size, extra: argumentList, ...events }, (call) => {
+    const launch = launchByHandle(call.function, call, false);
+    const block = launch.block.map((side, axis) => Math.min(side, launch.grid[axis]!)) as unknown as Dim3;
+    const grid = launch.grid.map((threads, axis) => threads / block[axis]!) as unknown as Dim3;
+    if (!grid.every(Number.isInteger)) throw unsupported("A grid must be a whole number of blocks");
+    submitBetween(call.hStream, { ...launch, grid, block }, call.start, call.stop);
+  }),
+  hipModuleLaunchCooperativeKernelMultiDevice: api(
+    { list: out(moduleLaunchParameters), count: uint, flags: flagsOf(multiDeviceFlags) },
+    ({ list, count, flags }, { program }) => {
+      check(count > 0 && count <= program.devices.length, `There are not ${count} devices`);
+      const launches = list
+        .list(count)
+        .map((each) => [each.hStream, launchByHandle(each.function, each, true)] as const);
+      checkAlike(launches);
+      submitTogether(launches, flags);
+    },
+  ),
+};

@@ -1,0 +1,197 @@
+// A program's device code: what its units register at start-up, and the modules that it loads itself.
+import { asHipError, type HipError } from "../../../base/errors.js";
+import type { GlobalVariable } from "../../../codeobject/signature.js";
+import type { CompiledModule } from "../../../compiler/contract.js";
+import { loadWithHostcalls } from "../../../runtime/hostcalls/load.js";
+import type { LoadedKernel, LoadedModule } from "../../../runtime/launch/module.js";
+import { pointerSuffix } from "../../../simt/lower/common/globals-image.js";
+import { pointer } from "../../bridge/c-types.js";
+import { check, NotYet } from "../define.js";
+import type { Device } from "./device.js";
+import { findHandled, Handled } from "./handles.js";
+import { Block } from "./memory.js";
+import type { Program } from "./program.js";
+
+/** What a block can have unless its kernel asks for more: as on AMD's GPUs, or on NVIDIA's. */
+export function defaultSharedBytes({ program }: Device): number {
+  return (program.followsHip ? 64 : 48) * 1024;
+}
+
+export interface Instance {
+  readonly module: LoadedModule;
+  readonly kernels: Map<string, LoadedKernel>;
+  /** By symbol. */
+  readonly variables: Map<string, Block>;
+}
+
+/** Compiled code, which is loaded on each device when it is first needed there. */
+export class Code {
+  /** `__managed__` variables, by symbol. Host code holds their addresses, so such code is never unloaded. */
+  readonly managed = new Map<string, Block>();
+  readonly #compiled: CompiledModule | Promise<CompiledModule>;
+  readonly #instances = new Map<Device, Instance | Promise<void>>();
+  #failure: HipError | undefined = undefined;
+
+  constructor(compiled: CompiledModule | Promise<CompiledModule>) {
+    this.#compiled = compiled;
+  }
+
+  /** Throws NotYet while the code is loading. */
+  on(device: Device): Instance {
+    let instance = this.#instances.get(device);
+    if (instance === undefined) {
+      if (this.#failure !== undefined) throw this.#failure;
+      instance = this.#load(device);
+      this.#instances.set(device, instance);
+    }
+    if (instance instanceof Promise) throw new NotYet(instance);
+    return instance;
+  }
+
+  /** Notes that a variable is managed, and returns its memory. */
+  manage(symbol: string, home: Device): Block {
+    const block = this.on(home).variables.get(symbol);
+    check(block, `The device code has no variable ${symbol}`, "hipErrorInvalidSymbol");
+    this.managed.set(symbol, block);
+    block.isManaged = true;
+    return block;
+  }
+
+  async loadOn(device: Device): Promise<void> {
+    await this.#load(device);
+    this.on(device);
+  }
+
+  unload(device: Device): void {
+    const instance = this.#instances.get(device);
+    if (instance === undefined || instance instanceof Promise) return;
+    for (const block of instance.variables.values()) block.unlist();
+    instance.module.resource.release();
+    this.#instances.delete(device);
+  }
+
+  /** Kernels reach a managed variable through a pointer, which on every device leads to the first one's memory. */
+  #shareManaged(module: LoadedModule): void {
+    for (const variable of module.description.globals.filter(({ symbol }) => this.managed.has(symbol))) {
+      const type = { ...variable.type, size: pointer.size };
+      const { address } = module.global({ ...variable, symbol: variable.symbol + pointerSuffix, type });
+      pointer.write(address, this.managed.get(variable.symbol)!.address);
+    }
+  }
+
+  async #load(device: Device): Promise<void> {
+    const { program } = device;
+    try {
+      const module = await loadWithHostcalls(device.context, await this.#compiled, {
+        handlers: {},
+        output: () => program.output,
+      });
+      const blockOf = (variable: GlobalVariable): [string, Block] => [
+        variable.symbol,
+        new Block(device, "variable", module.global(variable)),
+      ];
+      const variables = module.description.globals.filter(({ type }) => type.size > 0).map(blockOf);
+      const kernels = new Map(module.description.kernels.map((each) => [each.symbol, module.kernel(each)]));
+      this.#instances.set(device, { module, kernels, variables: new Map(variables) });
+      this.#shareManaged(module);
+    } catch (thrown) {
+      this.#instances.delete(device);
+      this.#failure = asHipError(thrown);
+      program.native.explain(this.#failure);
+    }
+  }
+}
+
+export class Kernel extends Handled {
+  /** Set by a program that needs more than `defaultSharedBytes`. */
+  maxDynamicSharedBytes: number | undefined = undefined;
+  preferredCarveout = -1;
+
+  constructor(
+    readonly code: Code,
+    readonly symbol: string,
+  ) {
+    super();
+  }
+
+  on(device: Device): LoadedKernel {
+    const kernel = this.code.on(device).kernels.get(this.symbol);
+    check(kernel, `The device code has no kernel ${this.symbol}`, "hipErrorInvalidDeviceFunction");
+    return kernel;
+  }
+
+  dynamicSharedLimit(device: Device): number {
+    return (
+      this.maxDynamicSharedBytes ??
+      Math.max(0, defaultSharedBytes(device) - this.on(device).backend.info.staticSharedBytes)
+    );
+  }
+}
+
+export class Module extends Handled {
+  readonly #kernels = new Map<string, Kernel>();
+
+  constructor(
+    readonly device: Device,
+    readonly code: Code,
+  ) {
+    super();
+    device.possessions.add(this);
+  }
+
+  kernel(symbol: string): Kernel {
+    check(this.code.on(this.device).kernels.has(symbol), `The module has no kernel ${symbol}`, "hipErrorNotFound");
+    if (!this.#kernels.has(symbol)) this.#kernels.set(symbol, new Kernel(this.code, symbol));
+    return this.#kernels.get(symbol)!;
+  }
+
+  destroy(): void {
+    for (const kernel of this.#kernels.values()) kernel.close();
+    for (const device of this.device.program.devices) this.code.unload(device);
+    this.device.possessions.delete(this);
+    this.device.program.native.withdrawPermits();
+    this.close();
+  }
+}
+
+export interface Variable {
+  readonly code: Code;
+  readonly symbol: string;
+}
+
+/** Kernels and variables, by the addresses that stand for them in host code. */
+export class Registry {
+  readonly kernels = new Map<number, Kernel>();
+  readonly variables = new Map<number, Variable>();
+  readonly #program: Program;
+  readonly #units = new Map<string, Code>();
+
+  constructor(program: Program) {
+    this.#program = program;
+  }
+
+  code(key: string): Code {
+    if (!this.#units.has(key)) this.#units.set(key, new Code(this.#program.host.deviceCode(key)));
+    return this.#units.get(key)!;
+  }
+
+  /** HIP also takes a `hipFunction_t` wherever it takes a kernel's address. */
+  kernel(address: number): Kernel {
+    const kernel = this.kernels.get(address) ?? findHandled(address, Kernel);
+    check(kernel, `0x${address.toString(16)} is no kernel`, "hipErrorInvalidDeviceFunction");
+    return kernel;
+  }
+
+  variable(address: number, device: Device): Block {
+    const variable = this.variables.get(address);
+    const block =
+      variable?.code.managed.get(variable.symbol) ?? variable?.code.on(device).variables.get(variable.symbol);
+    check(block, `0x${address.toString(16)} is no device variable`, "hipErrorInvalidSymbol");
+    return block;
+  }
+
+  /** Variables then have their first values again. */
+  unload(device: Device): void {
+    for (const code of this.#units.values()) if (code.managed.size === 0) code.unload(device);
+  }
+}

@@ -1,0 +1,94 @@
+// A device as a program sees it, and the driver API's contexts, which all share their device's state.
+
+import type { DeviceProperties } from "../../../backends/contract.js";
+import { captureError } from "../../../base/errors.js";
+import type { Context } from "../../../runtime/context.js";
+import { check } from "../define.js";
+import { Handled } from "./handles.js";
+import { GraphMemory, StreamPool } from "./pools.js";
+import type { Program } from "./program.js";
+import { Stream } from "./stream.js";
+
+export class DeviceContext extends Handled {
+  constructor(
+    readonly device: Device,
+    readonly flags: number,
+  ) {
+    super();
+  }
+}
+
+/** Something that a reset of its device destroys. */
+export interface Possession {
+  destroy(): void;
+}
+
+export class Device {
+  readonly properties: DeviceProperties;
+  readonly possessions = new Set<Possession>();
+  /** Blocking streams with work that the legacy stream has yet to follow. */
+  readonly streamsAhead = new Set<Stream>();
+  readonly legacyStream: Stream;
+  readonly primaryContext = new DeviceContext(this, 0);
+  primaryUsers = 0;
+  readonly peers = new Set<Device>();
+  readonly pools = new Set<StreamPool>();
+  readonly defaultPool = new StreamPool(this);
+  pool = this.defaultPool;
+  readonly graphMemory = new GraphMemory();
+  /** The limits, flags and preferences that the program has set, by name. */
+  readonly settings = new Map<string, number>();
+  /** The bytes of arrays and mapped memory, which do not come from the context's pool. */
+  otherBytes = 0;
+  readonly #freeAtStart: number;
+
+  constructor(
+    readonly program: Program,
+    readonly context: Context,
+    readonly ordinal: number,
+  ) {
+    this.properties = context.properties;
+    this.legacyStream = new Stream(this, "legacy", 0);
+    this.#freeAtStart = context.backend.freeMemory();
+  }
+
+  /** Moves with the program's own allocations alone, as it would on a GPU that it has to itself. */
+  get freeBytes(): number {
+    return Math.max(0, this.#freeAtStart - this.context.pool.statistics.used - this.otherBytes);
+  }
+
+  checkCouldHold(bytes: number): void {
+    check(bytes <= this.properties.totalMemory, `${bytes} bytes are more than there are`, "hipErrorOutOfMemory");
+  }
+
+  /** Waits for all work queued so far. */
+  drain(): Promise<void> | undefined {
+    return this.program.waitFor(this.context.unfinishedWork());
+  }
+
+  /** Spoils the captures on this device, if there are any, as waiting for a stream that is captured does. */
+  checkNotCaptured(): void {
+    const captures = [...this.program.captures].filter(({ origin }) => origin.device === this);
+    if (captures.length === 0) return;
+    const error = captureError("hipErrorStreamCaptureUnsupported", "A device cannot be waited for during a capture");
+    for (const { session } of captures) session.invalidate(error);
+    throw error;
+  }
+
+  /** Pools give back what they hold over their thresholds whenever the program waits. */
+  trimPools(): void {
+    for (const pool of this.pools) pool.trimToThreshold();
+  }
+
+  /** Called with the device idle. */
+  reset(): void {
+    for (const possession of [...this.possessions].reverse()) possession.destroy();
+    for (const pool of this.pools) pool.trim(0);
+    for (const other of this.program.devices) other.peers.delete(this);
+    this.peers.clear();
+    this.settings.clear();
+    this.pool = this.defaultPool;
+    this.program.registry.unload(this);
+    this.program.setFault(undefined);
+  }
+}

@@ -1,0 +1,34 @@
+// The statuses of the runtime and of the run-time compiler, as C declares them.
+import { failures, type HipErrorCode, type StatusName, statuses } from "../../base/statuses.js";
+import { enumeration } from "../bridge/c-types.js";
+
+const numbers = Object.fromEntries(Object.entries(statuses).map(([name, [number]]) => [name, number]));
+
+export const status = enumeration("hipError_t", "", {
+  ...(numbers as Record<StatusName, number>),
+  hipErrorMemoryAllocation: 2,
+  hipErrorInitializationError: 3,
+  hipErrorMapBufferObjectFailed: 205,
+  hipErrorInvalidResourceHandle: 400,
+});
+
+export const compilerStatus = enumeration("hiprtcResult", "HIPRTC_", [
+  "SUCCESS",
+  "ERROR_OUT_OF_MEMORY",
+  "ERROR_PROGRAM_CREATION_FAILURE",
+  "ERROR_INVALID_INPUT",
+  "ERROR_INVALID_PROGRAM",
+  "ERROR_INVALID_OPTION",
+  "ERROR_COMPILATION",
+  "ERROR_BUILTIN_OPERATION_FAILURE",
+  "ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION",
+  "ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION",
+  "ERROR_NAME_EXPRESSION_NOT_VALID",
+  "ERROR_INTERNAL_ERROR",
+]);
+
+const numbersByCode = Object.fromEntries(failures.map(({ code, number }) => [code, number]));
+
+export function statusOf(code: HipErrorCode): number {
+  return numbersByCode[code] ?? status.values.hipErrorUnknown;
+}

@@ -1,0 +1,247 @@
+// Streams, events, and host functions in a stream's order.
+import { setTimeout } from "node:timers/promises";
+import type { NodeAction } from "../../runtime/graph/graph.js";
+import { noAccesses } from "../../runtime/queue/resource.js";
+import type { Work } from "../../runtime/queue/work.js";
+import {
+  type CType,
+  characters,
+  converted,
+  flagsOf,
+  float,
+  int,
+  Macros,
+  named,
+  noFlags,
+  nonNull,
+  orElse,
+  out,
+  pointer,
+  struct,
+  typedef,
+  uint,
+  uint64,
+  ulonglong,
+} from "../bridge/c-types.js";
+import { type ApiFunction, api, check, notSupported, Outcome } from "./define.js";
+import { handleOf } from "./state/handles.js";
+import { after, isPending, type Program } from "./state/program.js";
+import { Event, priorityRange, Stream } from "./state/stream.js";
+import { type HostThread, perThreadStreamHandle } from "./state/thread.js";
+import { statusOf } from "./statuses.js";
+import {
+  device,
+  devicePointer,
+  event,
+  eventPointer,
+  hostFunction,
+  stream,
+  streamOrNull,
+  streamPointer,
+} from "./types.js";
+
+export const streamFlags = new Macros("hipStream", { Default: 0, NonBlocking: 1 });
+export const eventFlags = new Macros("hipEvent", {
+  Default: 0,
+  BlockingSync: 1,
+  DisableTiming: 2,
+  Interprocess: 4,
+  DisableSystemFence: 0x20000000,
+  ReleaseToDevice: 0x40000000,
+  ReleaseToSystem: 0x80000000,
+});
+export const recordFlags = new Macros("hipEventRecord", { Default: 0, External: 1 });
+export const waitFlags = new Macros("hipEventWait", { Default: 0, External: 1 });
+export const valueTests = new Macros("hipStreamWaitValue", { Gte: 0, Eq: 1, And: 2, Nor: 3 });
+
+const streamCallback = nonNull(
+  typedef(pointer, "hipStreamCallback_t", "void (*%)(hipStream_t, hipError_t, void*)", "CUstreamCallback"),
+);
+const ipcEventHandle = struct({ reserved: characters(64) }, "hipIpcEventHandle_t");
+
+export interface HostCall {
+  readonly fn: number;
+  readonly userData: number;
+}
+
+function onEventLoop(name: string, run: () => unknown, parameters?: HostCall): NodeAction {
+  return { type: "host", tasks: [{ command: { kind: "host", name, run }, accesses: noAccesses }], parameters };
+}
+
+export function hostAction(program: Program, call: HostCall): NodeAction {
+  // As on a GPU, a host function does not run after a kernel has failed.
+  const run = (): unknown => !program.hasFailed() && program.callbacks.run([call.fn, call.userData]);
+  return onEventLoop("host function", run, call);
+}
+
+function createStream({ device }: HostThread, flags: number, priority: number): Stream {
+  const clamped = Math.min(Math.max(priority, priorityRange.greatest), priorityRange.least);
+  return new Stream(device, flags === streamFlags.values.NonBlocking ? "nonBlocking" : "blocking", clamped);
+}
+
+function createEvent({ device }: HostThread, flags: number): Event {
+  const { DisableTiming, Interprocess } = eventFlags.values;
+  check(!(flags & Interprocess) || flags & DisableTiming, "An event for other processes cannot take the time");
+  return new Event(device, (flags & DisableTiming) === 0);
+}
+
+export function recordEvent(event: Event, stream: Stream, isExternal = false): void {
+  check(event.device === stream.device, "The event and the stream are of different devices", "hipErrorInvalidHandle");
+  if (!isExternal) event.point.record(stream.ordered());
+  else {
+    check(stream.capture, "Only a capture has an outside", "hipErrorIllegalState");
+    stream.submit({ type: "eventRecord", event: event.point });
+  }
+}
+
+function waitForEvent(stream: Stream, event: Event, isExternal: boolean): void {
+  if (isExternal && stream.capture !== undefined) {
+    stream.submit({ type: "eventWait", event: event.point });
+    return;
+  }
+  event.point.precede(stream.ordered());
+  stream.capture?.streams.add(stream);
+}
+
+const [done, notDone] = [new Outcome("hipSuccess", 1), new Outcome("hipErrorNotReady", 1)];
+const watched = new WeakSet<Work>();
+
+/** A function that says whether some works have ended. */
+function query<Subject>(subject: CType<Subject>, worksOf: (subject: Subject) => (Work | undefined)[]): ApiFunction {
+  const definition = api({ subject }, (call, { program }) => {
+    const pending = worksOf(call.subject).find(isPending);
+    if (pending === undefined) {
+      program.noteSynchronised();
+      return done;
+    }
+    if (!watched.has(pending)) void pending.settled().then(program.native.withdrawPermits);
+    watched.add(pending);
+    return notDone;
+  });
+  return { ...definition, caller: "callQuery" };
+}
+
+function workOf({ point }: Event): (Work | undefined)[] {
+  point.isReached("This call");
+  return [point.work];
+}
+
+const word32 = converted(named(uint, "uint32_t"), BigInt, Number) as CType<bigint>;
+const wordPointer = nonNull(devicePointer);
+
+function placeOfWord(program: Program, address: number, word: CType<bigint>): number {
+  const block = program.memory.findRange(address, word.size);
+  check(block, "The device cannot reach the word");
+  return block.reach(address, word.size);
+}
+
+function writeValue(word: CType<bigint>): ApiFunction {
+  return api({ stream, address: wordPointer, value: word, flags: uint }, ({ stream, address, value }, { program }) => {
+    const place = placeOfWord(program, address, word);
+    stream.submit(onEventLoop("write value", () => word.write(place, value)));
+  });
+}
+
+/** HIP's takes a mask. CUDA's compares as for a counter that wraps round. */
+function waitValue(word: CType<bigint>, isHip: boolean): ApiFunction {
+  const bits = word.size * 8;
+  const allBits = BigInt.asUintN(bits, -1n);
+  const masked: Record<never, never> = isHip ? { mask: orElse(word, `0x${allBits.toString(16)}`) } : {};
+  return api({ stream, address: wordPointer, value: word, test: uint, ...masked }, (call, { program }) => {
+    const { stream, address, value, test, mask = allBits } = call as typeof call & { mask?: bigint };
+    const place = placeOfWord(program, address, word);
+    const holds = [
+      (now: bigint) => (isHip ? now >= value : BigInt.asIntN(bits, now - value) >= 0n),
+      (now: bigint) => now === value,
+      (now: bigint) => (now & value) !== 0n,
+      (now: bigint) => (BigInt.asUintN(bits, ~(now | (value & mask))) & mask) !== 0n,
+    ][test];
+    check(holds, `${test} is no test of a value`);
+    const poll = async (): Promise<void> => {
+      while (!holds(word.read(place) & mask)) await setTimeout(1);
+    };
+    stream.submit(onEventLoop("wait for value", poll));
+  });
+}
+
+export const functions = {
+  hipStreamCreate: api({ result: out(stream) }, ({ result }, thread) => result.set(createStream(thread, 0, 0))),
+  hipStreamCreateWithFlags: api({ result: out(stream), flags: flagsOf(streamFlags) }, ({ result, flags }, thread) =>
+    result.set(createStream(thread, flags, 0)),
+  ),
+  hipStreamCreateWithPriority: api(
+    { result: out(stream), flags: flagsOf(streamFlags), priority: int },
+    ({ result, flags, priority }, thread) => result.set(createStream(thread, flags, priority)),
+  ),
+  hipStreamDestroy: api({ stream: streamPointer }, ({ stream }, thread) => {
+    check(stream > perThreadStreamHandle, "A default stream cannot be destroyed", "hipErrorInvalidHandle");
+    thread.stream(stream).destroy();
+  }),
+  hipStreamGetFlags: api({ stream, flags: out(uint) }, ({ stream, flags }) =>
+    flags.set(Number(stream.kind === "nonBlocking")),
+  ),
+  hipStreamGetPriority: api({ stream, result: out(int) }, ({ stream, result }) => result.set(stream.priority)),
+  hipStreamGetDevice: api({ stream, result: out(device) }, ({ stream, result }) => result.set(stream.device)),
+  hipStreamGetId: api({ stream, id: out(ulonglong) }, ({ stream, id }) => id.set(stream.handle)),
+  hipStreamSynchronize: api({ stream }, ({ stream }, thread) => {
+    const works = stream.awaited();
+    thread.checkNoCapture();
+    return after(thread.program.waitFor(works), () => stream.device.trimPools());
+  }),
+  hipStreamQuery: query(stream, (each) => each.awaited()),
+  hipStreamWaitEvent: api({ stream, event, flags: orElse(flagsOf(waitFlags), 0) }, ({ stream, event, flags }) =>
+    waitForEvent(stream, event, flags === waitFlags.values.External),
+  ),
+  hipLaunchHostFunc: api({ stream, fn: hostFunction, userData: pointer }, ({ stream, fn, userData }, { program }) =>
+    stream.submit(hostAction(program, { fn, userData })),
+  ),
+  hipStreamAddCallback: api(
+    { stream: streamPointer, callback: streamCallback, userData: pointer, flags: noFlags },
+    ({ stream, callback, userData }, thread) => {
+      const { program } = thread;
+      const target = thread.stream(stream);
+      target.queue.checkCanWait("A callback with a status");
+      const statusNow = (): number => (program.hasFailed() ? statusOf(program.fault!.code) : 0);
+      target.submit(onEventLoop("callback", () => program.callbacks.run([callback, stream, statusNow(), userData])));
+    },
+  ),
+  hipStreamWriteValue32: writeValue(word32),
+  hipStreamWriteValue64: writeValue(uint64),
+  hipStreamWaitValue32: waitValue(word32, true),
+  hipStreamWaitValue64: waitValue(uint64, true),
+  cuStreamWaitValue32: waitValue(word32, false),
+  cuStreamWaitValue64: waitValue(uint64, false),
+
+  hipEventCreate: api({ result: out(event) }, ({ result }, thread) => result.set(createEvent(thread, 0))),
+  hipEventCreateWithFlags: api({ result: out(event), flags: flagsOf(eventFlags) }, ({ result, flags }, thread) =>
+    result.set(createEvent(thread, flags)),
+  ),
+  hipEventDestroy: api({ event }, ({ event }) => event.destroy()),
+  hipEventRecord: api({ event, stream: streamOrNull }, ({ event, stream }) => recordEvent(event, stream)),
+  hipEventRecordWithFlags: api(
+    { event, stream: streamOrNull, flags: orElse(flagsOf(recordFlags), 0) },
+    ({ event, stream, flags }) => recordEvent(event, stream, flags === recordFlags.values.External),
+  ),
+  hipEventQuery: query(event, workOf),
+  hipEventSynchronize: api({ event }, ({ event }, thread) => {
+    const works = workOf(event);
+    thread.checkNoCapture();
+    return after(thread.program.waitFor(works), () => event.device.trimPools());
+  }),
+  hipEventElapsedTime: api({ milliseconds: out(float), start: event, stop: event }, ({ milliseconds, start, stop }) => {
+    const points = [start.point, stop.point];
+    const areReached = points.map((point) => point.isReached("hipEventElapsedTime"));
+    const areTimed = points.every((point) => point.isTimed && point.work !== undefined);
+    check(areTimed && start.device === stop.device, "An event has taken no time", "hipErrorInvalidHandle");
+    if (!areReached.every(Boolean)) return notDone;
+    return stop.point.millisecondsSince(start.point, "hipEventElapsedTime").then((time) => milliseconds.set(time));
+  }),
+  hipIpcGetEventHandle: notSupported(
+    { handle: out(ipcEventHandle), event: handleOf(eventPointer, Event) },
+    "Events cannot be shared between processes",
+  ),
+  hipIpcOpenEventHandle: notSupported(
+    { result: out(event), handle: ipcEventHandle },
+    "Events cannot be shared between processes",
+  ),
+};

@@ -1,0 +1,33 @@
+// A graph in Graphviz's DOT language, with child graphs as clusters.
+
+import { detailsOf } from "../queue/tracer.js";
+import { nameOf } from "../queue/work.js";
+import { type NodeAction, tasksOf, type WorkGraph } from "./graph.js";
+
+function labelOf(action: NodeAction): string {
+  const command = tasksOf(action).at(-1)?.command;
+  if ("allocation" in action) return `${action.type}\nbytes: ${action.allocation.bytes}`;
+  if (command === undefined) return action.type;
+  const title = action.type === "kernel" || action.type === "host" ? nameOf(command) : action.type;
+  return [title, ...Object.entries(detailsOf(command)).map(([key, value]) => `${key}: ${value}`)].join("\n");
+}
+
+function quote(text: string): string {
+  return `"${text.replace(/["\\]/g, "\\$&").replace(/\r?\n|\r/g, "\\n")}"`;
+}
+
+export function toDot(root: WorkGraph): string {
+  const lines = ["digraph {", "  node [shape=box];"];
+  const graphs = [{ graph: root, owner: "" }];
+  for (const [index, { graph, owner }] of graphs.entries()) {
+    const prefix = index === 0 ? "n" : `g${index}n`;
+    if (index > 0) lines.push(`  subgraph cluster_${index} {`, `  label=${quote(`graph of ${owner}`)};`);
+    for (const node of graph.nodes) {
+      lines.push(`  ${prefix}${node.id} [label=${quote(`${node.id}: ${labelOf(node.action)}`)}];`);
+      if (node.action.type === "child") graphs.push({ graph: node.action.graph, owner: `${prefix}${node.id}` });
+      for (const dependency of node.dependencies) lines.push(`  ${prefix}${dependency.id} -> ${prefix}${node.id};`);
+    }
+    if (index > 0) lines.push("  }");
+  }
+  return `${lines.join("\n")}\n}\n`;
+}
