@@ -1,13 +1,14 @@
 // Turns a compiler's log into diagnostics, and a failed compile into an error.
 import { sep } from "node:path";
 import { type Diagnostic, HipError } from "../base/errors.js";
+import { isLibraryHeader } from "../base/headers.js";
 import { includeDirectory } from "../base/package.js";
 import { toolFailure } from "./run-tool.js";
 
 const clangMessage = /^(.+?):(\d+):(\d+): (?:fatal )?(error|warning|note): (.*)$/;
 const nvrtcMessage = /^(.+?)\((\d+)\): (?:catastrophic )?(error|warning|note)(?: #[\w-]+)?: (.*)$/;
 const nvrtcInstantiation = /^\s+(?:detected during )?(instantiation of .*) at line (\d+)(?: of (.+?))?\s*$/;
-const systemHeader = /^\/usr\/(bin\/\.\.\/)?(include|lib)|hiprtc_runtime\.h$|__nv_nvrtc_builtin_header\.h$/;
+const builtInHeader = /hiprtc_runtime\.h$|__nv_nvrtc_builtin_header\.h$/;
 const crashReport = /^PLEASE submit a bug report|error: .* failed due to signal/m;
 /** Only a whole program has the runtime's functions declared. */
 const hostCodeError =
@@ -43,7 +44,7 @@ export function compileError(name: string, log: string): HipError {
     // An error inside a library's template is reported where the user's code asked for it.
     const notes = notesOf(diagnostics, first);
     const isForeign = (place: Diagnostic): boolean =>
-      place.file !== name && (isOurs(place) || systemHeader.test(place.file));
+      place.file !== name && (isLibraryHeader(place.file, [includeDirectory]) || builtInHeader.test(place.file));
     const { file, line, column } = [error, ...notes].find((place) => !isForeign(place)) ?? error;
     summary = `${file}:${line}:${column}: ${error.message}`;
     if (hostCodeError.test(error.message)) summary += ". This is host code: `hipts run` builds whole programs";

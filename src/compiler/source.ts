@@ -1,10 +1,10 @@
 // What hipts puts around a user's source: its macros, its name, and requests for template instances.
 import { HipError, invalidValue } from "../base/errors.js";
+import type { Outline } from "../simt/ir/outline.js";
 import type { CompileRequest } from "./contract.js";
 
 const headerSetting = /^(NDEBUG$|_|HIP|CUDA_)/;
 const instancePrefix = "__hipts_instance_";
-const instanceFunction = /^define [^\n]*@__hipts_instance_(\d+)\([^\n]*\n(.*?)^}\n/gms;
 
 /** A directive after which messages and `__FILE__` speak of line 1 of `name`. */
 export function lineDirective(name: string): string {
@@ -49,15 +49,13 @@ export function sourceForClang(request: CompileRequest): string {
  * Reads each instance's symbol from the IR of `sourceForClang`. The functions that name them begin with
  * `__hipts_instance_`; nothing calls them.
  */
-export function instancesInIr(ir: string, kernels: readonly string[]): Map<string, string> {
-  const instances = new Map<string, string>();
-  for (const [, index, body] of ir.matchAll(instanceFunction)) {
-    const symbol = /^\s*ret .*@"?([^\s",)]+)/m.exec(body!)?.[1];
-    if (symbol !== undefined) instances.set(kernels[Number(index)]!, symbol);
-  }
-  const missing = kernels.find((spelling) => !instances.has(spelling));
-  if (missing !== undefined) throw notAKernel(missing);
-  return instances;
+export function instancesInIr({ functions }: Outline, kernels: readonly string[]): Map<string, string> {
+  const entries = kernels.map((spelling, index): [string, string] => {
+    const [symbol] = functions.find(({ name }) => name === instancePrefix + index)?.references() ?? [];
+    if (symbol === undefined) throw notAKernel(spelling);
+    return [spelling, symbol];
+  });
+  return new Map(entries);
 }
 
 export function notAKernel(spelling: string): HipError {

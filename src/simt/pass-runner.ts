@@ -5,7 +5,8 @@ import { declaredVariables } from "./check/declarations.js";
 import type { CheckNotes } from "./check/index.js";
 import { present } from "./ir/invariant.js";
 import type { IrModule } from "./ir/model.js";
-import { parseModule } from "./ir/parse.js";
+import { Outline } from "./ir/outline.js";
+import { parseModule, parseOutline } from "./ir/parse.js";
 import { printModule } from "./ir/print.js";
 import { verifyModule } from "./ir/verify.js";
 import { layOutGlobals } from "./lower/common/globals-image.js";
@@ -58,17 +59,18 @@ export class ModuleRunner {
   ) {}
 
   /** `ir` comes from clang's front end. */
-  static parse(ir: string, warpSize: number, host: CompilerHost): ModuleRunner {
+  static parse(ir: string, warpSize: number, host: CompilerHost, locatesLocals = false): ModuleRunner {
     const start = performance.now();
-    const module = parseModule(ir);
+    const outline = new Outline(ir, host.library);
+    const module = parseOutline(outline, locatesLocals);
     finish(host, "parse", "module", start, () => module);
-    const context = { warpSize, library: host.library, declaredVariables: () => declaredVariables(ir) };
+    const context = { warpSize, declaredVariables: () => declaredVariables(outline) };
     return new ModuleRunner(module, context, host, "module");
   }
 
   /** Goes on with the host's module that an emitter made of `kernel`. */
   static ofLibrary(module: IrModule, kernel: Kernel, subject: string, host: CompilerHost): ModuleRunner {
-    const context = { warpSize: kernel.warpSize, library: host.library, declaredVariables: () => new Map() };
+    const context = { warpSize: kernel.warpSize, declaredVariables: () => new Map() };
     return new ModuleRunner(module, context, host, subject);
   }
 

@@ -39,8 +39,6 @@ import { lowerInlinePtx } from "./ptx/index.js";
 
 export interface ModuleContext {
   readonly warpSize: number;
-  /** The folder of hipts's own headers. */
-  readonly library: string;
   /** The variables as the front end declared them. Only a checked build asks for them. */
   declaredVariables(): ReadonlyMap<string, Declaration>;
   /** Written by `mark-accesses`. */
@@ -78,7 +76,7 @@ export const modulePasses = {
     for (const fn of module.functions.values()) defineArithmetic(fn);
   },
   "mark-accesses": (module, context) => {
-    context.notes = markAccesses(module, context.declaredVariables(), context.library);
+    context.notes = markAccesses(module, context.declaredVariables());
   },
   "split-long-functions": (module) => splitLongFunctions(module),
 } satisfies Record<string, ModulePass>;

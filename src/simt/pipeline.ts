@@ -8,7 +8,6 @@
 import { HipError } from "../base/errors.js";
 import { type Dim3, formatBytes } from "../base/numbers.js";
 import { isLibraryFunction } from "./analysis/call-graph.js";
-import { locateLocals } from "./check/declarations.js";
 import { type CheckNotes, type CheckTables, checkTablesOf } from "./check/index.js";
 import { describeLocation, type IrModule, instructionsOf } from "./ir/model.js";
 import { parseModule } from "./ir/parse.js";
@@ -76,7 +75,7 @@ const finishing: readonly ModulePassName[] = ["split-long-functions"];
 
 /** `ir` comes from clang's front end. */
 export async function optimiseModule(ir: string, options: BuildOptions, host: CompilerHost): Promise<SimtProgram> {
-  const runner = ModuleRunner.parse(options.checked ? locateLocals(ir) : ir, options.warpSize, host);
+  const runner = ModuleRunner.parse(ir, options.warpSize, host, options.checked);
   if (options.checked) runner.run("intercept-heap", "label-library");
   runner.run(...preparation);
   if (options.checked) {

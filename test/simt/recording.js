@@ -6,8 +6,10 @@
 //   node test/simt/recording.js write FIRST COUNT > record.cu    # COUNT waiting kernels, and half as many plain ones
 //   nvcc -arch=native -w record.cu -o record && ./record > test/simt/recorded.txt
 //
-// The second step needs sm_80 or later, and no Node. recorded.txt holds `write 0 8`, from an H100 with CUDA 13.0.
-// `node test/simt/recording.js check FILE` compares both paths with a recording of any size.
+// The second step needs sm_80 or later, and no Node. recorded.txt holds `write 0 8`, from an H200 with CUDA 13.0.
+// `node test/simt/recording.js check FILE` compares both paths with a recording of any size. Make a large one from
+// many small programs, because nvcc 13.0 crashes on a few kernels. About one waiting kernel in fifty hangs on the GPU:
+// where the machine code shows why, ptxas has moved a barrier's wait for the warp above a store that a lane waits for.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
@@ -78,15 +80,21 @@ int main(int count, char** args) {
 }`;
 }
 
-/** The kernels of a recording, each with its `hash`. */
+/** The kernels of a recording, each with its `hash`. Those that hung on the GPU are left out. */
 export function readRecording(file) {
   const lines = readFileSync(file, "utf8").trim().split("\n");
-  return lines.map((line) => {
-    const [, kind, seed, digest, hash] = /^(plain|waiting)(\d+) (\w+) (.+)$/.exec(line);
-    const kernel = randomKernel(Number(seed), { waiting: kind === "waiting" });
-    assert.equal(digestOf(kernel), digest, `The generator has changed. Record again, as ${import.meta.filename} says`);
-    return { ...kernel, hash };
-  });
+  return lines
+    .filter((line) => !line.endsWith("failed-or-hung"))
+    .map((line) => {
+      const [, kind, seed, digest, hash] = /^(plain|waiting)(\d+) (\w+) (.+)$/.exec(line);
+      const kernel = randomKernel(Number(seed), { waiting: kind === "waiting" });
+      assert.equal(
+        digestOf(kernel),
+        digest,
+        `The generator has changed. Record again, as ${import.meta.filename} says`,
+      );
+      return { ...kernel, hash };
+    });
 }
 
 /** Describes each kernel whose output on a CPU device opened with `options` is not the recorded one. */

@@ -5,8 +5,6 @@ import type { CompiledModule, CompileRequest } from "../contract.js";
 import type { CpuCompiler, CpuCompilerOptions } from "../cpu-contract.js";
 import { instancesInIr } from "../source.js";
 import { findClang } from "../toolchains/clang.js";
-import { runFrontEnd } from "./front-end.js";
-import { runOpenClFrontEnd } from "./opencl.js";
 import { planModule } from "./plan.js";
 
 /** Looks for clang only when it is first needed. */
@@ -21,20 +19,25 @@ export function createCpuCompiler(options: CpuCompilerOptions): CpuCompiler {
 async function compile(request: CompileRequest, { warpSize }: CpuCompilerOptions): Promise<CompiledModule> {
   const clang = await findClang();
   return cachedValue(["device IR", clang.identity, warpSize, request], async () => {
-    const frontEnd = request.language === "opencl" ? runOpenClFrontEnd : runFrontEnd;
+    // Nothing that only a miss needs is loaded before it, as that would slow every cached start.
+    const frontEnd =
+      request.language === "opencl"
+        ? (await import("./opencl.js")).runOpenClFrontEnd
+        : (await import("./front-end.js")).runFrontEnd;
     const { ir, warnings, dependencies } = await frontEnd(clang, request, warpSize);
-    const { describeIr } = await import("../../simt/index.js");
-    const description = describeIr(ir, instancesInIr(ir, request.kernels));
+    const { describeIr, Outline } = await import("../../simt/index.js");
+    const outline = new Outline(ir);
+    const description = describeIr(outline, instancesInIr(outline, request.kernels));
     return { value: { binary: new TextEncoder().encode(ir), description, warnings }, dependencies };
   });
 }
 
 async function adopt(binary: Uint8Array): Promise<CompiledModule> {
-  const ir = new TextDecoder().decode(binary);
-  if (!/^target triple = "nvptx64/m.test(ir)) {
+  const { describeIr, Outline } = await import("../../simt/index.js");
+  const outline = new Outline(new TextDecoder().decode(binary));
+  if (!outline.triple?.startsWith("nvptx64")) {
     const message = "The CPU device loads only LLVM IR for nvptx64, as text, and this is something else";
     throw new HipError("hipErrorInvalidImage", "binary", message);
   }
-  const { describeIr } = await import("../../simt/index.js");
-  return { binary, description: describeIr(ir), warnings: [] };
+  return { binary, description: describeIr(outline), warnings: [] };
 }

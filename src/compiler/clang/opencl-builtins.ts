@@ -3,6 +3,10 @@
 // OpenCL has over ten thousand overloads. clang leaves each call as an undefined symbol, whose mangling gives the
 // parameters' types, so only those in use are ever made.
 import { unsupported } from "../../base/errors.js";
+import type { Outline } from "../../simt/ir/outline.js";
+import { returnTypeOf } from "../../simt/ir/parse.js";
+import { fixVariadicCalls, prefixSymbols } from "../../simt/ir/retarget.js";
+import type { Type } from "../../simt/ir/types.js";
 
 export interface Builtins {
   /** The module's IR, in which every call of a built-in, and of `printf` too, is of a function in `source`. */
@@ -12,8 +16,6 @@ export interface Builtins {
 
 /** For the module's mangled symbols, since the library's C++ has an `exp(float)` of its own. */
 const prefix = "__hipts_opencl";
-const declaration = /^declare (?:[!\w]+ )*?(<\d+ x \w+>|\w+) @(_Z(\d+)(\w+))\(/gm;
-const printfCall = /\bcall i32 \(ptr addrspace\(4\), \.\.\.\) @printf\((.*)\)/g;
 
 const mangledTypes: Readonly<Record<string, string>> = {
   c: "signed char",
@@ -41,12 +43,15 @@ const irTypes: Readonly<Record<string, string>> = {
 };
 const roundings: Readonly<Record<string, string>> = { e: "rn", z: "rz", n: "rd", p: "ru" };
 
-export function builtinsFor(ir: string): Builtins {
-  const definitions = [...ir.matchAll(declaration)].map(([, result, symbol, length, rest]) => {
-    const [name, mangled] = [rest!.slice(0, Number(length)), rest!.slice(Number(length))];
+/** `outline` is that of `ir`. */
+export function builtinsFor(ir: string, outline: Outline): Builtins {
+  const definitions = outline.functions.flatMap((fn) => {
+    const [symbol, length, rest] = /^_Z(\d+)(\w+)$/.exec(fn.name) ?? [];
+    if (fn.isDefined || rest === undefined) return [];
+    const [name, mangled] = [rest.slice(0, Number(length)), rest.slice(Number(length))];
     const parameters = parameterTypes(mangled, name);
     const call = `__hipts::opencl::${implementationOf(name, mangled)}(${parameters.map((_, index) => `a${index}`)})`;
-    const type = cppTypeOf(result!);
+    const type = cppTypeOf(returnTypeOf(outline, fn));
     return define(
       prefix + symbol,
       type,
@@ -55,19 +60,17 @@ export function builtinsFor(ir: string): Builtins {
     );
   });
 
-  const declarations: string[] = [];
-  const renamed = ir.replaceAll(/"[^"\n]*"|@(_Z)/g, (text, mangled) => (mangled ? `@${prefix}_Z` : text));
-  const rewritten = renamed.replaceAll(printfCall, (_, operands: string) => {
-    if (/<\d+ x /.test(operands)) throw unsupported("OpenCL's printf cannot print a vector yet: print its components");
-    const types = splitOperands(operands).map((operand) => /^\w+( addrspace\(\d\))?/.exec(operand)![0]);
-    const symbol = `${prefix}_printf${declarations.length}`;
-    const parameters = types.map((type) => (type.startsWith("ptr") ? "const char*" : cppTypeOf(type)));
-    declarations.push(`declare i32 @${symbol}(${types})\n`);
+  const rewritten = fixVariadicCalls(prefixSymbols(ir, "_Z", prefix), "printf", (types) => {
+    if (types.some(({ kind }) => kind === "vector")) {
+      throw unsupported("OpenCL's printf cannot print a vector yet: print its components");
+    }
+    const symbol = `${prefix}_printf${definitions.length}`;
+    const parameters = types.map((type) => (type.text === "ptr" ? "const char*" : cppTypeOf(type)));
     definitions.push(define(symbol, "int", parameters, `printf(${types.map((_, index) => `a${index}`)}) < 0 ? -1 : 0`));
-    return `call i32 @${symbol}(${operands})`;
+    return symbol;
   });
   const preamble = "#include <hipts/opencl/builtins.h>\nusing __hipts::Rounding;\nusing __hipts::opencl::Vector;\n";
-  return { ir: rewritten + declarations.join(""), source: preamble + definitions.join("") };
+  return { ir: rewritten, source: preamble + definitions.join("") };
 }
 
 function define(symbol: string, result: string, parameters: readonly string[], value: string): string {
@@ -75,21 +78,11 @@ function define(symbol: string, result: string, parameters: readonly string[], v
   return `extern "C" __attribute__((device, nodebug)) ${result} ${symbol}(${list}) { return ${value}; }\n`;
 }
 
-/** At the commas outside any parentheses, since an operand may be a constant expression. */
-function splitOperands(text: string): string[] {
-  const operands = [""];
-  let depth = 0;
-  for (const character of text) {
-    depth += Number(character === "(") - Number(character === ")");
-    if (character === "," && depth === 0) operands.push("");
-    else operands[operands.length - 1] += character;
-  }
-  return operands.map((operand) => operand.trim());
-}
-
-function cppTypeOf(irType: string): string {
-  const [, width, element = irType] = /^<(\d+) x (\w+)>$/.exec(irType) ?? [];
-  return width === undefined ? irTypes[element]! : `Vector<${irTypes[element]}, ${width}>`;
+function cppTypeOf(type: Type): string {
+  if (type.kind === "vector") return `Vector<${cppTypeOf(type.element)}, ${type.length}>`;
+  const name = irTypes[type.text];
+  if (name === undefined) throw unsupported(`An OpenCL function that takes or gives ${type.text} is not supported`);
+  return name;
 }
 
 /** The function in the library. Families with many names are one template each. */

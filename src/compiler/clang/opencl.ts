@@ -2,6 +2,7 @@
 import { realpath, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { invalidValue, messageOf, unsupported } from "../../base/errors.js";
+import { Outline } from "../../simt/ir/outline.js";
 import type { CompileRequest } from "../contract.js";
 import { compileError, parseWarnings } from "../diagnostics.js";
 import { runToolOrThrow } from "../run-tool.js";
@@ -35,10 +36,9 @@ const languageArguments = [
 export function runOpenClFrontEnd(clang: Clang, request: CompileRequest, warpSize: number): Promise<FrontEndResult> {
   return withScratchDirectory(async (scratch) => {
     const module = await compileModule(clang, request);
-    if (/"opencl_(image\w+|sampler)_t"|@__translate_sampler/.test(module.ir)) {
-      throw unsupported(`${request.name}: OpenCL's images and samplers are not supported`);
-    }
-    const { ir, source } = builtinsFor(module.ir);
+    const outline = new Outline(module.ir);
+    if (usesImages(outline)) throw unsupported(`${request.name}: OpenCL's images and samplers are not supported`);
+    const { ir, source } = builtinsFor(module.ir, outline);
     const libraryRequest = {
       ...request,
       text: source,
@@ -60,6 +60,12 @@ export function runOpenClFrontEnd(clang: Clang, request: CompileRequest, warpSiz
       dependencies: { ...module.dependencies, files },
     };
   });
+}
+
+function usesImages({ functions, metadata }: Outline): boolean {
+  const typeNames = metadata.nodesOfKind("DICompositeType").map((type) => type.string("name") ?? "");
+  if (typeNames.some((name) => /^opencl_(image\w+|sampler)_t$/.test(name))) return true;
+  return functions.some(({ name }) => name.startsWith("__translate_sampler"));
 }
 
 async function compileModule(clang: Clang, request: CompileRequest): Promise<FrontEndResult> {

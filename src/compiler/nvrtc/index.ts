@@ -6,7 +6,7 @@ import { readCodeObjects } from "../../codeobject/containers.js";
 import { readDwarf } from "../../codeobject/debug/dwarf.js";
 import type { DebugEntry, DebugInfo, TypeFacts } from "../../codeobject/debug/entry.js";
 import { describeCodeObject, describeModule } from "../../codeobject/describe.js";
-import { withUsers } from "../../codeobject/reach.js";
+import { functionsOfPtx, withUsers } from "../../codeobject/reach.js";
 import type { Product } from "../cache/index.js";
 import { filesInNvrtcTrace } from "../cache/listings.js";
 import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
@@ -62,7 +62,7 @@ async function compile(
   const warnings = parseWarnings(result.log);
   if (!reflection.debug && code.kernels.length > 0) warnings.push(uncheckedWarning(request));
   return {
-    value: { binary: loadable(code), description: withUsers(description, result.ptx!, "ptx"), warnings },
+    value: { binary: loadable(code), description: withUsers(description, () => functionsOfPtx(result.ptx!)), warnings },
     dependencies: tracedDependencies(filesInNvrtcTrace(stderr), request),
   };
 }

@@ -28,13 +28,9 @@ export interface CheckNotes {
   readonly declarations: ReadonlyMap<string, number>;
 }
 
-/** `declared` has the front end's variables, and `library` is the folder of hipts's own headers. */
-export function markAccesses(
-  module: IrModule,
-  declared: ReadonlyMap<string, Declaration>,
-  library: string,
-): CheckNotes {
-  const table = new SiteTable(library);
+/** `declared` has the front end's variables. */
+export function markAccesses(module: IrModule, declared: ReadonlyMap<string, Declaration>): CheckNotes {
+  const table = new SiteTable();
   for (const fn of module.functions.values()) if (fn.blocks.length > 0) markFunction(fn, table);
 
   const declarations = new Map<string, number>();

@@ -21,26 +21,15 @@ import {
 import { type IrFunction, int, isSameValue, refusal, type SourceLocation, type Value } from "../ir/model.js";
 import { i32, i64, intType, isScalar, pointer, storeSize, voidType } from "../ir/types.js";
 import { isIn } from "./library.js";
-import {
-  fenceScopes,
-  accessFlags as flags,
-  isLibraryFile,
-  isPlainlyLocal,
-  maxSites,
-  type Site,
-  type SiteAction,
-} from "./marks.js";
+import { fenceScopes, accessFlags as flags, isPlainlyLocal, maxSites, type Site, type SiteAction } from "./marks.js";
 
 export class SiteTable {
   /** Site 0 stands for the hostcall channel's own work. */
   readonly sites: Site[] = [{ action: "warp", frames: [] }];
 
-  /** `library` is the folder of hipts's own headers. */
-  constructor(private readonly library: string) {}
-
   add(action: SiteAction, location: SourceLocation | undefined, rest?: Partial<Site>): number {
     if (this.sites.length === maxSites) throw refusal(`more than ${maxSites} checked accesses in one module`, location);
-    const own = framesOf(location).filter(({ file, line }) => line > 0 && !isLibraryFile(file, this.library));
+    const own = framesOf(location).filter(({ line, isInLibrary }) => line > 0 && !isInLibrary);
     // The outermost call, from a kernel's entry point to its body, has no column.
     const frames = own.filter(({ column }, index) => index === 0 || column > 0);
     const points = frames.map(({ file, line, column }) => ({ file, line, column }));

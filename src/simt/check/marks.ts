@@ -44,11 +44,6 @@ export interface Site {
   readonly space?: "global" | "constant" | "shared";
 }
 
-/** Whether a report should look past the file to its caller. `library` is the folder of hipts's own headers. */
-export function isLibraryFile(file: string, library: string): boolean {
-  return file.startsWith(library) || /^\/usr\/include\/|\/(include\/c\+\+|lib\/clang)\//.test(file);
-}
-
 /** A mark returns the address that the access after it must use. Its operands are the address, the size, the tag and the value stored. */
 export function isAccessMark(value: Value): value is Call & { readonly isMark: unknown } {
   return intrinsicOf(value) === "checkAccess";

@@ -1,17 +1,14 @@
-// Reads a module's description from the debug metadata in the text of clang's IR.
+// Describes a module's kernels and variables in the source's terms, from the debug metadata in clang's IR.
 import type { Dim3 } from "../../base/numbers.js";
 import type { DebugEntry, DebugFunction, DebugInfo, DebugTag, Encoding } from "../../codeobject/debug/entry.js";
 import { describeModule } from "../../codeobject/describe.js";
 import { withUsers } from "../../codeobject/reach.js";
 import type { ModuleDescription, Signature } from "../../codeobject/signature.js";
-import { nameIn, unquote } from "./tokens.js";
+import type { MetadataNode } from "./metadata.js";
+import type { FunctionOutline, Outline } from "./outline.js";
 
-const metadataLine = /^!(\d+) = (?:distinct )?!(\w*)[({](.*)[)}]$/gm;
-const metadataField = /(\w+): ("[^"]*"|!\w+\([^)]*\)|[^,]*)/g;
-const definitionLine = /^define ([^@\n]*)(@"[^"]*"|@[\w.$-]+)\((.*) !dbg (!\d+)(.*)\{$/gm;
-const variableLine = /^(@"[^"]*"|@[\w.$-]+) = .*?addrspace\([124]\) .*, !dbg (!\d+)/gm;
-const kernelAnnotation = /^!\d+ = !\{ptr (@"[^"]*"|@[\w.$-]+), !"kernel", i32 1/gm;
-
+/** The address spaces of the variables that the host can reach. */
+const hostSpaces = [1, 2, 4];
 const OpenClSpace = { constant: 2, local: 3 } as const;
 
 const tags: Readonly<Record<string, DebugTag>> = {
@@ -50,21 +47,26 @@ const encodings: Readonly<Record<string, Encoding>> = {
  * Describes the kernels and globals in IR that clang's front end made with `-debug-info-kind=standalone`, before any
  * optimisation. Arguments are laid out as the members of a struct are.
  */
-export function describeIr(ir: string, instances?: ReadonlyMap<string, string>): ModuleDescription {
-  const metadata = new Metadata(ir);
-  const annotated = new Set([...ir.matchAll(kernelAnnotation)].map((match) => match[1]));
-  const kernels = new Map<string, DebugFunction>();
-  const attachments = new Map<string, string>();
-  for (const [, prefix, name, parameters, subprogram, rest] of ir.matchAll(definitionLine)) {
-    if (!annotated.has(name) && !/\b(ptx|spir|amdgpu)_kernel\b/.test(prefix!)) continue;
-    kernels.set(nameIn(name!), metadata.function(subprogram!, alignmentsByValue(parameters!)));
-    attachments.set(nameIn(name!), rest!);
+export function describeIr(outline: Outline, instances?: ReadonlyMap<string, string>): ModuleDescription {
+  const parameterNames = parameterNamesOf(outline);
+  const kernels = new Map<string, DebugFunction & { readonly outline: FunctionOutline }>();
+  for (const fn of outline.functions) {
+    const subprogram = fn.isDefined && fn.isKernel && fn.attachment("dbg");
+    if (!subprogram) continue;
+    const [, ...types] = subprogram.link("type")?.link("types")?.items() ?? [];
+    const [names, alignments] = [parameterNames.get(subprogram), fn.alignmentsByValue()];
+    const parameters = types.map((type, index) => ({
+      name: names?.[index] ?? "",
+      type: entryOf(type),
+      alignment: alignments[index],
+    }));
+    kernels.set(fn.name, { entry: new NodeEntry(subprogram), parameters, outline: fn });
   }
   const variables = new Map<string, DebugEntry | undefined>();
-  for (const [, name, expression] of ir.matchAll(variableLine)) {
-    const variable = metadata.node(expression)?.link("var");
+  for (const { name, addressSpace, debugVariable } of outline.variables) {
     // A string literal has no name, and a managed variable's storage takes a suffix.
-    if (variable?.name !== undefined) variables.set(nameIn(name!).replace(/\.managed$/, ""), variable.type);
+    if (!hostSpaces.includes(addressSpace) || !debugVariable?.string("name")) continue;
+    variables.set(name.replace(/\.managed$/, ""), entryOf(debugVariable.link("type")));
   }
   const debug: DebugInfo = {
     function: (symbol) => kernels.get(symbol),
@@ -74,17 +76,35 @@ export function describeIr(ir: string, instances?: ReadonlyMap<string, string>):
     [...table.keys()].map((symbol) => ({ symbol }));
   const symbols = { kernels: symbolsOf(kernels), variables: symbolsOf(variables) };
   const description = describeModule(symbols, debug, { instances });
-  const signatures = description.kernels.map((each) => withOpenClFacts(each, attachments.get(each.symbol)!, metadata));
+  const signatures = description.kernels.map((each) => withOpenClFacts(each, kernels.get(each.symbol)?.outline));
   // OpenCL's own variables are all constants that are folded into the code, so the host can do nothing with them.
   const isOpenCl = signatures.some((signature) => signature.openCl);
   const globals = description.globals.filter(({ name }) => !isOpenCl || name.startsWith("__hipts_"));
-  return withUsers({ ...description, kernels: signatures, globals }, ir, "ir");
+  return withUsers({ ...description, kernels: signatures, globals }, () =>
+    outline.symbols.map((each) => ({
+      name: each.name,
+      references: each.references(),
+      callsThroughPointer: each.callsThroughPointer(),
+    })),
+  );
+}
+
+/** For each DISubprogram, the names of its parameters in order. */
+function parameterNamesOf({ metadata }: Outline): Map<MetadataNode | undefined, (string | undefined)[]> {
+  const byScope = new Map<MetadataNode | undefined, (string | undefined)[]>();
+  for (const variable of metadata.nodesOfKind("DILocalVariable")) {
+    const position = variable.number("arg");
+    if (position === undefined) continue;
+    const names = byScope.get(variable.link("scope")) ?? [];
+    names[position - 1] = variable.string("name");
+    byScope.set(variable.link("scope"), names);
+  }
+  return byScope;
 }
 
 /** An OpenCL kernel has metadata of its own, with its parameters' address spaces and any required group size. */
-function withOpenClFacts(kernel: Signature, attachments: string, metadata: Metadata): Signature {
-  const numbersOf = (key: string): number[] | undefined =>
-    metadata.node(new RegExp(`!${key} (!\\d+)`).exec(attachments)?.[1])?.integers();
+function withOpenClFacts(kernel: Signature, fn: FunctionOutline | undefined): Signature {
+  const numbersOf = (key: string): number[] | undefined => fn?.attachment(key)?.integers();
   const spaces = numbersOf("kernel_arg_addr_space");
   if (spaces === undefined) return kernel;
   const parameters = kernel.parameters.map((parameter, index) => {
@@ -100,130 +120,68 @@ function withOpenClFacts(kernel: Signature, attachments: string, metadata: Metad
   };
 }
 
-/** For each parameter of a definition, its alignment if it is a struct passed by value. */
-function alignmentsByValue(parameters: string): (number | undefined)[] {
-  const withoutCommas = parameters.replaceAll(/"[^"]*"/g, "").replaceAll(/\([^()]*\)/g, "");
-  return withoutCommas.split(",").map((text) => Number(/\bby(?:val|ref)\b.* align (\d+)/.exec(text)?.[1]) || undefined);
+/** Types refer to themselves, so whoever walks them must meet the same entry for the same node. */
+const entries = new WeakMap<MetadataNode, DebugEntry>();
+
+function entryOf(node: MetadataNode | undefined): DebugEntry | undefined {
+  if (node !== undefined && !entries.has(node)) entries.set(node, new NodeEntry(node));
+  return node && entries.get(node);
 }
 
-/** The module's numbered metadata. A node's fields are parsed when first asked for. */
-class Metadata {
-  private readonly nodes = new Map<string, MetadataNode>();
-  /** By subprogram and position. */
-  private readonly parameterNames = new Map<string, string | undefined>();
-
-  constructor(ir: string) {
-    for (const [, id, kind, body] of ir.matchAll(metadataLine)) {
-      if (kind === "DILocation") continue;
-      const node = new MetadataNode(kind!, body!, this);
-      this.nodes.set(`!${id}`, node);
-      if (kind === "DILocalVariable" && body!.includes("arg: ")) {
-        this.parameterNames.set(`${node.field("scope")} ${node.field("arg")}`, node.name);
-      }
-    }
-  }
-
-  node(reference: string | undefined): MetadataNode | undefined {
-    return this.nodes.get(reference ?? "");
-  }
-
-  function(reference: string, alignments: readonly (number | undefined)[]): DebugFunction {
-    const entry = this.node(reference)!;
-    const [, ...types] = entry.link("type")?.link("types")?.items() ?? [];
-    const parameters = types.map((type, index) => {
-      const name = this.parameterNames.get(`${reference} ${index + 1}`) ?? "";
-      return { name, type, alignment: alignments[index] };
-    });
-    return { entry, parameters };
-  }
-}
-
-class MetadataNode implements DebugEntry {
-  private fields: ReadonlyMap<string, string> | undefined;
-
-  constructor(
-    private readonly kind: string,
-    private readonly body: string,
-    private readonly metadata: Metadata,
-  ) {}
+/** A node of debug metadata, seen as the DWARF entry that it would become. */
+class NodeEntry implements DebugEntry {
+  constructor(private readonly node: MetadataNode) {}
 
   get tag(): DebugTag {
-    return tags[this.field("tag") ?? this.kind] ?? "other";
+    return tags[this.node.field("tag") ?? this.node.kind] ?? "other";
   }
 
   get place(): string {
-    return `in !${this.kind}(${this.body})`;
+    return `in ${this.node.text}`;
   }
 
   get name(): string | undefined {
-    return unquote(this.field("name") ?? '""') || undefined;
+    return this.node.string("name") || undefined;
   }
 
   get scope(): DebugEntry | undefined {
-    return this.link("scope");
+    return entryOf(this.node.link("scope"));
   }
 
   get type(): DebugEntry | undefined {
-    return this.link("baseType") ?? this.link("type");
+    return entryOf(this.node.link("baseType") ?? this.node.link("type"));
   }
 
   get children(): DebugEntry[] {
-    return (this.link("elements")?.items() ?? []).filter((item) => item !== undefined);
+    return (this.node.link("elements")?.items() ?? []).flatMap((item) => entryOf(item) ?? []);
   }
 
   get size(): number | undefined {
-    return this.hasFlag("FwdDecl") ? undefined : (this.number("size") ?? 0) / 8;
+    return this.node.hasFlag("FwdDecl") ? undefined : (this.node.number("size") ?? 0) / 8;
   }
 
   get alignment(): number | undefined {
-    return (this.number("align") ?? 0) / 8 || undefined;
+    return (this.node.number("align") ?? 0) / 8 || undefined;
   }
 
   get encoding(): Encoding | undefined {
-    return encodings[this.field("encoding") ?? ""];
+    return encodings[this.node.field("encoding") ?? ""];
   }
 
   get isVector(): boolean {
-    return this.hasFlag("Vector");
+    return this.node.hasFlag("Vector");
   }
 
   get bitOffset(): number | undefined {
-    return this.hasFlag("StaticMember") || this.hasFlag("Virtual") ? undefined : (this.number("offset") ?? 0);
+    const { node } = this;
+    return node.hasFlag("StaticMember") || node.hasFlag("Virtual") ? undefined : (node.number("offset") ?? 0);
   }
 
   get bitWidth(): number | undefined {
-    return this.hasFlag("BitField") ? this.number("size") : undefined;
+    return this.node.hasFlag("BitField") ? this.node.number("size") : undefined;
   }
 
   get value(): number | undefined {
-    return this.number("count") ?? this.number("value");
-  }
-
-  field(name: string): string | undefined {
-    this.fields ??= new Map([...this.body.matchAll(metadataField)].map(([, key, value]) => [key!, value!]));
-    return this.fields.get(name);
-  }
-
-  link(name: string): MetadataNode | undefined {
-    return this.metadata.node(this.field(name));
-  }
-
-  /** The members of a tuple. */
-  items(): (MetadataNode | undefined)[] {
-    return this.body.split(", ").map((reference) => this.metadata.node(reference));
-  }
-
-  /** The values in a tuple of integers. */
-  integers(): number[] {
-    return [...this.body.matchAll(/i32 (\d+)/g)].map((match) => Number(match[1]));
-  }
-
-  private number(name: string): number | undefined {
-    const value = Number(this.field(name));
-    return Number.isNaN(value) ? undefined : value;
-  }
-
-  private hasFlag(flag: string): boolean {
-    return this.field("flags")?.split(" | ").includes(`DIFlag${flag}`) ?? false;
+    return this.node.number("count") ?? this.node.number("value");
   }
 }

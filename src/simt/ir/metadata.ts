@@ -1,77 +1,171 @@
-// The little that the compiler reads from LLVM's metadata: source lines, loop hints, branch weights and annotations.
+// Reads LLVM's metadata: debug information, loop hints, branch weights and annotations. A module has far more nodes
+// than anyone asks for, so each is kept as text until it is needed.
+import { includeFolderOf, isLibraryHeader } from "../../base/headers.js";
 import type { SourceLocation } from "./model.js";
-import { nameIn, unquote } from "./tokens.js";
+import { nameIn, operandsAt, tokenise, unquote } from "./tokens.js";
+
+/** The printer gives this as the directory of a library's header, so that the fact survives a run of `opt`. */
+export const libraryDirectory = "<library>";
+
+type SourceFile = Pick<SourceLocation, "file" | "isInLibrary">;
+
+/** A tuple such as `!{i32 1, !7}`, or a specialised node such as `!DIFile(filename: "a.cu")`. */
+export class MetadataNode {
+  readonly #tokens: readonly string[];
+
+  constructor(
+    readonly text: string,
+    private readonly metadata: Metadata,
+  ) {
+    this.#tokens = tokenise(text);
+  }
+
+  /** Such as `DIFile`. It is empty for a tuple. */
+  get kind(): string {
+    return this.#tokens[0]?.slice(1) ?? "";
+  }
+
+  /** The tokens of each member of a tuple. */
+  get operands(): string[][] {
+    return operandsAt(this.#tokens, 1);
+  }
+
+  /** The first token of a field's value. */
+  field(name: string): string | undefined {
+    const index = this.#tokens.indexOf(name);
+    return index < 0 ? undefined : this.#tokens[index + 2];
+  }
+
+  string(name: string): string | undefined {
+    const value = this.field(name);
+    return value === undefined ? undefined : unquote(value);
+  }
+
+  number(name: string): number | undefined {
+    const value = Number(this.field(name));
+    return Number.isNaN(value) ? undefined : value;
+  }
+
+  link(name: string): MetadataNode | undefined {
+    return this.metadata.node(this.field(name));
+  }
+
+  hasFlag(flag: string): boolean {
+    return this.#tokens.includes(`DIFlag${flag}`);
+  }
+
+  /** The members of a tuple. One that is no node, such as `null`, is undefined. */
+  items(): (MetadataNode | undefined)[] {
+    return this.operands.map(([reference]) => this.metadata.node(reference));
+  }
+
+  /** The members of a tuple that are integers. */
+  integers(): number[] {
+    return this.operands.flatMap(([type, value]) => (type === "i32" ? Number(value) : []));
+  }
+}
 
 export class Metadata {
-  private readonly nodes = new Map<string, string>();
-  private readonly locations = new Map<string, SourceLocation>();
-  private readonly files = new Map<string, string>();
+  readonly #nodes = new Map<string, string | MetadataNode>();
+  readonly #locations = new Map<string, SourceLocation>();
+  readonly #files = new Map<MetadataNode | undefined, SourceFile>();
+  #annotations: Map<string, number> | undefined;
+  #includeFolders: readonly string[] | undefined;
+
+  /** `library` is the folder of this installation's headers. */
+  constructor(private readonly library: string | undefined) {}
 
   /** `line` is such as `!7 = !{...}`. */
   add(line: string): void {
     const end = line.indexOf(" ");
-    this.nodes.set(line.slice(0, end), line.slice(end + 3));
+    const start = line.startsWith(" = distinct ", end) ? end + " = distinct ".length : end + " = ".length;
+    this.#nodes.set(line.slice(0, end), line.slice(start));
   }
 
-  /** Of a DILocation or a DISubprogram. */
+  /** `id` is such as `!7`. */
+  node(id: string | undefined): MetadataNode | undefined {
+    if (id === undefined) return undefined;
+    const known = this.#nodes.get(id);
+    if (typeof known !== "string") return known;
+    const node = new MetadataNode(known, this);
+    this.#nodes.set(id, node);
+    return node;
+  }
+
+  nodesOfKind(kind: string): MetadataNode[] {
+    const [found, opening] = [[] as MetadataNode[], `!${kind}(`];
+    for (const [id, known] of this.#nodes) {
+      const node = (typeof known === "string" ? known : known.text).startsWith(opening) && this.node(id);
+      if (node) found.push(node);
+    }
+    return found;
+  }
+
+  /** The DILocation with this id. There is one for most instructions, so their nodes are not kept. */
   location(id: string | undefined): SourceLocation | undefined {
     if (id === undefined) return undefined;
-    let location = this.locations.get(id);
+    let location = this.#locations.get(id);
     if (!location) {
-      location = {
-        file: this.fileOf(this.field(id, "file") ?? this.field(this.field(id, "scope"), "file")),
-        line: Number(this.field(id, "line") ?? 0),
-        column: Number(this.field(id, "column") ?? 0),
-        inlinedAt: this.location(this.field(id, "inlinedAt")),
-      };
-      this.locations.set(id, location);
+      const known = this.#nodes.get(id);
+      location = this.placeOf(typeof known === "string" ? new MetadataNode(known, this) : known);
+      if (location) this.#locations.set(id, location);
     }
     return location;
   }
 
-  /** Whether this describes a variable with a name, whose type or elements are not const. */
-  lacksConst(expression: string | undefined): boolean {
-    const variable = this.field(expression, "var");
-    if (this.field(variable, "name") === undefined) return false;
-    let type = this.field(variable, "type");
-    while (/_(typedef|array_type|volatile_type)$/.test(this.field(type, "tag") ?? ""))
-      type = this.field(type, "baseType");
-    return this.field(type, "tag") !== "DW_TAG_const_type";
+  /** Where the source has what a node such as a DISubprogram describes. */
+  placeOf(node: MetadataNode | undefined): SourceLocation | undefined {
+    if (node === undefined) return undefined;
+    const { file, isInLibrary } = this.#fileOf(node.link("file") ?? node.link("scope")?.link("file"));
+    const inlinedAt = this.location(node.field("inlinedAt"));
+    return { file, isInLibrary, line: node.number("line") ?? 0, column: node.number("column") ?? 0, inlinedAt };
   }
 
+  /** The text of a loop's hint about unrolling. */
   unrollHint(id: string | undefined): string | undefined {
-    return this.members(id).find((member) => member.startsWith('!{!"llvm.loop.unroll.'));
+    const hints = this.node(id)?.items();
+    return hints?.find((hint) => hint?.operands[0]?.[0]?.startsWith('!"llvm.loop.unroll.'))?.text;
   }
 
   /** Which of two successors is by far the likelier. */
   likelySuccessor(id: string | undefined): 0 | 1 | undefined {
-    const weights = /i32 (\d+), i32 (\d+)}/.exec(this.nodes.get(id ?? "") ?? "");
-    if (!weights) return undefined;
-    const ratio = Number(weights[1]) / Number(weights[2]);
-    if (ratio > 100) return 0;
-    return ratio < 0.01 ? 1 : undefined;
+    const [first, second] = this.node(id)?.integers() ?? [];
+    if (first === undefined || second === undefined) return undefined;
+    if (first / second > 100) return 0;
+    return first / second < 0.01 ? 1 : undefined;
   }
 
-  /** What clang 19 says of kernels, such as `kernel` and `maxntidx`. */
-  annotations(): { symbol: string; key: string; value: number }[] {
-    return this.members("!nvvm.annotations").flatMap((member) => {
-      const match = /^!\{ptr (@.+?), !"(\w+)", i32 (\d+)/.exec(member);
-      return match ? [{ symbol: nameIn(match[1]!), key: match[2]!, value: Number(match[3]) }] : [];
-    });
+  /** What clang 19 says of a function under a key such as `kernel` or `maxntidx`. */
+  annotation(symbol: string, key: string): number | undefined {
+    if (this.#annotations === undefined) {
+      this.#annotations = new Map();
+      for (const each of this.node("!nvvm.annotations")?.items() ?? []) {
+        const [subject, name, value] = each?.operands.map((tokens) => tokens.at(-1)) ?? [];
+        if (subject && name) this.#annotations.set(`${unquote(name)} ${nameIn(subject)}`, Number(value));
+      }
+    }
+    return this.#annotations.get(`${key} ${symbol}`);
   }
 
-  private members(id: string | undefined): string[] {
-    return (this.nodes.get(id ?? "")?.match(/!\d+/g) ?? []).map((member) => this.nodes.get(member) ?? "");
+  #fileOf(node: MetadataNode | undefined): SourceFile {
+    let known = this.#files.get(node);
+    if (!known) {
+      const file = node?.string("filename") ?? "";
+      const isInLibrary = node?.string("directory") === libraryDirectory || isLibraryHeader(file, this.#ownFolders());
+      known = { file, isInLibrary };
+      this.#files.set(node, known);
+    }
+    return known;
   }
 
-  field(id: string | undefined, name: string): string | undefined {
-    const text = this.nodes.get(id ?? "") ?? "";
-    const start = text.indexOf(`${name}: `);
-    return start < 0 ? undefined : /^("[^"]*"|[^,)]*)/.exec(text.slice(start + name.length + 2))![0];
-  }
-
-  private fileOf(id = ""): string {
-    if (!this.files.has(id)) this.files.set(id, unquote(this.field(id, "filename") ?? '""'));
-    return this.files.get(id)!;
+  /** A module may have been built by a hipts that is installed elsewhere. Its own files tell where that was. */
+  #ownFolders(): readonly string[] {
+    this.#includeFolders ??= [
+      ...new Set([
+        this.library,
+        ...this.nodesOfKind("DIFile").map((node) => includeFolderOf(node.string("filename") ?? "")),
+      ]),
+    ].filter((folder) => folder !== undefined);
+    return this.#includeFolders;
   }
 }

@@ -7,6 +7,8 @@ import { bitsOf, pointer, type Type } from "./types.js";
 
 export interface SourceLocation {
   readonly file: string;
+  /** Whether the file is a header of hipts or of the system, and not the user's. */
+  readonly isInLibrary?: boolean;
   readonly line: number;
   readonly column: number;
   readonly inlinedAt?: SourceLocation | undefined;
@@ -158,10 +160,10 @@ export function instructionsOf(fn: IrFunction): Instruction[] {
   return all;
 }
 
-/** "file:line" in the user's own code, which is where our headers' functions were inlined. */
+/** "file:line" in the user's own code, which is where a library's functions were inlined. */
 export function describeLocation(location: SourceLocation | undefined): string {
   let place = location;
-  while (place?.inlinedAt && (place.line === 0 || /[\\/]include[\\/]/.test(place.file))) place = place.inlinedAt;
+  while (place?.inlinedAt && (place.line === 0 || place.isInLibrary)) place = place.inlinedAt;
   return place ? `${place.file}:${place.line}` : "an unknown line";
 }
 

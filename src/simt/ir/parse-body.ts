@@ -14,7 +14,7 @@ import {
 } from "./instructions.js";
 import type { Metadata } from "./metadata.js";
 import { type Block, type Parameter, refusal, type Value } from "./model.js";
-import { malformed, nameIn, type Scope, Tokens, unquote } from "./tokens.js";
+import { malformed, nameIn, operandsAt, type Scope, Tokens, tokenise, unquote } from "./tokens.js";
 import * as types from "./types.js";
 
 /** Calls that only pass hints to the optimiser. */
@@ -53,9 +53,10 @@ export class BodyParser implements Scope {
     return expression;
   }
 
-  parse(lines: readonly string[]): Block[] {
+  parse(lines: readonly string[], locatesLocals: boolean): Block[] {
     for (let index = 0; index < lines.length; index++) {
       let line = lines[index]!;
+      if (locatesLocals && line.startsWith("    #dbg_declare(")) this.declaration(tokenise(line));
       if (line === "" || line[0] === ";" || line.startsWith("    #dbg_") || hintCall.test(line)) continue;
       if (line[0] !== " ") {
         this.blocks.push(this.label(`%${/^("[^"]*"|[^:]*)/.exec(line)![0]}`));
@@ -73,6 +74,13 @@ export class BodyParser implements Scope {
     this.checkComplete();
     this.blocks[0]?.instructions.unshift(...this.expressions);
     return this.blocks;
+  }
+
+  /** Reads a record such as `#dbg_declare(ptr %2, !87, !DIExpression(), !92)`, whose last operand is the place. */
+  private declaration(tokens: readonly string[]): void {
+    const operands = operandsAt(tokens, 1);
+    const local = this.values.get(operands[0]?.at(-1) ?? "");
+    if (local && isOp(local, "alloca")) local.location ??= this.metadata.location(operands.at(-1)?.[0]);
   }
 
   private checkComplete(): void {

@@ -1,5 +1,5 @@
 // Parses the LLVM IR that clang 19 to 22 print. Attributes and metadata that the compiler has no use for are dropped.
-import { Metadata } from "./metadata.js";
+import type { MetadataNode } from "./metadata.js";
 import {
   type Constant,
   type IrFunction,
@@ -9,31 +9,43 @@ import {
   type Space,
   type Variable,
 } from "./model.js";
+import { type FunctionOutline, Outline, type VariableOutline } from "./outline.js";
 import { BodyParser } from "./parse-body.js";
-import { malformed, nameIn, type Scope, Tokens } from "./tokens.js";
+import { nameIn, type Scope, Tokens } from "./tokens.js";
 import type { Type } from "./types.js";
 
-const keptAttribute = /\b(cold|noinline)\b|"nvvm\.maxntid"="[^"]*"/g;
-
 export function parseModule(text: string): IrModule {
-  return new ModuleParser().parse(text.split(/\r?\n/));
+  return parseOutline(new Outline(text), false);
 }
 
-function bodyAfter(lines: readonly string[], header: number): string[] {
-  const end = lines.indexOf("}", header);
-  if (end < 0) throw malformed(`the function on line ${header + 1} has no end`);
-  return lines.slice(header + 1, end);
+/** `locatesLocals` gives each local variable's `alloca` the place of its declaration, which then survives inlining. */
+export function parseOutline(outline: Outline, locatesLocals: boolean): IrModule {
+  return new ModuleParser(outline, locatesLocals).parse();
+}
+
+/** Reads no more than the function's heading. */
+export function returnTypeOf(outline: Outline, fn: FunctionOutline): Type {
+  return new ModuleParser(outline, false).function(fn, []).returnType;
+}
+
+/** Whether this describes a variable with a name, whose type or elements are not const. */
+function lacksConst(variable: MetadataNode | undefined): boolean {
+  if (variable?.field("name") === undefined) return false;
+  let type = variable.link("type");
+  while (type && /_(typedef|array_type|volatile_type)$/.test(type.field("tag") ?? "")) type = type.link("baseType");
+  return type?.field("tag") !== "DW_TAG_const_type";
 }
 
 class ModuleParser implements Scope {
-  private readonly module: IrModule = { variables: new Map(), functions: new Map() };
-  private readonly metadata = new Metadata();
-  private readonly namedTypes = new Map<string, string | Type>();
-  private readonly attributeGroups = new Map<string, string[]>();
+  private readonly namedTypes = new Map<string, Type>();
+
+  constructor(
+    private readonly outline: Outline,
+    private readonly locatesLocals: boolean,
+  ) {}
 
   readonly namedType = (name: string): Type => {
-    const entry = this.namedTypes.get(name) ?? "opaque";
-    const type = typeof entry === "string" ? new Tokens(entry, this).type() : entry;
+    const type = this.namedTypes.get(name) ?? new Tokens(this.outline.namedTypes.get(name) ?? "opaque", this).type();
     this.namedTypes.set(name, type);
     return type;
   };
@@ -46,28 +58,18 @@ class ModuleParser implements Scope {
     throw refusal("an initialiser that does arithmetic on addresses");
   }
 
-  parse(lines: readonly string[]): IrModule {
-    for (const line of lines) {
-      if (line[0] === "!") this.metadata.add(line);
-      else if (line[0] === "%") this.namedTypes.set(...(line.split(" = type ") as [string, string]));
-      else if (line.startsWith("attributes ")) {
-        this.attributeGroups.set(line.split(" ")[1]!, line.match(keptAttribute) ?? []);
-      }
-    }
-    for (const [index, line] of lines.entries()) {
-      if (line[0] === "@" && !line.startsWith("@llvm.")) this.variable(new Tokens(line, this));
-      else if (line.startsWith("define ")) this.function(line, bodyAfter(lines, index));
-      else if (line.startsWith("declare ") && !line.includes("@llvm.")) this.function(line, []);
-    }
-    for (const { symbol, key, value } of this.metadata.annotations()) {
-      const fn = this.module.functions.get(symbol);
-      if (fn && key === "kernel") fn.isKernel = true;
-      if (fn && key === "maxntidx") fn.attributes.push(`"nvvm.maxntid"="${value}"`);
-    }
-    return this.module;
+  parse(): IrModule {
+    const isOwn = ({ name }: { name: string }): boolean => !name.startsWith("llvm.");
+    const variables = this.outline.variables.filter(isOwn).map((each) => this.variable(each));
+    const functions = this.outline.functions.filter(isOwn).map((each) => this.function(each, each.body));
+    return {
+      variables: new Map(variables.map((each) => [each.name, each])),
+      functions: new Map(functions.map((each) => [each.name, each])),
+    };
   }
 
-  private variable(tokens: Tokens): void {
+  private variable(outline: VariableOutline): Variable {
+    const tokens = new Tokens(outline.heading, this, outline.tokens);
     const name = nameIn(tokens.next());
     const words = new Set<string>();
     let space: Space = "global";
@@ -85,8 +87,8 @@ class ModuleParser implements Scope {
     const section = /^"hipts\.(\w+)"$/.exec(tokens.after("section") ?? "");
     // clang 22 takes a static `__constant__` for a true constant unless it sees host code that names it.
     const isWrittenByHost =
-      words.has("externally_initialized") || (words.has("internal") && this.metadata.lacksConst(tokens.after("!dbg")));
-    const variable: Variable = {
+      words.has("externally_initialized") || (words.has("internal") && lacksConst(outline.debugVariable));
+    return {
       name,
       type,
       alignment: Number(tokens.after("align") ?? type.alignment),
@@ -95,32 +97,30 @@ class ModuleParser implements Scope {
       isImmutable: words.has("constant") && !isWrittenByHost,
       isPrivate: words.has("private"),
     };
-    this.module.variables.set(name, variable);
   }
 
-  private function(header: string, body: readonly string[]): void {
-    const tokens = new Tokens(header, this);
-    tokens.location = this.metadata.location(tokens.after("!dbg"));
-    let isKernel = false;
-    while (!tokens.atType()) {
-      isKernel ||= tokens.peek().endsWith("_kernel");
-      tokens.skipWord();
-    }
+  function(outline: FunctionOutline, body: readonly string[]): IrFunction {
+    const { metadata, attributeGroups } = this.outline;
+    const tokens = new Tokens(outline.heading, this, outline.tokens);
+    tokens.location = metadata.placeOf(outline.attachment("dbg"));
+    while (!tokens.atType()) tokens.skipWord();
     const returnType = tokens.type();
     const name = nameIn(tokens.next());
     const parameters = new Map<string, Parameter>();
     tokens.expect("(");
     tokens.list(")", () => tokens.accept("...") || this.parameter(tokens, parameters));
-    const fn: IrFunction = {
+    const attributes = tokens.rest().flatMap((token) => attributeGroups.get(token) ?? []);
+    const maxThreads = metadata.annotation(name, "maxntidx");
+    if (maxThreads !== undefined) attributes.push(`"nvvm.maxntid"="${maxThreads}"`);
+    return {
       name,
       returnType,
       parameters: [...parameters.values()],
-      blocks: new BodyParser(this.namedType, this.metadata, parameters).parse(body),
-      isKernel,
-      attributes: tokens.rest().flatMap((token) => this.attributeGroups.get(token) ?? []),
+      blocks: new BodyParser(this.namedType, metadata, parameters).parse(body, this.locatesLocals),
+      isKernel: outline.isKernel,
+      attributes,
       location: tokens.location,
     };
-    this.module.functions.set(name, fn);
   }
 
   private parameter(tokens: Tokens, parameters: Map<string, Parameter>): void {

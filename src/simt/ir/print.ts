@@ -11,6 +11,7 @@ import {
   type MemoryAccess,
   type Terminator,
 } from "./instructions.js";
+import { libraryDirectory } from "./metadata.js";
 import {
   type Block,
   type Constant,
@@ -120,16 +121,18 @@ class Printer {
     return id;
   }
 
-  private file(name: string): string {
-    if (!this.files.has(name)) this.files.set(name, this.node(`!DIFile(filename: ${quote(name)}, directory: "")`));
-    return this.files.get(name)!;
+  private file(name: string, isInLibrary = false): string {
+    const directory = quote(isInLibrary ? libraryDirectory : "");
+    const id = this.files.get(name) ?? this.node(`!DIFile(filename: ${quote(name)}, directory: ${directory})`);
+    this.files.set(name, id);
+    return id;
   }
 
   /** Each function has one scope for each file that its lines come from. */
-  private scope({ file, line }: SourceLocation): string {
+  private scope({ file, isInLibrary, line }: SourceLocation): string {
     if (!this.scopes.has(file)) {
       const [subprogram] = this.scopes.values();
-      const fields = `file: ${this.file(file)}`;
+      const fields = `file: ${this.file(file, isInLibrary)}`;
       const definition = `type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition, unit: ${this.unit}`;
       const text = subprogram
         ? `!DILexicalBlockFile(scope: ${subprogram}, ${fields}, discriminator: 0)`

@@ -6,6 +6,8 @@ import { addressOf, type Constant, int, isConstant, refusal, type SourceLocation
 import * as types from "./types.js";
 
 const tokenPattern = /[%@!c]?"[^"]*"|[%@!#$]?[-\w.$+]+|[^\s]/g;
+/** The tokens that are symbols. It matches strings too, so that an at sign in one is passed over. */
+const symbolPattern = /@?"[^"\n]*"|@[-\w.$+]+/g;
 
 const simpleTypes = new Map<string, types.Type>(
   [types.voidType, types.half, types.bfloat, types.float, types.double].map((type) => [type.text, type]),
@@ -44,8 +46,37 @@ export function nameIn(token: string): string {
   return token[1] === '"' ? unquote(token) : token.slice(1);
 }
 
+export function tokenise(text: string): string[] {
+  return text.match(tokenPattern) ?? [];
+}
+
+/** The names of the functions and variables in a statement. This is much quicker than reading all its tokens. */
+export function symbolsIn(text: string): string[] {
+  const found = text.includes("@") ? text.match(symbolPattern) : null;
+  return found?.filter((token) => token[0] === "@").map(nameIn) ?? [];
+}
+
+/** `replace` gets and gives a token such as `@main`. */
+export function replaceSymbols(text: string, replace: (token: string) => string): string {
+  return text.replaceAll(symbolPattern, (token) => (token[0] === "@" ? replace(token) : token));
+}
+
+/** Divides what stands between the bracket at index `open` and its partner at the commas outside inner brackets. */
+export function operandsAt(tokens: readonly string[], open: number): string[][] {
+  const operands: string[][] = [];
+  let [start, depth] = [open + 1, 1];
+  for (let index = start; index < tokens.length && depth > 0; index++) {
+    const token = tokens[index];
+    if (token === "(" || token === "{" || token === "[") depth++;
+    else if (token === ")" || token === "}" || token === "]") depth--;
+    if (depth > 1 || (depth === 1 && token !== ",")) continue;
+    if (index > start) operands.push(tokens.slice(start, index));
+    start = index + 1;
+  }
+  return operands;
+}
+
 export class Tokens {
-  private readonly tokens: string[];
   private position = 0;
   location: SourceLocation | undefined;
   /** Of the pointer type that was read last. */
@@ -54,9 +85,8 @@ export class Tokens {
   constructor(
     private readonly text: string,
     private readonly scope: Scope,
-  ) {
-    this.tokens = text.match(tokenPattern) ?? [];
-  }
+    private readonly tokens: readonly string[] = tokenise(text),
+  ) {}
 
   peek(ahead = 0): string {
     return this.tokens[this.position + ahead] ?? "";

@@ -90,7 +90,7 @@ async function modulesOf(
   units: readonly Unit[],
 ): Promise<Map<string, CompiledModule> | undefined> {
   const { linksDeviceCode } = build.request;
-  if (!linksDeviceCode && referToEachOther(units)) return undefined;
+  if (!linksDeviceCode && (await referToEachOther(units))) return undefined;
   const inputs =
     linksDeviceCode && units.length > 1 ? [{ ...units[0]!, output: await linkDeviceCode(build, units) }] : units;
   const compiler = createCpuCompiler(options);
@@ -104,12 +104,12 @@ async function modulesOf(
   return new Map(await allInOrder(inputs.map(adopt)));
 }
 
-function referToEachOther(units: readonly LinkInput[]): boolean {
+async function referToEachOther(units: readonly LinkInput[]): Promise<boolean> {
   if (units.length < 2) return false;
-  const ir = units.map(({ output }) => new TextDecoder().decode(output)).join("\n");
-  const names = (pattern: RegExp): string[] => [...ir.matchAll(pattern)].map((match) => match[1] ?? match[2]!);
-  const defined = new Set(names(/^define (?!internal)[^@\n]*@([^(]+)|^@(\S+) = (?!external |internal |private )/gm));
-  return names(/^declare [^@\n]*@([^(]+)|^@(\S+) = external /gm).some((name) => defined.has(name));
+  const { Outline } = await import("../../simt/index.js");
+  const symbols = units.flatMap(({ output }) => new Outline(new TextDecoder().decode(output)).symbols);
+  const wanted = new Set(symbols.filter(({ isDefined }) => !isDefined).map(({ name }) => name));
+  return symbols.some((each) => wanted.has(each.name) && each.isExported);
 }
 
 /** As `Promise.all`, but a failure is the first in the list, so that the same mistakes always give the same message. */

@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, realpathSync } from "node:fs";
 import { placeOf } from "../../../backends/cpu/check/places.js";
 import type { SourcePlace } from "../../../base/check-report.js";
+import { isLibraryHeader } from "../../../base/headers.js";
 import { includeDirectory } from "../../../base/package.js";
-import { isLibraryFile } from "../../../simt/check/marks.js";
 
 interface Frame {
   readonly FileName: string;
@@ -35,7 +35,7 @@ export class HostPlaces {
       // A report with no place for the host is better than none.
       return undefined;
     }
-    const own = frames.filter(({ FileName, Line }) => Line > 0 && !isLibraryFile(FileName, includeDirectory));
+    const own = frames.filter(({ FileName, Line }) => Line > 0 && !isLibraryHeader(FileName, [includeDirectory]));
     return placeOf(own.map(({ FileName, Line, Column }) => ({ file: FileName, line: Line, column: Column })));
   }
 
