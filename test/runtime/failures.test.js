@@ -11,6 +11,16 @@ function fail(stream, writes, message = "broken") {
   return { name: "HipError", kind: "handler", cause };
 }
 
+/** Has the CPU's back end take a graph as one command, as a GPU's does, until the test ends. */
+function replayGraphsWhole(t, backend, queue) {
+  backend.createGraph = (nodes) => ({ commands: nodes.flatMap(({ command }) => command ?? []), dispose() {} });
+  t.after(() => delete backend.createGraph);
+  const submit = queue.submit.bind(queue);
+  t.mock.method(queue, "submit", (command) =>
+    command.kind === "graph" ? command.graph.commands.map(submit).at(-1) : submit(command),
+  );
+}
+
 onEachDevice("failures", (test, id) => {
   test("a failure reaches those who depend on it, and no one else", async (device) => {
     const { mix } = await kernelsOn(device);
@@ -114,9 +124,10 @@ onEachDevice("failures", (test, id) => {
     assert.deepEqual([await values(box), await values(out)], [[1, 3, 2, 1, 4, 0], [1]]);
   });
 
-  test("a graph that writes many separate ranges mends those, and may read them", async (device) => {
+  test("a graph that writes many separate ranges mends those, and may read them", async (device, t) => {
     const { step } = await kernelsOn(device);
     const [data, copies] = [0, 1].map(() => device.alloc("u32", 160));
+    if (id.startsWith("cpu")) replayGraphsWhole(t, data.context.backend, device.defaultStream.queue.backend);
     const at = (buffer, index) => buffer.subarray(index, index + 1);
     const graph = device.capture((stream) => {
       for (let index = 0; index < 160; index += 4) {
@@ -125,6 +136,8 @@ onEachDevice("failures", (test, id) => {
         step.launch({ ...oneThread, stream }, at(data, index + 2), 8);
       }
     });
+    // The kernel is built at its first launch, which a replay cannot wait for here.
+    step.launch(oneThread, copies, 0);
     const failure = fail(device.defaultStream, [data]);
     await assert.rejects(data.read(), failure);
     graph.instantiate().launch();

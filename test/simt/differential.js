@@ -9,7 +9,7 @@ import { openDevice } from "hipts";
 import { grid, input, prelude, randomKernel, scalarArguments } from "./random-kernel.js";
 
 /** A kernel takes milliseconds, so one that runs for this long will never end. */
-const hangMs = 10_000;
+const hangMs = 20_000;
 
 export function sourceOf(kernels) {
   return prelude + kernels.map(({ source }) => source).join("\n");

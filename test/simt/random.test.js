@@ -4,40 +4,31 @@ import { describe, it } from "node:test";
 import { needsProgram } from "../support/compilers.js";
 import { needsCpu } from "../support/devices.js";
 import { comparePaths } from "./differential.js";
+import { differencesFromRecording, readRecording } from "./recording.js";
 import { sequence } from "./support.js";
 
+const withClang19 = { title: "with clang 19", setting: ["HIPTS_CLANG", "clang-19"], ...needsProgram("clang-19") };
+const withAvx2 = {
+  title: "with AVX2 and no mask registers",
+  setting: ["HIPTS_CPU_TARGET", "x86-64-v3"],
+  skip: process.platform !== "linux" || !readFileSync("/proc/cpuinfo", "latin1").includes(" avx2"),
+};
+const withoutAvx = { title: "without AVX", setting: ["HIPTS_CPU_TARGET", "x86-64-v2"], skip: process.arch !== "x64" };
+
+// Warps of 32 on this processor are checked against the GPU below.
 const batches = [
-  { title: "in warps of 32", warpSize: 32, first: 0, count: 8 },
   { title: "in warps of 64", warpSize: 64, first: 100, count: 4 },
-  {
-    title: "with clang 19",
-    warpSize: 32,
-    first: 200,
-    count: 3,
-    setting: ["HIPTS_CLANG", "clang-19"],
-    ...needsProgram("clang-19"),
-  },
-  {
-    title: "with AVX2 and no mask registers",
-    warpSize: 32,
-    first: 400,
-    count: 6,
-    setting: ["HIPTS_CPU_TARGET", "x86-64-v3"],
-    skip: process.platform !== "linux" || !readFileSync("/proc/cpuinfo", "latin1").includes(" avx2"),
-  },
-  {
-    title: "without AVX",
-    warpSize: 32,
-    first: 300,
-    count: 2,
-    setting: ["HIPTS_CPU_TARGET", "x86-64-v2"],
-    skip: process.arch !== "x64",
-  },
+  { title: "in warps of 64", warpSize: 64, first: 100, count: 4, waiting: true },
+  { ...withClang19, first: 200, count: 3 },
+  { ...withClang19, first: 60, count: 3, waiting: true },
+  { ...withAvx2, first: 400, count: 6 },
+  { ...withAvx2, first: 86, count: 4, waiting: true },
+  { ...withoutAvx, first: 300, count: 2 },
 ];
 
 describe("random kernels give the same results as vectors and lane by lane", needsCpu, () => {
-  for (const { title, warpSize, first, count, setting, skip } of batches) {
-    it(title, { timeout: 180_000, skip }, async (t) => {
+  for (const { title, warpSize = 32, first, count, waiting, setting, skip } of batches) {
+    it(waiting ? `${title}, where threads wait for each other` : title, { timeout: 180_000, skip }, async (t) => {
       if (setting) {
         const [name, before] = [setting[0], process.env[setting[0]] ?? ""];
         process.env[name] = setting[1];
@@ -45,9 +36,19 @@ describe("random kernels give the same results as vectors and lane by lane", nee
       }
       const vectorised = await comparePaths(
         sequence(count, (index) => first + index),
-        { warpSize },
+        { warpSize, waiting },
       );
       assert.ok(vectorised > count / 2, `only ${vectorised} of ${count} kernels were vectorised`);
+    });
+  }
+});
+
+describe("random kernels give what they gave on an NVIDIA GPU", { ...needsCpu, concurrency: true }, () => {
+  for (const laneByLane of [false, true]) {
+    it(laneByLane ? "lane by lane" : "as planned", { timeout: 180_000 }, async () => {
+      const kernels = readRecording(new URL("recorded.txt", import.meta.url));
+      assert.equal(kernels.length, 24);
+      assert.deepEqual(await differencesFromRecording(kernels, { laneByLane }), []);
     });
   }
 });

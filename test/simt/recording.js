@@ -6,7 +6,7 @@
 //   node test/simt/recording.js write FIRST COUNT > record.cu    # COUNT waiting kernels, and half as many plain ones
 //   nvcc -arch=native -w record.cu -o record && ./record > test/simt/recorded.txt
 //
-// The second step needs sm_80 or later, and no Node. recorded.txt holds `write 0 8`, from an H200 with CUDA 13.0.
+// The second step needs sm_80 or later, and no Node. recorded.txt holds `write 0 16`, from an H200 with CUDA 13.0.
 // `node test/simt/recording.js check FILE` compares both paths with a recording of any size. Make a large one from
 // many small programs, because nvcc 13.0 crashes on a few kernels. About one waiting kernel in fifty hangs on the GPU:
 // where the machine code shows why, ptxas has moved a barrier's wait for the warp above a store that a lane waits for.
