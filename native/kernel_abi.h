@@ -103,4 +103,5 @@ typedef struct HiptsKernel {
   uint64_t frameBytesPerWarp;
   uint32_t staticSharedBytes;  // With the padding that aligns the dynamic part.
   uint32_t warpSize;
+  uint32_t usesFlushMode;  // 1 if the processor must take subnormal operands and results as zero, and 0 if it must not.
 } HiptsKernel;

@@ -158,9 +158,23 @@ static void transferPiece(const Packet* packet, uint64_t unit) {
   }
 }
 
+// The mode is read afresh each time, as a signal that ends a kernel resets it.
+static void setFlushMode(bool flushes) {
+#ifdef __x86_64__
+  const unsigned flushBits = 0x8040, control = __builtin_ia32_stmxcsr();  // MXCSR's FTZ and DAZ.
+  if (((control & flushBits) != 0) != flushes) __builtin_ia32_ldmxcsr(control ^ flushBits);
+#else
+  const uint64_t flushBit = 1 << 24, control = __builtin_arm_rsr64("fpcr");  // FPCR's FZ.
+  if (((control & flushBit) != 0) != flushes) __builtin_arm_wsr64("fpcr", control ^ flushBit);
+#endif
+}
+
 static Progress runUnits(Worker* worker, Share* share) {
   Packet* packet = share->packet;
-  if (packet->kind == LAUNCH) return runBlocks(worker, share);
+  if (packet->kind == LAUNCH) {
+    setFlushMode(packet->kernel->usesFlushMode);
+    return runBlocks(worker, share);
+  }
   if (packet->kind == MARKER) packet->result = nanoseconds();
   if ((packet->kind == COPY || packet->kind == FILL) && packet->widthBytes && packet->height && packet->depth) {
     for (uint64_t unit = share->nextUnit; unit < share->endUnit; unit++) transferPiece(packet, unit);

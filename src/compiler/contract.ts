@@ -2,7 +2,20 @@
 import type { Diagnostic } from "../base/errors.js";
 import type { ModuleDescription } from "../codeobject/signature.js";
 
-export interface CompileRequest {
+/** How device code computes with floats. As with nvcc, an option that is given overrides what `fastMath` implies. */
+export interface MathOptions {
+  /** nvcc's `--use_fast_math`. */
+  readonly fastMath: boolean;
+  /** nvcc's `-ftz`. Default: `fastMath`. */
+  readonly flushesSubnormals?: boolean;
+  /** nvcc's `-prec-div`. Default: the opposite of `fastMath`. */
+  readonly dividesExactly?: boolean;
+  /** nvcc's `-fmad`: whether `a * b + c` may be rounded once. Default: true. */
+  readonly contracts?: boolean;
+}
+
+/** Only the CPU device's compiler is given any of the math options but `fastMath`. */
+export interface CompileRequest extends MathOptions {
   /** The source, with no byte-order mark. */
   readonly text: string;
   /** What messages and `__FILE__` call the source. */
@@ -14,7 +27,6 @@ export interface CompileRequest {
   readonly defines: Readonly<Record<string, string>>;
   /** Absolute folders. */
   readonly includeDirs: readonly string[];
-  readonly fastMath: boolean;
   /** Default: "hip", which takes CUDA too. */
   readonly language?: "hip" | "opencl";
 }

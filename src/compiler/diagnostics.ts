@@ -33,6 +33,23 @@ export function parseWarnings(log: string): Diagnostic[] {
   return parseDiagnostics(log).filter((diagnostic) => diagnostic.severity === "warning" && !isOurs(diagnostic));
 }
 
+/** clang's log, less each warning with the lines that lead to it, quote its source and add notes. */
+export function withoutWarnings(log: string): string {
+  const kept: string[] = [];
+  let includedFrom: string[] = [];
+  let isInWarning = false;
+  for (const line of log.split("\n")) {
+    if (line.startsWith("In file included from ")) {
+      includedFrom.push(line);
+      continue;
+    }
+    if (/^\S/.test(line) && !line.includes("note: ")) isInWarning = /^(.+?:\d+:\d+: )?warning: /.test(line);
+    if (!isInWarning) kept.push(...includedFrom, line.replace(/^\d+ warnings? and /, ""));
+    includedFrom = [];
+  }
+  return kept.join("\n");
+}
+
 /** The error for a failed compile of the source called `name`. It opens with the first error's place. */
 export function compileError(name: string, log: string): HipError {
   if (crashReport.test(log)) return toolFailure(`The compiler crashed on ${name}`, log);

@@ -13,8 +13,10 @@ import { interceptHeap, labelLibraryParts } from "./check/library.js";
 import { finishMarks, insertCheckedSites, insertCheckedYields } from "./check/lower.js";
 import { removeDeadCode } from "./ir/edit.js";
 import type { IrFunction, IrModule } from "./ir/model.js";
+import { lowerFlushes } from "./lower/common/flushes.js";
 import { lowerArithmetic } from "./lower/common/host-arithmetic.js";
 import { functionsOf, type Kernel } from "./lower/common/kernel.js";
+import { keepWideAccessesWhole } from "./lower/common/wide-accesses.js";
 import { insertYields } from "./lower/common/yields.js";
 import { emitLanes } from "./lower/lanes/index.js";
 import { insertSites } from "./lower/lanes/sites.js";
@@ -33,8 +35,12 @@ import { defineArithmetic } from "./prepare/arithmetic.js";
 import { lowerParameters } from "./prepare/entry-points.js";
 import { lowerFunctionPointers } from "./prepare/function-pointers.js";
 import { chooseInlining } from "./prepare/inlining.js";
+import { forgiveMistakes } from "./prepare/mistakes.js";
 import { inlinerArguments, optimiserArguments } from "./prepare/optimiser.js";
+import { wrapOverflow } from "./prepare/overflow.js";
+import { applyMathOptions } from "./prepare/subnormals.js";
 import { lowerVariables } from "./prepare/variables.js";
+import { joinVolatileVectors } from "./prepare/volatile-vectors.js";
 import { lowerInlinePtx } from "./ptx/index.js";
 
 export interface ModuleContext {
@@ -67,13 +73,19 @@ function inEachFunction(pass: (fn: IrFunction) => void): KernelPass {
 export const modulePasses = {
   "intercept-heap": interceptHeap,
   "label-library": labelLibraryParts,
+  "forgive-mistakes": forgiveMistakes,
   "lower-variables": lowerVariables,
   "lower-parameters": lowerParameters,
   "lower-function-pointers": lowerFunctionPointers,
+  "wrap-overflow": wrapOverflow,
+  "apply-math-options": applyMathOptions,
   "lower-ptx": (module, { warpSize }) => lowerInlinePtx(module, warpSize),
   "choose-inlining": (module, { warpSize }) => chooseInlining(module, warpSize),
   "define-arithmetic": (module) => {
     for (const fn of module.functions.values()) defineArithmetic(fn);
+  },
+  "join-volatile-vectors": (module) => {
+    for (const fn of module.functions.values()) joinVolatileVectors(fn);
   },
   "mark-accesses": (module, context) => {
     context.notes = markAccesses(module, context.declaredVariables());
@@ -89,6 +101,8 @@ export const llvmPasses = {
 
 export const kernelPasses = {
   "lower-arithmetic": inEachFunction(lowerArithmetic),
+  "lower-flushes": lowerFlushes,
+  "keep-wide-accesses-whole": keepWideAccessesWhole,
   "insert-yields": insertYields,
   "insert-checked-yields": insertCheckedYields,
   "insert-sites": (kernel) => insertSites(kernel),

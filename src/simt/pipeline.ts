@@ -49,12 +49,16 @@ const largestBlock = 1024;
 const mostLocalBytes = 512 * 1024;
 
 const preparation: readonly ModulePassName[] = [
+  "forgive-mistakes",
   "lower-variables",
   "lower-parameters",
   "lower-function-pointers",
+  "wrap-overflow",
+  "apply-math-options",
   "lower-ptx",
   "choose-inlining",
   "define-arithmetic",
+  "join-volatile-vectors",
 ];
 
 /** These bring a kernel to the form that the vectoriser analyses: scalar values, no locals and simple control flow. */
@@ -139,7 +143,8 @@ export class SimtProgram {
   /** Runs the kernel passes that both paths share. */
   private begin(symbol: string): KernelRunner {
     const runner = this.extract(symbol);
-    runner.run("lower-arithmetic", this.options.checked ? "insert-checked-yields" : "insert-yields");
+    runner.run("lower-arithmetic", "lower-flushes", "keep-wide-accesses-whole");
+    runner.run(this.options.checked ? "insert-checked-yields" : "insert-yields");
     return runner;
   }
 

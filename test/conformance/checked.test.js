@@ -1,23 +1,22 @@
 // The conformance programs are clean under the checker, and mean the same once hipified.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { fileURLToPath } from "node:url";
 import { hipify } from "hipts";
 import { folderWith } from "../compiler/support.js";
 import { outputOf } from "../program/run-support.js";
 import { needsCpu } from "../support/devices.js";
+import { commandOf, cwd, expectedOf, programs } from "./programs.js";
 
-const cwd = fileURLToPath(new URL(".", import.meta.url));
-const programs = readdirSync(cwd).filter((name) => /\.(cu|hip)$/.test(name));
-const expectedOf = (program) => readFileSync(join(cwd, program.replace(/\w+$/, "expected")), "utf8");
 const options = { ...needsCpu, concurrency: availableParallelism() };
 
 describe("conformance, checked", options, () => {
   for (const program of programs) {
-    it(program, async () => assert.equal(await outputOf(["--check", program], { cwd }), expectedOf(program)));
+    it(program, async () =>
+      assert.equal(await outputOf(["--check", ...commandOf(program)], { cwd }), expectedOf(program)),
+    );
   }
 });
 
@@ -29,7 +28,10 @@ describe("conformance, hipified", options, () => {
     .sort((a, b) => b.replaced.length - a.replaced.length)
     .slice(0, count)) {
     it(program, async (t) => {
-      assert.equal(await outputOf([program], { cwd: folderWith(t, { [program]: output }) }), expectedOf(program));
+      assert.equal(
+        await outputOf(commandOf(program), { cwd: folderWith(t, { [program]: output }) }),
+        expectedOf(program),
+      );
     });
   }
 });

@@ -180,14 +180,18 @@ describe("building a program", { ...needsCpu, timeout: 480_000, concurrency: 2 }
       "int f();\nint main() { return f(); }",
       /^hipts: ça va\.cu:2: f\(\) is used but never defined/,
     ],
+    "an error, and no warning that was not asked for": [
+      "int f(int x) { x == 1; }\nint main() { return y; }",
+      /^(?![\s\S]*(warning|x == 1)).*ça va\.cu:2:21: use of undeclared identifier 'y'/,
+    ],
     "a program with no main": ["int f();", /no file defines main/],
     "a PTX instruction": [
       `__global__ void k() {\n  asm("wgmma.fence.sync.aligned; // a note");\n}\nint main() {}`,
       /^hipts: ça va\.cu:2: .*"wgmma\.fence\.sync\.aligned"/,
     ],
     "a PTX modifier": [
-      `__global__ void k(float* x) {\n\n  asm("abs.f32 %0, %0; add.rz.f32 %0, %0, %0;" : "+f"(*x));\n}\nint main() {}`,
-      /^hipts: ça va\.cu:3: .*"add\.rz\.f32/,
+      `__global__ void k(float* x) {\n\n  asm("abs.f32 %0, %0; add.rs.f32 %0, %0, %0;" : "+f"(*x));\n}\nint main() {}`,
+      /^hipts: ça va\.cu:3: .*"add\.rs\.f32/,
     ],
     "a launch from a kernel": [
       "__global__ void k() {\n  k<<<1, 1>>>();\n}",

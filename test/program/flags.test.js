@@ -41,6 +41,14 @@ describe("compiler flags", () => {
     });
   });
 
+  it("keeps each floating-point switch apart from fast math", () => {
+    assert.deepEqual(changesOf("-ftz=false", "--use_fast_math", "--prec-div", "true", "-prec-sqrt=false"), {
+      ...{ fastMath: true, flushesSubnormals: false, dividesExactly: true, takesRootsExactly: false },
+    });
+    assert.deepEqual(changesOf("-fgpu-flush-denormals-to-zero"), { flushesSubnormals: true });
+    assert.throws(() => changesOf("-ftz=1"), /-ftz.*true or false/);
+  });
+
   it("lets no flag undo half of another", () => {
     assert.deepEqual(changesOf("-G", "-g"), { debug: "device" });
     assert.deepEqual(changesOf("-mfma", "-ffp-contract=off"), {

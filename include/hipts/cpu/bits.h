@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../base.h"
+#include "../library/flushed.h"
 
 __HIPTS_DEVICE int __popc(unsigned x) { return __builtin_popcount(x); }
 __HIPTS_DEVICE int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
@@ -86,11 +87,11 @@ __HIPTS_ANYWHERE Number greater(Number a, Number b) {
 }
 template <>
 __HIPTS_ANYWHERE float lesser(float a, float b) {
-  return __builtin_fminf(a, b);
+  return __HIPTS_FLUSHED(__builtin_fminf(a, b));
 }
 template <>
 __HIPTS_ANYWHERE float greater(float a, float b) {
-  return __builtin_fmaxf(a, b);
+  return __HIPTS_FLUSHED(__builtin_fmaxf(a, b));
 }
 template <>
 __HIPTS_ANYWHERE double lesser(double a, double b) {

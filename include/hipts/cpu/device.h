@@ -9,11 +9,13 @@
 #endif
 
 #ifdef __HIPTS_KERNEL_LANGUAGE
+#include "options.h"
 #include "threads.h"
 #include "memory.h"
 #include "atomics.h"
 #include "bits.h"
 #include "math.h"
+#include "wide_shift.h"
 #include "../library/warp_sync.h"
 #include "../library/warp.h"
 #include "../library/cuda_extras.h"

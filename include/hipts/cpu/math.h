@@ -7,6 +7,7 @@
 
 #include "../library/exact_begin.h"
 
+#include "../library/flushed.h"
 #include "../library/to_integer.h"
 #include "math/bessel.h"
 #include "math/error_function.h"
@@ -21,27 +22,47 @@ namespace __hipts {
 template <class... Arguments>
 using IfPromoted = typename EnableIf<(__is_arithmetic(Arguments) && ...), double>::type;
 
-// As under nvcc, the option for fast math turns these into the intrinsics.
+__HIPTS_DEVICE float fastPower(float x, float y) { return math::exp2(y * math::log2(x)); }
+__HIPTS_DEVICE float fastTangent(float x) {
+  const math::SineAndCosine<float> both = math::fastSincos(x);
+  return both.sine / both.cosine;
+}
+
+// As under nvcc, the option for fast math turns these into the intrinsics, for floats.
+#ifdef HIPTS_FAST_MATH
+__HIPTS_DEVICE math::SineAndCosine<float> sineAndCosine(float x) { return math::fastSincos(x); }
+__HIPTS_DEVICE float tangent(float x) { return fastTangent(x); }
+__HIPTS_DEVICE float power(float x, float y) { return fastPower(x, y); }
+#endif
 template <class Real>
 __HIPTS_DEVICE math::SineAndCosine<Real> sineAndCosine(Real x) {
-#ifdef HIPTS_FAST_MATH
-  if constexpr (sizeof x == 4) return math::fastSincos(x);
-#endif
   return math::sincos(x);
+}
+template <class Real>
+__HIPTS_DEVICE Real tangent(Real x) {
+  return math::tan(x);
+}
+template <class Real>
+__HIPTS_DEVICE Real power(Real x, Real y) {
+  return math::pow(x, y);
 }
 }  // namespace __hipts
 
 // Each of these defines namef for float, and name for float, double and promoted arguments, as `value`.
-#define __HIPTS_MATH_1(name, value)                           \
-  __HIPTS_DEVICE float name##f(float x) { return value; }     \
-  __HIPTS_DEVICE float name(float x) { return name##f(x); }   \
-  __HIPTS_DEVICE double name(double x) { return value; }      \
-  template <class Number>                                     \
-  __HIPTS_DEVICE __hipts::IfPromoted<Number> name(Number x) { \
-    return name(double(x));                                   \
+#define __HIPTS_MATH_1(name, value)                                                                \
+  __HIPTS_DEVICE float name##f(float x) { return x = __HIPTS_FLUSHED(x), __HIPTS_FLUSHED(value); } \
+  __HIPTS_DEVICE float name(float x) { return name##f(x); }                                        \
+  __HIPTS_DEVICE double name(double x) { return value; }                                           \
+  template <class Number>                                                                          \
+  __HIPTS_DEVICE __hipts::IfPromoted<Number> name(Number x) {                                      \
+    return name(double(x));                                                                        \
   }
-#define __HIPTS_MATH_2(name, value)                                           \
-  __HIPTS_DEVICE float name##f(float x, float y) { return value; }            \
+#define __HIPTS_MATH_2(name, value)                                                \
+  __HIPTS_DEVICE float name##f(float x, float y) {                                 \
+    return x = __HIPTS_FLUSHED(x), y = __HIPTS_FLUSHED(y), __HIPTS_FLUSHED(value); \
+  }                                                                                \
+  __HIPTS_OVERLOADS_2(name, value)
+#define __HIPTS_OVERLOADS_2(name, value)                                      \
   __HIPTS_DEVICE float name(float x, float y) { return name##f(x, y); }       \
   __HIPTS_DEVICE double name(double x, double y) { return value; }            \
   template <class First, class Second>                                        \
@@ -91,7 +112,6 @@ __HIPTS_C_MATH_1(tanh)
 __HIPTS_C_MATH_1(asinh)
 __HIPTS_C_MATH_1(acosh)
 __HIPTS_C_MATH_1(atanh)
-__HIPTS_C_MATH_1(tan)
 __HIPTS_C_MATH_1(asin)
 __HIPTS_C_MATH_1(acos)
 __HIPTS_C_MATH_1(atan)
@@ -99,12 +119,10 @@ __HIPTS_C_MATH_1(erf)
 __HIPTS_C_MATH_1(erfc)
 __HIPTS_C_MATH_1(lgamma)
 __HIPTS_C_MATH_1(tgamma)
-__HIPTS_C_MATH_2(copysign)
 __HIPTS_C_MATH_2(fdim)
 __HIPTS_C_MATH_2(nextafter)
 __HIPTS_C_MATH_2(fmod)
 __HIPTS_C_MATH_2(remainder)
-__HIPTS_C_MATH_2(pow)
 __HIPTS_C_MATH_2(atan2)
 
 __HIPTS_MATH_1(ceil, __builtin_elementwise_ceil(x)) __HIPTS_IN_STD(ceil)
@@ -112,6 +130,11 @@ __HIPTS_MATH_1(round, __hipts::math::round(x)) __HIPTS_IN_STD(round)
 __HIPTS_MATH_1(nearbyint, rint(x)) __HIPTS_IN_STD(nearbyint)
 __HIPTS_MATH_1(sin, __hipts::sineAndCosine(x).sine) __HIPTS_IN_STD(sin)
 __HIPTS_MATH_1(cos, __hipts::sineAndCosine(x).cosine) __HIPTS_IN_STD(cos)
+__HIPTS_MATH_1(tan, __hipts::tangent(x)) __HIPTS_IN_STD(tan)
+__HIPTS_MATH_2(pow, __hipts::power(x, y)) __HIPTS_IN_STD(pow)
+// This only moves a bit, so it flushes nothing.
+__HIPTS_DEVICE float copysignf(float x, float y) { return __hipts::math::copysign(x, y); }
+__HIPTS_OVERLOADS_2(copysign, __hipts::math::copysign(x, y)) __HIPTS_IN_STD(copysign)
 __HIPTS_MATH_2(fmin, min(x, y)) __HIPTS_IN_STD(fmin)
 __HIPTS_MATH_2(fmax, max(x, y)) __HIPTS_IN_STD(fmax)
 __HIPTS_MATH_2(hypot, __hipts::math::lengthOf<false>(x, y)) __HIPTS_IN_STD(hypot)
@@ -138,13 +161,15 @@ __HIPTS_CUDA_MATH_1(cospi, __hipts::math::sincospi(x).cosine)
 
 // The functions of other shapes, which exist under each of the three spellings.
 #define __HIPTS_MATH_SHAPES(Real, f)                                                                                 \
-  __HIPTS_DEVICE Real fma##f(Real a, Real b, Real c) { return __hipts::math::fma(a, b, c); }                         \
-  __HIPTS_DEVICE Real frexp##f(Real x, int* exponent) { return __hipts::math::frexp(x, exponent); }                  \
-  __HIPTS_DEVICE Real ldexp##f(Real x, int exponent) { return __hipts::math::ldexp(x, exponent); }                   \
-  __HIPTS_DEVICE Real scalbn##f(Real x, int exponent) { return __hipts::math::ldexp(x, exponent); }                  \
-  __HIPTS_DEVICE Real scalbln##f(Real x, long exponent) { return __hipts::math::ldexp(x, exponent); }                \
-  __HIPTS_DEVICE int ilogb##f(Real x) { return __hipts::math::ilogb(x); }                                            \
-  __HIPTS_DEVICE Real modf##f(Real x, Real* whole) { return __hipts::math::modf(x, whole); }                         \
+  __HIPTS_DEVICE Real fma##f(Real a, Real b, Real c) { return __builtin_elementwise_fma(a, b, c); }                  \
+  __HIPTS_DEVICE Real frexp##f(Real x, int* exponent) { return __hipts::math::frexp(__HIPTS_FLUSHED(x), exponent); } \
+  __HIPTS_DEVICE Real scalbln##f(Real x, long exponent) {                                                            \
+    return __HIPTS_FLUSHED(__hipts::math::ldexp(__HIPTS_FLUSHED(x), exponent));                                      \
+  }                                                                                                                  \
+  __HIPTS_DEVICE Real ldexp##f(Real x, int exponent) { return scalbln##f(x, exponent); }                             \
+  __HIPTS_DEVICE Real scalbn##f(Real x, int exponent) { return scalbln##f(x, exponent); }                            \
+  __HIPTS_DEVICE int ilogb##f(Real x) { return __hipts::math::ilogb(__HIPTS_FLUSHED(x)); }                           \
+  __HIPTS_DEVICE Real modf##f(Real x, Real* whole) { return __hipts::math::modf(__HIPTS_FLUSHED(x), whole); }        \
   __HIPTS_DEVICE Real remquo##f(Real x, Real y, int* quotient) { return __hipts::math::remquo(x, y, quotient); }     \
   __HIPTS_DEVICE long lrint##f(Real x) { return __hipts::wholeToInteger<long>(rint(x)); }                            \
   __HIPTS_DEVICE long lround##f(Real x) { return __hipts::wholeToInteger<long>(round(x)); }                          \
@@ -152,10 +177,12 @@ __HIPTS_CUDA_MATH_1(cospi, __hipts::math::sincospi(x).cosine)
   __HIPTS_DEVICE long long llround##f(Real x) { return lround##f(x); }                                               \
   __HIPTS_DEVICE Real jn##f(int order, Real x) { return __hipts::math::jn(order, x); }                               \
   __HIPTS_DEVICE Real yn##f(int order, Real x) { return __hipts::math::yn(order, x); }                               \
-  __HIPTS_DEVICE void sincos##f(Real x, Real* sine, Real* cosine) { __hipts::sineAndCosine(x).store(sine, cosine); } \
+  __HIPTS_DEVICE void sincos##f(Real x, Real* sine, Real* cosine) {                                                  \
+    __hipts::sineAndCosine(__HIPTS_FLUSHED(x)).store(sine, cosine);                                                  \
+  }                                                                                                                  \
   __HIPTS_DEVICE void sincospi##f(Real x, Real* sine, Real* cosine) { __hipts::math::sincospi(x).store(sine, cosine); }
-                                                            __HIPTS_MATH_SHAPES(float, f) __HIPTS_MATH_SHAPES(float, )
-                                                                __HIPTS_MATH_SHAPES(double, )
+                                                __HIPTS_MATH_SHAPES(float, f) __HIPTS_MATH_SHAPES(float, )
+                                                    __HIPTS_MATH_SHAPES(double, )
 
 #define __HIPTS_LENGTHS(Real, f, name, reciprocal)                                                                   \
   __HIPTS_FALLBACK Real name##3d##f(Real x, Real y, Real z) { return __hipts::math::lengthOf<reciprocal>(x, y, z); } \
@@ -165,19 +192,18 @@ __HIPTS_CUDA_MATH_1(cospi, __hipts::math::sincospi(x).cosine)
   __HIPTS_FALLBACK Real name##f(int count, const Real* elements) {                                                   \
     return __hipts::math::length<reciprocal>(count, elements);                                                       \
   }
-                                                                    __HIPTS_LENGTHS(float, f, norm, false)
-                                                                        __HIPTS_LENGTHS(float, f, rnorm, true)
-                                                                            __HIPTS_LENGTHS(double, , norm, false)
-                                                                                __HIPTS_LENGTHS(double, , rnorm, true)
+                                                        __HIPTS_LENGTHS(float, f, norm,
+                                                                        false) __HIPTS_LENGTHS(float, f, rnorm, true)
+                                                            __HIPTS_LENGTHS(double, , norm, false)
+                                                                __HIPTS_LENGTHS(double, , rnorm, true)
 
-                                                                                    template <class First, class Second,
-                                                                                              class Third>
-                                                                                    __HIPTS_DEVICE
+                                                                    template <class First, class Second, class Third>
+                                                                    __HIPTS_DEVICE
     __hipts::IfPromoted<First, Second, Third> fma(First a, Second b, Third c) {
   return fma(double(a), double(b), double(c));
 }
 
-__HIPTS_DEVICE float pow(float x, int y) { return pow(x, float(y)); }
+__HIPTS_DEVICE float pow(float x, int y) { return __HIPTS_FLUSHED(__hipts::math::pow(__HIPTS_FLUSHED(x), float(y))); }
 __HIPTS_DEVICE float powif(float x, int y) { return pow(x, y); }
 __HIPTS_DEVICE double powi(double x, int y) { return pow(x, y); }
 __HIPTS_DEVICE float fdividef(float x, float y) { return x / y; }
@@ -224,12 +250,19 @@ __HIPTS_DEVICE float __logf(float x) { return logf(x); }
 __HIPTS_DEVICE float __log2f(float x) { return log2f(x); }
 __HIPTS_DEVICE float __log10f(float x) { return log10f(x); }
 __HIPTS_DEVICE float __tanhf(float x) { return tanhf(x); }
-__HIPTS_DEVICE float __powf(float x, float y) { return exp2f(y * log2f(x)); }
-__HIPTS_DEVICE float __fdividef(float x, float y) { return x / y; }
-__HIPTS_DEVICE void __sincosf(float x, float* sine, float* cosine) { __hipts::math::fastSincos(x).store(sine, cosine); }
-__HIPTS_DEVICE float __sinf(float x) { return __hipts::math::fastSincos(x).sine; }
+__HIPTS_DEVICE float __powf(float x, float y) {
+  return __HIPTS_FLUSHED(__hipts::fastPower(__HIPTS_FLUSHED(x), __HIPTS_FLUSHED(y)));
+}
+// A GPU multiplies by the divisor's reciprocal, and takes that as zero where it is subnormal.
+__HIPTS_DEVICE float __fdividef(float x, float y) {
+  return x / (fabsf(y) > 0x1p126f ? y * __hipts::math::infinity : y);
+}
+__HIPTS_DEVICE void __sincosf(float x, float* sine, float* cosine) {
+  __hipts::math::fastSincos(__HIPTS_FLUSHED(x)).store(sine, cosine);
+}
+__HIPTS_DEVICE float __sinf(float x) { return __hipts::math::fastSincos(__HIPTS_FLUSHED(x)).sine; }
 __HIPTS_DEVICE float __cosf(float x) { return __hipts::math::fastSincos(x).cosine; }
-__HIPTS_DEVICE float __tanf(float x) { return __sinf(x) / __cosf(x); }
+__HIPTS_DEVICE float __tanf(float x) { return __hipts::fastTangent(__HIPTS_FLUSHED(x)); }
 __HIPTS_DEVICE float __saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
 
 // What clang calls for complex products that came out as NaN, and for all complex quotients.

@@ -20,7 +20,11 @@ struct IsPointer<Target*> {
 // C's default promotions, widened to 64 bits.
 template <class Value>
 __HIPTS_DEVICE unsigned long long promoted(Value value) {
-  if constexpr (IsSame<Value, float>::value || IsSame<Value, double>::value || IsSame<Value, long double>::value) {
+  if constexpr (IsSame<Value, float>::value) {
+    // The NaN that an x86 processor makes is negative, and would print as "-nan". A GPU's is positive.
+    const unsigned bits = bitCast<unsigned>(value);
+    return promoted<double>(bitCast<float>(bits == 0xffc00000 ? 0x7fffffff : bits));
+  } else if constexpr (IsSame<Value, double>::value || IsSame<Value, long double>::value) {
     return bitCast<unsigned long long>(static_cast<double>(value));
   } else if constexpr (__is_class(Value) || __is_union(Value)) {
     unsigned long long bits = 0;

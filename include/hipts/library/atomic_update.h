@@ -2,17 +2,9 @@
 #pragma once
 
 #include "../base.h"
+#include "words.h"
 
 namespace __hipts {
-
-template <int Bytes>
-struct WordOfSize;
-template <>
-struct WordOfSize<2> : EnableIf<true, unsigned short> {};
-template <>
-struct WordOfSize<4> : EnableIf<true, unsigned> {};
-template <>
-struct WordOfSize<8> : EnableIf<true, unsigned long long> {};
 
 // Returns the value that was replaced.
 template <class Value, class Update>

@@ -1,5 +1,7 @@
 // Undoes exact_begin.h. GPU targets have no `#pragma float_control(pop)`.
-#if __clang_major__ >= 22
+#if defined(__HIPTS_NEVER_FUSES)
+#pragma clang fp contract(off)
+#elif __clang_major__ >= 22
 #pragma STDC FP_CONTRACT DEFAULT
 #else
 #pragma clang fp contract(fast)  // The default for kernels, which older versions take DEFAULT to turn off.

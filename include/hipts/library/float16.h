@@ -9,6 +9,12 @@ namespace __hipts {
 
 constexpr unsigned short float16Nan = 0x7fff, float16Sign = 0x8000;
 
+// Has a `type` for the integers of 8 and 16 bits.
+template <class Type>
+struct NarrowInteger
+    : EnableIf<IsSame<Type, char>::value || IsSame<Type, signed char>::value || IsSame<Type, unsigned char>::value ||
+               IsSame<Type, short>::value || IsSame<Type, unsigned short>::value> {};
+
 struct HalfFormat {
   static constexpr unsigned short one = 0x3c00, infinity = 0x7c00;
 

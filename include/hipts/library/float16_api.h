@@ -24,6 +24,11 @@ struct __align__(2) __HIPTS_ONE {
   __HIPTS_ANYWHERE __HIPTS_ONE(Number x) : data(__hipts::toFloat16<__HIPTS_FORMAT>(__hipts::Rounding::rn, x)) {}
 
   __HIPTS_ANYWHERE operator float() const { return __HIPTS_FORMAT::toFloat(data); }
+  // These saturate, as in CUDA. By way of a float, the result would be cut from 32 bits.
+  template <class Integer, class = typename __hipts::NarrowInteger<Integer>::type>
+  __HIPTS_ANYWHERE operator Integer() const {
+    return __hipts::toInteger<Integer>(__HIPTS_FORMAT::toFloat(data));
+  }
   __HIPTS_ANYWHERE operator __HIPTS_ONE_RAW() const { return {data}; }
 };
 
@@ -49,10 +54,10 @@ __HIPTS_ANYWHERE short __HIPTS_NAME(__, _as_short)(__HIPTS_ONE a) { return a.dat
   __HIPTS_ANYWHERE __HIPTS_ONE __HIPTS_NAME(prefix, suffix)(Number x) {                     \
     return __HIPTS_ONE_RAW{__hipts::toFloat16<__HIPTS_FORMAT>(__hipts::Rounding::mode, x)}; \
   }
-#define __HIPTS_FLOAT16_INTEGER(Integer, name, mode, toWhole)                  \
-  __HIPTS_FLOAT16_FROM(Integer, __##name##2, _##mode, mode)                    \
-  __HIPTS_ANYWHERE Integer __HIPTS_NAME(__, 2##name##_##mode)(__HIPTS_ONE a) { \
-    return __hipts::toInteger<Integer>(__HIPTS_FLOAT_FUNCTION(toWhole)(a));    \
+#define __HIPTS_FLOAT16_INTEGER(Integer, name, mode, toWhole)                    \
+  __HIPTS_FLOAT16_FROM(Integer, __##name##2, _##mode, mode)                      \
+  __HIPTS_ANYWHERE Integer __HIPTS_NAME(__, 2##name##_##mode)(__HIPTS_ONE a) {   \
+    return __hipts::wholeToInteger<Integer>(__HIPTS_FLOAT_FUNCTION(toWhole)(a)); \
   }
 #define __HIPTS_FLOAT16_CONVERSIONS(mode, toWhole)               \
   __HIPTS_FLOAT16_FROM(float, __float2, _##mode, mode)           \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "directed.h"
+#include "flushed.h"
 #include "to_integer.h"
 
 #include "exact_begin.h"
@@ -27,13 +28,17 @@ __HIPTS_DEVICE double excessOver(double nearest, double a, double b, double c) {
   return high.sum - ldexp(nearest, -scale) + high.error + low.error;
 }
 
+// Unlike fma, these keep subnormals under -ftz=true.
+__HIPTS_DEVICE float fused(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+__HIPTS_DEVICE double fused(double a, double b, double c) { return __builtin_fma(a, b, c); }
+
 template <Rounding Mode, class Real>
 __HIPTS_DEVICE Real directedFma(Real a, Real b, Real c) {
-  const Real nearest = fma(a, b, c);
+  const Real nearest = fused(a, b, c);
   if (Mode == Rounding::rn) return nearest;
   const double excess = excessOver(nearest, a, b, c);
   // Rounding down, terms that cancel exactly give -0.
-  return Mode == Rounding::rd && nearest == 0 && excess == 0 ? -fma(-a, b, -c) : corrected(Mode, nearest, excess);
+  return Mode == Rounding::rd && nearest == 0 && excess == 0 ? -fused(-a, b, -c) : corrected(Mode, nearest, excess);
 }
 
 template <Rounding Mode, class Real>
@@ -62,21 +67,24 @@ __HIPTS_DEVICE Real directedRoot(Real x) {
 
 }  // namespace __hipts
 
-#define __HIPTS_DIRECTED_ARITHMETIC(mode, Real, letter, fmaName)                                                      \
-  __HIPTS_FALLBACK Real __##letter##add_##mode(Real a, Real b) {                                                      \
-    return __hipts::directedSum<__hipts::Rounding::mode>(a, b);                                                       \
-  }                                                                                                                   \
-  __HIPTS_FALLBACK Real __##letter##sub_##mode(Real a, Real b) { return __##letter##add_##mode(a, -b); }              \
-  __HIPTS_FALLBACK Real __##letter##mul_##mode(Real a, Real b) {                                                      \
-    return __hipts::directedProduct<__hipts::Rounding::mode>(a, b);                                                   \
-  }                                                                                                                   \
-  __HIPTS_FALLBACK Real __##letter##div_##mode(Real a, Real b) {                                                      \
-    return __hipts::directedQuotient<__hipts::Rounding::mode>(a, b);                                                  \
-  }                                                                                                                   \
-  __HIPTS_FALLBACK Real __##letter##rcp_##mode(Real x) { return __##letter##div_##mode(1, x); }                       \
-  __HIPTS_FALLBACK Real __##letter##sqrt_##mode(Real x) { return __hipts::directedRoot<__hipts::Rounding::mode>(x); } \
-  __HIPTS_FALLBACK Real fmaName##mode(Real a, Real b, Real c) {                                                       \
-    return __hipts::directedFma<__hipts::Rounding::mode>(a, b, c);                                                    \
+#define __HIPTS_ROUNDED(function, mode, ...) __HIPTS_FLUSHED(__hipts::function<__hipts::Rounding::mode>(__VA_ARGS__))
+#define __HIPTS_DIRECTED_ARITHMETIC(mode, Real, letter, fmaName)                                           \
+  __HIPTS_FALLBACK Real __##letter##add_##mode(Real a, Real b) {                                           \
+    return __HIPTS_ROUNDED(directedSum, mode, __HIPTS_FLUSHED(a), __HIPTS_FLUSHED(b));                     \
+  }                                                                                                        \
+  __HIPTS_FALLBACK Real __##letter##sub_##mode(Real a, Real b) { return __##letter##add_##mode(a, -b); }   \
+  __HIPTS_FALLBACK Real __##letter##mul_##mode(Real a, Real b) {                                           \
+    return __HIPTS_ROUNDED(directedProduct, mode, __HIPTS_FLUSHED(a), __HIPTS_FLUSHED(b));                 \
+  }                                                                                                        \
+  __HIPTS_FALLBACK Real __##letter##div_##mode(Real a, Real b) {                                           \
+    return __HIPTS_ROUNDED(directedQuotient, mode, __HIPTS_FLUSHED(a), __HIPTS_FLUSHED(b));                \
+  }                                                                                                        \
+  __HIPTS_FALLBACK Real __##letter##rcp_##mode(Real x) { return __##letter##div_##mode(1, x); }            \
+  __HIPTS_FALLBACK Real __##letter##sqrt_##mode(Real x) {                                                  \
+    return __HIPTS_ROUNDED(directedRoot, mode, __HIPTS_FLUSHED(x));                                        \
+  }                                                                                                        \
+  __HIPTS_FALLBACK Real fmaName##mode(Real a, Real b, Real c) {                                            \
+    return __HIPTS_ROUNDED(directedFma, mode, __HIPTS_FLUSHED(a), __HIPTS_FLUSHED(b), __HIPTS_FLUSHED(c)); \
   }
 
 #define __HIPTS_DIRECTED_CONVERSIONS(mode, toWhole, Real, Integer, name)                                               \
@@ -91,13 +99,17 @@ __HIPTS_DEVICE Real directedRoot(Real x) {
   __HIPTS_DIRECTED_CONVERSIONS(mode, toWhole, Real, long long, ll)  \
   __HIPTS_DIRECTED_CONVERSIONS(mode, toWhole, Real, unsigned long long, ull)
 
-#define __HIPTS_DIRECTED(mode, toWhole)                                                                   \
-  __HIPTS_DIRECTED_ARITHMETIC(mode, float, f, __fmaf_)                                                    \
-  __HIPTS_DIRECTED_ARITHMETIC(mode, double, d, __fma_)                                                    \
-  __HIPTS_DIRECTED_FOR(mode, toWhole, float)                                                              \
-  __HIPTS_DIRECTED_FOR(mode, toWhole, double)                                                             \
-  __HIPTS_FALLBACK float __fmaf_ieee_##mode(float a, float b, float c) { return __fmaf_##mode(a, b, c); } \
-  __HIPTS_FALLBACK float __double2float_##mode(double x) { return __hipts::toReal<float>(__hipts::Rounding::mode, x); }
+#define __HIPTS_DIRECTED(mode, toWhole)                                         \
+  __HIPTS_DIRECTED_ARITHMETIC(mode, float, f, __fmaf_)                          \
+  __HIPTS_DIRECTED_ARITHMETIC(mode, double, d, __fma_)                          \
+  __HIPTS_DIRECTED_FOR(mode, toWhole, float)                                    \
+  __HIPTS_DIRECTED_FOR(mode, toWhole, double)                                   \
+  __HIPTS_FALLBACK float __fmaf_ieee_##mode(float a, float b, float c) {        \
+    return __hipts::directedFma<__hipts::Rounding::mode>(a, b, c);              \
+  }                                                                             \
+  __HIPTS_FALLBACK float __double2float_##mode(double x) {                      \
+    return __HIPTS_FLUSHED(__hipts::toReal<float>(__hipts::Rounding::mode, x)); \
+  }
 __HIPTS_DIRECTED(rn, rint)
 __HIPTS_DIRECTED(rz, trunc)
 __HIPTS_DIRECTED(rd, floor)

@@ -13,10 +13,10 @@ __HIPTS_ANYWHERE Integer toInteger(Real x) {
   return x >= Real(most) ? most : x > Real(least) ? Integer(x) : x != x ? 0 : least;
 }
 
-// As on a GPU, NaN becomes 0 from a float to 32 bits, and otherwise the integer with only its top bit set.
+// As on a GPU, NaN becomes the integer with only its top bit set if either type has 64 bits, and otherwise 0.
 template <class Integer, class Real>
 __HIPTS_ANYWHERE Integer wholeToInteger(Real x) {
-  constexpr bool zeroForNan = sizeof(Integer) == 4 && sizeof x == 4;
+  constexpr bool zeroForNan = sizeof(Integer) <= 4 && sizeof x == 4;
   return !zeroForNan && x != x ? Integer(1ull << (8 * sizeof(Integer) - 1)) : toInteger<Integer>(x);
 }
 

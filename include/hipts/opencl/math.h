@@ -81,7 +81,7 @@ __HIPTS_AS_IN_C(exp) __HIPTS_AS_IN_C(exp2) __HIPTS_AS_IN_C(exp10) __HIPTS_AS_IN_
 __HIPTS_AS_IN_C(fdim) __HIPTS_AS_IN_C(floor) __HIPTS_AS_IN_C(fma) __HIPTS_AS_IN_C(fmax) __HIPTS_AS_IN_C(fmin)
 __HIPTS_AS_IN_C(fmod) __HIPTS_AS_IN_C(frexp) __HIPTS_AS_IN_C(hypot) __HIPTS_AS_IN_C(ldexp) __HIPTS_AS_IN_C(lgamma)
 __HIPTS_AS_IN_C(log) __HIPTS_AS_IN_C(log2) __HIPTS_AS_IN_C(log10) __HIPTS_AS_IN_C(log1p) __HIPTS_AS_IN_C(logb)
-__HIPTS_AS_IN_C(modf) __HIPTS_AS_IN_C(nextafter) __HIPTS_AS_IN_C(pow) __HIPTS_AS_IN_C(remainder) __HIPTS_AS_IN_C(rint)
+__HIPTS_AS_IN_C(modf) __HIPTS_AS_IN_C(nextafter) __HIPTS_AS_IN_C(remainder) __HIPTS_AS_IN_C(rint)
 __HIPTS_AS_IN_C(round) __HIPTS_AS_IN_C(rsqrt) __HIPTS_AS_IN_C(sin) __HIPTS_AS_IN_C(sinh) __HIPTS_AS_IN_C(sinpi)
 __HIPTS_AS_IN_C(sqrt) __HIPTS_AS_IN_C(tan) __HIPTS_AS_IN_C(tanh) __HIPTS_AS_IN_C(tgamma) __HIPTS_AS_IN_C(trunc)
 
@@ -96,6 +96,8 @@ __HIPTS_EACH(mad, [](auto a, auto b, auto c) { return a * b + c; })
 __HIPTS_EACH(maxmag, [](auto x, auto y) { return ::fabs(x) > ::fabs(y) ? x : ::fabs(y) > ::fabs(x) ? y : ::fmax(x, y); })
 __HIPTS_EACH(minmag, [](auto x, auto y) { return ::fabs(x) < ::fabs(y) ? x : ::fabs(y) < ::fabs(x) ? y : ::fmin(x, y); })
 __HIPTS_EACH(nan, [](auto code) { return quietNan(code); })
+// With fast math, C's pow would give NaN for every negative base.
+__HIPTS_EACH(pow, [](auto x, auto y) { return math::pow(x, y); })
 __HIPTS_EACH(pown, [](auto x, int n) { return decltype(x)(::pow(double(x), double(n))); })
 __HIPTS_EACH(powr, [](auto x, auto y) { return positivePower(x, y); })
 __HIPTS_EACH(remquo, [](auto x, auto y, int* quotient) { return remainderAndQuotient(x, y, quotient); })

@@ -3,9 +3,8 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import { HipError } from "../../base/errors.js";
 import { addressOf } from "../../base/ffi.js";
-import type { CompiledModule, CompileRequest } from "../../compiler/contract.js";
+import type { CompiledModule, CompileRequest, MathOptions } from "../../compiler/contract.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
-import { lineDirective } from "../../compiler/source.js";
 import { bytesAt } from "../bridge/c-memory.js";
 import {
   charPointer,
@@ -39,30 +38,39 @@ export const compilerStatusOf: Readonly<Record<string, keyof typeof compilerStat
 
 /** Options that choose a GPU or tune its code, and leave the meaning of the source as it is. */
 const passedOver =
-  /^(-O|-W|-w$|-g|-G$|-f|-m|--?(arch|gpu-architecture|offload-arch|std|lineinfo|generate-line-info|device-debug|restrict|maxrregcount|fmad|ftz|prec-div|prec-sqrt|default-device|device-as-default-execution-space|extra-device-vectorization|disable-warnings|rdc|relocatable-device-code|dopt|diag-|builtin-|Xptxas|ptxas-options|device-int128))/;
+  /^(-O|-W|-w$|-g|-G$|-f|-m|--?(arch|gpu-architecture|offload-arch|std|lineinfo|generate-line-info|device-debug|restrict|maxrregcount|prec-sqrt|default-device|device-as-default-execution-space|extra-device-vectorization|disable-warnings|rdc|relocatable-device-code|dopt|diag-|builtin-|Xptxas|ptxas-options|device-int128))/;
 
-type Settings = Pick<CompileRequest, "defines" | "includeDirs" | "fastMath"> & { contracts: boolean };
+const mathOptions: readonly (readonly [spelling: RegExp, meaning: Partial<MathOptions>])[] = [
+  [/^(--?use_fast_math|-ffast-math)$/, { fastMath: true }],
+  [/^(--?ftz[= ]true|-fgpu-flush-denormals-to-zero)$/, { flushesSubnormals: true }],
+  [/^(--?ftz[= ]false|-fno-gpu-flush-denormals-to-zero)$/, { flushesSubnormals: false }],
+  [/^--?prec-div[= ]true$/, { dividesExactly: true }],
+  [/^--?prec-div[= ]false$/, { dividesExactly: false }],
+  [/^--?fmad[= ]true$/, { contracts: true }],
+  [/^(--?fmad[= ]false|-ffp-contract=off)$/, { contracts: false }],
+];
+
+type Settings = Pick<CompileRequest, "defines" | "includeDirs"> & MathOptions;
 
 function parseOptions(options: readonly string[]): Settings {
   const defines: Record<string, string> = {};
   const includeDirs: string[] = [];
-  let fastMath = false;
-  let contracts = true;
+  const math: MathOptions = { fastMath: false };
   const words = options.map((option) => option.trim());
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     const [, flag, attached] =
       /^(-[DUI]|--define-macro|--undefine-macro|--include-path)[= ]?\s*(.*)$/s.exec(word) ?? [];
     const value = flag && (attached || words.shift());
     const [, name, meaning] = /^([^=]*)(?:=(.*))?$/s.exec(value ?? "")!;
+    const mathOption = mathOptions.find(([spelling]) => spelling.test(word));
     if (value && (flag === "-D" || flag === "--define-macro")) defines[name!] = meaning ?? "1";
     else if (value && (flag === "-I" || flag === "--include-path"))
       includeDirs.push(resolve(value.replace(/^"(.*)"$/, "$1")));
     else if (value) delete defines[value];
-    else if (/^(--?use_fast_math|-ffast-math)$/.test(word)) fastMath = true;
-    else if (/^(--?fmad[= ]false|-ffp-contract=off)$/.test(word)) contracts = false;
+    else if (mathOption) Object.assign(math, mathOption[1]);
     else check(word === "" || passedOver.test(word), `The option ${word} is unknown`, "hipErrorInvalidConfiguration");
   }
-  return { defines, includeDirs, fastMath, contracts };
+  return { defines, includeDirs, ...math };
 }
 
 class SourceProgram extends Handled {
@@ -82,12 +90,11 @@ class SourceProgram extends Handled {
 
   async compile(device: Device, options: readonly string[]): Promise<void> {
     try {
-      const { contracts, ...settings } = parseOptions(options);
-      const text = contracts ? this.text : `#pragma clang fp contract(off)\n${lineDirective(this.name)}${this.text}`;
+      const settings = parseOptions(options);
       const compile = (directories: string[]): Promise<CompiledModule> =>
         device.context.backend.compiler.compile({
           ...settings,
-          ...{ text, name: this.name, directory: resolve(dirname(this.name)) },
+          ...{ text: this.text, name: this.name, directory: resolve(dirname(this.name)) },
           kernels: [...this.expressions].map(withoutAddress),
           includeDirs: [...directories, ...settings.includeDirs],
         });

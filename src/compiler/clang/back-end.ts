@@ -12,6 +12,8 @@ import { withScratchDirectory } from "../scratch.js";
 import type { Clang } from "../toolchains/clang.js";
 
 const processorFile = "/proc/cpuinfo";
+/** A kernel may load or store 16 bytes atomically. LLVM's oldest x86 target would call a library for that. */
+const wideAtomics = process.arch === "x64" ? ["-mcx16"] : [];
 let machine: string | undefined;
 
 function targetName(): string {
@@ -46,7 +48,7 @@ const linkArguments = ["-shared", "-nostartfiles", "-lm"];
 const tidyingArguments = ["-passes=sroa,early-cse,simplifycfg", "-data-layout=e-i64:64-i128:128-n32:64"];
 
 function compileArguments(): string[] {
-  return ["-x", "ir", "-O2", `-march=${targetName()}`, "-Wno-override-module", "-fPIC"];
+  return ["-x", "ir", "-O2", `-march=${targetName()}`, ...wideAtomics, "-Wno-override-module", "-fPIC"];
 }
 
 /** A kernel of ordinary size is one run of clang. The pieces of a long one are built on all cores, and then linked. */

@@ -5,7 +5,7 @@ import type { Diagnostic } from "../../base/errors.js";
 import { includeDirectory } from "../../base/package.js";
 import { cachedFile, type Dependencies } from "../cache/index.js";
 import { filesInMakeRule } from "../cache/listings.js";
-import type { CompileRequest } from "../contract.js";
+import type { CompileRequest, MathOptions } from "../contract.js";
 import { compileError, parseWarnings } from "../diagnostics.js";
 import { runTool, type ToolResult } from "../run-tool.js";
 import { withScratchDirectory } from "../scratch.js";
@@ -13,6 +13,7 @@ import { defineArguments, sourceForClang } from "../source.js";
 import type { Clang } from "../toolchains/clang.js";
 import { cc1Command } from "./cc1.js";
 import { doublePercentSigns } from "./escapes.js";
+import { withWideShifts } from "./wide-shifts.js";
 
 export interface FrontEndResult {
   /** Not optimised, and with full debug information. */
@@ -42,17 +43,33 @@ export function languageArguments(warpSize: number): string[] {
   ];
 }
 
+/**
+ * LLVM deletes code that branches on an uninitialised variable, so small ones start as zero. A larger one is an array
+ * that nearly always stays in memory, where the optimiser cannot tell, and clearing it would take time.
+ */
+export const zeroedLocals: readonly string[] = ["-ftrivial-auto-var-init=zero", "-ftrivial-auto-var-init-max-size=64"];
+
 /** For `clang -cc1`, in any language: IR that is not optimised, with full debug information. */
 export const irArguments: readonly string[] = [
   "-disable-llvm-passes",
   "-relaxed-aliasing",
+  ...zeroedLocals,
+  // Otherwise the front end itself folds a constant that does not fit an integer, into an undefined value.
+  "-fno-strict-float-cast-overflow",
   "-debug-info-kind=standalone",
   "-dwarf-version=5",
 ];
 
 /** For `clang -cc1`, on the device's side. */
-export function deviceArguments(fastMath: boolean): string[] {
-  return [...irArguments, "-ffp-contract=fast-honor-pragmas", ...(fastMath ? ["-DHIPTS_FAST_MATH=1"] : [])];
+export function deviceArguments(options: MathOptions): string[] {
+  const { fastMath, flushesSubnormals = fastMath, dividesExactly = !fastMath, contracts = true } = options;
+  return [
+    ...irArguments,
+    ...(contracts ? ["-ffp-contract=fast-honor-pragmas"] : ["-ffp-contract=off", "-D__HIPTS_NEVER_FUSES=1"]),
+    ...(fastMath ? ["-DHIPTS_FAST_MATH=1"] : []),
+    ...(flushesSubnormals ? ["-D__HIPTS_FLUSHES_SUBNORMALS=1"] : []),
+    ...(fastMath && !dividesExactly ? ["-D__HIPTS_DIVIDES_FAST=1"] : []),
+  ];
 }
 
 /** The driver's command for the device's side, less its files. It says `-x cuda`, and only HIP has `__managed__`. */
@@ -74,9 +91,13 @@ export function runClang(
   return withScratchDirectory(async (scratch) => {
     const rule = join(scratch, "dependencies.d");
     const listing = ["-fdebug-compilation-dir=/", "-dependency-file", rule, "-MT", "module", "-sys-header-deps"];
-    const result = await runTool(clang.path, [...args, ...listing, "-x", language, "-"], { input, cwd: scratch });
+    const [command, options] = [[...args, ...listing, "-x", language, "-"], { input, cwd: scratch }];
+    const result = await runTool(clang.path, command, options);
     const files = result.status === 0 ? filesInMakeRule(await readFile(rule, "utf8"), scratch) : [];
-    return { ...result, files };
+    // OpenCL C defines every shift.
+    const isMendable = result.status === 0 && language === "hip";
+    const mended = isMendable ? await withWideShifts(clang, command, result.stderr, options) : undefined;
+    return { ...result, stdout: mended ?? result.stdout, files };
   });
 }
 
@@ -92,7 +113,7 @@ function precompileHeaders(clang: Clang, command: readonly string[], name: strin
 
 export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSize: number): Promise<FrontEndResult> {
   const base = await deviceCommand(clang);
-  const settings = [...languageArguments(warpSize), ...deviceArguments(request.fastMath), ...defineArguments(request)];
+  const settings = [...languageArguments(warpSize), ...deviceArguments(request), ...defineArguments(request)];
   const headers = await precompileHeaders(
     clang,
     [...base.filter((word) => word !== "-emit-llvm"), ...settings],

@@ -46,6 +46,8 @@ export function runOpenClFrontEnd(clang: Clang, request: CompileRequest, warpSiz
       directory: scratch,
       defines: {},
       includeDirs: [],
+      flushesSubnormals: false,
+      dividesExactly: true,
     };
     const library = await runFrontEnd(clang, libraryRequest, warpSize).catch((cause) => {
       const [summary] = messageOf(cause).split("\n");

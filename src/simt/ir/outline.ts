@@ -4,7 +4,8 @@
 import { Metadata, type MetadataNode } from "./metadata.js";
 import { malformed, operandsAt, symbolsIn, tokenise, unquote } from "./tokens.js";
 
-const keptAttribute = /\b(cold|noinline)\b|"nvvm\.maxntid"="[^"]*"/g;
+const keptAttribute =
+  /\b(cold|noinline|noreturn)\b|"nvvm\.maxntid"="[^"]*"|"denormal-fp-math-f32"="dynamic,dynamic"|"hipts\.[^"]*"/g;
 const indirectCall = /\b(?:call|invoke) [^@]*%[\w.]+\(/;
 
 export class Outline {

@@ -15,7 +15,7 @@ const passes = [
     "tailcallelim",
     "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm<allowspeculation>)",
     `simplifycfg,${combine},loop(loop-unroll-full),memcpyopt,sroa<modify-cfg>`,
-    `gvn<no-pre;no-load-pre>,sccp,${combine},dse,adce,simplifycfg,${combine}`,
+    `gvn<no-pre;no-load-pre>,sccp,${combine},dse,adce,simplifycfg,early-cse,${combine}`,
     // Control flow as the vectoriser takes it: two-way branches, reducible, with loops in their normal form.
     "lower-switch,fix-irreducible,loop-simplify,lcssa",
   ].join(",")})`,

@@ -2,7 +2,7 @@
 import { type Builder, constantLike } from "../ir/builder.js";
 import { int, type Value } from "../ir/model.js";
 import { i1, i32, i64 } from "../ir/types.js";
-import { extend, total, typed } from "./integers.js";
+import { extend, packed, total, typed } from "./integers.js";
 import { type PtxType, type Step, type Translations, u32 } from "./step.js";
 
 function not(builder: Builder, value: Value): Value {
@@ -24,11 +24,6 @@ function leadingZeros(builder: Builder, value: Value): Value {
 /** A bit field's position or length, of which only the low byte counts. */
 function byteOperand(step: Step, index: number, { ir }: PtxType): Value {
   return step.builder.resize(step.builder.binary("and", step.read(index, u32), 255), ir);
-}
-
-/** Two words as one, the first the lower. */
-function joined(builder: Builder, low: Value, high: Value): Value {
-  return builder.binary("or", builder.resize(low, i64), builder.binary("shl", builder.resize(high, i64), 32));
 }
 
 /** With `.wrap` an amount is taken modulo 32, and with `.clamp` it stops at 32. */
@@ -81,10 +76,29 @@ const lookUpLogic = typed((step, type, builder) => {
   return total(builder, "or", int(i32, 0), rows);
 });
 
+/** A mode of `prmt` has four selectors of 16 bits, the first the lowest, of which the operand's two low bits pick one. */
+const permutations: Readonly<Record<string, bigint>> = {
+  f4e: 0x6543_5432_4321_3210n,
+  b4e: 0x0123_7012_6701_5670n,
+  rc8: 0x3333_2222_1111_0000n,
+  ecl: 0x3333_3222_3211_3210n,
+  ecr: 0x3210_2210_1110_0000n,
+  rc16: 0x3232_1010_3232_1010n,
+};
+
+function takeSelector(step: Step, control: Value): Value {
+  const { builder } = step;
+  const selectors = permutations[step.take(...Object.keys(permutations)) ?? ""];
+  if (selectors === undefined) return control;
+  const start = builder.resize(builder.binary("shl", builder.binary("and", control, 3), 4), i64);
+  return builder.resize(builder.binary("lshr", int(i64, selectors), start), i32);
+}
+
 /** Each nibble of the selector picks one of eight bytes, or with its top bit set, that byte's sign. */
 const permuteBytes = typed((step, type, builder) => {
-  const [low, high, selector] = step.inputs(type, 3);
-  const source = joined(builder, low, high);
+  const [low, high, control] = step.inputs(type, 3);
+  const selector = takeSelector(step, control);
+  const source = packed(builder, [low, high]);
   const bytes = [0, 1, 2, 3].map((place) => {
     const nibble = builder.binary("lshr", selector, 4 * place);
     const start = builder.resize(builder.binary("shl", builder.binary("and", nibble, 7), 3), i64);
@@ -97,7 +111,7 @@ const permuteBytes = typed((step, type, builder) => {
 });
 
 const funnelShift = typed((step, type, builder) => {
-  const both = joined(builder, ...step.inputs(type, 2));
+  const both = packed(builder, step.inputs(type, 2));
   const amount = builder.resize(limitedAmount(step, step.require("wrap", "clamp"), 3), i64);
   const isLeft = step.require("l", "r") === "l";
   const moved = builder.binary(isLeft ? "shl" : "lshr", both, amount);

@@ -1,6 +1,7 @@
 // Replaces inline PTX with plain IR. What is not understood stays, cut down to the instruction at fault, and is refused
 // later if a kernel can still reach it.
 
+import { hasOption } from "../analysis/options.js";
 import { closure, prepend, rewrite } from "../ir/edit.js";
 import { calleeOf, type Instruction, instruction } from "../ir/instructions.js";
 import { intrinsicNamed } from "../ir/intrinsics.js";
@@ -16,19 +17,19 @@ export function lowerInlinePtx(module: IrModule, warpSize: number): void {
   const carries = new Map<IrFunction, Parameter>();
   for (const fn of module.functions.values()) {
     if (!instructionsOf(fn).some(({ op }) => op === "asm")) continue;
-    lowerFunction(fn, warpSize, () => carryOf(carries, fn));
+    lowerFunction(fn, { warpSize, fuses: !hasOption(module, "never_fuses"), carry: () => carryOf(carries, fn) });
   }
   if (carries.size > 0) passCarries(module, carries);
   declareCallees(module);
 }
 
-function lowerFunction(fn: IrFunction, warpSize: number, carry: () => Value): void {
+function lowerFunction(fn: IrFunction, given: Omit<Frame, "registers" | "allocate">): void {
   const locals: Instruction[] = [];
   const allocate = (type: Type): Value => {
     locals.push(instruction("alloca", pointer, [], { allocated: type, alignment: type.alignment }));
     return locals.at(-1)!;
   };
-  const frame: Frame = { warpSize, registers: new Map(), allocate, carry };
+  const frame: Frame = { ...given, registers: new Map(), allocate };
   rewrite(fn, (each, builder) => {
     if (each.op !== "asm") return undefined;
     const text = each.assembly.text.replaceAll(/\/\/.*|\/\*[\s\S]*?\*\//g, "").trim();

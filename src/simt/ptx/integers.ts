@@ -21,6 +21,17 @@ export function field(
   return extend(builder, builder.resize(builder.binary("lshr", value, start), intType(bits)), width, isSigned);
 }
 
+/** Integers of one size as a single one, the first the lowest. One value of any type is returned as it is. */
+export function packed(builder: Builder, parts: readonly Value[]): Value {
+  const [first, ...others] = parts;
+  expect(first);
+  if (others.length === 0) return first;
+  const bits = bitsOf(first.type);
+  const type = intType(bits * parts.length);
+  const placed = others.map((part, index) => builder.binary("shl", builder.resize(part, type), (index + 1) * bits));
+  return total(builder, "or", builder.resize(first, type), placed);
+}
+
 /** Limits a signed value to the range of a narrower type. */
 export function clamp(builder: Builder, value: Value, bits: number, isSigned: boolean): Value {
   const limit = 1n << BigInt(bits - Number(isSigned));
@@ -37,9 +48,9 @@ function magnitude(builder: Builder, value: Value): Value {
 }
 
 /** Adds or subtracts. A name that ends in `c` takes the carry in, and `.cc` gives it out. */
-function sum(step: Step, op: "add" | "sub", left: Value, right: Value): Value {
+function sum(step: Step, op: "add" | "sub", type: PtxType, left: Value, right: Value): Value {
   const { builder, machine } = step;
-  if (step.take("sat")) {
+  if (type.name === "s32" && left.type === i32 && !step.name.endsWith("c") && step.take("sat")) {
     const [wideLeft, wideRight] = [left, right].map((value) => extend(builder, value, 64, true));
     return builder.resize(clamp(builder, builder.binary(op, wideLeft!, wideRight!), 32, true), i32);
   }
@@ -62,8 +73,8 @@ function sum(step: Step, op: "add" | "sub", left: Value, right: Value): Value {
 
 function product(step: Step, type: PtxType): Value {
   const { builder } = step;
-  const part = step.require("lo", "hi", "wide");
   const is24 = step.name.endsWith("24");
+  const part = is24 || type.bits > 32 ? step.require("lo", "hi") : step.require("lo", "hi", "wide");
   const [left, right] = step.inputs(type, 2);
   if (part === "lo" && !is24) return builder.binary("mul", left, right);
   const widen = (value: Value): Value => field(builder, value, 0, is24 ? 24 : type.bits, type.isSigned, 2 * type.bits);
@@ -79,11 +90,11 @@ export function typed(compute: (step: Step, type: PtxType, builder: Builder) => 
   };
 }
 
-const add = typed((step, type) => sum(step, "add", ...step.inputs(type, 2)));
-const subtract = typed((step, type) => sum(step, "sub", ...step.inputs(type, 2)));
+const add = typed((step, type) => sum(step, "add", type, ...step.inputs(type, 2)));
+const subtract = typed((step, type) => sum(step, "sub", type, ...step.inputs(type, 2)));
 const multiplyAdd = typed((step, type) => {
   const left = product(step, type);
-  return sum(step, "add", left, step.read(3, typeNamed(`${type.name[0]}${bitsOf(left.type)}`)!));
+  return sum(step, "add", type, left, step.read(3, typeNamed(`${type.name[0]}${bitsOf(left.type)}`)!));
 });
 const divide = typed((step, type, builder) =>
   builder.binary(`${type.isSigned ? "s" : "u"}${step.name as "div" | "rem"}`, ...step.inputs(type, 2)),
@@ -133,7 +144,7 @@ function packedVideo(step: Step): void {
   });
   const place = (result: Value, index: number): Value =>
     builder.binary("shl", field(builder, result, 0, bits, false), index * bits);
-  const sums = step.take("add");
+  const sums = !saturates && step.take("add");
   step.write(0, sums ? total(builder, "add", addend, results) : total(builder, "or", int(i32, 0), results.map(place)));
 }
 

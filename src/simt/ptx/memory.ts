@@ -1,13 +1,18 @@
 // PTX's loads, stores, atomics and fences. All address spaces are the host's one.
+import { compareAndSwap, updateAtomically, widestAccessBytes } from "../ir/atomics.js";
+import type { Load } from "../ir/instructions.js";
 import { dynamicSharedSymbol } from "../ir/intrinsics.js";
+import { present } from "../ir/invariant.js";
 import { addressOf, int, type Value } from "../ir/model.js";
-import { i1, i8, i32, i64, pointer, structType, voidType } from "../ir/types.js";
+import { i1, i8, i32, i64, intType, pointer, voidType } from "../ir/types.js";
+import { formatOf, holding, isNarrow, numbersIn } from "./formats.js";
+import { field, packed } from "./integers.js";
 import { expect } from "./parse.js";
 import { type PtxType, reinterpret, type Step, type Translations, typeNamed, u32 } from "./step.js";
 
 const u64 = typeNamed("u64")!;
-const cacheHint = /^(ca|cg|cs|lu|wb|wt|nc|weak|L[12](::.*)?)$/;
-const scope = /^(cta|cluster|gpu|sys|gl)$/;
+/** An atomic access is seen by the whole machine, which serves for each of these. */
+const scopes = ["cta", "cluster", "gpu", "sys"];
 const orderings = { relaxed: "monotonic", acquire: "acquire", release: "release", acq_rel: "acq_rel" } as const;
 
 function takeSpace(step: Step): string | undefined {
@@ -32,58 +37,94 @@ function inSharedMemory({ builder }: Step, lowBits: Value): Value {
   return reinterpret(builder, builder.binary("add", anchor, builder.resize(distance, i64, "sext")), pointer);
 }
 
-/** `ld`, `ldu` and `st`. */
+/** Takes the hints about caches. Returns whether the last operand is one too, as it is with `.L2::cache_hint`. */
+function skipCacheHints(step: Step): boolean {
+  const hasPolicy = step.take("L2::cache_hint") !== undefined;
+  if (hasPolicy) step.skipOperand(step.operands.length - 1);
+  step.skip(/^L[12](::.*)?$/);
+  return hasPolicy;
+}
+
+/** Whether other threads may watch a load or store, as its modifiers say. */
+function takeManner(step: Step, isStore: boolean): Pick<Load, "flags" | "ordering"> {
+  const order = step.take("relaxed", isStore ? "release" : "acquire");
+  if (order) step.require(...scopes);
+  // These cache operators go past a multiprocessor's own cache, so blocks use them to publish values and to poll.
+  const isVolatile = step.take("volatile", "cg", isStore ? "wt" : "cv");
+  step.skip(isStore ? /^(weak|wb|cs)$/ : /^(weak|ca|cs|lu|nc)$/);
+  return { flags: isVolatile ? ["volatile"] : [], ordering: order && orderings[order] };
+}
+
+/** `ld`, `ldu` and `st`. A vector that other threads may watch moves as one integer, or one for each 16 bytes. */
 function access(step: Step): void {
   const { builder } = step;
   const isStore = step.name === "st";
-  const type = step.type();
-  const order = step.take("relaxed", "acquire", "release");
-  // `.cv` and `.cg` go past a multiprocessor's own cache, so programs poll with them.
-  const manner = { flags: step.take("volatile", "cv", "cg") ? ["volatile"] : [], ordering: order && orderings[order] };
+  const [type, manner] = [step.type(), takeManner(step, isStore)];
   const registers = step.members(isStore ? 1 : 0);
   expect(registers.length === Number(step.take("v2", "v4", "v8")?.[1] ?? 1));
-  step.skip(cacheHint);
-  step.skip(scope);
+  skipCacheHints(step);
   const start = address(step, isStore ? 0 : 1, takeSpace(step));
-  for (const [index, register] of registers.entries()) {
-    const place = builder.offset(start, index * type.ir.size);
-    if (isStore) Object.assign(builder.store(step.read(register, type), place), manner);
-    else step.write(register, Object.assign(builder.load(type.ir, place), manner), type.isSigned);
+  const isWatched = manner.ordering !== undefined || manner.flags.length > 0;
+  const together = isWatched ? Math.min(registers.length, widestAccessBytes / type.ir.size) : 1;
+  const [element, whole] = together > 1 ? [intType(type.bits), intType(together * type.bits)] : [type.ir, type.ir];
+  for (let first = 0; first < registers.length; first += together) {
+    const [place, group] = [builder.offset(start, first * type.ir.size), registers.slice(first, first + together)];
+    if (isStore) {
+      const elements = group.map((register) => builder.bitcast(step.read(register, type), element));
+      Object.assign(builder.store(packed(builder, elements), place), manner);
+      continue;
+    }
+    const loaded = Object.assign(builder.load(whole, place), manner);
+    for (const [index, register] of group.entries()) {
+      const value = together > 1 ? field(builder, loaded, index * type.bits, type.bits, false, type.bits) : loaded;
+      step.write(register, value, type.isSigned);
+    }
   }
 }
 
-function atomicName(name: string, { isFloat, isSigned, ir }: PtxType): string {
-  expect(!isFloat || (name === "add" && ir.kind === "float"));
+function atomicName(name: string, { isFloat, isSigned }: PtxType): string {
   if (name === "min" || name === "max") return isSigned ? name : `u${name}`;
   if (name === "inc" || name === "dec") return `u${name}_wrap`;
   return name === "exch" ? "xchg" : isFloat ? "fadd" : name;
 }
 
-/** `atom`, and `red`, which has no destination. */
+/** `atom`, and `red`, which has no destination. A later pass flushes the subnormals of floats in global memory. */
 function atomic(step: Step): void {
   const { builder } = step;
   const first = step.name === "atom" ? 1 : 0;
   const type = step.type();
   const name = step.require("and", "or", "xor", "cas", "exch", "add", "inc", "dec", "min", "max");
+  expect(type.bits <= 64 && (!type.isFloat || name === "add"));
   const ordering = orderings[step.take("relaxed", "acquire", "release", "acq_rel") ?? "relaxed"];
-  step.skip(scope);
-  step.skip(/^noftz$|^L2::/);
-  const operands: [Value, Value] = [address(step, first, takeSpace(step)), step.read(first + 1, type)];
-  const manner = { ordering, alignment: type.ir.size };
+  step.take(...scopes);
+  skipCacheHints(step);
+  const [place, value] = [address(step, first, takeSpace(step)), step.read(first + 1, type)];
   let old: Value;
-  if (name === "cas") {
-    const pair = builder.emit("cmpxchg", structType([type.ir, i1]), [...operands, step.read(3, type)], manner);
-    old = builder.emit("extractvalue", type.ir, [pair], { indices: [0] });
-  } else {
-    old = builder.emit("atomicrmw", type.ir, operands, { ...manner, operation: atomicName(name, type) });
+  if (name === "cas") old = compareAndSwap(builder, [place, value, step.read(3, type)], ordering);
+  else if (type.isFloat && isNarrow(formatOf(type))) old = addNarrowFloats(step, place, value, type, ordering);
+  else {
+    const manner = { ordering, alignment: type.ir.size, operation: atomicName(name, type) };
+    old = builder.emit("atomicrmw", type.ir, [place, value], manner);
   }
   if (first > 0) step.write(0, old);
 }
 
+/** Adds 16-bit numbers, or pairs of them. These keep their subnormals, as `.noftz` must say. */
+function addNarrowFloats(step: Step, place: Value, value: Value, type: PtxType, ordering: string): Value {
+  const { builder } = step;
+  step.require("noftz");
+  const amounts = numbersIn(builder, value, type);
+  return updateAtomically(builder, place, intType(type.bits), ordering, (old) => {
+    const sums = numbersIn(builder, old, type).map((number, index) =>
+      builder.binary("fadd", number, present(amounts[index], "both operands have as many numbers")),
+    );
+    return holding(builder, sums, formatOf(type));
+  });
+}
+
 function fence(step: Step): void {
   // A block runs on one thread.
-  const flags = step.take("cta") ? ["singlethread"] : [];
-  step.skip(scope);
+  const flags = step.require(...scopes, "gl") === "cta" ? ["singlethread"] : [];
   step.skip(/^(sc|acq_rel|acquire|release)$/);
   step.builder.emit("fence", voidType, [], { ordering: "seq_cst", flags });
 }
@@ -92,9 +133,10 @@ function fence(step: Step): void {
 function copy(step: Step): void {
   const { builder } = step;
   step.require("async");
-  if (step.take("commit_group", "wait_group", "wait_all")) return;
-  const hasPolicy = step.take("L2::cache_hint") !== undefined;
-  step.skip(cacheHint);
+  const form = step.require("ca", "cg", "commit_group", "wait_group", "wait_all");
+  if (form === "wait_group") step.skipOperand(0);
+  if (form !== "ca" && form !== "cg") return;
+  const hasPolicy = skipCacheHints(step);
   const [to, from] = [address(step, 0, takeSpace(step)), address(step, 1, takeSpace(step))];
   const bytes = step.read(2, u32);
   const isPartial = step.operands.length > 3 + Number(hasPolicy);
@@ -113,7 +155,8 @@ function convertAddress(step: Step): void {
 
 function prefetch(step: Step): void {
   takeSpace(step);
-  step.skip(cacheHint);
+  skipCacheHints(step);
+  step.skipOperand(0);
 }
 
 export const memoryOperations: Translations = {

@@ -1,8 +1,10 @@
 // PTX's comparisons, selections, moves and jumps.
-import { int, real, type Value } from "../ir/model.js";
-import { intType } from "../ir/types.js";
-import { convert, flushed } from "./floats.js";
-import { field, total, typed } from "./integers.js";
+import { flushed, realLike } from "../ir/floats.js";
+import { real, type Value } from "../ir/model.js";
+import { float, intType } from "../ir/types.js";
+import { convert } from "./conversions.js";
+import { formatOf, holding, isPair, readNumbers } from "./formats.js";
+import { field, packed, typed } from "./integers.js";
 import { expect } from "./parse.js";
 import { type PtxType, predicate, type Step, type Translations, typeNamed } from "./step.js";
 
@@ -21,17 +23,42 @@ function takeComparison(step: Step, { isFloat, isSigned }: PtxType): string {
   return unsignedOrders[name] ?? `${isSigned ? "s" : "u"}${name}`;
 }
 
-/** The comparison's outcome and its opposite, each combined with any further predicate. */
-function compare(step: Step, type: PtxType): [Value, Value] {
-  const { builder } = step;
-  expect(type.isFloat === (type.ir.kind === "float"));
-  const flushes = step.take("ftz");
-  const [left, right] = step.inputs(type, 2).map((value) => (flushes ? flushed(builder, value) : value));
-  const outcome = builder.compare(takeComparison(step, type), left!, right!);
-  const op = step.take("and", "or", "xor");
-  const combined = (value: Value): Value => (op ? builder.binary(op, value, step.read(3, predicate)) : value);
-  return [combined(outcome), combined(builder.binary("xor", outcome, 1))];
+/** The comparison's outcome, or for pairs, that of each half. */
+function compare(step: Step, type: PtxType): Value[] {
+  const flushes = /^f(16|32)/.test(type.name) && step.take("ftz") !== undefined;
+  const comparison = takeComparison(step, type);
+  const lists = type.isFloat ? readNumbers(step, type, 2, flushes) : [step.inputs(type, 2)];
+  return lists.map((inputs) => step.builder.compare(comparison, ...(inputs as [Value, Value])));
 }
+
+/** Takes the operation that combines an outcome with a further predicate, if there is one. */
+function takeCombination(step: Step): (outcome: Value) => Value {
+  const op = step.take("and", "or", "xor");
+  return (outcome) => (op ? step.builder.binary(op, outcome, step.read(3, predicate)) : outcome);
+}
+
+/** The second destination gets the outcome of the upper halves, or where there are none, the opposite outcome. */
+function setPredicates(step: Step): void {
+  const [outcome, upper] = compare(step, step.type());
+  const combined = takeCombination(step);
+  expect(outcome);
+  step.writePair(combined(outcome), () => combined(upper ?? step.builder.binary("xor", outcome, 1)));
+}
+
+/** True is 1.0 in a floating-point result, and all ones in an integer. */
+const setValue = typed((step, type, builder) => {
+  const source = step.type();
+  expect(!type.isFloat || (isPair(type) === isPair(source) && type.bits <= 32));
+  const outcomes = compare(step, source).map(takeCombination(step));
+  if (type.isFloat) {
+    const numbers = outcomes.map((outcome) => builder.select(outcome, real(float, 1), real(float, 0)));
+    return holding(builder, numbers, formatOf(type));
+  }
+  return packed(
+    builder,
+    outcomes.map((outcome) => builder.resize(outcome, intType(type.bits / outcomes.length), "sext")),
+  );
+});
 
 /** It also packs `{a, b}` into one register, and unpacks one. */
 function move(step: Step): void {
@@ -52,10 +79,13 @@ function move(step: Step): void {
     }
     return;
   }
-  const parts = sources.map((source, index) =>
-    builder.binary("shl", builder.resize(step.read(source, partType), intType(type.bits)), index * bits),
+  step.write(
+    0,
+    packed(
+      builder,
+      sources.map((source) => step.read(source, partType)),
+    ),
   );
-  step.write(0, total(builder, "or", int(type.ir, 0), parts));
 }
 
 export const moveOperations: Translations = {
@@ -65,20 +95,16 @@ export const moveOperations: Translations = {
     step.skip(/^uni$/);
     step.machine.jump(step.text(0));
   },
-  setp(step) {
-    const [outcome, opposite] = compare(step, step.type());
-    step.writePair(outcome, () => opposite);
-  },
-  set: typed((step, type, builder) => {
-    expect(type.bits === 32 && type.isFloat === (type.ir.kind === "float"));
-    const [outcome] = compare(step, step.type());
-    return type.isFloat ? builder.cast("uitofp", outcome, type.ir) : builder.resize(outcome, type.ir, "sext");
-  }),
+  setp: setPredicates,
+  set: setValue,
   selp: typed((step, type, builder) => builder.select(step.read(3, predicate), ...step.inputs(type, 2))),
   slct: typed((step, type, builder) => {
     const testType = step.type();
     const test = step.read(3, testType);
-    const holds = testType.isFloat ? builder.compare("oge", test, real(test.type, 0)) : builder.compare("sge", test, 0);
+    expect(testType.bits === 32 && !isPair(testType));
+    const holds = testType.isFloat
+      ? builder.compare("oge", step.take("ftz") ? flushed(builder, test) : test, realLike(test, 0))
+      : builder.compare("sge", test, 0);
     return builder.select(holds, ...step.inputs(type, 2));
   }),
 };

@@ -17,6 +17,7 @@ import { specialRegister, threadOperations } from "./threads.js";
 /** What the statements of one function share. */
 export interface Frame {
   readonly warpSize: number;
+  readonly fuses: boolean;
   /** Those declared outside any braces, which later statements may use. */
   readonly registers: Map<string, Register>;
   allocate(type: Type): Value;
@@ -36,6 +37,7 @@ const operationsOnFloats = new Map(Object.entries(floatOperations));
 
 export class AsmTranslator implements Machine {
   readonly warpSize: number;
+  readonly fuses: boolean;
   /** The first of its blocks is the entry, and its current block is the exit. */
   readonly builder: Builder;
   /** The text that was being translated last. */
@@ -51,6 +53,7 @@ export class AsmTranslator implements Machine {
     this.builder = new Builder(entry, [entry]);
     this.builder.location = asm.location;
     this.warpSize = frame.warpSize;
+    this.fuses = frame.fuses;
     this.scopes = [new Map(), frame.registers];
   }
 

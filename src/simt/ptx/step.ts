@@ -23,6 +23,8 @@ export interface Register {
 export interface Machine {
   readonly builder: Builder;
   readonly warpSize: number;
+  /** Whether a product and a sum with no rounding modifier may be rounded once. */
+  readonly fuses: boolean;
   register(name: string): Register | undefined;
   special(name: string): Value | undefined;
   /** The address of the thread's carry flag. */
@@ -39,7 +41,7 @@ const otherTypes: Readonly<Record<string, Type>> = {
 };
 
 export function typeNamed(name: string): PtxType | undefined {
-  const ir = /^[sub](8|16|32|64)$/.test(name) ? intType(Number(name.slice(1))) : otherTypes[name];
+  const ir = /^([sub](8|16|32|64)|b128)$/.test(name) ? intType(Number(name.slice(1))) : otherTypes[name];
   return ir?.text ? { name, ir, bits: bitsOf(ir), isSigned: name[0] === "s", isFloat: /^b?f/.test(name) } : undefined;
 }
 
@@ -61,6 +63,8 @@ export class Step {
   readonly builder: Builder;
   /** Any that is still here at the end was not understood. */
   private readonly modifiers: string[];
+  /** Likewise for the places of operands. */
+  private readonly unread: Set<number>;
 
   constructor(
     operation: Operation,
@@ -69,6 +73,7 @@ export class Step {
     this.name = operation.name;
     this.operands = operation.operands;
     this.modifiers = [...operation.modifiers];
+    this.unread = new Set(operation.operands.keys());
     this.builder = machine.builder;
   }
 
@@ -98,8 +103,9 @@ export class Step {
     return this.modifiers.some((modifier) => typeNamed(modifier)?.isFloat);
   }
 
+  /** No modifier or operand may be dropped unseen. */
   finish(): void {
-    expect(this.modifiers.length === 0);
+    expect(this.modifiers.length === 0 && this.unread.size === 0);
   }
 
   /** The members of an operand such as `{a, b}`, or the operand alone. */
@@ -142,7 +148,13 @@ export class Step {
     this.write(firstName!, first);
   }
 
+  /** Takes an operand that is only a hint. */
+  skipOperand(index: number): void {
+    this.text(index);
+  }
+
   text(operand: number | string): string {
+    if (typeof operand === "number") this.unread.delete(operand);
     const text = typeof operand === "string" ? operand : this.operands[operand];
     expect(text);
     return text;

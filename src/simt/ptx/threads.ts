@@ -137,14 +137,21 @@ function match(step: Step): void {
   step.writePair(builder.select(allEqual, equals, int(i32, 0)), () => allEqual);
 }
 
-/** A barrier with a count of threads, which is for part of a block, is not understood. */
+/**
+ * A barrier with a count of threads, which is for part of a block, is not understood. One for the whole block opens
+ * only when every thread has come with the same number, so in a kernel that ends, its number makes no difference.
+ */
 function barrier(step: Step): void {
-  const { builder, operands } = step;
+  const { builder } = step;
+  if (step.take("warp")) {
+    call(builder, "syncWarp", voidType, takeMask(step));
+    return;
+  }
   step.skip(/^(cta|aligned)$/);
-  expect(operands.length === (step.take("red") ? 3 : 1));
-  if (step.take("warp")) call(builder, "syncWarp", voidType, takeMask(step));
-  else if (step.take("sync")) call(builder, "barrier", voidType);
-  else reducingBarrier(step);
+  const reduces = step.require("sync", "red") === "red";
+  step.skipOperand(reduces ? 1 : 0);
+  if (reduces) reducingBarrier(step);
+  else call(builder, "barrier", voidType);
 }
 
 function reducingBarrier(step: Step): void {
@@ -171,6 +178,7 @@ export const threadOperations: Translations = {
   activemask: (step) => step.write(0, step.builder.resize(takeMask(step), step.type().ir)),
   nanosleep(step) {
     step.type();
+    step.skipOperand(0);
     call(step.builder, "sleep", voidType);
   },
 };

@@ -22,6 +22,10 @@ export interface BuildRequest {
   hostFlags: string[];
   warningFlags: string[];
   fastMath: boolean;
+  /** From nvcc's `-ftz`, `-prec-div` and `-prec-sqrt`, each of which overrides what `fastMath` implies. */
+  flushesSubnormals?: boolean;
+  dividesExactly?: boolean;
+  takesRootsExactly?: boolean;
   /** Whether `a * b + c` may be rounded once. */
   contracts: boolean;
   linksDeviceCode: boolean;
@@ -62,7 +66,10 @@ const flagsWithValue: readonly (readonly [names: string, apply: Apply])[] = [
   ["-arch --gpu-architecture --offload-arch --amdgpu-target --cuda-gpu-arch", addArchitectures],
   ["-gencode --generate-code -code --gpu-code", addArchitectures],
   ["-rdc --relocatable-device-code", (request, value) => Object.assign(request, { linksDeviceCode: value === "true" })],
-  ["-fmad --fmad", (request, value) => Object.assign(request, { contracts: value === "true" })],
+  ["-fmad --fmad", setSwitch("-fmad", "contracts")],
+  ["-ftz --ftz", setSwitch("-ftz", "flushesSubnormals")],
+  ["-prec-div --prec-div", setSwitch("-prec-div", "dividesExactly")],
+  ["-prec-sqrt --prec-sqrt", setSwitch("-prec-sqrt", "takesRootsExactly")],
   [
     "-default-stream --default-stream -fgpu-default-stream",
     (request, value) => Object.assign(request, { streamPerThread: value === "per-thread" }),
@@ -70,7 +77,7 @@ const flagsWithValue: readonly (readonly [names: string, apply: Apply])[] = [
   ["-o --output-file", (request, output) => Object.assign(request, { output })],
   ["-ccbin --compiler-bindir -cudart --cudart -cudadevrt --cudadevrt -t --threads --machine", ignore],
   ["-Xptxas --ptxas-options -Xcudafe -Xnvlink --nvlink-options -Xfatbin -Xarch_device -mllvm -MF -MT", ignore],
-  ["-maxrregcount --maxrregcount -ftz --ftz -prec-div --prec-div -prec-sqrt --prec-sqrt --Werror", ignore],
+  ["-maxrregcount --maxrregcount --Werror", ignore],
   ["-diag-suppress --diag-suppress --rocm-path --hip-path --cuda-path --gpu-max-threads-per-block", ignore],
 ];
 
@@ -78,6 +85,10 @@ const flagsWithValue: readonly (readonly [names: string, apply: Apply])[] = [
 const plainFlags: readonly (readonly [pattern: RegExp, apply: Apply])[] = [
   [/-O([0-3sgz]|fast)?/, (request, flag) => Object.assign(request, { optimisation: flag.replace("fast", "3") })],
   [/--?use_fast_math|--use-fast-math/, (request) => Object.assign(request, { fastMath: true })],
+  [
+    /-f(no-)?(gpu|cuda)-flush-denormals-to-zero/,
+    (request, flag) => Object.assign(request, { flushesSubnormals: !flag.startsWith("-fno-") }),
+  ],
   [/-fgpu-rdc|-dc|--device-c/, (request) => Object.assign(request, { linksDeviceCode: true })],
   [/-fopenmp(=\w+)?|-q?openmp|-mp/, (request) => Object.assign(request, { openMp: true })],
   [/-ffp-contract=off/, forbidContraction],
@@ -171,6 +182,13 @@ function setLanguage(request: BuildRequest, name: string): void {
 function setStandard(request: BuildRequest, name: string): void {
   if (!/^(c|gnu)(\+\+)?\d\w$/.test(name)) throw invalidValue("-std", "a standard such as c++17", name);
   request[name.includes("++") ? "standard" : "standardOfC"] = name;
+}
+
+function setSwitch(flag: string, field: keyof BuildRequest): Apply {
+  return (request, value) => {
+    if (!/^(true|false)$/.test(value)) throw invalidValue(flag, "true or false", value);
+    Object.assign(request, { [field]: value === "true" });
+  };
 }
 
 /** Unlike `-fmad=false`, this is for host code too. */

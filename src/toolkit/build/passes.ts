@@ -5,6 +5,7 @@ import {
   driverArguments,
   languageArguments,
   ownIncludeDirectories,
+  zeroedLocals,
 } from "../../compiler/clang/front-end.js";
 import type { Clang } from "../../compiler/toolchains/clang.js";
 import { type BuildRequest, cxxStandard } from "./flags.js";
@@ -28,7 +29,16 @@ const flagForBothSides = /^-f(no-)?((un)?signed-char|short-enums|pack-struct.*|e
 const libraryMacro = /^-[DU](_|NDEBUG|HIP|CUDA_API)/;
 
 /** nvcc leaves host code unoptimised by default, and programs lean on what then happens to work. */
-const forgivingFlags = ["-fno-strict-aliasing", "-fno-strict-return", "-fno-finite-loops", "-fwrapv"];
+const forgivingFlags = [
+  "-fno-strict-aliasing",
+  "-fno-strict-return",
+  "-fno-finite-loops",
+  "-fwrapv",
+  "-fno-delete-null-pointer-checks",
+  ...zeroedLocals,
+  "-Xclang",
+  "-no-enable-noundef-analysis",
+];
 
 /** What nvcc and g++ accept, and clang by default does not. */
 const toleratedByOthers = [
@@ -50,13 +60,17 @@ export async function passCommand(build: Build, language: Language, side: Side):
   ];
 }
 
+/** clang warns in any case, as wide-shifts.ts needs it to. */
+export function showsWarnings(request: BuildRequest, side: Side): boolean {
+  return side === "host" && request.warningFlags.length > 0;
+}
+
 /** The arguments that come after any precompiled header. */
 export function userArguments(request: BuildRequest, side: Side): string[] {
-  const showsWarnings = side === "host" && request.warningFlags.length > 0;
   return [
     ...request.macros.filter((macro) => !libraryMacro.test(macro)),
     ...request.forcedIncludes.flatMap((path) => ["-include", path]),
-    ...(showsWarnings ? [...request.warningFlags, "-Wno-unknown-warning-option"] : ["-w"]),
+    ...(showsWarnings(request, side) ? [...request.warningFlags, "-Wno-unknown-warning-option"] : []),
     ...toleratedByOthers,
   ];
 }
@@ -92,8 +106,7 @@ function kernelArguments({ request, warpSize }: Build, side: Side): string[] {
   if (side === "host") return [...common, "-ffunction-sections"];
   return [
     ...common,
-    ...deviceArguments(request.fastMath),
-    ...(request.contracts ? [] : ["-ffp-contract=off"]),
+    ...deviceArguments(request),
     // For any later version, <omp.h> uses pragmas that this pass ignores.
     ...(request.openMp ? ["-D_OPENMP=201511"] : []),
   ];

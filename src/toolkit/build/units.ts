@@ -7,11 +7,12 @@ import { cachedFile, cachedValue, digestOf } from "../../compiler/cache/index.js
 import { filesInMakeRule } from "../../compiler/cache/listings.js";
 import { doublePercentSigns, escapeComplaint } from "../../compiler/clang/escapes.js";
 import { ownIncludeDirectories } from "../../compiler/clang/front-end.js";
-import { parseDiagnostics } from "../../compiler/diagnostics.js";
+import { withWideShifts } from "../../compiler/clang/wide-shifts.js";
+import { parseDiagnostics, withoutWarnings } from "../../compiler/diagnostics.js";
 import { runTool } from "../../compiler/run-tool.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
 import { buildError } from "./errors.js";
-import { type Build, passCommand, type Side, userArguments } from "./passes.js";
+import { type Build, passCommand, type Side, showsWarnings, userArguments } from "./passes.js";
 import { hasKernels, type KernelLanguage, type Source, userIncludeDirs } from "./sources.js";
 
 export interface PassResult {
@@ -55,10 +56,11 @@ export async function runPass(build: Build, source: Source, side: Side): Promise
         await writeFile(keyFile, `${moduleKeyOf(build, source)}\0`);
         extra.push("-fcuda-include-gpubinary", keyFile);
       }
-      const { files, warnings } = await runCompiler(build, [...args, ...extra], path, output);
+      const { files, warnings, command } = await runCompiler(build, [...args, ...extra], path, output);
+      const mended = hasKernels(language) ? await withWideShifts(clang, command, warnings) : undefined;
       const value = {
-        output: await readFile(output),
-        warnings,
+        output: mended ?? (await readFile(output)),
+        warnings: showsWarnings(request, side) ? warnings : "",
         files: files.filter((file) => !isToolchainHeader(file)),
       };
       return { value, dependencies: { files: value.files, searchPath: searchPathOf(build) } };
@@ -88,18 +90,21 @@ async function precompile(build: Build, language: KernelLanguage, side: Side): P
   });
 }
 
+/** Resolves with the command that succeeded, too. */
 async function runCompiler(
   build: Build,
   args: readonly string[],
   name: string,
   output: string,
-): Promise<{ files: string[]; warnings: string }> {
+): Promise<{ files: string[]; warnings: string; command: readonly string[] }> {
   const rule = `${output}.d`;
   const outputs = ["-dependency-file", rule, "-MT", "output", "-sys-header-deps", "-o", output];
   const { status, stderr } = await runTool(build.clang.path, [...args, ...outputs]);
-  if (status === 0) return { files: filesInMakeRule(await readFile(rule, "utf8"), process.cwd()), warnings: stderr };
+  if (status === 0)
+    return { files: filesInMakeRule(await readFile(rule, "utf8"), process.cwd()), warnings: stderr, command: args };
   const repairs = stderr.includes(escapeComplaint) ? await repairEscapes(stderr, dirname(output)) : [];
-  if (repairs.length === 0) throw buildError(build.clang, name, stderr);
+  if (repairs.length === 0)
+    throw buildError(build.clang, name, build.request.warningFlags.length > 0 ? stderr : withoutWarnings(stderr));
   return runCompiler(build, [...args, ...repairs], name, output);
 }
 

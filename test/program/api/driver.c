@@ -48,17 +48,17 @@ static CUmodule load(CUfunction* kernel) {
   return module;
 }
 
-// The product is 1 + 2^-11 + 2^-24, whose last term only a fused operation keeps.
-static void roundsEachOperation(void) {
+// Whether a * a - b is zero in a kernel that is compiled with the option.
+static int givesZero(const char* option, float a, float b) {
   nvrtcProgram program;
   CUmodule module;
   CUfunction kernel;
   CUdeviceptr out;
   size_t bytes;
-  float factor = 1 + 0x1p-12f, result = 1;
-  const char* text = "extern \"C\" __global__ void k(float* out, float a) { *out = a * a - (1 + 0x1p-11f); }";
+  float result = 1;
+  const char* text = "extern \"C\" __global__ void k(float* out, float a, float b) { *out = a * a - b; }";
   OK(nvrtcCreateProgram(&program, text, "round.cu", 0, NULL, NULL));
-  OK(nvrtcCompileProgram(program, 1, (const char*[]){"--fmad=false"}));
+  OK(nvrtcCompileProgram(program, 1, (const char*[]){option}));
   OK(nvrtcGetPTXSize(program, &bytes));
   char* code = malloc(bytes);
   OK(nvrtcGetPTX(program, code));
@@ -66,9 +66,16 @@ static void roundsEachOperation(void) {
   free(code);
   OK(cuModuleGetFunction(&kernel, module, "k"));
   OK(cuMemAlloc(&out, sizeof result));
-  OK(cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, NULL, (void*[]){&out, &factor}, NULL));
+  OK(cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, NULL, (void*[]){&out, &a, &b}, NULL));
   OK(cuMemcpyDtoH(&result, out, sizeof result));
-  EQUAL(result != 0, 0);
+  return result == 0;
+}
+
+static void honoursMathOptions(void) {
+  // The product is 1 + 2^-11 + 2^-24, whose last term only a fused operation keeps.
+  EQUAL(givesZero("--fmad=false", 1 + 0x1p-12f, 1 + 0x1p-11f), 1);
+  EQUAL(givesZero("--ftz=true", 0x1p-70f, 0), 1);
+  EQUAL(givesZero("--ftz=false", 0x1p-70f, 0), 0);
 }
 
 int main(void) {
@@ -88,7 +95,7 @@ int main(void) {
   OK(cudaRuntimeGetVersion(&version));
   EQUAL(version, CUDART_VERSION);
   refusesBadSource();
-  roundsEachOperation();
+  honoursMathOptions();
 
   CUmodule module = load(&kernel);
   char tag = 1;

@@ -52,6 +52,9 @@ template <class Real>
 __HIPTS_ANYWHERE Real nextafter(Real x, Real toward) {
   if (x != x || toward != toward) return x + toward;
   if (x == toward) return toward;
+#ifdef __HIPTS_FLUSHES_SUBNORMALS
+  if (x == 0 && sizeof x == 4) return copysign(Format<Real>::smallestNormal, toward);
+#endif
   if (x == 0) return copysign(fromBits(Bits<Real>{1}), toward);
   return fromBits((x < toward) == (x > 0) ? bitsOf(x) + 1 : bitsOf(x) - 1);
 }

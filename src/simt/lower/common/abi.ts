@@ -151,6 +151,7 @@ export function libraryOf(kernel: Kernel, { functions, entries, frameBytesPerWar
     int(i64, frameBytesPerWarp),
     int(i32, kernel.dynamicSharedOffset),
     int(i32, kernel.warpSize),
+    int(i32, Number(kernel.usesFlushMode)),
   ];
   const type = structType(elements.map((element) => element.type));
   const initializer: Constant = { kind: "aggregate", type, elements };

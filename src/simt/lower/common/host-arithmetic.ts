@@ -1,26 +1,32 @@
-// Spells out what both paths must compute alike on the host: fused multiply-adds, saturation, and safe division.
+// Spells out what both paths must compute alike on the host: fused multiply-adds, saturation, the order of zeros, and
+// division that cannot trap.
 
 import { type Builder, constantLike } from "../../ir/builder.js";
 import { rewrite, usersOf } from "../../ir/edit.js";
+import { asBits, numberIn } from "../../ir/floats.js";
 import { type Binary, type Instruction, isOp } from "../../ir/instructions.js";
 import { intrinsicOf, intrinsics, llvmIntrinsicOf } from "../../ir/intrinsics.js";
 import { type IrFunction, int, real, type Value } from "../../ir/model.js";
 import { bitsOf, elementOf, float, isScalar, voidType } from "../../ir/types.js";
+import { flushedBy } from "./flushes.js";
 
 export function lowerArithmetic(fn: IrFunction): void {
   const users = usersOf(fn);
-  const isFusable = (value: Value): value is Instruction =>
-    isOp(value, "fmul") && mayContract(value) && users.get(value)!.every((user) => isOp(user, "fadd", "fsub"));
+  // A product that is fused is never rounded, and so never flushed either.
+  const isOnlyAdded = (value: Value): boolean =>
+    (users.get(value) ?? []).every((user) => isOp(user, "fadd", "fsub") || (flushedBy(user) && isOnlyAdded(user)));
+  const isFusable = (value: Value): boolean => isOp(value, "fmul") && mayContract(value) && isOnlyAdded(value);
 
   rewrite(fn, (each, builder) => {
     const { op, operands } = each;
     if ((op === "fadd" || op === "fsub") && mayContract(each)) {
-      const side = operands.findIndex(isFusable);
+      const side = operands.map(withoutFlushes).findIndex(isFusable);
       if (side >= 0) return fuse(each, side, builder);
     }
     if (isOp(each, "sdiv", "udiv", "srem", "urem")) return divide(each, builder);
     const name = llvmIntrinsicOf(each);
     if (name === "fptosi.sat" || name === "fptoui.sat") return saturate(each, name === "fptosi.sat", builder);
+    if (name === "minnum" || name === "maxnum") return orderZeros(each, name === "minnum", builder);
     if (op === "unreachable") {
       const last = builder.block.instructions.at(-1);
       if (!last || intrinsicOf(last) !== "trap") builder.call(intrinsics.trap, voidType);
@@ -42,14 +48,22 @@ function mayContract({ flags }: Instruction): boolean {
   return flags.includes("contract") || flags.includes("fast");
 }
 
+function withoutFlushes(value: Value): Value {
+  const operand = flushedBy(value);
+  return operand ? withoutFlushes(operand) : value;
+}
+
 function fuse({ op, operands }: Instruction, side: number, builder: Builder): Value {
   const negate = (value: Value, when: boolean): Value => (when ? builder.emit("fneg", value.type, [value]) : value);
-  const [left, right] = (operands[side] as Instruction).operands;
+  const [left, right] = (withoutFlushes(operands[side]!) as Instruction).operands;
   const addend = negate(operands[1 - side]!, op === "fsub" && side === 0);
   return builder.intrinsic("fmuladd", negate(left!, op === "fsub" && side === 1), right!, addend);
 }
 
-/** Dividing by zero gives all ones and leaves the dividend as the remainder; the least integer over -1 wraps round. */
+/**
+ * The least integer over -1 wraps round. `define-arithmetic` has kept zero from the divisor of each thread that
+ * divides, but on the vector path the lanes that are off divide too.
+ */
 function divide({ op, type, operands }: Binary, builder: Builder): Value | undefined {
   if (operands[1].kind === "int" && operands[1].value !== 0n && operands[1].value !== -1n) return undefined;
   const [dividend, divisor] = operands.map((value) => builder.emit("freeze", type, [value])) as [
@@ -60,9 +74,28 @@ function divide({ op, type, operands }: Binary, builder: Builder): Value | undef
   const isNegation = op[0] === "s" ? builder.compare("eq", divisor, -1) : undefined;
   const isUnsafe = isNegation ? builder.binary("or", isZero, isNegation) : isZero;
   const result = builder.binary(op, dividend, builder.select(isUnsafe, constantLike(divisor, 1), divisor));
-  if (op.endsWith("rem")) return builder.select(isZero, dividend, result);
-  const negated = isNegation && builder.select(isNegation, builder.binary("mul", dividend, -1), result);
-  return builder.select(isZero, constantLike(divisor, -1), negated ?? result);
+  return isNegation && op === "sdiv" ? builder.select(isNegation, builder.binary("mul", dividend, -1), result) : result;
+}
+
+/** A GPU puts -0 below +0, while LLVM may give either of them. */
+function orderZeros(call: Instruction, isMinimum: boolean, builder: Builder): Value | undefined {
+  const [left, right] = call.operands as [Value, Value];
+  const limit = numberIn(right);
+  if (limit !== undefined && limit !== 0) return undefined;
+  if (limit !== undefined) {
+    const winsTies = Object.is(limit, isMinimum ? -0 : 0);
+    return builder.select(
+      builder.compare(`o${isMinimum ? "l" : "g"}${winsTies ? "t" : "e"}`, left, right),
+      left,
+      right,
+    );
+  }
+  const ofEquals = builder.binary(isMinimum ? "or" : "and", asBits(builder, left), asBits(builder, right));
+  return builder.select(
+    builder.compare("oeq", left, right),
+    builder.bitcast(ofEquals, call.type),
+    builder.append({ ...call }),
+  );
 }
 
 /** LLVM would convert a vector one element at a time. */

@@ -5,7 +5,7 @@ import { demangledName } from "../../../codeobject/demangle.js";
 import { CallGraph } from "../../analysis/call-graph.js";
 import { rootsOf } from "../../analysis/memory.js";
 import { cloneFunction } from "../../ir/edit.js";
-import { calleeOf, type Instruction } from "../../ir/instructions.js";
+import { calleeOf, type Instruction, isOp } from "../../ir/instructions.js";
 import { argumentsSymbol, dynamicSharedSymbol, intrinsicNamed } from "../../ir/intrinsics.js";
 import { type IrFunction, type IrModule, instructionsOf, refusal, type Value, type Variable } from "../../ir/model.js";
 
@@ -23,6 +23,8 @@ export interface Kernel {
   leaves: readonly IrFunction[];
   /** The locals that the vector path has laid out so far, in bytes for each lane. */
   localBytes: number;
+  /** Whether the kernel counts on the processor to flush subnormals. `lower-flushes` decides. */
+  usesFlushMode: boolean;
   readonly placements: ReadonlyMap<string, Placement>;
   readonly staticSharedBytes: number;
   /** At or past the end of static shared memory. */
@@ -53,14 +55,15 @@ export function extractKernel(
   for (const variable of variables) {
     placements.set(variable.name, { variable, offset: globalOffsets.get(variable.name) ?? 0 });
   }
-  // Arrays of whole cache lines come first, so that they are aligned with no padding.
-  const alignmentOf = ({ type, alignment }: Variable): number =>
-    Math.max(alignment, type.size % cacheLineBytes === 0 ? cacheLineBytes : 1);
-  const shared = variables.filter(({ space, initializer }) => space === "shared" && initializer);
-  let end = 0;
-  for (const variable of shared.sort((a, b) => alignmentOf(b) - alignmentOf(a))) {
-    placements.set(variable.name, { variable, offset: roundUp(end, variable.alignment) });
-    end = roundUp(end, variable.alignment) + variable.type.size;
+  // As on a GPU, they lie in the order of their declarations, so a write just past one reaches the same neighbour.
+  // An array of whole cache lines starts on one. The padding for that is not counted as the kernel's.
+  let [end, staticSharedBytes] = [0, 0];
+  for (const variable of variables.filter(({ space, initializer }) => space === "shared" && initializer)) {
+    const { type, alignment } = variable;
+    const offset = roundUp(end, Math.max(alignment, type.size % cacheLineBytes === 0 ? cacheLineBytes : 1));
+    placements.set(variable.name, { variable, offset });
+    end = offset + type.size;
+    staticSharedBytes = roundUp(staticSharedBytes, alignment) + type.size;
   }
   const dynamicSharedOffset = roundUp(end, 2 * cacheLineBytes);
   const dynamic = placements.get(dynamicSharedSymbol)?.variable;
@@ -71,8 +74,9 @@ export function extractKernel(
     callees,
     leaves: [],
     localBytes: 0,
+    usesFlushMode: false,
     placements,
-    staticSharedBytes: end,
+    staticSharedBytes,
     dynamicSharedOffset,
     warpSize,
   };
@@ -130,4 +134,13 @@ export function pointsInto(kernel: Kernel, address: Value, test: (variable: Vari
 
 export function isShared(kernel: Kernel, address: Value): boolean {
   return pointsInto(kernel, address, ({ space }) => space === "shared");
+}
+
+/** Whether the pointer is known to come from a global variable, or from one of the launch's arguments. */
+export function isSurelyGlobal(kernel: Kernel, address: Value): boolean {
+  return rootsOf(address).every((root) =>
+    isOp(root, "load")
+      ? pointsInto(kernel, root.operands[0], ({ space }) => space === "arguments")
+      : pointsInto(kernel, root, ({ space }) => space === "global"),
+  );
 }

@@ -36,6 +36,7 @@ import {
   threadField,
   threadStop,
 } from "../common/abi.js";
+import { addsFloat, FloatAdder } from "../common/float-atomics.js";
 import { functionsOf, isShared, type Kernel } from "../common/kernel.js";
 import { plainUpdate } from "../common/plain-atomics.js";
 import { needsFibre, returnAtStops } from "./resumable-thread.js";
@@ -146,6 +147,8 @@ class ThreadLowering {
     if (each.op === "ret" && this.fn === this.kernel.entry) each.operands = [int(i32, threadStop.ended)];
     const address = accessedAddress(each);
     if (address && isShared(this.kernel, address)) return plainUpdate(each, each.operands, builder);
+    if (addsFloat(each))
+      return new FloatAdder(builder, this.context, this.kernel, each.operands[0]).add(each, ...each.operands);
     const [first, second, third] = each.operands as [Value, Value, Value];
     const name = intrinsicOf(each);
     switch (name) {

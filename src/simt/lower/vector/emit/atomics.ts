@@ -1,8 +1,11 @@
 // Generates atomic updates: one for the warp where its lanes can be combined, and otherwise one for each lane.
 
+import { updateAtomically } from "../../../ir/atomics.js";
+import { asBits, compareSize } from "../../../ir/floats.js";
 import { type AtomicUpdate, type CompareAndSwap, withOperands } from "../../../ir/instructions.js";
 import { type Constant, int, real, type Value } from "../../../ir/model.js";
-import { bitsOf, double, float, i1, mangled, structType, voidType } from "../../../ir/types.js";
+import { bitsOf, double, float, i1, i32, intType, mangled, structType, voidType } from "../../../ir/types.js";
+import { addsFloat, FloatAdder, leastOrdinaryAmount } from "../../common/float-atomics.js";
 import { isShared } from "../../common/kernel.js";
 import { plainUpdate } from "../../common/plain-atomics.js";
 import { isUniform } from "../analysis/shape.js";
@@ -10,7 +13,6 @@ import { range, type Warp } from "./warp.js";
 
 /** For each operation, the reduction of its operands, and the operand that changes nothing. */
 function reductionFor({ operation, type }: AtomicUpdate): { name: string; neutral: Constant } | undefined {
-  if (operation === "fadd" && (type === float || type === double)) return { name: "fadd", neutral: real(type, -0) };
   const signBit = 1n << BigInt(bitsOf(type) - 1);
   const reductions: Record<string, [string, bigint]> = {
     add: ["add", 0n],
@@ -31,7 +33,9 @@ export function emitAtomic(warp: Warp, atomic: AtomicUpdate | CompareAndSwap, is
   const { builder } = warp;
   const address = atomic.operands[0];
   const isPrivate = isShared(warp.kernel, address);
+  const adder = isPrivate ? undefined : new FloatAdder(builder, warp.place, warp.kernel, address);
   const update = (operands: Value[]): Value => {
+    if (adder && addsFloat(atomic)) return adder.add(atomic, ...(operands as [Value, Value]));
     const type = atomic.op === "cmpxchg" ? structType([atomic.type, i1]) : atomic.type;
     const scalar = { ...withOperands(atomic, operands), type };
     const result = (isPrivate && plainUpdate(scalar, operands, builder)) || builder.append(scalar);
@@ -40,25 +44,69 @@ export function emitAtomic(warp: Warp, atomic: AtomicUpdate | CompareAndSwap, is
   if (isUniform(warp.shapeOf(atomic)))
     return update(atomic.operands.map((operand) => warp.inLane(operand, () => warp.firstLane())));
 
-  const reduction = atomic.op === "atomicrmw" && isUniform(warp.shapeOf(address)) ? reductionFor(atomic) : undefined;
-  if (atomic.op === "cmpxchg" || !reduction || (isUsed && reduction.name !== "add")) {
+  const laneByLane = (): Value | undefined => {
     const operands = atomic.operands.map((operand) => warp.compactOf(operand));
     return warp.forEachLane(operands, isUsed ? atomic.type : voidType, update);
+  };
+  if (atomic.op === "cmpxchg" || !isUniform(warp.shapeOf(address))) return laneByLane();
+  if (!isUsed && atomic.operation === "fadd" && (atomic.type === float || atomic.type === double)) {
+    addInOrder(warp, atomic, adder, laneByLane);
+    return undefined;
   }
+  const reduction = reductionFor(atomic);
+  if (!reduction || (isUsed && reduction.name !== "add")) return laneByLane();
   const amounts = builder.select(warp.mask, warp.vectorOf(atomic.operands[1]), warp.splat(reduction.neutral));
   const callee = `llvm.vector.reduce.${reduction.name}.${mangled(amounts.type)}`;
-  const isFloat = reduction.name === "fadd";
-  const total = builder.emit("call", atomic.type, isFloat ? [reduction.neutral, amounts] : [amounts], {
-    callee,
-    flags: isFloat ? ["reassoc"] : [],
-  });
-  const old = update([warp.scalarOf(address), total]);
+  const old = update([warp.scalarOf(address), builder.call(callee, atomic.type, amounts)]);
   if (!isUsed) return undefined;
   return builder.binary(
     atomic.operation as "add" | "sub",
     warp.splat(old),
     builder.binary("sub", runningSums(warp, amounts), amounts),
   );
+}
+
+/** With this many lanes on, or fewer, an addition for each is quicker than one sum over the whole warp. */
+const fewLanes = 4;
+
+/**
+ * Adds the lanes' floats or doubles to one address, with one update of memory. They are still added one at a time, as
+ * summing them first would round in a way that no order of atomics does. `adder` is undefined in shared memory.
+ */
+function addInOrder(warp: Warp, atomic: AtomicUpdate, adder: FloatAdder | undefined, laneByLane: () => unknown): void {
+  const { builder } = warp;
+  const { type, operands } = atomic;
+  const address = warp.scalarOf(operands[0]);
+  const amounts = builder.select(warp.mask, warp.vectorOf(operands[1]), warp.splat(real(type, -0)));
+  const sumFrom = (old: Value): Value =>
+    builder.call(`llvm.vector.reduce.fadd.${mangled(amounts.type)}`, type, old, amounts);
+  const together = (): void => {
+    if (!adder) builder.store(sumFrom(builder.load(type, address)), address);
+    else {
+      updateAtomically(builder, address, intType(bitsOf(type)), atomic.ordering, (bits) => {
+        const old = builder.bitcast(bits, type);
+        return asBits(builder, sumFrom(type === float ? adder.asMemoryTakes(address, old) : old));
+      });
+    }
+  };
+  let goesAlone: Value = builder.compare(
+    "ule",
+    builder.resize(builder.intrinsic("ctpop", warp.bitsOf()), i32),
+    fewLanes,
+  );
+  if (adder && type === float) {
+    const isTiny = builder.binary(
+      "and",
+      compareSize(builder, "olt", amounts, leastOrdinaryAmount),
+      compareSize(builder, "ogt", amounts, 0),
+    );
+    goesAlone = builder.binary("or", goesAlone, warp.any(isTiny));
+  }
+  const withNoValue = (body: () => unknown) => (): Value[] => {
+    body();
+    return [];
+  };
+  builder.choose(goesAlone, withNoValue(laneByLane), withNoValue(together));
 }
 
 function runningSums(warp: Warp, amounts: Value): Value {

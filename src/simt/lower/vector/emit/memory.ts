@@ -48,7 +48,7 @@ export function emitAccessGroup(warp: Warp, group: AccessGroup): void {
     return;
   }
   if (isWatched) warp.compilerFence();
-  new VectorAccess(warp, group, warp.divergence.flow.blockOf(access)!).emit();
+  new VectorAccess(warp, group, warp.divergence.flow.blockOf(access)!, isWatched ? ["volatile"] : []).emit();
   if (isWatched) warp.compilerFence();
 }
 
@@ -78,6 +78,8 @@ class VectorAccess {
     private readonly warp: Warp,
     private readonly group: AccessGroup,
     private readonly block: Block,
+    /** For each plain load or store. `volatile` keeps LLVM from splitting an element that another thread watches. */
+    private readonly flags: readonly string[],
   ) {
     const accesses = group.members.map(({ access }) => access);
     const [type, ...others] = new Set(accesses.map(accessedType));
@@ -119,7 +121,7 @@ class VectorAccess {
     const { warp, element } = this;
     const { members, sum } = this.group;
     const layout = { ...address, fields: members.map(({ offset }) => offset) };
-    const access = WindowAccess.plan(warp, layout, element, isInBlock(warp, sum));
+    const access = WindowAccess.plan(warp, layout, element, isInBlock(warp, sum), this.flags);
     if (!access || (!this.isLoad && !warp.isFull && access.hasConflicts)) return this.attempt(others);
     const { bases, guard } = address.emit();
     if (this.isLoad) this.prefetch(access, bases);
@@ -151,7 +153,7 @@ class VectorAccess {
     const { warp, element } = this;
     const { builder } = warp;
     const hasInstruction = warp.variant.processor.family === "avx512" && element.size >= 4;
-    if (!hasInstruction && !this.isLoad) return this.laneByLane();
+    if (!hasInstruction && (!this.isLoad || this.flags.length > 0)) return this.laneByLane();
     const type = warp.wide(element);
     const suffix = `${mangled(type)}.${mangled(warp.wide(pointer))}`;
     return this.group.members.flatMap(({ offset }, field) => {
@@ -176,13 +178,16 @@ class VectorAccess {
 
   /** The least code. */
   private laneByLane(): Value[] {
-    const { warp, element } = this;
+    const { warp, element, flags } = this;
     return this.group.members.flatMap(({ offset }, field) => {
       const pointers = lanePointers(warp, this.group.sum, offset);
-      if (this.isLoad) return warp.forEachLane([pointers], element, ([from]) => warp.builder.load(element, from!, 1))!;
+      if (this.isLoad)
+        return warp.forEachLane([pointers], element, ([from]) =>
+          Object.assign(warp.builder.load(element, from!, 1), { flags }),
+        )!;
       return (
         warp.forEachLane([this.stored[field]!, pointers], voidType, ([value, to]) =>
-          warp.builder.store(value!, to!, 1),
+          Object.assign(warp.builder.store(value!, to!, 1), { flags }),
         ) ?? []
       );
     });

@@ -75,12 +75,20 @@ export class WindowAccess {
     private readonly windows: readonly Window[],
     private readonly element: Type,
     private readonly isPadded: boolean,
+    /** For each plain load or store. */
+    private readonly flags: readonly string[],
   ) {}
 
   /** Undefined where the elements lie so far apart that a gather is better. */
-  static plan(warp: Warp, layout: Layout, element: Type, isPadded: boolean): WindowAccess | undefined {
+  static plan(
+    warp: Warp,
+    layout: Layout,
+    element: Type,
+    isPadded: boolean,
+    flags: readonly string[],
+  ): WindowAccess | undefined {
     const windows = planWindows(layout, element.size, warp.variant.processor.registerBytes / element.size);
-    return windows && new WindowAccess(warp, windows, element, isPadded);
+    return windows && new WindowAccess(warp, windows, element, isPadded, flags);
   }
 
   get hasConflicts(): boolean {
@@ -173,16 +181,16 @@ export class WindowAccess {
   }
 
   private loadWindow({ part, start, uses }: Window, bases: readonly Value[]): Value {
-    const { warp, element } = this;
+    const { warp, element, flags } = this;
     const { builder } = warp;
     const type = vectorType(element, uses.length);
     const address = builder.offset(bases[part]!, start);
     const isSafe = this.mayOverreach || (warp.isFull && uses.at(-1)!.length > 0);
     if (uses.length === 1) {
       const from = isSafe ? address : builder.select(this.isAnyOn(uses[0]!), address, warp.place.harmless);
-      return warp.splat(builder.load(element, from, 1), 2);
+      return warp.splat(Object.assign(builder.load(element, from, 1), { flags }), 2);
     }
-    if (isSafe) return builder.load(type, address, 1);
+    if (isSafe) return Object.assign(builder.load(type, address, 1), { flags });
     const callee = `llvm.masked.load.${mangled(type)}.p0`;
     return builder.call(callee, type, address, int(i32, 1), this.maskOf(uses), { kind: "undefined", type });
   }
@@ -190,7 +198,7 @@ export class WindowAccess {
   private storeWindow({ part, start, uses }: Window, bases: readonly Value[], value: Value): void {
     const { builder, isFull } = this.warp;
     const address = builder.offset(bases[part]!, start);
-    if (isFull && uses.every((users) => users.length > 0)) builder.store(value, address, 1);
+    if (isFull && uses.every((users) => users.length > 0)) builder.store(value, address, 1).flags = this.flags;
     else if (this.mayOverreach) {
       // No other thread sees this memory, and a later load need not wait for a plain store as it must for a masked one.
       const old = builder.load(value.type, address, 1);
