@@ -6,7 +6,7 @@ import type { CheckNotes } from "./check/index.js";
 import { present } from "./ir/invariant.js";
 import type { IrModule } from "./ir/model.js";
 import { Outline } from "./ir/outline.js";
-import { parseModule, parseOutline } from "./ir/parse.js";
+import { parseOutline } from "./ir/parse.js";
 import { printModule } from "./ir/print.js";
 import { verifyModule } from "./ir/verify.js";
 import { layOutGlobals } from "./lower/common/globals-image.js";
@@ -31,7 +31,7 @@ import {
   passNames,
   type StepName,
 } from "./passes.js";
-import { printForOptimiser } from "./prepare/optimiser.js";
+import { joinOutputs, printForOptimiser } from "./prepare/optimiser.js";
 
 /** What the compiler needs from outside, since it touches no files and no processes itself. */
 export interface CompilerHost {
@@ -83,13 +83,16 @@ export class ModuleRunner {
     }
   }
 
-  /** Resolves with the text that `opt` gave, which the module now holds too. */
-  async runLlvm(name: LlvmPassName): Promise<string> {
+  /** Resolves with the texts that `opt` gave, which the module now holds too. */
+  async runLlvm(name: LlvmPassName): Promise<string[]> {
     const start = performance.now();
-    const text = await this.host.optimise(llvmPasses[name], printForOptimiser(this.module));
-    this.module = parseModule(text);
+    const runs = llvmPasses[name](this.module);
+    const outputs = await Promise.all(
+      runs.map(({ args, module }) => this.host.optimise(args, printForOptimiser(module))),
+    );
+    this.module = joinOutputs(outputs);
     finish(this.host, name, this.subject, start, () => this.module);
-    return text;
+    return outputs;
   }
 }
 

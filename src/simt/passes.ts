@@ -36,7 +36,7 @@ import { lowerParameters } from "./prepare/entry-points.js";
 import { lowerFunctionPointers } from "./prepare/function-pointers.js";
 import { chooseInlining } from "./prepare/inlining.js";
 import { forgiveMistakes } from "./prepare/mistakes.js";
-import { inlinerArguments, optimiserArguments } from "./prepare/optimiser.js";
+import { inlinerRuns, type OptimiserRun, optimiserRuns } from "./prepare/optimiser.js";
 import { wrapOverflow } from "./prepare/overflow.js";
 import { applyMathOptions } from "./prepare/subnormals.js";
 import { lowerVariables } from "./prepare/variables.js";
@@ -93,11 +93,11 @@ export const modulePasses = {
   "split-long-functions": (module) => splitLongFunctions(module),
 } satisfies Record<string, ModulePass>;
 
-/** The arguments of `opt`. */
+/** Each says how `opt` is to be run on a module. */
 export const llvmPasses = {
-  inline: inlinerArguments,
-  optimise: optimiserArguments,
-} satisfies Record<string, readonly string[]>;
+  inline: inlinerRuns,
+  optimise: optimiserRuns,
+} satisfies Record<string, (module: IrModule) => OptimiserRun[]>;
 
 export const kernelPasses = {
   "lower-arithmetic": inEachFunction(lowerArithmetic),

@@ -10,7 +10,6 @@ import { type Dim3, formatBytes } from "../base/numbers.js";
 import { isLibraryFunction } from "./analysis/call-graph.js";
 import { type CheckNotes, type CheckTables, checkTablesOf } from "./check/index.js";
 import { describeLocation, type IrModule, instructionsOf } from "./ir/model.js";
-import { parseModule } from "./ir/parse.js";
 import { type GlobalsImage, globalsImage } from "./lower/common/globals-image.js";
 import { callGraphOf, functionsOf, type Kernel, kernelSymbolsOf, sourceName } from "./lower/common/kernel.js";
 import { checkRoutine, findGuards } from "./lower/vector/analysis/lock-step.js";
@@ -18,6 +17,7 @@ import { chooseLanes, fittedLanes } from "./lower/vector/analysis/width.js";
 import { NotInLockStep, type Processor, processors, type Variant } from "./lower/vector/variant.js";
 import { type CompilerHost, KernelRunner, ModuleRunner } from "./pass-runner.js";
 import type { KernelPassName, ModulePassName } from "./passes.js";
+import { joinOutputs } from "./prepare/optimiser.js";
 
 export interface SimtOptions {
   readonly warpSize: 32 | 64;
@@ -40,7 +40,8 @@ export interface KernelPlan {
 
 /** A module after step 1, as plain data that can be cached. */
 export interface OptimisedModule {
-  readonly ir: string;
+  /** What each run of `opt` gave. */
+  readonly outputs: readonly string[];
   /** Only a checked build has these. */
   readonly notes: CheckNotes | undefined;
 }
@@ -86,7 +87,7 @@ export async function optimiseModule(ir: string, options: BuildOptions, host: Co
     await runner.runLlvm("inline");
     runner.run("mark-accesses", "choose-inlining");
   }
-  const optimised = { ir: await runner.runLlvm("optimise"), notes: runner.context.notes };
+  const optimised = { outputs: await runner.runLlvm("optimise"), notes: runner.context.notes };
   return new SimtProgram(optimised, options, host, runner.module);
 }
 
@@ -95,7 +96,7 @@ export class SimtProgram {
     readonly optimised: OptimisedModule,
     private readonly options: BuildOptions,
     private readonly host: CompilerHost,
-    private readonly module: IrModule = parseModule(optimised.ir),
+    private readonly module: IrModule = joinOutputs(optimised.outputs),
   ) {}
 
   globals(): GlobalsImage {

@@ -30,7 +30,9 @@ onBothPaths("what kernels compute", "semantics.hip", (test) => {
     assert.deepEqual(await run("lanesThatAreOff", { block: [16, 4] }, 5, data, null, 5), expected);
   });
 
-  test("each thread's locals outlast barriers, however they are aligned", async ({ run }) => {
+  test("each thread's locals outlast barriers, however they are aligned", async ({ run, expectPath }) => {
+    expectPath("keptLocals", "vector");
+    expectPath("keptAlignedLocals", "lanes", /aligned to more than 64 bytes/);
     const expected = sequence(70, (t) => 10 * t + ((5 - (t % 5)) % 5));
     for (const name of ["keptLocals", "keptAlignedLocals"])
       assert.deepEqual(await run(name, { block: 70 }, 70), expected);

@@ -142,17 +142,6 @@ export function replaceTerminator(block: Block, terminator: Terminator): void {
   block.instructions.splice(-1, 1, terminator);
 }
 
-/** Removes the blocks that cannot be reached, and what phis take from them. */
-export function removeUnreachable(fn: IrFunction): void {
-  const reached = closure([entryOf(fn)], successorsOf);
-  if (reached.size === fn.blocks.length) return;
-  fn.blocks = fn.blocks.filter((block) => reached.has(block));
-  for (const phi of fn.blocks.flatMap(phisOf)) {
-    phi.operands = phi.operands.filter((_, index) => reached.has(phi.blocks[index]!));
-    phi.blocks = phi.blocks.filter((from) => reached.has(from));
-  }
-}
-
 /** Removes what no side effect depends on. */
 export function removeDeadCode(fn: IrFunction, hasEffect: (each: Instruction) => boolean): void {
   const operands = (value: Value): Value[] => (value.kind === "instruction" ? value.operands : []);
@@ -170,9 +159,12 @@ export function usersOf(fn: IrFunction): Map<Value, Instruction[]> {
   return users;
 }
 
-/** Everything that can be reached from `roots`, which are included. */
-export function closure<T>(roots: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
+/** Everything that can be reached from `roots`, which are included. The search gives up at about `most` items. */
+export function closure<T>(roots: Iterable<T>, next: (item: T) => Iterable<T>, most = Infinity): Set<T> {
   const reached = new Set(roots);
-  for (const item of reached) for (const other of next(item)) reached.add(other);
+  for (const item of reached) {
+    if (reached.size >= most) break;
+    for (const other of next(item)) reached.add(other);
+  }
   return reached;
 }

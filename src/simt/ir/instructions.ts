@@ -155,7 +155,7 @@ export function withOperands<Each extends Instruction>(each: Each, operands: rea
 /** Replaces each operand in place. */
 export function mapOperands(each: Instruction, replace: (operand: Value, index: number) => Value): void {
   const operands: Value[] = each.operands;
-  for (const [index, operand] of operands.entries()) operands[index] = replace(operand, index);
+  for (let index = 0; index < operands.length; index++) operands[index] = replace(operands[index]!, index);
 }
 
 export function isOp<Op extends Opcode>(value: Value, ...ops: Op[]): value is InstructionOf<Op> {

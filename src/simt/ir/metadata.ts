@@ -7,6 +7,8 @@ import { nameIn, operandsAt, tokenise, unquote } from "./tokens.js";
 /** The printer gives this as the directory of a library's header, so that the fact survives a run of `opt`. */
 export const libraryDirectory = "<library>";
 
+const usualLocation = /^!DILocation\(line: (\d+), column: (\d+), scope: (!\d+)(?:, inlinedAt: (!\d+))?\)$/;
+
 type SourceFile = Pick<SourceLocation, "file" | "isInLibrary">;
 
 /** A tuple such as `!{i32 1, !7}`, or a specialised node such as `!DIFile(filename: "a.cu")`. */
@@ -107,10 +109,18 @@ export class Metadata {
     let location = this.#locations.get(id);
     if (!location) {
       const known = this.#nodes.get(id);
-      location = this.placeOf(typeof known === "string" ? new MetadataNode(known, this) : known);
+      location = typeof known === "string" ? this.#parseLocation(known) : this.placeOf(known);
       if (location) this.#locations.set(id, location);
     }
     return location;
+  }
+
+  /** The usual form is matched whole, which takes a fraction of the time of reading its tokens. */
+  #parseLocation(text: string): SourceLocation | undefined {
+    const match = usualLocation.exec(text);
+    if (!match) return this.placeOf(new MetadataNode(text, this));
+    const { file, isInLibrary } = this.#fileOf(this.node(match[3])?.link("file"));
+    return { file, isInLibrary, line: Number(match[1]), column: Number(match[2]), inlinedAt: this.location(match[4]) };
   }
 
   /** Where the source has what a node such as a DISubprogram describes. */

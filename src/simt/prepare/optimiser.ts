@@ -1,12 +1,31 @@
 // The runs of LLVM's `opt`, which works on one thread's scalar code.
+//
+// Notation. A run is some part of the module with the arguments for it. A kernel is long if one function of its source has
+// many hundreds of lines, as generated code does.
+//
+// Phases. Functions are inlined and their locals promoted, loops are unrolled, redundant work is removed, and control flow
+// is brought to the form that the vectoriser takes. Long kernels get a run of their own, without the passes whose time
+// grows with the square of a function's length, so they make no difference to the other kernels of their module.
+//
+// Limits. Nothing here may copy a branch or thread a jump, which would keep lanes from reconverging. A kernel that
+// becomes long only by unrolling gets the usual passes.
 
-import type { IrModule } from "../ir/model.js";
+import { CallGraph } from "../analysis/call-graph.js";
+import { type Block, type IrFunction, type IrModule, sizeOf, successorsOf } from "../ir/model.js";
+import { parseModule } from "../ir/parse.js";
 import { printModule } from "../ir/print.js";
+
+export interface OptimiserRun {
+  readonly args: readonly string[];
+  readonly module: IrModule;
+}
 
 const combine = "instcombine<no-verify-fixpoint>";
 
-/** Nothing here copies a branch or threads a jump, which would keep lanes from meeting again. */
-const passes = [
+/** Control flow as the vectoriser takes it: two-way branches, reducible, with loops in their normal form. */
+const normalForm = "lower-switch,fix-irreducible,loop-simplify,lcssa";
+
+const usualPasses = [
   `cgscc(inline<only-mandatory>,function(sroa<modify-cfg>,lower-expect,early-cse,simplifycfg,${combine}))`,
   "globaldce",
   `function(${[
@@ -16,19 +35,93 @@ const passes = [
     "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm<allowspeculation>)",
     `simplifycfg,${combine},loop(loop-unroll-full),memcpyopt,sroa<modify-cfg>`,
     `gvn<no-pre;no-load-pre>,sccp,${combine},dse,adce,simplifycfg,early-cse,${combine}`,
-    // Control flow as the vectoriser takes it: two-way branches, reducible, with loops in their normal form.
-    "lower-switch,fix-irreducible,loop-simplify,lcssa",
+    normalForm,
   ].join(",")})`,
   "globaldce",
 ];
 
-export const optimiserArguments: readonly string[] = ["-S", `-passes=${passes.join(",")}`, "-unroll-threshold=400"];
+/**
+ * LICM is quadratic in the blocks of one loop, GVN in the loads, and InstCombine in the branches on one value. To rotate
+ * or unroll one loop takes time in step with the whole function, so that is done only where loops are few. Any pass on
+ * which a kernel's meaning depends, as it does on `tailcallelim`, must be in both lists.
+ */
+function passesForLongKernels(loops: number): string[] {
+  return [
+    "cgscc(inline<only-mandatory>,function(sroa<modify-cfg>,lower-expect,early-cse,simplifycfg))",
+    "globaldce",
+    `function(${[
+      "lower-constant-intrinsics,tailcallelim",
+      ...(loops <= mostLoopsToUnroll ? ["loop(loop-rotate),loop(loop-unroll-full),sroa<modify-cfg>"] : []),
+      "early-cse<memssa>,sccp,adce,simplifycfg",
+      normalForm,
+    ].join(",")})`,
+    "globaldce",
+  ];
+}
+
+const mostLoopsToUnroll = 250;
+/** In the front end's instructions, of which a line has ten to forty. A call counts for more, as it will be inlined. */
+const longFunction = 16_000;
+const callSize = 16;
+
+export function optimiserRuns(module: IrModule): OptimiserRun[] {
+  const runOf = (passes: readonly string[], part: IrModule): OptimiserRun => ({
+    args: ["-S", `-passes=${passes.join(",")}`, "-unroll-threshold=400"],
+    module: part,
+  });
+  const graph = new CallGraph(module.functions);
+  const isLong = (fn: IrFunction): boolean => sizeOf(fn.blocks) + callSize * graph.calleesOf(fn).length > longFunction;
+  const kernels = [...module.functions.values()].filter((fn) => fn.isKernel);
+  const long = kernels.filter((kernel) => graph.reachableFrom(kernel).some(isLong));
+  if (long.length === 0) return [runOf(usualPasses, module)];
+  const partFor = (roots: readonly IrFunction[]): IrModule => {
+    const used = new Set(graph.reachableFrom(...roots));
+    const functions = [...module.functions].filter(
+      ([, fn]) => used.has(fn) || (fn.blocks.length === 0 && !fn.isKernel),
+    );
+    return { variables: module.variables, functions: new Map(functions) };
+  };
+  const others = kernels.filter((kernel) => !long.includes(kernel));
+  const loops = Math.max(...long.map((kernel) => loopsAfterInlining(kernel, graph)));
+  const lean = runOf(passesForLongKernels(loops), partFor(long));
+  return others.length > 0 ? [lean, runOf(usualPasses, partFor(others))] : [lean];
+}
+
+/** The most loops that the kernel or a function that it calls will have. Each branch to an earlier block counts as one. */
+function loopsAfterInlining(kernel: IrFunction, graph: CallGraph): number {
+  const counts = new Map<IrFunction, number>();
+  for (const fn of graph.calleesFirst(kernel)) {
+    const inlined = graph.calleesOf(fn).filter(({ attributes }) => attributes.includes("alwaysinline"));
+    let count = inlined.reduce((sum, callee) => sum + (counts.get(callee) ?? 0), 0);
+    const earlier = new Set<Block>();
+    for (const block of fn.blocks) {
+      earlier.add(block);
+      if (successorsOf(block).some((next) => earlier.has(next))) count++;
+    }
+    counts.set(fn, count);
+  }
+  return Math.max(...counts.values());
+}
 
 /** The checker marks accesses after inlining, but before anything is merged or dropped. */
-export const inlinerArguments: readonly string[] = [
-  "-S",
-  "-passes=cgscc(inline<only-mandatory>,function(mem2reg,lower-expect)),globaldce,function(lower-switch,fix-irreducible)",
-];
+export function inlinerRuns(module: IrModule): OptimiserRun[] {
+  const passes =
+    "cgscc(inline<only-mandatory>,function(mem2reg,lower-expect)),globaldce,function(lower-switch,fix-irreducible)";
+  return [{ args: ["-S", `-passes=${passes}`], module }];
+}
+
+/** Makes one module of the runs' outputs. Of a function that several have, the last run's version is kept. */
+export function joinOutputs(outputs: readonly string[]): IrModule {
+  const joined: IrModule = { variables: new Map(), functions: new Map() };
+  for (const { variables, functions } of outputs.map((text) => parseModule(text))) {
+    for (const [name, fn] of functions) joined.functions.set(name, fn);
+    for (const [name, variable] of variables) {
+      // A run may raise a variable's alignment, and then counts on it.
+      if (variable.alignment > (joined.variables.get(name)?.alignment ?? 0)) joined.variables.set(name, variable);
+    }
+  }
+  return joined;
+}
 
 export function printForOptimiser(module: IrModule): string {
   return printModule(module, { lines: true, header: 'target datalayout = "e-i64:64-i128:128-n32:64"' });

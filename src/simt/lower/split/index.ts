@@ -10,7 +10,7 @@
 // Limits. A function that is not long is left exactly as it is. So is one that allocates stack as it runs, since a
 // piece's stack ends with each call of it.
 
-import { removeUnreachable } from "../../ir/edit.js";
+import { removeUnreachableBlocks } from "../../ir/edit.js";
 import { entryOf, type IrFunction, type IrModule, sizeOf } from "../../ir/model.js";
 import { outlineRegions } from "./outline.js";
 import { findRegions, type RegionSizes } from "./regions.js";
@@ -32,7 +32,7 @@ export function isLong(fn: IrFunction, sizes = usualSizes): boolean {
 export function splitLongFunctions(module: IrModule, sizes = usualSizes): void {
   for (const fn of [...module.functions.values()]) {
     if (!isLong(fn, sizes) || allocatesAsItRuns(fn)) continue;
-    removeUnreachable(fn);
+    removeUnreachableBlocks(fn);
     const regions = findRegions(fn, sizes);
     for (const [index, piece] of outlineRegions(fn, regions).entries()) {
       piece.attributes.push(effortAttribute(regions[index]?.hasLoop ? "full" : "light"));

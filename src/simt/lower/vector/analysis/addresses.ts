@@ -26,14 +26,26 @@ export interface AddressSum {
 type Sum = Omit<AddressSum, "root">;
 
 const mostTerms = 8;
+/** A longer chain of offsets is left whole, or each access along it would add up all the steps before it again. */
+const longestChain = 64;
+/** The search for what an index is computed from gives up after this many values, to keep its time bounded. */
+const mostSources = 256;
 
 export function decompose(address: Value, divergence: Divergence): AddressSum {
+  let steps = 0;
+  for (let link = address; isOp(link, "offset"); link = link.operands[0]) {
+    if (++steps > longestChain) return { root: address, terms: [], bytes: 0n };
+  }
+  return sumAlongChain(address, divergence);
+}
+
+function sumAlongChain(address: Value, divergence: Divergence): AddressSum {
   if (address.kind === "address") return { root: { ...address, offset: 0 }, terms: [], bytes: BigInt(address.offset) };
   const isConstantStep = isOp(address, "offset") && address.operands[1].kind === "int";
   if (!isOp(address, "offset") || (isUniform(divergence.shapeOf(address)) && !isConstantStep)) {
     return { root: address, terms: [], bytes: 0n };
   }
-  const base = decompose(address.operands[0], divergence);
+  const base = sumAlongChain(address.operands[0], divergence);
   const index = expand({ value: address.operands[1], isSigned: true, scale: BigInt(address.scale) }, divergence);
   return { root: base.root, ...plus(base, index) };
 }
@@ -82,11 +94,20 @@ function hasOnlyUnsignedPromise(value: Value): boolean {
   return value.kind === "instruction" && value.flags.includes("nuw") && !value.flags.includes("nsw");
 }
 
-/** Those of the values that vary, and the varying values that they are computed from, but for a select's condition. */
-export function varyingSourcesOf(values: readonly Value[], divergence: Divergence): Value[] {
-  const operands = (each: Value): Value[] =>
-    each.kind === "instruction" ? each.operands.slice(Number(each.op === "select")).filter(varies(divergence)) : [];
-  return [...closure(values.filter(varies(divergence)), operands)];
+/** Whether those of the values that vary pass `test`, as do the varying values that they are computed from. */
+export function allVaryingSources(
+  values: readonly Value[],
+  divergence: Divergence,
+  test: (source: Value) => boolean,
+): boolean {
+  const sources = new Set(values.filter(varies(divergence)));
+  for (const source of sources) {
+    if (!test(source) || sources.size > mostSources) return false;
+    // A select's condition is no part of its value.
+    const operands = source.kind === "instruction" ? source.operands.slice(Number(source.op === "select")) : [];
+    for (const operand of operands.filter(varies(divergence))) sources.add(operand);
+  }
+  return true;
 }
 
 /** Whether a varying index or pointer comes from the thread's index by steps that often keep neighbours together. */
@@ -96,7 +117,7 @@ export function mayBeContiguous(value: Value, divergence: Divergence): boolean {
     isOp(each, "zext", "sext", "trunc", "freeze", "ashr", "lshr") ||
     calls(each, ["threadIndex"]) ||
     /^[su](min|max)$/.test(llvmIntrinsicOf(each) ?? "");
-  return varyingSourcesOf([value], divergence).every(keepsOrder);
+  return allVaryingSources([value], divergence, keepsOrder);
 }
 
 /** What each round of the loop around `block` adds to the address, if that is a multiple of the grid's size. */

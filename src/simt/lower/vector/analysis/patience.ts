@@ -17,6 +17,8 @@ const patience = { waitsForOwnWarp: 1e6, waitsForOthers: 5e8, computes: 5e9 } as
 
 /** A loop that only waits is seldom longer than this, in instructions. */
 const longestWait = 32;
+/** How many blocks past a loop are looked at. With no limit, a kernel of many loops would take quadratic time. */
+const horizon = 500;
 
 /** `yielding` is the loop's block that yields, and `held` are the blocks whose lanes could end a wait. */
 export function patienceFor(flow: Flow, loop: Loop, yielding: Block, held: readonly Block[]): number {
@@ -39,12 +41,12 @@ function gatheringsAfter(flow: Flow, { header }: Loop): Set<Block> {
   const forward = (block: Block): Block[] =>
     successorsOf(block).filter((next) => flow.position(next) > flow.position(block));
   const gathers = (each: Instruction): boolean => each.op === "fence" || calls(each, activeMasks);
-  return new Set([...closure([header], forward)].filter(({ instructions }) => instructions.some(gathers)));
+  return new Set([...closure([header], forward, horizon)].filter(({ instructions }) => instructions.some(gathers)));
 }
 
 /** Whether lanes at `held` can get to an atomic or volatile write, before a barrier or any of `stops`. */
 function maySignal(held: readonly Block[], stops: ReadonlySet<Block>): boolean {
-  const reached = closure(held, (block) => (barrierOf(block) || stops.has(block) ? [] : successorsOf(block)));
+  const reached = closure(held, (block) => (barrierOf(block) || stops.has(block) ? [] : successorsOf(block)), horizon);
   const signals = (each: Instruction): boolean => writesMemory(each) && isSynchronising(each);
   return [...reached].some((block) => !stops.has(block) && block.instructions.some(signals));
 }

@@ -33,6 +33,13 @@ export function trailingZeros(value: bigint, most: number): number {
   return value === 0n ? most : Math.min((value & -value).toString(2).length - 1, most);
 }
 
+/** A plain loop, because this is among the compiler's hottest spots, and `Array.from` takes several times as long. */
+export function mapLanes<Item>(lanes: number, item: (lane: number) => Item): Item[] {
+  const items: Item[] = [];
+  for (let lane = 0; lane < lanes; lane++) items.push(item(lane));
+  return items;
+}
+
 export function largest(values: readonly bigint[]): bigint {
   return values.reduce((a, b) => (a - b > 0n ? a : b));
 }
@@ -64,7 +71,9 @@ export function uniform(type: Type): Regular {
 
 export function shapeOfConstant(constant: Constant): Regular {
   const bits = bitsOf(constant.type);
-  return constant.kind === "int" ? regular(bits, { known: bits, residue: constant.value }) : regular(bits);
+  if (constant.kind !== "int") return regular(bits);
+  const residue = BigInt.asUintN(bits, constant.value);
+  return { bits, parts: 1, offsets: undefined, known: bits, residue, most: residue };
 }
 
 export function isUniform(shape: Shape): boolean {
@@ -74,7 +83,7 @@ export function isUniform(shape: Shape): boolean {
 /** Each lane's value, unsigned, if the compiler knows them all. */
 export function knownValues(shape: Shape, lanes: number): bigint[] | undefined {
   if (shape === varying || shape.known < shape.bits) return undefined;
-  return Array.from({ length: lanes }, (_, lane) => BigInt.asUintN(shape.bits, shape.residue + offsetOf(shape, lane)));
+  return mapLanes(lanes, (lane) => BigInt.asUintN(shape.bits, shape.residue + offsetOf(shape, lane)));
 }
 
 export function offsetOf(shape: Regular, lane: number): bigint {

@@ -9,7 +9,7 @@ import { llvmIntrinsicOf } from "../../../ir/intrinsics.js";
 import type { Value } from "../../../ir/model.js";
 import type { Kernel } from "../../common/kernel.js";
 import type { Variant } from "../variant.js";
-import { decompose, laneStride, varyingSourcesOf, widestGroupBytes } from "./addresses.js";
+import { allVaryingSources, decompose, laneStride, widestGroupBytes } from "./addresses.js";
 import type { Divergence } from "./divergence.js";
 import { isUniform } from "./shape.js";
 
@@ -32,5 +32,5 @@ function followsRows(access: Instruction, divergence: Divergence): boolean {
     (isOp(value, "mul", "shl") && value.operands[1].kind === "int") ||
     /^[su](min|max)$/.test(llvmIntrinsicOf(value) ?? "");
   const indices = sum.terms.map(({ value }) => value);
-  return laneStride(sum, divergence) < widestGroupBytes && varyingSourcesOf(indices, divergence).every(staysClose);
+  return laneStride(sum, divergence) < widestGroupBytes && allVaryingSources(indices, divergence, staysClose);
 }

@@ -8,6 +8,7 @@ import {
   join,
   knownValues,
   largest,
+  mapLanes,
   offsetOf,
   partCounts,
   type Regular,
@@ -158,13 +159,6 @@ function rule(each: Instruction, operands: readonly Regular[], lanes: number): R
 
 function constant(bits: number, value: bigint): Regular {
   return regular(bits, { known: bits, residue: value });
-}
-
-function mapLanes(lanes: number, offset: (lane: number) => bigint): bigint[] {
-  // A plain loop, because this is the analysis's hottest spot and `Array.from` takes several times as long.
-  const offsets: bigint[] = [];
-  for (let lane = 0; lane < lanes; lane++) offsets.push(offset(lane));
-  return offsets;
 }
 
 function add(a: Regular, b: Regular, lanes: number): Regular {

@@ -19,6 +19,8 @@ import { varying } from "./shape.js";
 
 /** For code with no loop and no barrier, for most code, and for loops that touch no memory and never diverge. */
 const registersPerValue = { streaming: 2, usual: 4, computing: 8 };
+/** Each register for a value adds as much again to a long kernel's code, and to the time that it takes to build. */
+const registersInBulk = { straight: 1, looping: 2 };
 /** A loop with no loads and stores of its own has those units free for spills, so it can keep this much more live. */
 const spillAllowance = 1.5;
 /** The narrowest vector has this many lanes, however small the block. */
@@ -37,7 +39,7 @@ export function chooseLanes(
 ): number {
   // Code for AMD's waves, and for CUDA before Volta, orders its lanes with fences and volatile accesses alone.
   const seesWarps = (each: Instruction): boolean =>
-    calls(each, [...warpMeetings, ...activeMasks]) || isVolatile(each) || each.op === "fence";
+    calls(each, warpMeetings) || calls(each, activeMasks) || isVolatile(each) || each.op === "fence";
   if (!block || functionsOf(kernel).some((fn) => instructionsOf(fn).some(seesWarps))) return asWarp;
   let lanes = fittedLanes(bestLanes(divergence, processor), block);
   // A wider vector must not waste lanes, nor span more rows than can be told apart.
@@ -61,9 +63,9 @@ function bestLanes(divergence: Divergence, processor: Processor): number {
   let mostRegisters =
     innermost.length > 0 || flow.order.some(suspensionOf) ? registersPerValue.usual : registersPerValue.streaming;
   if (onlyComputes) mostRegisters = registersPerValue.computing;
-  // Each register for a value adds as much again to a long kernel's code, and to the time that it takes to build.
   const isLong = hot.every((blocks) => blocks.every((block) => divergence.bulk.has(block)));
-  if (isLong && !flow.order.some(suspensionOf)) mostRegisters = innermost.length > 0 ? 2 : 1;
+  if (isLong && !flow.order.some(suspensionOf))
+    mostRegisters = innermost.length > 0 ? registersInBulk.looping : registersInBulk.straight;
   const mostBytes = processor.liveBytes * (onlyComputes ? spillAllowance : 1);
   let lanes = narrowest * mostRegisters;
   while (lanes > narrowest && bytes * lanes > mostBytes) lanes /= 2;

@@ -7,7 +7,7 @@ import * as types from "../../../ir/types.js";
 import { type BlockContext, resolveAddress } from "../../common/abi.js";
 import type { Kernel } from "../../common/kernel.js";
 import type { Divergence } from "../analysis/divergence.js";
-import { isUniform, knownValues, offsetOf, type Regular, type Shape, varying } from "../analysis/shape.js";
+import { isUniform, knownValues, mapLanes, offsetOf, type Regular, type Shape, varying } from "../analysis/shape.js";
 import type { Variant } from "../variant.js";
 
 const { i1, i32, i64, pointer, vectorType } = types;
@@ -18,7 +18,7 @@ export function constantVector(element: types.Type, values: readonly (number | b
 }
 
 export function range(length: number, start = 0): number[] {
-  return Array.from({ length }, (_, index) => start + index);
+  return mapLanes(length, (index) => start + index);
 }
 
 export function lengthOf({ type }: Value): number {

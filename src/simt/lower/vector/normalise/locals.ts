@@ -31,6 +31,8 @@ import { recut } from "./scalarise.js";
 
 /** Keeps a pointer that steps below the first local from wrapping round. Accesses take only the low 32 bits. */
 const interleavedOrigin = 2 ** 32;
+/** A warp's locals begin on a multiple of this, and no more is known of their address. */
+const localsAlignment = 64;
 
 export function placeLocals(kernel: Kernel, lanes: number): void {
   for (const fn of functionsOf(kernel)) kernel.localBytes = placeLocalsOf(fn, lanes, kernel.localBytes);
@@ -54,6 +56,10 @@ function placeLocalsOf(fn: IrFunction, lanes: number, firstByte: number): number
     const web = closure<Value>([local], (value) => relatedPointers(value, users));
     const unit = interleavingUnit(web, users);
     if (unit) for (const member of web) units.set(member, unit);
+    else if (local.alignment > localsAlignment) {
+      const place = describeLocation(local.location);
+      throw new NotInLockStep(`the local at ${place} is aligned to more than ${localsAlignment} bytes`);
+    }
   }
 
   rewrite(fn, (each, builder) => {

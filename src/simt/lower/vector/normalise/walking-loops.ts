@@ -8,7 +8,7 @@ import { leafPrefix } from "../../../analysis/call-graph.js";
 import { accessedAddress, isSynchronising } from "../../../analysis/memory.js";
 import { Builder } from "../../../ir/builder.js";
 import { cloneBlocks, replaceUses } from "../../../ir/edit.js";
-import type { Loop } from "../../../ir/flow.js";
+import type { Flow, Loop } from "../../../ir/flow.js";
 import { type Instruction, isOp } from "../../../ir/instructions.js";
 import { intrinsicOf, isRoutineCall } from "../../../ir/intrinsics.js";
 import { invariant } from "../../../ir/invariant.js";
@@ -35,10 +35,11 @@ const plainLoop = '!{!"llvm.loop.unroll.disable"}, !{!"llvm.loop.vectorize.width
 /** Returns whether it changed the kernel. */
 export function outlineWalkingLoops(kernel: Kernel, divergence: Divergence): boolean {
   const { flow } = divergence;
-  const chosen = flow.loops.filter(
-    (loop) => !flow.loops.some(({ parent }) => parent === loop) && walks(loop, divergence),
-  );
-  const leaves = chosen.map((loop, index) => outline(kernel.entry, loop, `${leafPrefix}.loop${index}`));
+  const parents = new Set(flow.loops.map(({ parent }) => parent));
+  const chosen = flow.loops.filter((loop) => !parents.has(loop) && walks(loop, divergence));
+  const leaves = chosen.map((loop, index) => outline(loop, flow, `${leafPrefix}.loop${index}`));
+  const moved = new Set(chosen.flatMap(({ header, blocks }) => [...blocks].filter((block) => block !== header)));
+  kernel.entry.blocks = kernel.entry.blocks.filter((block) => !moved.has(block));
   kernel.leaves = [...kernel.leaves, ...leaves];
   return leaves.length > 0;
 }
@@ -82,10 +83,11 @@ function isSmall({ op, operands: [, step] }: Instruction): boolean {
   return step!.kind === "int" && step.value > 0n && step.value <= (op === "add" ? 2n : 16n);
 }
 
-function outline(fn: IrFunction, loop: Loop, name: string): IrFunction {
+/** Returns the leaf. Its call takes the place of the header, and the loop's other blocks can no longer be reached. */
+function outline(loop: Loop, flow: Flow, name: string): IrFunction {
   const exit = exitsOf(loop)[0]!;
   const [result] = phisOf(exit);
-  const before = fn.blocks.find((block) => !loop.blocks.has(block) && successorsOf(block).includes(loop.header));
+  const before = flow.predecessorsOf(loop.header).find((block) => !loop.blocks.has(block));
   const type = result?.type ?? voidType;
 
   // The leaf is a copy of the loop, between stand-ins for the blocks before and after it.
@@ -127,6 +129,5 @@ function outline(fn: IrFunction, loop: Loop, name: string): IrFunction {
   builder.jump(exit);
   loop.header.instructions = builder.block.instructions;
   if (result) Object.assign(result, { operands: [call], blocks: [loop.header] });
-  fn.blocks = fn.blocks.filter((block) => block === loop.header || !loop.blocks.has(block));
   return leaf;
 }
