@@ -20,7 +20,7 @@ for (const [file, what, checks] of [
   ["memory.cu", "memory of every kind is allocated, copied and refused as in CUDA", 109],
   ["order.cu", "streams, events, threads, captures and graphs order work as in CUDA", 153],
   ["limits.cu", "each attribute for a texture's limit agrees with the device's properties", 30],
-  ["driver.c", "a C program uses the driver API and the run-time compiler", 62],
+  ["driver.c", "a C program uses the driver API and the run-time compiler", 82],
 ]) {
   test(what, needsCpu, async () => {
     assert.equal(await outputOf([file, "-lcuda", "-lnvrtc"], { cwd }), `${checks} checks\n`);
