@@ -14,6 +14,7 @@ import { finishMarks, insertCheckedSites, insertCheckedYields } from "./check/lo
 import { removeDeadCode } from "./ir/edit.js";
 import type { IrFunction, IrModule } from "./ir/model.js";
 import { lowerFlushes } from "./lower/common/flushes.js";
+import { fuseMultiplyAdds, partMultiplyAdds } from "./lower/common/fusion.js";
 import { lowerArithmetic } from "./lower/common/host-arithmetic.js";
 import { functionsOf, type Kernel } from "./lower/common/kernel.js";
 import { keepWideAccessesWhole } from "./lower/common/wide-accesses.js";
@@ -90,6 +91,8 @@ export const modulePasses = {
   "mark-accesses": (module, context) => {
     context.notes = markAccesses(module, context.declaredVariables());
   },
+  "fuse-multiply-adds": fuseMultiplyAdds,
+  "part-multiply-adds": partMultiplyAdds,
   "split-long-functions": (module) => splitLongFunctions(module),
 } satisfies Record<string, ModulePass>;
 

@@ -133,7 +133,7 @@ export class SimtProgram {
   lower(symbol: string, path: KernelPlan["path"], block: Dim3 | undefined, processor: Processor): IrModule {
     const runner = this.begin(symbol);
     const library = path === "vector" ? vectorise(runner, block, processor) : this.lowerLaneByLane(runner);
-    library.run(...finishing);
+    library.run(processor.hasFusedMultiplyAdd ? "fuse-multiply-adds" : "part-multiply-adds", ...finishing);
     return library.module;
   }
 

@@ -1,17 +1,16 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { describe, it } from "node:test";
 import { needsProgram } from "../support/compilers.js";
 import { needsCpu } from "../support/devices.js";
 import { comparePaths } from "./differential.js";
 import { differencesFromRecording, readRecording } from "./recording.js";
-import { sequence } from "./support.js";
+import { processorFuses, processorHas, sequence } from "./support.js";
 
 const withClang19 = { title: "with clang 19", setting: ["HIPTS_CLANG", "clang-19"], ...needsProgram("clang-19") };
 const withAvx2 = {
   title: "with AVX2 and no mask registers",
   setting: ["HIPTS_CPU_TARGET", "x86-64-v3"],
-  skip: process.platform !== "linux" || !readFileSync("/proc/cpuinfo", "latin1").includes(" avx2"),
+  skip: !processorHas("avx2"),
 };
 const withoutAvx = { title: "without AVX", setting: ["HIPTS_CPU_TARGET", "x86-64-v2"], skip: process.arch !== "x64" };
 
@@ -45,7 +44,8 @@ describe("random kernels give the same results as vectors and lane by lane", nee
 
 describe("random kernels give what they gave on an NVIDIA GPU", { ...needsCpu, concurrency: true }, () => {
   for (const laneByLane of [false, true]) {
-    it(laneByLane ? "lane by lane" : "as planned", { timeout: 180_000 }, async () => {
+    const skip = !processorFuses && "the GPU fused its multiply-adds";
+    it(laneByLane ? "lane by lane" : "as planned", { timeout: 180_000, skip }, async () => {
       const kernels = readRecording(new URL("recorded.txt", import.meta.url));
       assert.equal(kernels.length, 24);
       assert.deepEqual(await differencesFromRecording(kernels, { laneByLane }), []);

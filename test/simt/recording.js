@@ -8,8 +8,11 @@
 //
 // The second step needs sm_80 or later, and no Node. recorded.txt holds `write 0 16`, from an H200 with CUDA 13.0.
 // `node test/simt/recording.js check FILE` compares both paths with a recording of any size. Make a large one from
-// many small programs, because nvcc 13.0 crashes on a few kernels. About one waiting kernel in fifty hangs on the GPU:
-// where the machine code shows why, ptxas has moved a barrier's wait for the warp above a store that a lane waits for.
+// many small programs, because nvcc 13.0 crashes on a few kernels. Expect two other things in it:
+// - About one waiting kernel in fifty hangs on the GPU, and ends with `-Xptxas -O0`. In several of them, ptxas has moved
+//   a barrier's wait for the whole warp above a store that a lane is waiting for.
+// - About one kernel in three hundred differs, because nvcc fuses a product with a sum where hipts has first moved the
+//   product into the two sides of a choice. Either is allowed.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";

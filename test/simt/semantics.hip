@@ -207,3 +207,8 @@ __global__ void walksBackwards(int* out, int count) {
   for (int* p = values + threadIdx.x; p >= values; p--) sum += *p;
   out[threadIdx.x] = sum;
 }
+
+// In vector code, both factors are constants.
+__global__ void fusesConstants(int* out, float addend) {
+  out[threadIdx.x] = __float_as_int(threadIdx.x * 0.37f + addend);
+}

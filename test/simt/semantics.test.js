@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { openDevice } from "hipts";
 import { needsCpu } from "../support/devices.js";
-import { onBothPaths, sequence } from "./support.js";
+import { onBothPaths, processorFuses, sequence } from "./support.js";
 
 const [least, most] = [-(2 ** 31), 2 ** 31 - 1];
 
@@ -16,6 +16,12 @@ onBothPaths("what kernels compute", "semantics.hip", (test) => {
       ...[least, 0, 0, least, -1, -1, most, 3e9 | 0],
       ...[-2, 0, 134217726, -2, -1, -1, least, 0],
     ]);
+  });
+
+  test("a multiply-add is fused even where its factors are known for each lane", async ({ run }) => {
+    const rounded = processorFuses ? (exact) => exact : Math.fround;
+    const sums = Float32Array.from(sequence(32, (lane) => rounded(lane * Math.fround(0.37)) - 5));
+    assert.deepEqual(await run("fusesConstants", { block: 32 }, 32, -5), [...new Int32Array(sums.buffer)]);
   });
 
   test("an index may wrap round in the middle of a warp", async ({ run, device }) => {

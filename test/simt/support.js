@@ -1,8 +1,15 @@
 // Runs the kernels of one source file on each of the CPU device's paths.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, describe, it } from "node:test";
 import { openDevice } from "hipts";
 import { needsCpu } from "../support/devices.js";
+
+export function processorHas(feature) {
+  return process.platform === "linux" && readFileSync("/proc/cpuinfo", "latin1").includes(` ${feature}`);
+}
+
+export const processorFuses = process.arch !== "x64" || processorHas("fma");
 
 export function sequence(length, value) {
   return Array.from({ length }, (_, index) => value(index));

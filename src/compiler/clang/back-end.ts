@@ -39,7 +39,7 @@ export function findProcessor(clang: Clang): Promise<Processor> {
     const macros = (await runToolOrThrow(clang.path, args)).toString();
     const family = macros.includes("__AVX512BW__") ? "avx512" : macros.includes("__AVX2__") ? "avx2" : "other";
     const { processors } = await import("../../simt/index.js");
-    return { value: processors[family] };
+    return { value: { ...processors[family], hasFusedMultiplyAdd: /\b(__FMA__|__ARM_FEATURE_FMA)\b/.test(macros) } };
   });
 }
 

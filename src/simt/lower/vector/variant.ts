@@ -6,12 +6,13 @@ export interface Processor {
   readonly registerBytes: number;
   /** How much a warp can keep live before spills cost more than its width gains. Sixteen registers alone are too few. */
   readonly liveBytes: number;
+  readonly hasFusedMultiplyAdd: boolean;
 }
 
 export const processors = {
-  avx512: { family: "avx512", registerBytes: 64, liveBytes: 2048 },
-  avx2: { family: "avx2", registerBytes: 32, liveBytes: 1536 },
-  other: { family: "other", registerBytes: 16, liveBytes: 768 },
+  avx512: { family: "avx512", registerBytes: 64, liveBytes: 2048, hasFusedMultiplyAdd: true },
+  avx2: { family: "avx2", registerBytes: 32, liveBytes: 1536, hasFusedMultiplyAdd: true },
+  other: { family: "other", registerBytes: 16, liveBytes: 768, hasFusedMultiplyAdd: false },
 } as const satisfies Record<string, Processor>;
 
 export interface Variant {
