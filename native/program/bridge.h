@@ -54,4 +54,4 @@ typedef struct StatusText {
 
 // Generated. Each list ends with a null `hipName`.
 extern const StatusText runtimeStatuses[], compilerStatuses[];
-extern const int endThreadFunction, nextCallbackFunction, hostFaultFunction;
+extern const int endThreadFunction, nextCallbackFunction, hostFaultFunction, startDriverFunction;

@@ -1,8 +1,6 @@
-// The calls that need no runtime, and so never leave their thread.
-#include <dlfcn.h>
+// The calls that are answered on their own thread, from what it already knows or by way of other calls.
 #include <hipts/host/driver.h>
 #include <hipts/host/runtime.h>
-#include <string.h>
 
 #include "bridge.h"
 
@@ -23,10 +21,19 @@ int remember(int status) {
   return status;
 }
 
-EXPORT hipError_t hipPeekAtLastError(void) { return lastError; }
+// Any call of the runtime API counts as cuInit, even one that needs nothing else of the runtime.
+static void startDriver(void) {
+  static atomic_bool hasStarted;
+  if (!hasStarted) hasStarted = callRuntime(startDriverFunction, NULL) == hipSuccess;
+}
+
+EXPORT hipError_t hipPeekAtLastError(void) {
+  startDriver();
+  return lastError;
+}
 
 EXPORT hipError_t hipGetLastError(void) {
-  const hipError_t status = lastError;
+  const hipError_t status = hipPeekAtLastError();
   lastError = hipSuccess;
   return status;
 }
@@ -35,6 +42,7 @@ EXPORT hipError_t hipExtGetLastError(void) { return hipGetLastError(); }
 
 EXPORT hipError_t hipGetDevice(int* device) {
   if (!device) return remember(hipErrorInvalidValue);
+  startDriver();
   *device = currentDevice();
   return hipSuccess;
 }
@@ -67,15 +75,16 @@ EXPORT const char* __hipRegisterFatBinary(const void* wrapper) {
 // Modules stay until the process ends, since later destructors may still launch their kernels.
 EXPORT void __hipUnregisterFatBinary(const char* key) { (void)key; }
 
+static const char unknown[] = "unrecognized error code";
+
 static const StatusText* textOf(const StatusText* list, int status) {
-  static const char unknown[] = "unrecognized error code";
   static const StatusText unlisted = {-1, "hipErrorUnknown", unknown, NULL, unknown};
   while (list->hipName && list->status != status) list++;
   return list->hipName ? list : &unlisted;
 }
 
 EXPORT const char* hipGetErrorName(hipError_t status) { return textOf(runtimeStatuses, status)->hipName; }
-EXPORT const char* cudaGetErrorName(hipError_t status) { return textOf(runtimeStatuses, status)->cudaName; }
+EXPORT const char* cudaGetErrorName(hipError_t status) { return textOf(runtimeStatuses, status)->cudaName ?: unknown; }
 EXPORT const char* hipGetErrorString(hipError_t status) { return textOf(runtimeStatuses, status)->description; }
 EXPORT const char* hiprtcGetErrorString(hiprtcResult status) { return textOf(compilerStatuses, status)->hipName; }
 EXPORT const char* nvrtcGetErrorString(hiprtcResult status) { return textOf(compilerStatuses, status)->cudaName; }
@@ -102,23 +111,11 @@ EXPORT CUresult cuGetErrorString(CUresult status, const char** text) {
   return giveText(text, status, textOf(runtimeStatuses, status)->description);
 }
 
-static hipError_t findFunction(const char* name, void** function, hipDriverProcAddressQueryResult* found) {
-  if (!name || !function) return hipErrorInvalidValue;
-  const bool isOurs = strncmp(name, "hip", 3) == 0 || strncmp(name, "cu", 2) == 0;
-  *function = isOurs ? dlsym(dlopen("libhipts-api.so", RTLD_NOW | RTLD_NOLOAD), name) : NULL;
-  if (found) *found = *function ? HIP_GET_PROC_ADDRESS_SUCCESS : HIP_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
-  return *function ? hipSuccess : hipErrorInvalidValue;
+EXPORT const char* hipKernelNameRefByPtr(const void* kernel, hipStream_t stream) {
+  (void)stream;
+  const char* name = NULL;
+  cudaFuncGetName(&name, kernel);
+  return name;
 }
 
-// Each function has one version.
-EXPORT hipError_t hipGetProcAddress(const char* name, void** function, int version, uint64_t flags,
-                                    hipDriverProcAddressQueryResult* found) {
-  (void)version, (void)flags;
-  return remember(findFunction(name, function, found));
-}
-
-EXPORT CUresult cuGetProcAddress(const char* name, void** function, int version, uint64_t flags,
-                                 hipDriverProcAddressQueryResult* found) {
-  (void)version, (void)flags;
-  return (CUresult)findFunction(name, function, found);
-}
+EXPORT const char* hipKernelNameRef(hipFunction_t kernel) { return hipKernelNameRefByPtr(kernel, NULL); }

@@ -12,8 +12,13 @@ import { commandOf, cwd, expectedOf, programs } from "./programs.js";
 
 const options = { ...needsCpu, concurrency: availableParallelism() };
 
+/** It frees a bad address on purpose, which the checker rightly reports. */
+const faulty = "driver-contexts.cu";
+/** These show rules and names that CUDA has and HIP does not. */
+const onlyForCuda = /^(context-frees-its-memory|driver-.*|error-names|queries-in-capture)\.cu$/;
+
 describe("conformance, checked", options, () => {
-  for (const program of programs) {
+  for (const program of programs.filter((name) => name !== faulty)) {
     it(program, async () =>
       assert.equal(await outputOf(["--check", ...commandOf(program)], { cwd }), expectedOf(program)),
     );
@@ -21,7 +26,9 @@ describe("conformance, checked", options, () => {
 });
 
 describe("conformance, hipified", options, () => {
-  const translations = programs.map((program) => ({ program, ...hipify(readFileSync(join(cwd, program))) }));
+  const translations = programs
+    .filter((name) => !onlyForCuda.test(name))
+    .map((program) => ({ program, ...hipify(readFileSync(join(cwd, program))) }));
   // Each needs a build of its own, so only those that use the most of CUDA's names are run, unless all are asked for.
   const count = process.env.HIPTS_TEST_ALL_HIPIFIED ? programs.length : 4;
   for (const { program, output } of translations

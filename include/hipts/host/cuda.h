@@ -22,8 +22,16 @@
 #define cudaLaunchKernelEx hipLaunchKernelEx
 #define cudaMemcpyToArrayAsync hipMemcpyToArrayAsync
 #define cudaMemcpyFromArrayAsync hipMemcpyFromArrayAsync
+#define cudaEnableDefault 0
+#define cudaEnableLegacyStream 1
+#define cudaEnablePerThreadDefaultStream 2
 
 __HIPTS_BEGIN_API
+hipError_t cudaGetDriverEntryPoint(const char* _name, void** _function, unsigned long long _flags,
+                                   hipDriverProcAddressQueryResult* _found __HIPTS_DEFAULT(0));
+hipError_t cudaGetDriverEntryPointByVersion(const char* _name, void** _function, unsigned _version,
+                                            unsigned long long _flags,
+                                            hipDriverProcAddressQueryResult* _found __HIPTS_DEFAULT(0));
 const char* cudaGetErrorName(hipError_t _status);
 const char* nvrtcGetErrorString(hiprtcResult _status);
 __HIPTS_END_API
@@ -38,15 +46,20 @@ static __inline__ int __hiptsPlace(hipMemLocation _location) {
   return _location.type == hipMemLocationTypeDevice ? _location.id : hipCpuDeviceId;
 }
 
+// A bad location or bad flags make the range empty, which is refused with the status that they deserve.
+static __inline__ size_t __hiptsBytesFor(size_t _bytes, hipMemLocation _location, unsigned _flags) {
+  return _flags == 0 && _location.type != hipMemLocationTypeInvalid ? _bytes : 0;
+}
+
 __HIPTS_CUDA cudaEventCreate(hipEvent_t* _result) { return hipEventCreate(_result); }
 
 __HIPTS_CUDA cudaMemAdvise(const void* _address, size_t _bytes, hipMemoryAdvise _advice, hipMemLocation _location) {
-  return hipMemAdvise(_address, _bytes, _advice, __hiptsPlace(_location));
+  return hipMemAdvise(_address, __hiptsBytesFor(_bytes, _location, 0), _advice, __hiptsPlace(_location));
 }
 
 __HIPTS_CUDA cudaMemPrefetchAsync(const void* _address, size_t _bytes, hipMemLocation _location, unsigned _flags,
                                   hipStream_t _stream __HIPTS_DEFAULT(0)) {
-  return hipMemPrefetchAsync(_address, _flags == 0 ? _bytes : 0, __hiptsPlace(_location), _stream);
+  return hipMemPrefetchAsync(_address, __hiptsBytesFor(_bytes, _location, _flags), __hiptsPlace(_location), _stream);
 }
 
 __HIPTS_CUDA cudaGraphInstantiate(hipGraphExec_t* _result, hipGraph_t _graph,
@@ -112,6 +125,11 @@ __HIPTS_CUDA cudaStreamUpdateCaptureDependencies(hipStream_t _stream, hipGraphNo
 }
 
 #ifdef __cplusplus
+template <class _Kernel>
+hipError_t cudaFuncGetName(const char** _result, _Kernel* _kernel) {
+  return cudaFuncGetName(_result, (const void*)_kernel);
+}
+
 __HIPTS_CUDA cudaEventCreate(hipEvent_t* _result, unsigned _flags) { return hipEventCreateWithFlags(_result, _flags); }
 
 __HIPTS_CUDA cudaMemAdvise(const void* _address, size_t _bytes, hipMemoryAdvise _advice, int _device) {

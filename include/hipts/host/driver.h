@@ -22,6 +22,24 @@
 #define CU_MEM_ALLOCATION_COMP_NONE 0
 #define CU_MEM_ALLOCATION_COMP_GENERIC 1
 
+#define CU_GET_PROC_ADDRESS_DEFAULT cudaEnableDefault
+#define CU_GET_PROC_ADDRESS_LEGACY_STREAM cudaEnableLegacyStream
+#define CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM cudaEnablePerThreadDefaultStream
+#define CU_EVENT_RECORD_DEFAULT hipEventRecordDefault
+#define CU_EVENT_RECORD_EXTERNAL hipEventRecordExternal
+#define CU_EVENT_WAIT_DEFAULT hipEventWaitDefault
+#define CU_EVENT_WAIT_EXTERNAL hipEventWaitExternal
+#define CU_STREAM_ATTRIBUTE_ACCESS_POLICY_WINDOW hipStreamAttributeAccessPolicyWindow
+#define CU_STREAM_ATTRIBUTE_SYNCHRONIZATION_POLICY hipStreamAttributeSynchronizationPolicy
+#define CU_STREAM_ATTRIBUTE_PRIORITY hipStreamAttributePriority
+#define CU_STREAM_WRITE_VALUE_DEFAULT 0
+#define CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER 1
+
+typedef uint32_t cuuint32_t;
+typedef uint64_t cuuint64_t;
+typedef hipStreamAttrID CUstreamAttrID;
+typedef hipStreamAttrValue CUstreamAttrValue;
+typedef cudaGraphExecUpdateResultInfo CUgraphExecUpdateResultInfo;
 typedef size_t (*CUoccupancyB2DSize)(int);
 typedef struct CUctxCreateParams_st {
   void* execAffinityParams;
@@ -34,44 +52,11 @@ CUresult cuGetErrorName(CUresult _status, const char** _name);
 CUresult cuGetErrorString(CUresult _status, const char** _text);
 CUresult cuGetProcAddress(const char* _name, void** _function, int _version, uint64_t _flags,
                           hipDriverProcAddressQueryResult* _found __HIPTS_DEFAULT(0));
+CUresult cuOccupancyMaxPotentialBlockSize(int* _blocks, int* _threads, hipFunction_t _kernel,
+                                          CUoccupancyB2DSize _sharedFor, size_t _shared, int _limit);
+CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int* _blocks, int* _threads, hipFunction_t _kernel,
+                                                   CUoccupancyB2DSize _sharedFor, size_t _shared, int _limit,
+                                                   unsigned _flags);
 __HIPTS_END_API
 
-#define __HIPTS_DRIVER static __inline__ __attribute__((unused)) CUresult
-
-#ifdef __cplusplus
-extern "C++" {
-#endif
-
-__HIPTS_DRIVER cuCtxCreate(hipCtx_t* _result, CUctxCreateParams* _parameters, unsigned _flags, hipDevice_t _device) {
-  if (_parameters && (_parameters->numExecAffinityParams || _parameters->cigParams)) return CUDA_ERROR_NOT_SUPPORTED;
-  return (CUresult)hipCtxCreate(_result, _flags, _device);
-}
-
-__HIPTS_DRIVER cuGraphInstantiate(hipGraphExec_t* _result, hipGraph_t _graph, unsigned long long _flags) {
-  return cuGraphInstantiateWithFlags(_result, _graph, _flags);
-}
-
-__HIPTS_DRIVER cuOccupancyMaxPotentialBlockSizeWithFlags(int* _blocks, int* _threads, hipFunction_t _kernel,
-                                                         CUoccupancyB2DSize _sharedFor, size_t _shared, int _limit,
-                                                         unsigned _flags) {
-  hipError_t _status = hipModuleOccupancyMaxPotentialBlockSizeWithFlags(_blocks, _threads, _kernel,
-                                                                        _sharedFor ? 0 : _shared, _limit, _flags);
-  for (int _size = _sharedFor && !_status ? *_threads : 0; _size > 0; _size = (_size - 1) & -HIPTS_WARP_SIZE) {
-    _status =
-        hipModuleOccupancyMaxPotentialBlockSizeWithFlags(_blocks, _threads, _kernel, _sharedFor(_size), _size, _flags);
-    if (_status != hipSuccess || *_threads > 0) break;
-  }
-  return (CUresult)_status;
-}
-
-__HIPTS_DRIVER cuOccupancyMaxPotentialBlockSize(int* _blocks, int* _threads, hipFunction_t _kernel,
-                                                CUoccupancyB2DSize _sharedFor, size_t _shared, int _limit) {
-  return cuOccupancyMaxPotentialBlockSizeWithFlags(_blocks, _threads, _kernel, _sharedFor, _shared, _limit, 0);
-}
-
-#ifdef __cplusplus
-__HIPTS_DRIVER cuCtxCreate(hipCtx_t* _result, unsigned _flags, hipDevice_t _device) {
-  return cuCtxCreate(_result, 0, _flags, _device);
-}
-}
-#endif
+#include "driver_versions.h"

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "generated_hip.h"
+#include "generated_tags.h"
 
 #define cudaSuccess hipSuccess
 #define cudaErrorInvalidValue hipErrorInvalidValue
@@ -254,18 +255,20 @@
 #define cudaStreamUpdateCaptureDependenciesFlags hipStreamUpdateCaptureDependenciesFlags
 #define cudaGetDeviceCount hipGetDeviceCount
 #define cudaSetDevice hipSetDevice
-#define cudaDeviceSynchronize hipDeviceSynchronize
-#define cudaThreadSynchronize hipDeviceSynchronize
+#define cudaSetValidDevices hipSetValidDevices
 #define cudaDeviceReset hipDeviceReset
 #define cudaThreadExit hipDeviceReset
-#define cudaSetDeviceFlags hipSetDeviceFlags
 #define cudaGetDeviceFlags hipGetDeviceFlags
-#define cudaLimitStackSize hipLimitStackSize
-#define cudaLimitPrintfFifoSize hipLimitPrintfFifoSize
-#define cudaLimitMallocHeapSize hipLimitMallocHeapSize
-#define cudaLimit hipLimit_t
-#define cudaDeviceGetLimit hipDeviceGetLimit
-#define cudaDeviceSetLimit hipDeviceSetLimit
+#define cudaDeviceCanAccessPeer hipDeviceCanAccessPeer
+#define cudaDevP2PAttrPerformanceRank hipDevP2PAttrPerformanceRank
+#define cudaDevP2PAttrAccessSupported hipDevP2PAttrAccessSupported
+#define cudaDevP2PAttrNativeAtomicSupported hipDevP2PAttrNativeAtomicSupported
+#define cudaDevP2PAttrCudaArrayAccessSupported hipDevP2PAttrHipArrayAccessSupported
+#define cudaDeviceP2PAttr hipDeviceP2PAttr
+#define cudaDeviceGetP2PAttribute hipDeviceGetP2PAttribute
+#define cudaDeviceSynchronize hipDeviceSynchronize
+#define cudaThreadSynchronize hipDeviceSynchronize
+#define cudaSetDeviceFlags hipSetDeviceFlags
 #define cudaFuncCachePreferNone hipFuncCachePreferNone
 #define cudaFuncCachePreferShared hipFuncCachePreferShared
 #define cudaFuncCachePreferL1 hipFuncCachePreferL1
@@ -284,15 +287,14 @@
 #define cudaDeviceGetStreamPriorityRange hipDeviceGetStreamPriorityRange
 #define cudaProfilerStart hipProfilerStart
 #define cudaProfilerStop hipProfilerStop
-#define cudaDeviceCanAccessPeer hipDeviceCanAccessPeer
 #define cudaDeviceEnablePeerAccess hipDeviceEnablePeerAccess
 #define cudaDeviceDisablePeerAccess hipDeviceDisablePeerAccess
-#define cudaDevP2PAttrPerformanceRank hipDevP2PAttrPerformanceRank
-#define cudaDevP2PAttrAccessSupported hipDevP2PAttrAccessSupported
-#define cudaDevP2PAttrNativeAtomicSupported hipDevP2PAttrNativeAtomicSupported
-#define cudaDevP2PAttrCudaArrayAccessSupported hipDevP2PAttrHipArrayAccessSupported
-#define cudaDeviceP2PAttr hipDeviceP2PAttr
-#define cudaDeviceGetP2PAttribute hipDeviceGetP2PAttribute
+#define cudaLimitStackSize hipLimitStackSize
+#define cudaLimitPrintfFifoSize hipLimitPrintfFifoSize
+#define cudaLimitMallocHeapSize hipLimitMallocHeapSize
+#define cudaLimit hipLimit_t
+#define cudaDeviceGetLimit hipDeviceGetLimit
+#define cudaDeviceSetLimit hipDeviceSetLimit
 #define cudaDevAttrEccEnabled hipDeviceAttributeEccEnabled
 #define cudaDevAttrAsyncEngineCount hipDeviceAttributeAsyncEngineCount
 #define cudaDevAttrGpuOverlap hipDeviceAttributeAsyncEngineCount
@@ -692,11 +694,11 @@
 #define cudaGraphMemAllocNodeGetParams hipGraphMemAllocNodeGetParams
 #define cudaGraphAddMemFreeNode hipGraphAddMemFreeNode
 #define cudaGraphMemFreeNodeGetParams hipGraphMemFreeNodeGetParams
-#define cudaMemcpyNodeParams hipMemcpyNodeParams
 #define cudaChildGraphNodeParams hipChildGraphNodeParams
 #define cudaEventWaitNodeParams hipEventWaitNodeParams
 #define cudaEventRecordNodeParams hipEventRecordNodeParams
 #define cudaMemFreeNodeParams hipMemFreeNodeParams
+#define cudaMemcpyNodeParams hipMemcpyNodeParams
 #define cudaGraphNodeParams hipGraphNodeParams
 #define cudaGraphNodeSetParams hipGraphNodeSetParams
 #define cudaGraphExecNodeSetParams hipGraphExecNodeSetParams
@@ -742,7 +744,6 @@
 #define cudaPeekAtLastError hipPeekAtLastError
 #define cudaGetErrorString hipGetErrorString
 #define cudaGetDevice hipGetDevice
-#define cudaGetDriverEntryPoint hipGetProcAddress
 #define make_cudaExtent make_hipExtent
 #define make_cudaPos make_hipPos
 #define make_cudaPitchedPtr make_hipPitchedPtr

@@ -35,7 +35,7 @@ typedef enum cudaError_enum {
   CUDA_ERROR_DUPLICATE_VARIABLE_NAME = 43,
   CUDA_ERROR_DUPLICATE_TEXTURE_NAME = 44,
   CUDA_ERROR_DUPLICATE_SURFACE_NAME = 45,
-  CUDA_ERROR_DEVICES_UNAVAILABLE = 46,
+  CUDA_ERROR_DEVICE_UNAVAILABLE = 46,
   CUDA_ERROR_INCOMPATIBLE_DRIVER_CONTEXT = 49,
   CUDA_ERROR_LAUNCH_MAX_DEPTH_EXCEEDED = 65,
   CUDA_ERROR_LAUNCH_FILE_SCOPED_TEX = 66,
@@ -70,7 +70,7 @@ typedef enum cudaError_enum {
   CUDA_ERROR_UNSUPPORTED_PTX_VERSION = 222,
   CUDA_ERROR_JIT_COMPILATION_DISABLED = 223,
   CUDA_ERROR_UNSUPPORTED_EXEC_AFFINITY = 224,
-  CUDA_ERROR_UNSUPPORTED_DEV_SIDE_SYNC = 225,
+  CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC = 225,
   CUDA_ERROR_CONTAINED = 226,
   CUDA_ERROR_INVALID_SOURCE = 300,
   CUDA_ERROR_FILE_NOT_FOUND = 301,
@@ -135,12 +135,48 @@ typedef enum cudaError_enum {
 typedef unsigned long long CUdeviceptr;
 typedef void (*CUstreamCallback)(hipStream_t, CUresult, void*);
 CUresult cuDriverGetVersion(int* _version);
+CUresult cuCtxGetDevice_v2(hipDevice_t* _result, hipCtx_t _context);
+CUresult cuCtxGetId(hipCtx_t _context, unsigned long long* _id);
+CUresult cuCtxSynchronize_v2(hipCtx_t _context);
+CUresult cuStreamGetDevice(hipStream_t _stream, hipDevice_t* _result);
+CUresult cuStreamGetId(hipStream_t _stream, unsigned long long* _id);
+CUresult cuStreamGetCtx(hipStream_t _stream, hipCtx_t* _result);
 CUresult cuStreamWaitValue32(hipStream_t _stream, CUdeviceptr _address, uint32_t _value, unsigned _test);
 CUresult cuStreamWaitValue64(hipStream_t _stream, CUdeviceptr _address, uint64_t _value, unsigned _test);
+CUresult cuEventRecordWithFlags(hipEvent_t _event, hipStream_t _stream __HIPTS_DEFAULT(0), unsigned _flags __HIPTS_DEFAULT(0));
 CUresult cuMemcpy(CUdeviceptr _to, CUdeviceptr _from, size_t _bytes);
 CUresult cuMemcpyAsync(CUdeviceptr _to, CUdeviceptr _from, size_t _bytes, hipStream_t _stream __HIPTS_DEFAULT(0));
 CUresult cuMemcpyPeer(CUdeviceptr _to, hipCtx_t _toContext, CUdeviceptr _from, hipCtx_t _fromContext, size_t _bytes);
 CUresult cuMemcpyPeerAsync(CUdeviceptr _to, hipCtx_t _toContext, CUdeviceptr _from, hipCtx_t _fromContext, size_t _bytes, hipStream_t _stream __HIPTS_DEFAULT(0));
+typedef struct CUDA_MEMCPY3D_PEER {
+  size_t srcXInBytes;
+  size_t srcY;
+  size_t srcZ;
+  size_t srcLOD;
+  hipMemoryType srcMemoryType;
+  const void* srcHost;
+  CUdeviceptr srcDevice;
+  hipArray_t srcArray;
+  hipCtx_t srcContext;
+  size_t srcPitch;
+  size_t srcHeight;
+  size_t dstXInBytes;
+  size_t dstY;
+  size_t dstZ;
+  size_t dstLOD;
+  hipMemoryType dstMemoryType;
+  void* dstHost;
+  CUdeviceptr dstDevice;
+  hipArray_t dstArray;
+  hipCtx_t dstContext;
+  size_t dstPitch;
+  size_t dstHeight;
+  size_t WidthInBytes;
+  size_t Height;
+  size_t Depth;
+} CUDA_MEMCPY3D_PEER;
+CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER* _copy);
+CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER* _copy, hipStream_t _stream __HIPTS_DEFAULT(0));
 CUresult cuMemsetD2D8(CUdeviceptr _dst, size_t _pitch, unsigned char _value, size_t _width, size_t _height);
 CUresult cuMemsetD2D8Async(CUdeviceptr _dst, size_t _pitch, unsigned char _value, size_t _width, size_t _height, hipStream_t _stream __HIPTS_DEFAULT(0));
 CUresult cuMemsetD2D16(CUdeviceptr _dst, size_t _pitch, unsigned short _value, size_t _width, size_t _height);
@@ -179,13 +215,20 @@ typedef struct CUDA_RESOURCE_DESC {
 CUresult cuSurfObjectCreate(hipSurfaceObject_t* _result, const CUDA_RESOURCE_DESC* _resource);
 CUresult cuSurfObjectDestroy(hipSurfaceObject_t _object);
 CUresult cuModuleLoadFatBinary(hipModule_t* _result, const void* _image);
+CUresult cuModuleGetFunctionCount(unsigned* _count, hipModule_t _module);
+CUresult cuModuleEnumerateFunctions(hipFunction_t* _list, unsigned _room, hipModule_t _module);
 CUresult cuLinkCreate(unsigned _count, hipJitOption* _options, void** _values, hiprtcLinkState* _result);
 CUresult cuLinkAddData(hiprtcLinkState _link, hiprtcJITInputType _type, void* _data, size_t _bytes, const char* _name, unsigned _count, hipJitOption* _options, void** _values);
 CUresult cuLinkAddFile(hiprtcLinkState _link, hiprtcJITInputType _type, const char* _path, unsigned _count, hipJitOption* _options, void** _values);
 CUresult cuLinkComplete(hiprtcLinkState _link, void** _image, size_t* _bytes);
 CUresult cuLinkDestroy(hiprtcLinkState _link);
+CUresult cuFuncGetName(const char** _result, hipFunction_t _kernel);
+CUresult cuFuncGetParamInfo(hipFunction_t _kernel, size_t _index, size_t* _offset, size_t* _bytes);
 CUresult cuFuncSetAttribute(hipFunction_t _kernel, hipFunction_attribute _attribute, int _value);
 CUresult cuFuncSetCacheConfig(hipFunction_t _kernel, hipFuncCache_t _config);
+CUresult cuStreamSetAttribute(hipStream_t _stream, hipLaunchAttributeID _id, const hipLaunchAttributeValue* _value);
+CUresult cuStreamGetAttribute(hipStream_t _stream, hipLaunchAttributeID _id, hipLaunchAttributeValue* _value);
+CUresult cuStreamCopyAttributes(hipStream_t _to, hipStream_t _from);
 typedef struct CUlaunchConfig {
   unsigned gridDimX;
   unsigned gridDimY;
@@ -217,16 +260,102 @@ CUresult cuGraphAddKernelNode(hipGraphNode_t* _result, hipGraph_t _graph, const 
 CUresult cuGraphKernelNodeSetParams(hipGraphNode_t _node, const CUDA_KERNEL_NODE_PARAMS* _parameters);
 CUresult cuGraphExecKernelNodeSetParams(hipGraphExec_t _exec, hipGraphNode_t _node, const CUDA_KERNEL_NODE_PARAMS* _parameters);
 CUresult cuGraphKernelNodeGetParams(hipGraphNode_t _node, CUDA_KERNEL_NODE_PARAMS* _result);
+typedef struct CUDA_MEMSET_NODE_PARAMS {
+  CUdeviceptr dst;
+  size_t pitch;
+  unsigned value;
+  unsigned elementSize;
+  size_t width;
+  size_t height;
+} CUDA_MEMSET_NODE_PARAMS;
+CUresult cuGraphMemsetNodeSetParams(hipGraphNode_t _node, const CUDA_MEMSET_NODE_PARAMS* _fill);
+CUresult cuGraphMemsetNodeGetParams(hipGraphNode_t _node, CUDA_MEMSET_NODE_PARAMS* _result);
+typedef struct CUDA_MEM_ALLOC_NODE_PARAMS {
+  hipMemPoolProps poolProps;
+  const hipMemAccessDesc* accessDescs;
+  size_t accessDescCount;
+  size_t bytesize;
+  CUdeviceptr dptr;
+} CUDA_MEM_ALLOC_NODE_PARAMS;
+typedef struct CUDA_MEM_FREE_NODE_PARAMS {
+  CUdeviceptr dptr;
+} CUDA_MEM_FREE_NODE_PARAMS;
+typedef struct CUDA_MEMCPY3D {
+  size_t srcXInBytes;
+  size_t srcY;
+  size_t srcZ;
+  size_t srcLOD;
+  hipMemoryType srcMemoryType;
+  const void* srcHost;
+  CUdeviceptr srcDevice;
+  hipArray_t srcArray;
+  size_t srcPitch;
+  size_t srcHeight;
+  size_t dstXInBytes;
+  size_t dstY;
+  size_t dstZ;
+  size_t dstLOD;
+  hipMemoryType dstMemoryType;
+  void* dstHost;
+  CUdeviceptr dstDevice;
+  hipArray_t dstArray;
+  size_t dstPitch;
+  size_t dstHeight;
+  size_t WidthInBytes;
+  size_t Height;
+  size_t Depth;
+} CUDA_MEMCPY3D;
+typedef struct CUDA_MEMCPY_NODE_PARAMS {
+  int flags;
+  int reserved;
+  hipCtx_t copyCtx;
+  CUDA_MEMCPY3D copyParams;
+} CUDA_MEMCPY_NODE_PARAMS;
+typedef struct CUDA_MEMSET_NODE_PARAMS_v2 {
+  CUdeviceptr dst;
+  size_t pitch;
+  unsigned value;
+  unsigned elementSize;
+  size_t width;
+  size_t height;
+  hipCtx_t ctx;
+} CUDA_MEMSET_NODE_PARAMS_v2;
+typedef struct CUgraphNodeParams {
+  hipGraphNodeType type;
+  int reserved0[3];
+  union {
+    long long reserved1[29];
+    hipHostNodeParams host;
+    hipChildGraphNodeParams graph;
+    hipEventWaitNodeParams eventWait;
+    hipEventRecordNodeParams eventRecord;
+    CUDA_MEM_ALLOC_NODE_PARAMS alloc;
+    CUDA_MEM_FREE_NODE_PARAMS free;
+    CUDA_KERNEL_NODE_PARAMS kernel;
+    CUDA_MEMCPY_NODE_PARAMS memcpy;
+    CUDA_MEMSET_NODE_PARAMS_v2 memset;
+  };
+  long long reserved2;
+} CUgraphNodeParams;
+CUresult cuGraphAddNode(hipGraphNode_t* _result, hipGraph_t _graph, const hipGraphNode_t* _dependencies, size_t _count, CUgraphNodeParams* _parameters);
+CUresult cuGraphNodeSetParams(hipGraphNode_t _node, CUgraphNodeParams* _parameters);
+CUresult cuGraphExecNodeSetParams(hipGraphExec_t _exec, hipGraphNode_t _node, CUgraphNodeParams* _parameters);
 CUresult cuInit(unsigned _flags);
 CUresult cuDeviceGetCount(int* _count);
 CUresult cuDeviceGet(hipDevice_t* _result, hipDevice_t _device);
-CUresult cuCtxGetLimit(size_t* _value, hipLimit_t _limit);
-CUresult cuCtxSetLimit(hipLimit_t _limit, size_t _value);
+CUresult cuDeviceCanAccessPeer(int* _result, hipDevice_t _device, hipDevice_t _peer);
+CUresult cuDeviceGetP2PAttribute(int* _value, hipDeviceP2PAttr _attribute, hipDevice_t _from, hipDevice_t _to);
+CUresult cuCtxGetCacheConfig(hipFuncCache_t* _result);
+CUresult cuCtxSetCacheConfig(hipFuncCache_t _value);
+CUresult cuCtxGetSharedMemConfig(hipSharedMemConfig* _result);
+CUresult cuCtxSetSharedMemConfig(hipSharedMemConfig _value);
 CUresult cuCtxGetStreamPriorityRange(int* _least, int* _greatest);
 CUresult cuProfilerStart(void);
 CUresult cuProfilerStop(void);
-CUresult cuDeviceCanAccessPeer(int* _result, hipDevice_t _device, hipDevice_t _peer);
-CUresult cuDeviceGetP2PAttribute(int* _value, hipDeviceP2PAttr _attribute, hipDevice_t _from, hipDevice_t _to);
+CUresult cuCtxEnablePeerAccess(hipCtx_t _peer, unsigned _flags);
+CUresult cuCtxDisablePeerAccess(hipCtx_t _peer);
+CUresult cuCtxCreate(hipCtx_t* _result, unsigned _flags, hipDevice_t _device);
+CUresult cuCtxCreate_v2(hipCtx_t* _result, unsigned _flags, hipDevice_t _device);
 CUresult cuCtxDestroy(hipCtx_t _context);
 CUresult cuCtxDestroy_v2(hipCtx_t _context);
 CUresult cuCtxPushCurrent(hipCtx_t _context);
@@ -239,12 +368,6 @@ CUresult cuCtxGetDevice(hipDevice_t* _result);
 CUresult cuCtxGetFlags(unsigned* _flags);
 CUresult cuCtxGetApiVersion(hipCtx_t _context, unsigned* _version);
 CUresult cuCtxSynchronize(void);
-CUresult cuCtxGetCacheConfig(hipFuncCache_t* _result);
-CUresult cuCtxSetCacheConfig(hipFuncCache_t _value);
-CUresult cuCtxGetSharedMemConfig(hipSharedMemConfig* _result);
-CUresult cuCtxSetSharedMemConfig(hipSharedMemConfig _value);
-CUresult cuCtxEnablePeerAccess(hipCtx_t _peer, unsigned _flags);
-CUresult cuCtxDisablePeerAccess(hipCtx_t _peer);
 CUresult cuDevicePrimaryCtxRetain(hipCtx_t* _result, hipDevice_t _device);
 CUresult cuDevicePrimaryCtxRelease(hipDevice_t _device);
 CUresult cuDevicePrimaryCtxRelease_v2(hipDevice_t _device);
@@ -253,6 +376,8 @@ CUresult cuDevicePrimaryCtxReset_v2(hipDevice_t _device);
 CUresult cuDevicePrimaryCtxSetFlags(hipDevice_t _device, unsigned _flags);
 CUresult cuDevicePrimaryCtxSetFlags_v2(hipDevice_t _device, unsigned _flags);
 CUresult cuDevicePrimaryCtxGetState(hipDevice_t _device, unsigned* _flags, int* _active);
+CUresult cuCtxGetLimit(size_t* _value, hipLimit_t _limit);
+CUresult cuCtxSetLimit(hipLimit_t _limit, size_t _value);
 CUresult cuDeviceGetAttribute(int* _value, hipDeviceAttribute_t _attribute, hipDevice_t _device);
 CUresult cuDeviceComputeCapability(int* _major, int* _minor, hipDevice_t _device);
 CUresult cuDeviceGetName(char* _name, int _room, hipDevice_t _device);
@@ -413,31 +538,6 @@ CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* _copy, hipStream_t _stream __HIPTS
 CUresult cuMemcpy2DAsync_v2(const CUDA_MEMCPY2D* _copy, hipStream_t _stream __HIPTS_DEFAULT(0));
 CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D* _copy);
 CUresult cuMemcpy2DUnaligned_v2(const CUDA_MEMCPY2D* _copy);
-typedef struct CUDA_MEMCPY3D {
-  size_t srcXInBytes;
-  size_t srcY;
-  size_t srcZ;
-  size_t srcLOD;
-  hipMemoryType srcMemoryType;
-  const void* srcHost;
-  CUdeviceptr srcDevice;
-  hipArray_t srcArray;
-  size_t srcPitch;
-  size_t srcHeight;
-  size_t dstXInBytes;
-  size_t dstY;
-  size_t dstZ;
-  size_t dstLOD;
-  hipMemoryType dstMemoryType;
-  void* dstHost;
-  CUdeviceptr dstDevice;
-  hipArray_t dstArray;
-  size_t dstPitch;
-  size_t dstHeight;
-  size_t WidthInBytes;
-  size_t Height;
-  size_t Depth;
-} CUDA_MEMCPY3D;
 CUresult cuMemcpy3D(const CUDA_MEMCPY3D* _copy);
 CUresult cuMemcpy3D_v2(const CUDA_MEMCPY3D* _copy);
 CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* _copy, hipStream_t _stream __HIPTS_DEFAULT(0));
@@ -485,9 +585,11 @@ CUresult cuGraphNodeGetDependentNodes(hipGraphNode_t _owner, hipGraphNode_t* _li
 CUresult cuGraphGetEdges(hipGraph_t _graph, hipGraphNode_t* _from, hipGraphNode_t* _to, size_t* _count);
 CUresult cuGraphAddDependencies(hipGraph_t _graph, const hipGraphNode_t* _from, const hipGraphNode_t* _to, size_t _count);
 CUresult cuGraphRemoveDependencies(hipGraph_t _graph, const hipGraphNode_t* _from, const hipGraphNode_t* _to, size_t _count);
+CUresult cuGraphInstantiate(hipGraphExec_t* _result, hipGraph_t _graph, hipGraphNode_t* _errorNode, char* _log, size_t _room);
+CUresult cuGraphInstantiate_v2(hipGraphExec_t* _result, hipGraph_t _graph, hipGraphNode_t* _errorNode, char* _log, size_t _room);
 CUresult cuGraphInstantiateWithFlags(hipGraphExec_t* _result, hipGraph_t _graph, unsigned long long _flags __HIPTS_DEFAULT(0));
 CUresult cuGraphInstantiateWithParams(hipGraphExec_t* _result, hipGraph_t _graph, hipGraphInstantiateParams* _parameters);
-CUresult cuGraphExecGetFlags(hipGraphExec_t _exec, unsigned long long* _flags);
+CUresult cuGraphExecGetFlags(hipGraphExec_t _exec, uint64_t* _flags);
 CUresult cuGraphUpload(hipGraphExec_t _exec, hipStream_t _stream);
 CUresult cuGraphLaunch(hipGraphExec_t _exec, hipStream_t _stream);
 CUresult cuGraphExecDestroy(hipGraphExec_t _exec);
@@ -503,18 +605,8 @@ CUresult cuGraphAddMemcpyNode(hipGraphNode_t* _result, hipGraph_t _graph, const 
 CUresult cuGraphMemcpyNodeSetParams(hipGraphNode_t _node, const CUDA_MEMCPY3D* _copy);
 CUresult cuGraphExecMemcpyNodeSetParams(hipGraphExec_t _exec, hipGraphNode_t _node, const CUDA_MEMCPY3D* _copy, hipCtx_t _context);
 CUresult cuGraphMemcpyNodeGetParams(hipGraphNode_t _node, CUDA_MEMCPY3D* _result);
-CUresult cuGraphMemsetNodeSetParams(hipGraphNode_t _node, const hipMemsetParams* _fill);
-typedef struct CUDA_MEMSET_NODE_PARAMS {
-  CUdeviceptr dst;
-  size_t pitch;
-  unsigned value;
-  unsigned elementSize;
-  size_t width;
-  size_t height;
-} CUDA_MEMSET_NODE_PARAMS;
 CUresult cuGraphAddMemsetNode(hipGraphNode_t* _result, hipGraph_t _graph, const hipGraphNode_t* _dependencies, size_t _count, const CUDA_MEMSET_NODE_PARAMS* _fill, hipCtx_t _context);
 CUresult cuGraphExecMemsetNodeSetParams(hipGraphExec_t _exec, hipGraphNode_t _node, const CUDA_MEMSET_NODE_PARAMS* _fill, hipCtx_t _context);
-CUresult cuGraphMemsetNodeGetParams(hipGraphNode_t _node, hipMemsetParams* _result);
 CUresult cuGraphAddHostNode(hipGraphNode_t* _result, hipGraph_t _graph, const hipGraphNode_t* _dependencies, size_t _count, const hipHostNodeParams* _call);
 CUresult cuGraphHostNodeSetParams(hipGraphNode_t _node, const hipHostNodeParams* _call);
 CUresult cuGraphExecHostNodeSetParams(hipGraphExec_t _exec, hipGraphNode_t _node, const hipHostNodeParams* _call);
@@ -530,37 +622,10 @@ CUresult cuGraphEventWaitNodeGetEvent(hipGraphNode_t _node, hipEvent_t* _result)
 CUresult cuGraphAddChildGraphNode(hipGraphNode_t* _result, hipGraph_t _graph, const hipGraphNode_t* _dependencies, size_t _count, hipGraph_t _child);
 CUresult cuGraphChildGraphNodeGetGraph(hipGraphNode_t _node, hipGraph_t* _result);
 CUresult cuGraphExecChildGraphNodeSetParams(hipGraphExec_t _exec, hipGraphNode_t _node, hipGraph_t _child);
-typedef struct CUDA_MEM_ALLOC_NODE_PARAMS {
-  hipMemPoolProps poolProps;
-  const hipMemAccessDesc* accessDescs;
-  size_t accessDescCount;
-  size_t bytesize;
-  CUdeviceptr dptr;
-} CUDA_MEM_ALLOC_NODE_PARAMS;
 CUresult cuGraphAddMemAllocNode(hipGraphNode_t* _result, hipGraph_t _graph, const hipGraphNode_t* _dependencies, size_t _count, CUDA_MEM_ALLOC_NODE_PARAMS* _parameters);
 CUresult cuGraphMemAllocNodeGetParams(hipGraphNode_t _node, CUDA_MEM_ALLOC_NODE_PARAMS* _result);
 CUresult cuGraphAddMemFreeNode(hipGraphNode_t* _result, hipGraph_t _graph, const hipGraphNode_t* _dependencies, size_t _count, CUdeviceptr _address);
 CUresult cuGraphMemFreeNodeGetParams(hipGraphNode_t _node, void* _result);
-typedef struct CUgraphNodeParams {
-  hipGraphNodeType type;
-  int reserved0[3];
-  union {
-    long long reserved1[29];
-    hipKernelNodeParams kernel;
-    hipMemcpyNodeParams memcpy;
-    hipMemsetParams memset;
-    hipHostNodeParams host;
-    hipChildGraphNodeParams graph;
-    hipEventWaitNodeParams eventWait;
-    hipEventRecordNodeParams eventRecord;
-    CUDA_MEM_ALLOC_NODE_PARAMS alloc;
-    hipMemFreeNodeParams free;
-  };
-  long long reserved2;
-} CUgraphNodeParams;
-CUresult cuGraphAddNode(hipGraphNode_t* _result, hipGraph_t _graph, const hipGraphNode_t* _dependencies, size_t _count, CUgraphNodeParams* _parameters);
-CUresult cuGraphNodeSetParams(hipGraphNode_t _node, CUgraphNodeParams* _parameters);
-CUresult cuGraphExecNodeSetParams(hipGraphExec_t _exec, hipGraphNode_t _node, CUgraphNodeParams* _parameters);
 CUresult cuGraphNodeGetEnabled(hipGraphExec_t _exec, hipGraphNode_t _node, unsigned* _result);
 CUresult cuGraphNodeSetEnabled(hipGraphExec_t _exec, hipGraphNode_t _node, unsigned _isEnabled);
 CUresult cuStreamBeginCapture(hipStream_t _stream, hipStreamCaptureMode _mode);
@@ -568,8 +633,8 @@ CUresult cuStreamBeginCapture_v2(hipStream_t _stream, hipStreamCaptureMode _mode
 CUresult cuStreamBeginCaptureToGraph(hipStream_t _stream, hipGraph_t _graph, const hipGraphNode_t* _dependencies, const hipGraphEdgeData* _edges, size_t _count, hipStreamCaptureMode _mode);
 CUresult cuStreamEndCapture(hipStream_t _stream, hipGraph_t* _result);
 CUresult cuStreamIsCapturing(hipStream_t _stream, hipStreamCaptureStatus* _status);
-CUresult cuStreamGetCaptureInfo(hipStream_t _stream, hipStreamCaptureStatus* _status, unsigned long long* _id __HIPTS_DEFAULT(0));
-CUresult cuStreamGetCaptureInfo_v2(hipStream_t _stream, hipStreamCaptureStatus* _status, unsigned long long* _id __HIPTS_DEFAULT(0), hipGraph_t* _graph __HIPTS_DEFAULT(0), const hipGraphNode_t** _frontier __HIPTS_DEFAULT(0), size_t* _count __HIPTS_DEFAULT(0));
+CUresult cuStreamGetCaptureInfo(hipStream_t _stream, hipStreamCaptureStatus* _status, uint64_t* _id __HIPTS_DEFAULT(0));
+CUresult cuStreamGetCaptureInfo_v2(hipStream_t _stream, hipStreamCaptureStatus* _status, uint64_t* _id __HIPTS_DEFAULT(0), hipGraph_t* _graph __HIPTS_DEFAULT(0), const hipGraphNode_t** _frontier __HIPTS_DEFAULT(0), size_t* _count __HIPTS_DEFAULT(0));
 CUresult cuStreamUpdateCaptureDependencies(hipStream_t _stream, hipGraphNode_t* _dependencies, size_t _count, unsigned _flags __HIPTS_DEFAULT(0));
 CUresult cuThreadExchangeStreamCaptureMode(hipStreamCaptureMode* _mode);
 __HIPTS_END_API
@@ -757,11 +822,14 @@ __HIPTS_END_API
 #define CUstreamUpdateCaptureDependencies_flags_enum hipStreamUpdateCaptureDependenciesFlags
 #define CUdevice hipDevice_t
 #define CUdevice_v1 hipDevice_t
-#define CU_LIMIT_STACK_SIZE hipLimitStackSize
-#define CU_LIMIT_PRINTF_FIFO_SIZE hipLimitPrintfFifoSize
-#define CU_LIMIT_MALLOC_HEAP_SIZE hipLimitMallocHeapSize
-#define CUlimit hipLimit_t
-#define CUlimit_enum hipLimit_t
+#define CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK hipDevP2PAttrPerformanceRank
+#define CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED hipDevP2PAttrAccessSupported
+#define CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED hipDevP2PAttrNativeAtomicSupported
+#define CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED hipDevP2PAttrHipArrayAccessSupported
+#define CU_DEVICE_P2P_ATTRIBUTE_ACCESS_ACCESS_SUPPORTED hipDevP2PAttrHipArrayAccessSupported
+#define CU_DEVICE_P2P_ATTRIBUTE_ARRAY_ACCESS_ACCESS_SUPPORTED hipDevP2PAttrHipArrayAccessSupported
+#define CUdevice_P2PAttribute hipDeviceP2PAttr
+#define CUdevice_P2PAttribute_enum hipDeviceP2PAttr
 #define CU_FUNC_CACHE_PREFER_NONE hipFuncCachePreferNone
 #define CU_FUNC_CACHE_PREFER_SHARED hipFuncCachePreferShared
 #define CU_FUNC_CACHE_PREFER_L1 hipFuncCachePreferL1
@@ -773,16 +841,13 @@ __HIPTS_END_API
 #define CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE hipSharedMemBankSizeEightByte
 #define CUsharedconfig hipSharedMemConfig
 #define CUsharedconfig_enum hipSharedMemConfig
-#define CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK hipDevP2PAttrPerformanceRank
-#define CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED hipDevP2PAttrAccessSupported
-#define CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED hipDevP2PAttrNativeAtomicSupported
-#define CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED hipDevP2PAttrHipArrayAccessSupported
-#define CU_DEVICE_P2P_ATTRIBUTE_ACCESS_ACCESS_SUPPORTED hipDevP2PAttrHipArrayAccessSupported
-#define CU_DEVICE_P2P_ATTRIBUTE_ARRAY_ACCESS_ACCESS_SUPPORTED hipDevP2PAttrHipArrayAccessSupported
-#define CUdevice_P2PAttribute hipDeviceP2PAttr
-#define CUdevice_P2PAttribute_enum hipDeviceP2PAttr
 #define CUcontext hipCtx_t
 #define CUctx_st ihipCtx_t
+#define CU_LIMIT_STACK_SIZE hipLimitStackSize
+#define CU_LIMIT_PRINTF_FIFO_SIZE hipLimitPrintfFifoSize
+#define CU_LIMIT_MALLOC_HEAP_SIZE hipLimitMallocHeapSize
+#define CUlimit hipLimit_t
+#define CUlimit_enum hipLimit_t
 #define CU_DEVICE_ATTRIBUTE_ECC_ENABLED hipDeviceAttributeEccEnabled
 #define CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT hipDeviceAttributeAsyncEngineCount
 #define CU_DEVICE_ATTRIBUTE_GPU_OVERLAP hipDeviceAttributeAsyncEngineCount
@@ -1110,16 +1175,14 @@ __HIPTS_END_API
 #define CUDA_HOST_NODE_PARAMS hipHostNodeParams
 #define CUDA_HOST_NODE_PARAMS_st hipHostNodeParams
 #define CUDA_HOST_NODE_PARAMS_v1 hipHostNodeParams
-#define CUDA_MEMCPY_NODE_PARAMS hipMemcpyNodeParams
-#define CUDA_MEMCPY_NODE_PARAMS_st hipMemcpyNodeParams
 #define CUDA_CHILD_GRAPH_NODE_PARAMS hipChildGraphNodeParams
 #define CUDA_CHILD_GRAPH_NODE_PARAMS_st hipChildGraphNodeParams
 #define CUDA_EVENT_WAIT_NODE_PARAMS hipEventWaitNodeParams
 #define CUDA_EVENT_WAIT_NODE_PARAMS_st hipEventWaitNodeParams
 #define CUDA_EVENT_RECORD_NODE_PARAMS hipEventRecordNodeParams
 #define CUDA_EVENT_RECORD_NODE_PARAMS_st hipEventRecordNodeParams
-#define CUDA_MEM_FREE_NODE_PARAMS hipMemFreeNodeParams
 #define CUDA_MEM_FREE_NODE_PARAMS_st hipMemFreeNodeParams
+#define CUDA_MEMCPY_NODE_PARAMS_st hipMemcpyNodeParams
 #define CUgraphNodeParams_st hipGraphNodeParams
 #define CU_STREAM_CAPTURE_MODE_GLOBAL hipStreamCaptureModeGlobal
 #define CU_STREAM_CAPTURE_MODE_THREAD_LOCAL hipStreamCaptureModeThreadLocal

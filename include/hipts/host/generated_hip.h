@@ -171,6 +171,7 @@ typedef enum hiprtcResult {
 #define hipDeviceLmemResizeToMax 16
 #define hipCpuDeviceId (-1)
 #define hipInvalidDeviceId (-2)
+#define cudaInitDeviceFlagsAreValid 1
 typedef enum hipDriverProcAddressQueryResult {
   HIP_GET_PROC_ADDRESS_SUCCESS = 0,
   HIP_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND = 1,
@@ -472,10 +473,62 @@ hipError_t hipGetDeviceCount(int* _count);
 typedef int hipDevice_t;
 hipError_t hipDeviceGet(hipDevice_t* _result, hipDevice_t _device);
 hipError_t hipSetDevice(hipDevice_t _device);
-hipError_t hipDeviceSynchronize(void);
+hipError_t hipSetValidDevices(int* _list, int _count);
+hipError_t cudaInitDevice(hipDevice_t _device, unsigned _deviceFlags, unsigned _flags);
 hipError_t hipDeviceReset(void);
-hipError_t hipSetDeviceFlags(unsigned _flags);
 hipError_t hipGetDeviceFlags(unsigned* _flags);
+hipError_t hipDeviceCanAccessPeer(int* _result, hipDevice_t _device, hipDevice_t _peer);
+typedef enum hipDeviceP2PAttr {
+  hipDevP2PAttrPerformanceRank = 0,
+  hipDevP2PAttrAccessSupported = 1,
+  hipDevP2PAttrNativeAtomicSupported = 2,
+  hipDevP2PAttrHipArrayAccessSupported = 3,
+} hipDeviceP2PAttr;
+hipError_t hipDeviceGetP2PAttribute(int* _value, hipDeviceP2PAttr _attribute, hipDevice_t _from, hipDevice_t _to);
+hipError_t hipDeviceSynchronize(void);
+hipError_t hipSetDeviceFlags(unsigned _flags);
+typedef enum hipFuncCache_t {
+  hipFuncCachePreferNone = 0,
+  hipFuncCachePreferShared = 1,
+  hipFuncCachePreferL1 = 2,
+  hipFuncCachePreferEqual = 3,
+} hipFuncCache_t;
+hipError_t hipDeviceGetCacheConfig(hipFuncCache_t* _result);
+hipError_t hipDeviceSetCacheConfig(hipFuncCache_t _value);
+hipError_t hipCtxGetCacheConfig(hipFuncCache_t* _result);
+hipError_t hipCtxSetCacheConfig(hipFuncCache_t _value);
+typedef enum hipSharedMemConfig {
+  hipSharedMemBankSizeDefault = 0,
+  hipSharedMemBankSizeFourByte = 1,
+  hipSharedMemBankSizeEightByte = 2,
+} hipSharedMemConfig;
+hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig* _result);
+hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig _value);
+hipError_t hipCtxGetSharedMemConfig(hipSharedMemConfig* _result);
+hipError_t hipCtxSetSharedMemConfig(hipSharedMemConfig _value);
+hipError_t hipDeviceGetStreamPriorityRange(int* _least, int* _greatest);
+hipError_t hipProfilerStart(void);
+hipError_t hipProfilerStop(void);
+hipError_t hipDeviceEnablePeerAccess(hipDevice_t _peer, unsigned _flags);
+hipError_t hipDeviceDisablePeerAccess(hipDevice_t _peer);
+typedef struct ihipCtx_t* hipCtx_t;
+hipError_t hipCtxEnablePeerAccess(hipCtx_t _peer, unsigned _flags);
+hipError_t hipCtxDisablePeerAccess(hipCtx_t _peer);
+hipError_t hipCtxCreate(hipCtx_t* _result, unsigned _flags, hipDevice_t _device);
+hipError_t hipCtxDestroy(hipCtx_t _context);
+hipError_t hipCtxPushCurrent(hipCtx_t _context);
+hipError_t hipCtxPopCurrent(hipCtx_t* _result);
+hipError_t hipCtxSetCurrent(hipCtx_t _context);
+hipError_t hipCtxGetCurrent(hipCtx_t* _result);
+hipError_t hipCtxGetDevice(hipDevice_t* _result);
+hipError_t hipCtxGetFlags(unsigned* _flags);
+hipError_t hipCtxGetApiVersion(hipCtx_t _context, unsigned* _version);
+hipError_t hipCtxSynchronize(void);
+hipError_t hipDevicePrimaryCtxRetain(hipCtx_t* _result, hipDevice_t _device);
+hipError_t hipDevicePrimaryCtxRelease(hipDevice_t _device);
+hipError_t hipDevicePrimaryCtxReset(hipDevice_t _device);
+hipError_t hipDevicePrimaryCtxSetFlags(hipDevice_t _device, unsigned _flags);
+hipError_t hipDevicePrimaryCtxGetState(hipDevice_t _device, unsigned* _flags, int* _active);
 typedef enum hipLimit_t {
   hipLimitStackSize = 0,
   hipLimitPrintfFifoSize = 1,
@@ -487,56 +540,6 @@ typedef enum hipLimit_t {
 } hipLimit_t;
 hipError_t hipDeviceGetLimit(size_t* _value, hipLimit_t _limit);
 hipError_t hipDeviceSetLimit(hipLimit_t _limit, size_t _value);
-typedef enum hipFuncCache_t {
-  hipFuncCachePreferNone = 0,
-  hipFuncCachePreferShared = 1,
-  hipFuncCachePreferL1 = 2,
-  hipFuncCachePreferEqual = 3,
-} hipFuncCache_t;
-hipError_t hipDeviceGetCacheConfig(hipFuncCache_t* _result);
-hipError_t hipDeviceSetCacheConfig(hipFuncCache_t _value);
-typedef enum hipSharedMemConfig {
-  hipSharedMemBankSizeDefault = 0,
-  hipSharedMemBankSizeFourByte = 1,
-  hipSharedMemBankSizeEightByte = 2,
-} hipSharedMemConfig;
-hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig* _result);
-hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig _value);
-hipError_t hipDeviceGetStreamPriorityRange(int* _least, int* _greatest);
-hipError_t hipProfilerStart(void);
-hipError_t hipProfilerStop(void);
-hipError_t hipDeviceCanAccessPeer(int* _result, hipDevice_t _device, hipDevice_t _peer);
-hipError_t hipDeviceEnablePeerAccess(hipDevice_t _peer, unsigned _flags);
-hipError_t hipDeviceDisablePeerAccess(hipDevice_t _peer);
-typedef enum hipDeviceP2PAttr {
-  hipDevP2PAttrPerformanceRank = 0,
-  hipDevP2PAttrAccessSupported = 1,
-  hipDevP2PAttrNativeAtomicSupported = 2,
-  hipDevP2PAttrHipArrayAccessSupported = 3,
-} hipDeviceP2PAttr;
-hipError_t hipDeviceGetP2PAttribute(int* _value, hipDeviceP2PAttr _attribute, hipDevice_t _from, hipDevice_t _to);
-typedef struct ihipCtx_t* hipCtx_t;
-hipError_t hipCtxCreate(hipCtx_t* _result, unsigned _flags, hipDevice_t _device);
-hipError_t hipCtxDestroy(hipCtx_t _context);
-hipError_t hipCtxPushCurrent(hipCtx_t _context);
-hipError_t hipCtxPopCurrent(hipCtx_t* _result);
-hipError_t hipCtxSetCurrent(hipCtx_t _context);
-hipError_t hipCtxGetCurrent(hipCtx_t* _result);
-hipError_t hipCtxGetDevice(hipDevice_t* _result);
-hipError_t hipCtxGetFlags(unsigned* _flags);
-hipError_t hipCtxGetApiVersion(hipCtx_t _context, unsigned* _version);
-hipError_t hipCtxSynchronize(void);
-hipError_t hipCtxGetCacheConfig(hipFuncCache_t* _result);
-hipError_t hipCtxSetCacheConfig(hipFuncCache_t _value);
-hipError_t hipCtxGetSharedMemConfig(hipSharedMemConfig* _result);
-hipError_t hipCtxSetSharedMemConfig(hipSharedMemConfig _value);
-hipError_t hipCtxEnablePeerAccess(hipCtx_t _peer, unsigned _flags);
-hipError_t hipCtxDisablePeerAccess(hipCtx_t _peer);
-hipError_t hipDevicePrimaryCtxRetain(hipCtx_t* _result, hipDevice_t _device);
-hipError_t hipDevicePrimaryCtxRelease(hipDevice_t _device);
-hipError_t hipDevicePrimaryCtxReset(hipDevice_t _device);
-hipError_t hipDevicePrimaryCtxSetFlags(hipDevice_t _device, unsigned _flags);
-hipError_t hipDevicePrimaryCtxGetState(hipDevice_t _device, unsigned* _flags, int* _active);
 typedef enum hipDeviceAttribute_t {
   hipDeviceAttributeEccEnabled = 0,
   hipDeviceAttributeAccessPolicyMaxWindowSize = 1,
@@ -820,6 +823,7 @@ hipError_t hipDeviceGetUuid(hipUUID* _result, hipDevice_t _device);
 hipError_t hipDeviceTotalMem(size_t* _bytes, hipDevice_t _device);
 hipError_t hipDeviceGetPCIBusId(char* _id, int _room, hipDevice_t _device);
 hipError_t hipDeviceGetByPCIBusId(hipDevice_t* _result, const char* _id);
+hipError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t* _width, const hipChannelFormatDesc* _format, hipDevice_t _device);
 typedef struct ihipStream_t* hipStream_t;
 hipError_t hipStreamCreate(hipStream_t* _result);
 hipError_t hipStreamCreateWithFlags(hipStream_t* _result, unsigned _flags);
@@ -828,6 +832,7 @@ hipError_t hipStreamDestroy(hipStream_t _stream);
 hipError_t hipStreamGetFlags(hipStream_t _stream, unsigned* _flags);
 hipError_t hipStreamGetPriority(hipStream_t _stream, int* _result);
 hipError_t hipStreamGetDevice(hipStream_t _stream, hipDevice_t* _result);
+hipError_t cudaStreamGetDevice(hipStream_t _stream, hipDevice_t* _result);
 hipError_t hipStreamGetId(hipStream_t _stream, unsigned long long* _id);
 hipError_t hipStreamSynchronize(hipStream_t _stream);
 hipError_t hipStreamQuery(hipStream_t _subject);
@@ -1092,6 +1097,7 @@ hipError_t hipMemcpyToArray(hipArray_t _to, size_t _x, size_t _y, const void* _f
 hipError_t hipMemcpyToArrayAsync(hipArray_t _to, size_t _x, size_t _y, const void* _from, size_t _bytes, hipMemcpyKind _kind, hipStream_t _stream __HIPTS_DEFAULT(0));
 hipError_t hipMemcpyFromArray(void* _to, hipArray_const_t _from, size_t _x, size_t _y, size_t _bytes, hipMemcpyKind _kind);
 hipError_t hipMemcpyFromArrayAsync(void* _to, hipArray_const_t _from, size_t _x, size_t _y, size_t _bytes, hipMemcpyKind _kind, hipStream_t _stream __HIPTS_DEFAULT(0));
+hipError_t cudaMemcpyArrayToArray(hipArray_t _to, size_t _toX, size_t _toY, hipArray_const_t _from, size_t _x, size_t _y, size_t _bytes, hipMemcpyKind _kind __HIPTS_DEFAULT(hipMemcpyDeviceToDevice));
 hipError_t hipMemcpyHtoA(hipArray_t _to, size_t _offset, const void* _from, size_t _bytes);
 hipError_t hipMemcpyHtoAAsync(hipArray_t _to, size_t _offset, const void* _from, size_t _bytes, hipStream_t _stream __HIPTS_DEFAULT(0));
 hipError_t hipMemcpyAtoH(void* _to, hipArray_t _from, size_t _offset, size_t _bytes);
@@ -1449,6 +1455,8 @@ hiprtcResult hiprtcLinkAddData(hiprtcLinkState _link, hiprtcJITInputType _type, 
 hiprtcResult hiprtcLinkAddFile(hiprtcLinkState _link, hiprtcJITInputType _type, const char* _path, unsigned _count, hipJitOption* _options, void** _values);
 hiprtcResult hiprtcLinkComplete(hiprtcLinkState _link, void** _image, size_t* _bytes);
 hiprtcResult hiprtcLinkDestroy(hiprtcLinkState _link);
+hipError_t cudaFuncGetName(const char** _result, const void* _kernel);
+hipError_t cudaFuncGetParamInfo(const void* _kernel, size_t _index, size_t* _offset, size_t* _bytes);
 typedef struct hipFuncAttributes {
   size_t sharedSizeBytes;
   size_t constSizeBytes;
@@ -1641,11 +1649,6 @@ hipError_t hipGraphMemAllocNodeGetParams(hipGraphNode_t _node, hipMemAllocNodePa
 hipError_t hipGraphAddMemFreeNode(hipGraphNode_t* _result, hipGraph_t _graph, const hipGraphNode_t* _dependencies, size_t _count, void* _address);
 hipError_t hipDrvGraphAddMemFreeNode(hipGraphNode_t* _result, hipGraph_t _graph, const hipGraphNode_t* _dependencies, size_t _count, hipDeviceptr_t _address);
 hipError_t hipGraphMemFreeNodeGetParams(hipGraphNode_t _node, void* _result);
-typedef struct hipMemcpyNodeParams {
-  int flags;
-  int reserved[3];
-  hipMemcpy3DParms copyParams;
-} hipMemcpyNodeParams;
 typedef struct hipChildGraphNodeParams {
   hipGraph_t graph;
 } hipChildGraphNodeParams;
@@ -1658,20 +1661,25 @@ typedef struct hipEventRecordNodeParams {
 typedef struct hipMemFreeNodeParams {
   void* dptr;
 } hipMemFreeNodeParams;
+typedef struct hipMemcpyNodeParams {
+  int flags;
+  int reserved[3];
+  hipMemcpy3DParms copyParams;
+} hipMemcpyNodeParams;
 typedef struct hipGraphNodeParams {
   hipGraphNodeType type;
   int reserved0[3];
   union {
     long long reserved1[29];
-    hipKernelNodeParams kernel;
-    hipMemcpyNodeParams memcpy;
-    hipMemsetParams memset;
     hipHostNodeParams host;
     hipChildGraphNodeParams graph;
     hipEventWaitNodeParams eventWait;
     hipEventRecordNodeParams eventRecord;
     hipMemAllocNodeParams alloc;
     hipMemFreeNodeParams free;
+    hipKernelNodeParams kernel;
+    hipMemcpyNodeParams memcpy;
+    hipMemsetParams memset;
   };
   long long reserved2;
 } hipGraphNodeParams;

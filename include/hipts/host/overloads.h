@@ -75,6 +75,42 @@ hipError_t hipMemcpyFromSymbolAsync(void* _to, const _Type& _symbol, size_t _byt
                                     hipMemcpyKind _kind = hipMemcpyDeviceToHost, hipStream_t _stream = 0) {
   return hipMemcpyFromSymbolAsync(_to, __HIPTS_ADDRESS(_symbol), _bytes, _offset, _kind, _stream);
 }
+template <class _Type>
+hipError_t hipGraphAddMemcpyNodeToSymbol(hipGraphNode_t* _result, hipGraph_t _graph,
+                                         const hipGraphNode_t* _dependencies, size_t _count, const _Type& _symbol,
+                                         const void* _from, size_t _bytes, size_t _offset, hipMemcpyKind _kind) {
+  return hipGraphAddMemcpyNodeToSymbol(_result, _graph, _dependencies, _count, __HIPTS_ADDRESS(_symbol), _from, _bytes,
+                                       _offset, _kind);
+}
+template <class _Type>
+hipError_t hipGraphAddMemcpyNodeFromSymbol(hipGraphNode_t* _result, hipGraph_t _graph,
+                                           const hipGraphNode_t* _dependencies, size_t _count, void* _to,
+                                           const _Type& _symbol, size_t _bytes, size_t _offset, hipMemcpyKind _kind) {
+  return hipGraphAddMemcpyNodeFromSymbol(_result, _graph, _dependencies, _count, _to, __HIPTS_ADDRESS(_symbol), _bytes,
+                                         _offset, _kind);
+}
+template <class _Type>
+hipError_t hipGraphMemcpyNodeSetParamsToSymbol(hipGraphNode_t _node, const _Type& _symbol, const void* _from,
+                                               size_t _bytes, size_t _offset, hipMemcpyKind _kind) {
+  return hipGraphMemcpyNodeSetParamsToSymbol(_node, __HIPTS_ADDRESS(_symbol), _from, _bytes, _offset, _kind);
+}
+template <class _Type>
+hipError_t hipGraphMemcpyNodeSetParamsFromSymbol(hipGraphNode_t _node, void* _to, const _Type& _symbol, size_t _bytes,
+                                                 size_t _offset, hipMemcpyKind _kind) {
+  return hipGraphMemcpyNodeSetParamsFromSymbol(_node, _to, __HIPTS_ADDRESS(_symbol), _bytes, _offset, _kind);
+}
+template <class _Type>
+hipError_t hipGraphExecMemcpyNodeSetParamsToSymbol(hipGraphExec_t _exec, hipGraphNode_t _node, const _Type& _symbol,
+                                                   const void* _from, size_t _bytes, size_t _offset,
+                                                   hipMemcpyKind _kind) {
+  return hipGraphExecMemcpyNodeSetParamsToSymbol(_exec, _node, __HIPTS_ADDRESS(_symbol), _from, _bytes, _offset, _kind);
+}
+template <class _Type>
+hipError_t hipGraphExecMemcpyNodeSetParamsFromSymbol(hipGraphExec_t _exec, hipGraphNode_t _node, void* _to,
+                                                     const _Type& _symbol, size_t _bytes, size_t _offset,
+                                                     hipMemcpyKind _kind) {
+  return hipGraphExecMemcpyNodeSetParamsFromSymbol(_exec, _node, _to, __HIPTS_ADDRESS(_symbol), _bytes, _offset, _kind);
+}
 
 template <class _Kernel>
 hipError_t hipFuncGetAttributes(hipFuncAttributes* _result, _Kernel* _kernel) {

@@ -43,6 +43,8 @@ const char* hiprtcGetErrorString(hiprtcResult _status);
 hipError_t hipDrvGetErrorName(hipError_t _status, const char** _name);
 hipError_t hipDrvGetErrorString(hipError_t _status, const char** _text);
 hipError_t hipGetDevice(int* _device);
+const char* hipKernelNameRef(hipFunction_t _kernel);
+const char* hipKernelNameRefByPtr(const void* _kernel, hipStream_t _stream);
 hipError_t hipGetProcAddress(const char* _name, void** _function, int _version, uint64_t _flags,
                              hipDriverProcAddressQueryResult* _found __HIPTS_DEFAULT(0));
 

@@ -148,8 +148,9 @@ function describe(array: TexelArray): ValueOf<typeof descriptor> {
 }
 
 function destroy(thread: HostThread, array: MipmappedArray | undefined): unknown {
+  if (array === undefined) return undefined;
   thread.checkNoCapture();
-  return array && after(array.device.drain(), () => array.destroy());
+  return after(array.device.drain(), () => array.destroy());
 }
 
 function destroyPlain(thread: HostThread, array: TexelArray | undefined): unknown {
@@ -193,7 +194,7 @@ export const functions = {
   ),
   hipFreeArray: api({ array: orNull(staleArray) }, ({ array }, thread) => destroyPlain(thread, array)),
   hipArrayDestroy: api({ array: orNull(staleArray) }, ({ array }, thread) => {
-    check(array, "The array is null");
+    check(array, "The array is null", thread.callsDriver ? "hipErrorInvalidHandle" : "hipErrorInvalidValue");
     return destroyPlain(thread, array);
   }),
   hipFreeMipmappedArray: api({ array: orNull(mipmapped) }, ({ array }, thread) => destroy(thread, array)),

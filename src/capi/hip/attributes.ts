@@ -10,6 +10,7 @@ import {
   characters,
   charPointer,
   enumeration,
+  input,
   int,
   named,
   out,
@@ -20,7 +21,8 @@ import {
   uchar,
   uint,
 } from "../bridge/c-types.js";
-import { api, check } from "./define.js";
+import { channels, formatOfChannels } from "./arrays.js";
+import { api, check, withoutContext } from "./define.js";
 import { defaultSharedBytes } from "./state/code.js";
 import type { Device } from "./state/device.js";
 import { device, ordinal } from "./types.js";
@@ -359,7 +361,7 @@ function giveText(address: number, room: number, text: string): void {
   characters(room).write(address, text);
 }
 
-export const functions = {
+export const functions = withoutContext({
   hipDeviceGetAttribute: api({ value: out(int), attribute, device }, ({ value, attribute, device }) => {
     // The caller passes the address of a pointer for these.
     if (attribute.startsWith("Hdp")) bytesAt(value.address, pointer.size).fill(0);
@@ -387,7 +389,12 @@ export const functions = {
   }),
   hipDeviceGetByPCIBusId: api({ result: out(ordinal), id: text }, ({ result, id }, { program }) => {
     const found = program.devices.find((each) => busIdOf(each).includes(id.toLowerCase()) && id.length >= 7);
-    check(found, `No device is at ${id}`);
+    const isMissing = !program.followsHip && /^([\da-f]+:){1,2}[\da-f]+(\.[\da-f]+)?$/i.test(id);
+    check(found, `No device is at ${id}`, isMissing ? "hipErrorInvalidDevice" : "hipErrorInvalidValue");
     result.set(found.ordinal);
   }),
-};
+  cudaDeviceGetTexture1DLinearMaxWidth: api({ width: out(size), format: input(channels), device }, (call) => {
+    formatOfChannels(call.format);
+    call.width.set(linear1D);
+  }),
+});

@@ -3,18 +3,7 @@ import { captureError } from "../../base/errors.js";
 import { addressOf } from "../../base/ffi.js";
 import { CaptureSession } from "../../runtime/graph/capture.js";
 import type { WorkNode } from "../../runtime/graph/graph.js";
-import {
-  enumeration,
-  named,
-  optional,
-  orElse,
-  out,
-  pointer,
-  size,
-  uint,
-  ulonglong,
-  type ValuesOf,
-} from "../bridge/c-types.js";
+import { enumeration, named, optional, orElse, out, pointer, size, uint, type ValuesOf } from "../bridge/c-types.js";
 import { api, check } from "./define.js";
 import { nodeList, nodesOf } from "./graph-nodes.js";
 import { edgeData } from "./graphs.js";
@@ -22,7 +11,7 @@ import { Graph, GraphNode } from "./state/graph.js";
 import { orNull } from "./state/handles.js";
 import type { Capture, CaptureMode, Stream } from "./state/stream.js";
 import type { HostThread } from "./state/thread.js";
-import { graph, node, stream } from "./types.js";
+import { driverWord, graph, node, stream } from "./types.js";
 
 const mode = enumeration("hipStreamCaptureMode", "hipStreamCaptureMode", ["Global", "ThreadLocal", "Relaxed"]);
 const captureStatus = enumeration("hipStreamCaptureStatus", "hipStreamCaptureStatus", [
@@ -92,7 +81,7 @@ function statusOf(capture: Capture | undefined): keyof typeof captureStatus.valu
   return capture === undefined ? "None" : capture.session.fault === undefined ? "Active" : "Invalidated";
 }
 
-const information = { stream, status: out(captureStatus), id: orElse(optional(ulonglong), 0) };
+const information = { stream, status: out(captureStatus), id: orElse(optional(driverWord), 0) };
 const fullInformation = {
   ...information,
   graph: orElse(optional(graph), 0),
@@ -123,10 +112,11 @@ export const functions = {
     },
   ),
   hipStreamEndCapture: api({ stream, result: optional(orNull(graph)) }, ({ stream, result }, thread) => {
-    check(result !== undefined || stream.capture?.isBorrowed, "The graph has nowhere to go");
+    const isUnwanted = result === undefined && !stream.capture?.isBorrowed;
+    check(!isUnwanted || !thread.program.followsHip, "The graph has nowhere to go");
     result?.set(undefined);
     const captured = end(thread, stream);
-    result?.set(captured);
+    return isUnwanted ? captured.destroy() : result?.set(captured);
   }),
   hipStreamIsCapturing: api({ stream, status: out(captureStatus) }, ({ stream, status }) =>
     status.set(statusOf(captureOf(stream))),

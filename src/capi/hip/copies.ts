@@ -10,6 +10,7 @@ import {
   copyOfDriverFlat,
   driverCopy,
   driverFlatCopy,
+  driverPeerCopy,
   peerBoxCopy,
 } from "./copy-structs.js";
 import { type Copy, type CopyKind, copyKind, type End, inArray, inMemory, linearCopy, runCopy } from "./copying.js";
@@ -20,14 +21,17 @@ import { handleOf } from "./state/handles.js";
 import { after } from "./state/program.js";
 import type { Stream } from "./state/stream.js";
 import type { HostThread } from "./state/thread.js";
-import { context, device, deviceptr, stream, streamOrNull } from "./types.js";
+import { context, device, deviceptr, stream, streamOrNull, uncapturedStream } from "./types.js";
 
 type Describe<Parameters extends Fields> = (values: ValuesOf<Parameters>, thread: HostThread) => Copy | Copy[];
 
 function run(stream: Stream, copies: Copy | Copy[], isAsync: boolean): unknown {
   if (!Array.isArray(copies)) return runCopy(stream, copies, isAsync);
-  const [first, ...rest] = copies;
-  return first && after(runCopy(stream, first, isAsync), () => run(stream, rest, isAsync));
+  for (const [index, copy] of copies.entries()) {
+    const wait = runCopy(stream, copy, isAsync);
+    if (wait !== undefined) return after(wait, () => run(stream, copies.slice(index + 1), isAsync));
+  }
+  return undefined;
 }
 
 function blocking<Parameters extends Fields>(parameters: Parameters, describe: Describe<Parameters>): ApiFunction {
@@ -39,10 +43,11 @@ function twins<Parameters extends Fields>(
   name: string,
   parameters: Parameters,
   describe: Describe<Parameters>,
+  stream = streamOrNull,
 ): Record<string, ApiFunction> {
   return {
     [name]: blocking(parameters, describe),
-    [`${name}Async`]: api({ ...parameters, stream: streamOrNull }, (values, thread) =>
+    [`${name}Async`]: api({ ...parameters, stream }, (values, thread) =>
       run(values.stream as Stream, describe(values as ValuesOf<Parameters>, thread), true),
     ),
   };
@@ -64,7 +69,7 @@ function peerTwins<Parameters extends Fields>(
     for (const { legacyStream } of devices) legacyStream.queue.enqueue(emptyCommand, noAccesses, { after });
     return wait;
   });
-  return { ...twins(name, parameters, describe), [name]: serialized };
+  return { ...twins(name, parameters, describe, orElse(uncapturedStream, 0)), [name]: serialized };
 }
 
 function rowsCopy(to: End, from: End, widthBytes: number, height: number, kind: CopyKind): Copy {
@@ -72,6 +77,13 @@ function rowsCopy(to: End, from: End, widthBytes: number, height: number, kind: 
     check(array !== undefined || pitch >= widthBytes, "A pitch is shorter than a row", "hipErrorInvalidPitchValue");
   }
   return { to, from, size: { widthBytes, height, depth: 1 }, kind };
+}
+
+/** The length of an array's rows, once a run of bytes that begins at (x, y) is known to lie within the array. */
+function rowOfRun({ size, texelBytes }: TexelArray, x: number, y: number, bytes: number): number {
+  const row = size[0] * texelBytes;
+  check(x < row && y * row + x + bytes <= row * size[1], "The bytes run past the end of the array");
+  return row;
 }
 
 /** Bytes that run on from row to row of an array: the rest of the first row, whole rows, and the start of the last. */
@@ -82,8 +94,7 @@ function runningCopy(
   bytes: number,
   copy: (there: End, offset: number, width: number, height: number) => Copy,
 ): Copy[] {
-  const row = array.size[0] * array.texelBytes;
-  check(x < row && y * row + x + bytes <= row * array.size[1], "The bytes run past the end of the array");
+  const row = rowOfRun(array, x, y, bytes);
   const head = Math.min(bytes, (row - x) % row);
   const [firstWhole, whole] = [y + Number(x > 0), Math.floor((bytes - head) / row)];
   const copied = head + whole * row;
@@ -104,6 +115,21 @@ function outOfArray(to: number, array: TexelArray, x: number, y: number, bytes: 
   return runningCopy(array, x, y, bytes, (there, offset, width, height) =>
     rowsCopy(inMemory(to && to + offset, width), there, width, height, kind),
   );
+}
+
+/** The rows of the two arrays may break at different places, so each piece runs to the nearer break. */
+function betweenArrays(call: ValuesOf<typeof arrayEnds> & { bytes: number; kind: CopyKind }): Copy[] {
+  const { to, toX, toY, from, x, y, bytes, kind } = call;
+  const [toRow, fromRow] = [rowOfRun(to, toX, toY, bytes), rowOfRun(from, x, y, bytes)];
+  const pieces: Copy[] = [];
+  for (let copied = 0; copied < bytes; ) {
+    const target = inArray(to, (toX + copied) % toRow, toY + Math.floor((toX + copied) / toRow));
+    const source = inArray(from, (x + copied) % fromRow, y + Math.floor((x + copied) / fromRow));
+    const width = Math.min(bytes - copied, toRow - target.x, fromRow - source.x);
+    pieces.push(rowsCopy(target, source, width, 1, kind));
+    copied += width;
+  }
+  return pieces;
 }
 
 function symbolAddress(thread: HostThread, symbol: number, bytes: number, offset: number): number {
@@ -154,6 +180,8 @@ export function plainCopy({ to, from, bytes, kind }: ValuesOf<typeof plain>): Co
 
 const looseArray = handleOf(arrayPointer, TexelArray);
 const rows = { width: size, height: size, kind: copyKind };
+const arrayEnds = { to: texelArray, toX: size, toY: size, from: constArray, x: size, y: size };
+const withinDevice = orElse(copyKind, "hipMemcpyDeviceToDevice");
 
 function between(kind: CopyKind): (values: { to: number; from: number; bytes: number }) => Copy {
   return ({ to, from, bytes }) => linearCopy(to, from, bytes, kind);
@@ -202,25 +230,14 @@ export const functions = {
   ...twins("hipMemcpy2DFromArray", { to: pointer, pitch: size, from: constArray, x: size, y: size, ...rows }, (call) =>
     rowsCopy(inMemory(call.to, call.pitch), inArray(call.from, call.x, call.y), call.width, call.height, call.kind),
   ),
-  hipMemcpy2DArrayToArray: blocking(
-    {
-      to: texelArray,
-      toX: size,
-      toY: size,
-      from: constArray,
-      x: size,
-      y: size,
-      ...rows,
-      kind: orElse(copyKind, "hipMemcpyDeviceToDevice"),
-    },
-    (call) =>
-      rowsCopy(
-        inArray(call.to, call.toX, call.toY),
-        inArray(call.from, call.x, call.y),
-        call.width,
-        call.height,
-        call.kind,
-      ),
+  hipMemcpy2DArrayToArray: blocking({ ...arrayEnds, ...rows, kind: withinDevice }, (call) =>
+    rowsCopy(
+      inArray(call.to, call.toX, call.toY),
+      inArray(call.from, call.x, call.y),
+      call.width,
+      call.height,
+      call.kind,
+    ),
   ),
   ...twins(
     "hipMemcpyToArray",
@@ -232,6 +249,7 @@ export const functions = {
     { to: pointer, from: constArray, x: size, y: size, bytes: size, kind: copyKind },
     (call) => outOfArray(call.to, call.from, call.x, call.y, call.bytes, call.kind),
   ),
+  cudaMemcpyArrayToArray: blocking({ ...arrayEnds, bytes: size, kind: withinDevice }, betweenArrays),
   ...twins("hipMemcpyHtoA", { to: looseArray, offset: size, from: constPointer, bytes: size }, (call) =>
     intoArray(call.to, call.offset, 0, call.from, call.bytes, "HostToDevice"),
   ),
@@ -254,6 +272,12 @@ export const functions = {
     { copy: input(peerBoxCopy) },
     ({ copy }) => copyOfBox({ ...copy, kind: "DeviceToDevice" }),
     ({ copy }, { program }) => [program.device(copy.dstDevice), program.device(copy.srcDevice)],
+  ),
+  ...peerTwins(
+    "cuMemcpy3DPeer",
+    { copy: input(driverPeerCopy) },
+    ({ copy }) => copyOfDriver(copy),
+    ({ copy }) => [copy.dstContext.device, copy.srcContext.device],
   ),
   ...twins("hipMemcpyParam2D", { copy: input(driverFlatCopy) }, ({ copy }) => copyOfDriverFlat(copy)),
   hipDrvMemcpy2DUnaligned: blocking({ copy: input(driverFlatCopy) }, ({ copy }) => copyOfDriverFlat(copy)),

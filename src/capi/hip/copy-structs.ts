@@ -5,7 +5,7 @@ import { type Copy, copyKind, type End, inArray } from "./copying.js";
 import { check } from "./define.js";
 import { TexelArray } from "./state/arrays.js";
 import { findHandled, handleOf, orNull } from "./state/handles.js";
-import { deviceptr, extent, memoryType, pitchedPointer, position } from "./types.js";
+import { context, deviceptr, extent, memoryType, pitchedPointer, position } from "./types.js";
 
 const optionalArray = orNull(handleOf(arrayPointer, TexelArray));
 const source = { srcArray: optionalArray, srcPos: position, srcPtr: pitchedPointer };
@@ -83,6 +83,19 @@ export const driverCopy = struct(
   "HIP_MEMCPY3D",
 );
 
+export const driverPeerCopy = struct(
+  {
+    ...{ srcXInBytes: size, srcY: size, srcZ: size, srcLOD: size, srcMemoryType: memoryType },
+    ...{ srcHost: constPointer, srcDevice: deviceptr, srcArray: arrayPointer, srcContext: context },
+    ...{ srcPitch: size, srcHeight: size },
+    ...{ dstXInBytes: size, dstY: size, dstZ: size, dstLOD: size, dstMemoryType: memoryType },
+    ...{ dstHost: pointer, dstDevice: deviceptr, dstArray: arrayPointer, dstContext: context },
+    ...{ dstPitch: size, dstHeight: size },
+    ...{ WidthInBytes: size, Height: size, Depth: size },
+  },
+  "CUDA_MEMCPY3D_PEER",
+);
+
 type DriverCopy = ValueOf<typeof driverCopy>;
 
 function driverEnd(described: DriverCopy, side: "src" | "dst"): End {
@@ -96,7 +109,8 @@ function driverEnd(described: DriverCopy, side: "src" | "dst"): End {
   }
   const address = type === "Host" ? described[`${side}Host`] : described[`${side}Device`];
   const pitch = described[`${side}Pitch`] || x + described.WidthInBytes;
-  return { array: undefined, address, pitch, rows: described[`${side}Height`] || y + described.Height, x, y, z };
+  const rows = described[`${side}Height`] || y + described.Height;
+  return { array: undefined, address, pitch, rows, x, y, z, isOnDevice: type === "Device" };
 }
 
 export function copyOfDriver(described: DriverCopy): Copy {

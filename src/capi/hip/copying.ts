@@ -6,20 +6,22 @@ import { accessTo } from "../../runtime/memory/allocations.js";
 import { type BoxSize, denseRegion } from "../../runtime/memory/copies.js";
 import type { Queue } from "../../runtime/queue/queue.js";
 import { noAccesses } from "../../runtime/queue/resource.js";
-import { enumeration, type ValueOf } from "../bridge/c-types.js";
+import { type CType, enumeration, type ValueOf } from "../bridge/c-types.js";
 import { maxPitch } from "./attributes.js";
 import { check } from "./define.js";
 import type { TexelArray } from "./state/arrays.js";
 import type { Block } from "./state/memory.js";
 import type { Program } from "./state/program.js";
 import type { Stream } from "./state/stream.js";
+import { byRules } from "./types.js";
 
-export const copyKind = enumeration(
-  "hipMemcpyKind",
-  "hipMemcpy",
-  { HostToHost: 0, HostToDevice: 1, DeviceToHost: 2, DeviceToDevice: 3, Default: 4, DeviceToDeviceNoCU: 1024 },
-  "hipErrorInvalidMemcpyDirection",
-);
+function kinds<Key extends string>(values: Record<Key, number>): CType<Key> {
+  return enumeration("hipMemcpyKind", "hipMemcpy", values, "hipErrorInvalidMemcpyDirection");
+}
+
+const commonKinds = { HostToHost: 0, HostToDevice: 1, DeviceToHost: 2, DeviceToDevice: 3, Default: 4 };
+const hipKinds = kinds({ ...commonKinds, DeviceToDeviceNoCU: 1024 });
+export const copyKind = byRules({ hip: hipKinds, cuda: kinds(commonKinds) as typeof hipKinds });
 export type CopyKind = ValueOf<typeof copyKind>;
 
 /** One end of a copy: an array, or memory with `rows` rows in each slice. `x` is in bytes. */
@@ -31,6 +33,8 @@ export interface End {
   readonly x: number;
   readonly y: number;
   readonly z: number;
+  /** Set where the program has said which side this end is on, apart from the kind of the copy. */
+  readonly isOnDevice?: boolean;
 }
 
 export interface Copy {
@@ -94,7 +98,8 @@ function placeOf(
     offset + (depth - 1) * slicePitch + (height - 1) * pitch + widthBytes,
   );
   // AMD's runtime goes by the addresses, so programs for it get away with naming the wrong direction.
-  check(block !== undefined || !isOnDevice || program.followsHip, `0x${end.address.toString(16)} is not device memory`);
+  const mayBePageable = !(isOnDevice ?? end.isOnDevice) || program.followsHip;
+  check(block !== undefined || mayBePageable, `0x${end.address.toString(16)} is not device memory`);
   return { region: { address: end.address + offset, pitch, slicePitch }, block, isPageable: block === undefined };
 }
 
@@ -142,7 +147,7 @@ export function runCopy(stream: Stream, copy: Copy, isAsync: boolean): Promise<v
   const { program, context } = stream.device;
   if (stream.queue.capture !== undefined) {
     if (!isAsync) stream.queue.checkCanWait("A copy that is not asynchronous");
-    return void stream.submit(copyAction(program, copy));
+    return void stream.submitUnlessEmpty(copyAction(program, copy));
   }
   const planned = plan(program, copy);
   if (planned === undefined) return undefined;

@@ -11,6 +11,10 @@ export interface ApiFunction {
   handle(values: never, thread: HostThread): unknown;
   /** It works after a kernel has failed. */
   readonly ignoresFaults?: boolean;
+  /** Called by a name of the runtime API, it does not make the device's primary context current. */
+  readonly bindsNoContext?: boolean;
+  /** Called by a name of the driver API, it works before `cuInit`. */
+  readonly needsNoInitialisation?: boolean;
   /** The native function through which its stub calls, if it gives permits. */
   readonly caller?: "callQuery" | "callLaunch";
 }
@@ -37,6 +41,17 @@ export function api<Parameters extends Fields>(
 
 export function despiteFaults(definition: ApiFunction): ApiFunction {
   return { ...definition, ignoresFaults: true };
+}
+
+/** For functions that ask about devices or manage contexts themselves, and so make no context current. */
+export function withoutContext(definitions: Record<string, ApiFunction>): Record<string, ApiFunction> {
+  return Object.fromEntries(
+    Object.entries(definitions).map(([name, definition]) => [name, { ...definition, bindsNoContext: true }]),
+  );
+}
+
+export function beforeInitialisation(definition: ApiFunction): ApiFunction {
+  return { ...definition, needsNoInitialisation: true };
 }
 
 /** A function that programs call when they can and do without when they cannot, so it must link. */

@@ -1,4 +1,5 @@
 // Runs a call's handler for its thread, and turns the outcome into a status.
+import assert from "node:assert/strict";
 import { writeSync } from "node:fs";
 import { asHipError, HipError } from "../../base/errors.js";
 import { flagSetting } from "../../base/settings.js";
@@ -9,10 +10,25 @@ import { type ApiFunction, NotYet, Outcome } from "./define.js";
 import { compilerStatusOf } from "./rtc.js";
 import type { Program } from "./state/program.js";
 import { HostThread } from "./state/thread.js";
-import { compilerStatus, status, statusOf } from "./statuses.js";
+import { compilerStatus, driverStatusOf, status, statusOf } from "./statuses.js";
 import { isCompilerFunction, table } from "./table.js";
 
 const success = new Outcome("hipSuccess", 0);
+
+/** The functions that clang or hipts calls behind the program's back leave the driver alone, as does the compiler. */
+const usesDriver = new Set(
+  table.map(([name]) => name).filter((name) => !name.startsWith("__") && !isCompilerFunction(name)),
+);
+
+function entryOf(call: Call): (typeof table)[number] {
+  const entry = table[call.function % table.length];
+  assert(entry, "The stubs were generated from this table");
+  return entry;
+}
+
+function isOfDriver(call: Call): boolean {
+  return call.function >= table.length;
+}
 
 export class Dispatcher implements CallServer {
   readonly #program: Program;
@@ -32,7 +48,7 @@ export class Dispatcher implements CallServer {
 
   serve(call: Call): Answer | Promise<Answer> {
     const thread = this.#threadOf(call.thread);
-    const [name, definition] = table[call.function]!;
+    const [name, definition] = entryOf(call);
     HostThread.current = thread;
     this.#seesEveryCall ||= call.callerCount > 0;
     if (call.callerCount > 0) {
@@ -41,7 +57,9 @@ export class Dispatcher implements CallServer {
     }
     try {
       const { fault } = this.#program;
+      thread.callsDriver = isOfDriver(call);
       if (fault !== undefined && !definition.ignoresFaults && !isCompilerFunction(name)) throw fault;
+      if (usesDriver.has(name)) thread.enter(definition);
       const outcome = this.#handle(definition, call, thread);
       if (thread.hasEnded) this.#threads.delete(call.thread);
       if (!(outcome instanceof Promise)) return this.#succeed(name, thread, outcome);
@@ -90,22 +108,23 @@ export class Dispatcher implements CallServer {
     );
   }
 
-  #succeed(name: string, { device }: HostThread, outcome: unknown): Answer {
+  #succeed(name: string, { selectedDevice: device }: HostThread, outcome: unknown): Answer {
     const { code, permit } = outcome instanceof Outcome ? outcome : success;
     if (this.#logs && !name.startsWith("__")) writeSync(2, `hipts: ${name}: ${code}\n`);
     return { status: status.values[code], device: device.ordinal, permit: this.#seesEveryCall ? 0 : permit };
   }
 
-  #fail(call: Call, { device }: HostThread, thrown: unknown): Answer {
-    const [name] = table[call.function]!;
+  #fail(call: Call, { selectedDevice: device }: HostThread, thrown: unknown): Answer {
+    const [name] = entryOf(call);
     const { code, kind, message } = asHipError(thrown);
     // A status alone would leave the user guessing at these.
     const isUnseen = call.isDetached !== 0 && thrown !== this.#program.fault;
     const needsWords = isUnseen || !(thrown instanceof HipError) || kind === "toolchain" || kind === "unsupported";
     if (this.#logs || needsWords) writeSync(2, `hipts: ${name}: ${code}: ${message}\n`);
     const compilerCode = isCompilerFunction(name) && (compilerStatusOf[code] ?? "ERROR_INTERNAL_ERROR");
+    const number = isOfDriver(call) ? driverStatusOf(code) : statusOf(code);
     return {
-      status: compilerCode ? compilerStatus.values[compilerCode] : statusOf(code),
+      status: compilerCode ? compilerStatus.values[compilerCode] : number,
       device: device.ordinal,
       permit: 0,
     };

@@ -23,7 +23,8 @@ import { devicePointer, deviceptr, extent, pitchedPointer, streamOrNull } from "
 
 const fillFields = { dst: devicePointer, pitch: size, value: uint, elementSize: uint, width: size, height: size };
 export const fillParameters = struct(fillFields, "hipMemsetParams");
-export const driverFillParameters = struct({ ...fillFields, dst: deviceptr }, "HIP_MEMSET_NODE_PARAMS");
+export const driverFillFields = { ...fillFields, dst: deviceptr };
+export const driverFillParameters = struct(driverFillFields, "HIP_MEMSET_NODE_PARAMS");
 
 /** `width` counts elements. */
 export interface Fill extends ValueOf<typeof fillParameters> {
@@ -52,17 +53,19 @@ export function fillAction(program: Program, fill: Fill): NodeAction {
 function twins<Parameters extends Fields>(
   name: string,
   parameters: Parameters,
-  describe: (values: ValuesOf<Parameters>) => Fill,
+  describe: (values: ValuesOf<Parameters>, program: Program) => Fill,
 ): Record<string, ApiFunction> {
   return {
     [name]: api(parameters, (values, { program, defaultStream }) => {
-      const fill = describe(values);
-      defaultStream.submit(fillAction(program, fill));
+      const fill = describe(values, program);
+      defaultStream.submitUnlessEmpty(fillAction(program, fill));
       const block = program.memory.find(fill.dst);
       return block?.isHostVisible || block?.alwaysWaits ? defaultStream.synchronize() : undefined;
     }),
     [`${name}Async`]: api({ ...parameters, stream: streamOrNull }, (values, { program }) =>
-      (values.stream as Stream).submit(fillAction(program, describe(values as ValuesOf<Parameters>))),
+      (values.stream as Stream).submitUnlessEmpty(
+        fillAction(program, describe(values as ValuesOf<Parameters>, program)),
+      ),
     ),
   };
 }
@@ -93,8 +96,9 @@ export const functions = {
     pitch: 0,
     height: 1,
   })),
-  ...twins("hipMemset2D", { dst: pointer, pitch: size, value: int, width: size, height: size }, (call) => {
-    check(call.width <= call.pitch || call.height === 0, "The pitch is shorter than a row");
+  ...twins("hipMemset2D", { dst: pointer, pitch: size, value: int, width: size, height: size }, (call, program) => {
+    const needsPitch = call.height > (program.followsHip ? 0 : 1);
+    check(call.width <= call.pitch || !needsPitch, "The pitch is shorter than a row");
     return { ...call, value: call.value & 0xff, elementSize: 1 };
   }),
   ...twins(

@@ -7,7 +7,7 @@ import { cudaSpellings, withoutTwin } from "../../names/index.js";
 import { type AnyType, Macros } from "../bridge/c-types.js";
 import { Declarations } from "../bridge/declarations.js";
 import type { ApiFunction } from "./define.js";
-import { compilerStatus, status } from "./statuses.js";
+import { compilerStatus, isStatusOfDriver, status } from "./statuses.js";
 import { families, isCompilerFunction, table } from "./table.js";
 
 export const hostIncludeDirectory = join(includeDirectory, "hipts", "host");
@@ -66,7 +66,7 @@ function runtimeDeclarations(): Declarations {
   }
   declareFunctions(
     declarations,
-    runtimeEntries.filter(({ name }) => !/^__hip(Register|tsEnd|tsNext)/.test(name)),
+    runtimeEntries.filter(({ name }) => !/^__hip(Register|tsEnd|tsNext|tsStart)/.test(name)),
   );
   return declarations;
 }
@@ -78,11 +78,16 @@ function statusSpelling(name: string, api: "runtime" | "driver"): string | undef
 /** CUDA names that HIP lacks are declared as the runtime API spells them; the driver's follow from those. */
 function driverSpelling(name: string): string | undefined {
   const words = (text: string): string => text.replace(/(?<=[a-z\d])(?=[A-Z])/g, "_").toUpperCase();
+  if (name === "cudaErrorDevicesUnavailable") return "CUDA_ERROR_DEVICE_UNAVAILABLE";
+  if (name === "cudaErrorUnsupportedDevSideSync") return "CUDA_ERROR_UNSUPPORTED_DEVSIDE_SYNC";
   if (name.startsWith("cudaError")) return `CUDA_ERROR_${words(name.slice("cudaError".length))}`;
   if (!name.startsWith("cudaDevAttr")) return undefined;
   const attribute = words(name.slice("cudaDevAttr".length).replace(/^Max(?=Texture|Surface)/, "Maximum"));
   return `CU_DEVICE_ATTRIBUTE_${attribute.replace(/(\d)_?D_?/, "$1D_").replace("_CUBEMAP", "CUBEMAP")}`;
 }
+
+/** The statuses for which `cudaGetErrorName` has no name. */
+const unnamedInRuntime = new Set(["hipErrorContextAlreadyCurrent", "hipErrorRuntimeMemory", "hipErrorRuntimeOther"]);
 
 function driverStatuses(): Record<string, number> {
   const named = Object.entries(statuses).flatMap(([name, [value]]) => {
@@ -108,6 +113,14 @@ function aliases(hipNames: Iterable<string>, api: "runtime" | "driver", isTaken:
     }
   }
   return [...lines.values()];
+}
+
+function handleTags({ lines }: Declarations): string[] {
+  const tags = new Set(lines.flatMap((line) => /^typedef struct (\w+)\* /.exec(line)?.[1] ?? []));
+  return [...tags].flatMap((tag) => {
+    const { driver, runtime } = cudaSpellings(tag);
+    return [...driver, ...runtime].map((name) => `#define ${name} ${tag}`);
+  });
 }
 
 function header(job: string, includes: readonly string[], ...body: string[]): string {
@@ -143,9 +156,14 @@ export function generatedHeaders(): Record<string, string> {
   const driverAliases = aliases(hipNames, "driver", (name) => isTaken(name) || isDriverName(name));
   return {
     "generated_hip.h": header("HIP's host API: its types, constants and functions.", ["linkage.h"], ...inC(runtime)),
+    "generated_tags.h": header(
+      "The structs behind CUDA's handles, which programs declare for themselves so as to do without its headers.",
+      [],
+      ...handleTags(runtime),
+    ),
     "generated_cuda.h": header(
       "The names of CUDA's runtime API and of NVRTC, as HIP's.",
-      ["generated_hip.h"],
+      ["generated_hip.h", "generated_tags.h"],
       ...aliases(hipNames, "runtime", isTaken),
     ),
     "generated_driver.h": header("CUDA's driver API.", ["generated_hip.h"], ...inC(driver), ...driverAliases),
@@ -155,7 +173,8 @@ export function generatedHeaders(): Record<string, string> {
 function stub(declarations: Declarations, entry: Entry): string {
   const fields = Object.entries(entry.definition.parameters);
   const members = fields.map(([name, type]) => `${declarations.declarator(type, `_${name}`)};`).join(" ");
-  const call = `${entry.definition.caller ?? "callRuntime"}(${entry.index}, &arguments)`;
+  const index = entry.index + (isDriverName(entry.name) ? table.length : 0);
+  const call = `${entry.definition.caller ?? "callRuntime"}(${index}, &arguments)`;
   return [
     `EXPORT ${prototype(declarations, entry, false)} {`,
     `  const struct { ${members} } arguments = {${fields.map(([name]) => `_${name}`).join(", ")}};`,
@@ -177,7 +196,10 @@ export function stubSource(): string {
   const indexOf = (wanted: string): number => table.findIndex(([name]) => name === wanted);
   const runtimeRows = Object.entries(statuses).map(([name, [value, description]]) => {
     const cudaName = name.startsWith("cuda") ? name : (statusSpelling(name, "runtime") ?? name.replace(/^hip/, "cuda"));
-    return [value, name, cudaName, statusSpelling(name, "driver") ?? driverSpelling(cudaName), description];
+    const driverName = isStatusOfDriver(value)
+      ? (statusSpelling(name, "driver") ?? driverSpelling(cudaName))
+      : undefined;
+    return [value, name, unnamedInRuntime.has(name) ? undefined : cudaName, driverName, description];
   });
   const compilerRows = Object.entries(compilerStatus.values).map(([name, value]) => [
     value,
@@ -187,11 +209,11 @@ export function stubSource(): string {
     0,
   ]);
   return [
-    ...runtimeEntries.filter(({ name }) => !/^__hipts(End|Next)/.test(name)).map((entry) => stub(runtime, entry)),
+    ...runtimeEntries.filter(({ name }) => !/^__hipts(End|Next|Start)/.test(name)).map((entry) => stub(runtime, entry)),
     ...driverEntries().map((entry) => stub(driver, entry)),
     statusTable("runtimeStatuses", runtimeRows),
     statusTable("compilerStatuses", compilerRows),
     `const int endThreadFunction = ${indexOf("__hiptsEndThread")}, nextCallbackFunction = ${indexOf("__hiptsNextCallback")};`,
-    `const int hostFaultFunction = ${indexOf("__hiptsHostFault")};`,
+    `const int hostFaultFunction = ${indexOf("__hiptsHostFault")}, startDriverFunction = ${indexOf("__hiptsStartDriver")};`,
   ].join("\n");
 }

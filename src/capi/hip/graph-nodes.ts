@@ -28,7 +28,7 @@ import { copyFromSymbol, copyToSymbol, fromSymbol, plain, plainCopy, toSymbol } 
 import { boxCopy, boxOf, copyOfBox, copyOfDriver, driverCopy, driverCopyOf } from "./copy-structs.js";
 import { type Copy, copyAction } from "./copying.js";
 import { type ApiFunction, api, check } from "./define.js";
-import { driverFillParameters, type Fill, fillAction, fillParameters } from "./fills.js";
+import { driverFillFields, driverFillParameters, type Fill, fillAction, fillParameters } from "./fills.js";
 import { argumentList, type Launch, launchAction, launchByHandle, spreadShape } from "./launches.js";
 import { addAllocation, allocationParameters, deviceAt, freeAction } from "./pools.js";
 import { Graph, GraphAllocation, type GraphExec, GraphNode, hasMemoryNodes } from "./state/graph.js";
@@ -39,6 +39,7 @@ import { type HostCall, hostAction } from "./streams.js";
 import {
   context,
   contextPointer,
+  devicePointer,
   deviceptr,
   dim3,
   eventPointer,
@@ -186,6 +187,10 @@ function kernelAction(parameters: ValueOf<typeof kernelParameters>, { program, d
   });
 }
 
+function driverKernelAction(parameters: ValueOf<typeof driverKernelParameters>, thread: HostThread): NodeAction {
+  return launchAction(thread.selectedDevice, launchByHandle(parameters.func, parameters, false));
+}
+
 const argumentLists = new WeakMap<NodeAction, BigUint64Array>();
 
 /** With the fields of both structs. The arguments are the node's own copies. */
@@ -276,43 +281,77 @@ function addAllocationNode(
   described.set({ ...parameters, dptr });
 }
 
-const anyParameters = struct(
-  {
-    type: nodeType,
-    reserved0: array(int, 3),
-    of: anonymous(
-      union({
-        reserved1: array(named(size, "long long"), 29),
-        kernel: kernelParameters,
-        memcpy: struct({ flags: int, reserved: array(int, 3), copyParams: boxCopy }, "hipMemcpyNodeParams"),
-        memset: fillParameters,
-        host: hostParameters,
-        graph: struct({ graph }, "hipChildGraphNodeParams"),
-        eventWait: struct({ event }, "hipEventWaitNodeParams"),
-        eventRecord: struct({ event }, "hipEventRecordNodeParams"),
-        alloc: allocationParameters,
-        free: struct({ dptr: pointer }, "hipMemFreeNodeParams"),
-      }),
-    ),
-    reserved2: named(size, "long long"),
-  },
-  "hipGraphNodeParams",
-);
-/** Where the union begins. */
-const anyParametersOffset = 16;
+const commonMembers = {
+  reserved1: array(named(size, "long long"), 29),
+  host: hostParameters,
+  graph: struct({ graph }, "hipChildGraphNodeParams"),
+  eventWait: struct({ event }, "hipEventWaitNodeParams"),
+  eventRecord: struct({ event }, "hipEventRecordNodeParams"),
+  alloc: allocationParameters,
+  free: struct({ dptr: devicePointer }, "hipMemFreeNodeParams"),
+};
+const runtimeMembers = {
+  kernel: kernelParameters,
+  memcpy: struct({ flags: int, reserved: array(int, 3), copyParams: boxCopy }, "hipMemcpyNodeParams"),
+  memset: fillParameters,
+};
+const driverMembers = {
+  kernel: driverKernelParameters,
+  memcpy: struct(
+    { flags: int, reserved: int, copyCtx: contextPointer, copyParams: driverCopy },
+    "CUDA_MEMCPY_NODE_PARAMS",
+  ),
+  memset: struct({ ...driverFillFields, ctx: contextPointer }, "CUDA_MEMSET_NODE_PARAMS_v2"),
+};
 
-function anyAction({ type, of }: ValueOf<typeof anyParameters>, thread: HostThread): NodeAction {
-  const makers: Partial<Record<typeof type, () => NodeAction>> = {
-    Kernel: () => kernelAction(of.kernel, thread),
-    Memcpy: () => copyNode(copyOfBox(of.memcpy.copyParams), thread),
-    Memset: () => fillNode(of.memset, thread),
-    Host: () => hostAction(thread.program, of.host),
-    Empty: () => ({ type: "empty" }),
-    WaitEvent: () => ({ type: "eventWait", event: of.eventWait.event.point }),
-    EventRecord: () => ({ type: "eventRecord", event: of.eventRecord.event.point }),
+/** Where the union of the struct for any kind of node begins. */
+const unionOffset = 16;
+
+/** How to make the kinds of node that the runtime API and the driver API describe differently. */
+type Makers<Members extends Fields> = Record<"Kernel" | "Memcpy" | "Memset", Make<Members>>;
+
+/** The three functions that take a struct which can describe any kind of node. */
+function anyKindOfNode<Members extends Fields>(
+  prefix: string,
+  structName: string,
+  members: Members,
+  makers: Makers<Members>,
+): Record<string, ApiFunction> {
+  const kinds = anonymous(union({ ...commonMembers, ...members })) as CType<ValuesOf<typeof commonMembers>>;
+  const described = struct(
+    { type: nodeType, reserved0: array(int, 3), of: kinds, reserved2: named(size, "long long") },
+    structName,
+  );
+  const make = ({ type, of }: ValueOf<typeof described>, thread: HostThread): NodeAction => {
+    if (type === "Kernel" || type === "Memcpy" || type === "Memset")
+      return makers[type](of as ValuesOf<Members>, thread);
+    if (type === "Host") return hostAction(thread.program, of.host);
+    if (type === "WaitEvent") return { type: "eventWait", event: of.eventWait.event.point };
+    if (type === "EventRecord") return { type: "eventRecord", event: of.eventRecord.event.point };
+    check(type === "Empty", `A node of the type ${type} cannot be made this way`);
+    return { type: "empty" };
   };
-  check(makers[type], `A node of the type ${type} cannot be made this way`);
-  return makers[type]();
+  return {
+    [`${prefix}AddNode`]: api({ ...placement, parameters: out(described) }, (call, thread) => {
+      const parameters = call.parameters.get();
+      if (parameters.type === "MemFree") addFreeNode(call, parameters.of.free.dptr, thread);
+      else if (parameters.type === "Graph") addChild(call, parameters.of.graph.graph);
+      else if (parameters.type !== "MemAlloc") add(call, () => make(parameters, thread));
+      else addAllocationNode(call, new Reference(allocationParameters, call.parameters.address + unionOffset), thread);
+    }),
+    [`${prefix}NodeSetParams`]: api({ node, parameters: input(described, false) }, ({ node, parameters }, thread) =>
+      parameters.type === "Graph"
+        ? setChildInGraph(node, parameters.of.graph.graph)
+        : setInGraph(node, make(parameters, thread)),
+    ),
+    [`${prefix}ExecNodeSetParams`]: api(
+      { exec, node, parameters: input(described, false) },
+      ({ exec, node, parameters }, thread) =>
+        parameters.type === "Graph"
+          ? setChildInExec(exec, node, parameters.of.graph.graph)
+          : setInExec(exec, node, make(parameters, thread)),
+    ),
+  };
 }
 
 function addFreeNode(place: Placement, address: number, { program }: HostThread): void {
@@ -340,7 +379,7 @@ export const functions = {
   ...kindOfNode(
     namesFor("Kernel", "", "cuGraph"),
     { parameters: input(driverKernelParameters) },
-    ({ parameters }, { device }) => launchAction(device, launchByHandle(parameters.func, parameters, false)),
+    ({ parameters }, thread) => driverKernelAction(parameters, thread),
   ),
   cuGraphKernelNodeGetParams: getter("kernel", driverKernelParameters, describeDriverKernel),
 
@@ -368,6 +407,10 @@ export const functions = {
     ({ fill }, thread) => fillNode(fill, thread),
     ofContext,
   ),
+  cuGraphMemsetNodeSetParams: api({ node, fill: input(driverFillParameters) }, ({ node, fill }, thread) =>
+    setInGraph(node, fillNode(fill, thread)),
+  ),
+  cuGraphMemsetNodeGetParams: getter("fill", driverFillParameters, ({ parameters }) => parameters as Fill),
   hipGraphMemsetNodeGetParams: getter("fill", fillParameters, ({ parameters }) => parameters as Fill),
 
   ...kindOfNode(namesFor("Host"), { call: input(hostParameters) }, ({ call }, { program }) =>
@@ -404,30 +447,16 @@ export const functions = {
     pointer.write(result, actionOf(node, "free").allocation.address),
   ),
 
-  hipGraphAddNode: api({ ...placement, parameters: out(anyParameters) }, (call, thread) => {
-    const parameters = call.parameters.get();
-    if (parameters.type === "MemFree") addFreeNode(call, parameters.of.free.dptr, thread);
-    else if (parameters.type === "Graph") addChild(call, parameters.of.graph.graph);
-    else if (parameters.type !== "MemAlloc") add(call, () => anyAction(parameters, thread));
-    else
-      addAllocationNode(
-        call,
-        new Reference(allocationParameters, call.parameters.address + anyParametersOffset),
-        thread,
-      );
+  ...anyKindOfNode("hipGraph", "hipGraphNodeParams", runtimeMembers, {
+    Kernel: (of, thread) => kernelAction(of.kernel, thread),
+    Memcpy: (of, thread) => copyNode(copyOfBox(of.memcpy.copyParams), thread),
+    Memset: (of, thread) => fillNode(of.memset, thread),
   }),
-  hipGraphNodeSetParams: api({ node, parameters: input(anyParameters, false) }, ({ node, parameters }, thread) =>
-    parameters.type === "Graph"
-      ? setChildInGraph(node, parameters.of.graph.graph)
-      : setInGraph(node, anyAction(parameters, thread)),
-  ),
-  hipGraphExecNodeSetParams: api(
-    { exec, node, parameters: input(anyParameters, false) },
-    ({ exec, node, parameters }, thread) =>
-      parameters.type === "Graph"
-        ? setChildInExec(exec, node, parameters.of.graph.graph)
-        : setInExec(exec, node, anyAction(parameters, thread)),
-  ),
+  ...anyKindOfNode("cuGraph", "CUgraphNodeParams", driverMembers, {
+    Kernel: (of, thread) => driverKernelAction(of.kernel, thread),
+    Memcpy: (of, thread) => copyNode(copyOfDriver(of.memcpy.copyParams), thread),
+    Memset: (of, thread) => fillNode(of.memset, thread),
+  }),
 
   hipGraphNodeGetEnabled: api({ exec, node, result: out(uint) }, ({ exec, node, result }) => {
     checkToggled(exec, node);

@@ -30,7 +30,8 @@ import { type ApiFunction, api, check } from "./define.js";
 import { nodeList } from "./graph-nodes.js";
 import { Graph, GraphExec, GraphNode, hasMemoryNodes, UserObject } from "./state/graph.js";
 import { handleOf, handlePointer, orNull } from "./state/handles.js";
-import { exec, graph, hostFunction, node, stream, streamPointer } from "./types.js";
+import { HostThread } from "./state/thread.js";
+import { driverWord, exec, graph, hostFunction, node, stream, streamPointer, uncapturedStream } from "./types.js";
 
 export const instantiateFlags = enumeration("hipGraphInstantiateFlags", "hipGraphInstantiateFlag", {
   AutoFreeOnLaunch: 1,
@@ -86,6 +87,7 @@ const instantiateParameters = struct(
 
 function instantiate(graph: Graph, flags: number): GraphExec {
   const { AutoFreeOnLaunch, DeviceLaunch } = instantiateFlags.values;
+  HostThread.current.checkNoCudaCapture();
   check(flags < 16, `The flags ${flags} are unknown`);
   check(!(flags & DeviceLaunch), "A kernel cannot launch a graph", "hipErrorNotSupported");
   check(
@@ -151,8 +153,8 @@ const references = orElse(
 );
 
 export const functions = {
-  hipGraphCreate: api({ result: out(graph), flags: noFlags }, ({ result }, { device }) =>
-    result.set(Graph.create(device)),
+  hipGraphCreate: api({ result: out(graph), flags: noFlags }, ({ result }, { selectedDevice }) =>
+    result.set(Graph.create(selectedDevice)),
   ),
   hipGraphDestroy: api({ graph }, ({ graph }, { program }) => {
     check(!graph.isChild, "A child graph belongs to its node");
@@ -221,11 +223,17 @@ export const functions = {
       parameters.set({ flags, uploadStream, result_out: instantiateResult.values.Success });
     },
   ),
-  hipGraphExecGetFlags: api({ exec, flags: out(ulonglong) }, ({ exec, flags }) => flags.set(exec.flags)),
+  // An upload is something that instantiation did, and no property of the executable.
+  hipGraphExecGetFlags: api({ exec, flags: out(driverWord) }, ({ exec, flags }) =>
+    flags.set(exec.flags & ~instantiateFlags.values.Upload),
+  ),
   // An executable is where it has to be from the start.
-  hipGraphUpload: api({ exec, stream }, () => {}),
+  hipGraphUpload: api({ exec, stream: uncapturedStream }, () => {}),
   hipGraphLaunch: api({ exec, stream }, ({ exec, stream }) => exec.launch(stream)),
-  hipGraphExecDestroy: api({ exec }, ({ exec }) => exec.destroy()),
+  hipGraphExecDestroy: api({ exec }, ({ exec }, thread) => {
+    thread.checkNoCudaCapture();
+    return exec.destroy();
+  }),
   hipGraphExecUpdate: api(
     { exec, graph, errorNode: out(orNull(node)), result: out(updateResult) },
     ({ exec, graph, errorNode, result }) => {

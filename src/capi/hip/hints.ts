@@ -19,7 +19,8 @@ import {
 import { cooperates, withCooperation } from "./cooperation.js";
 import { api, check } from "./define.js";
 import type { GraphNode } from "./state/graph.js";
-import { priorityRange } from "./state/stream.js";
+import type { Program } from "./state/program.js";
+import { nearestPriority, type Stream } from "./state/stream.js";
 import { node, stream } from "./types.js";
 
 const attributeId = enumeration("hipLaunchAttributeID", "hipLaunchAttribute", {
@@ -79,14 +80,15 @@ type Attributes = Map<number, Uint8Array>;
 type AttributeId = ValueOf<typeof attributeId>;
 type Value = Reference<ValueOf<typeof attributeValue>>;
 
-function set(attributes: Attributes, id: AttributeId, value: Value): void {
+function set(program: Program, attributes: Attributes, id: AttributeId, value: Value): void {
   if (id === "AccessPolicyWindow") {
     const { hitRatio, missProp } = value.get().accessPolicyWindow;
     check(hitRatio >= 0 && hitRatio <= 1 && missProp !== "Persisting", "The window's policy is impossible");
   }
-  if (id === "Priority") {
+  // NVIDIA's GPUs have more priorities than this device, and CUDA takes any number for the nearest of them.
+  if (id === "Priority" && program.followsHip) {
     const { priority } = value.get();
-    check(priority >= priorityRange.greatest && priority <= priorityRange.least, `${priority} is no priority`);
+    check(priority === nearestPriority(program, priority), `${priority} is no priority`);
   }
   attributes.set(attributeId.values[id], bytesAt(value.address, attributeValue.size).slice());
 }
@@ -113,12 +115,33 @@ function setCooperation({ work }: GraphNode, cooperative: boolean): void {
 const given = { id: attributeId, value: out(attributeValue, undefined, true) };
 const asked = { id: attributeId, value: out(attributeValue) };
 
+function ofStream(stream: Stream, id: AttributeId): Attributes {
+  check(["AccessPolicyWindow", "SynchronizationPolicy", "Priority"].includes(id), `A stream has no ${id}`);
+  return stream.attributes;
+}
+
+const setOfStream = api({ stream, ...given }, ({ stream, id, value }, { program }) => {
+  set(program, ofStream(stream, id), id, value);
+  if (id === "Priority") stream.priority = nearestPriority(program, value.get().priority);
+});
+const getOfStream = api({ stream, ...asked }, ({ stream, id, value }) => {
+  get(ofStream(stream, id), id, value);
+  if (id === "Priority") value.set({ priority: stream.priority });
+});
+const copyOfStream = api({ to: stream, from: stream }, ({ to, from }) => {
+  copy(to.attributes, from.attributes);
+  to.priority = from.priority;
+});
+
 export const functions = {
-  hipStreamSetAttribute: api({ stream, ...given }, ({ stream, id, value }) => set(stream.attributes, id, value)),
-  hipStreamGetAttribute: api({ stream, ...asked }, ({ stream, id, value }) => get(stream.attributes, id, value)),
-  hipStreamCopyAttributes: api({ to: stream, from: stream }, ({ to, from }) => copy(to.attributes, from.attributes)),
-  hipGraphKernelNodeSetAttribute: api({ node, ...given }, ({ node, id, value }) => {
-    set(ofKernel(node), id, value);
+  hipStreamSetAttribute: setOfStream,
+  hipStreamGetAttribute: getOfStream,
+  hipStreamCopyAttributes: copyOfStream,
+  cuStreamSetAttribute: setOfStream,
+  cuStreamGetAttribute: getOfStream,
+  cuStreamCopyAttributes: copyOfStream,
+  hipGraphKernelNodeSetAttribute: api({ node, ...given }, ({ node, id, value }, { program }) => {
+    set(program, ofKernel(node), id, value);
     if (id === "Cooperative") setCooperation(node, value.get().cooperative !== 0);
   }),
   hipGraphKernelNodeGetAttribute: api({ node, ...asked }, ({ node, id, value }) => {

@@ -1,4 +1,5 @@
 // What a program can ask and set about a kernel, and how many of its blocks fit.
+import { addressOf } from "../../base/ffi.js";
 import { bestBlockSize, occupancy } from "../../runtime/launch/occupancy.js";
 import {
   type CType,
@@ -8,8 +9,11 @@ import {
   flagsOf,
   int,
   Macros,
+  named,
+  optional,
   orElse,
   out,
+  pointer,
   size,
   struct,
   type ValueOf,
@@ -74,6 +78,9 @@ const settable = enumeration("hipFuncAttribute", "hipFuncAttribute", {
   PreferredSharedMemoryCarveout: 9,
 });
 
+/** A CPU has no registers to share out. With this many for each thread, a multiprocessor's 65,536 never run short. */
+const nominalRegisters = 32;
+
 function attributesOf(kernel: Kernel, device: Device): Attributes {
   const { info } = kernel.on(device).backend;
   const version = computeCapability.major * 10 + computeCapability.minor;
@@ -82,7 +89,7 @@ function attributesOf(kernel: Kernel, device: Device): Attributes {
     constSizeBytes: 0,
     localSizeBytes: info.localBytes,
     maxThreadsPerBlock: info.maxThreadsPerBlock,
-    numRegs: info.registers,
+    numRegs: nominalRegisters,
     ptxVersion: version,
     binaryVersion: version,
     cacheModeCA: 0,
@@ -92,7 +99,7 @@ function attributesOf(kernel: Kernel, device: Device): Attributes {
 }
 
 function setter(kernel: CType<Kernel>, attribute: CType<ValueOf<typeof settable>>): ApiFunction {
-  return api({ kernel, attribute, value: int }, ({ kernel, attribute, value }, { device }) => {
+  return api({ kernel, attribute, value: int }, ({ kernel, attribute, value }, { selectedDevice: device }) => {
     const room = device.properties.maxSharedBytesPerBlock - kernel.on(device).backend.info.staticSharedBytes;
     const [least, most] = attribute === "MaxDynamicSharedMemorySize" ? [0, room] : [-1, 100];
     check(value >= least && value <= most, `${attribute} is from ${least} to ${most}`);
@@ -113,8 +120,10 @@ function occupancyFunctions(prefix: string, kernel: CType<Kernel>): Record<strin
   const flags = orElse(flagsOf(occupancyFlags), 0);
   const ofBlocks = { blocks: out(int), kernel, threads: int, sharedBytes: size };
   const ofSize = { blocks: out(int), threads: out(int), kernel, sharedBytes: orElse(size, 0), limit: orElse(int, 0) };
-  const count = (call: ValuesOf<typeof ofBlocks>, { device }: HostThread): void =>
-    call.blocks.set(activeBlocks(device, call.kernel, call.threads, call.sharedBytes));
+  const count = ({ blocks, kernel, threads, sharedBytes }: ValuesOf<typeof ofBlocks>, { device }: HostThread): void => {
+    const active = activeBlocks(device, kernel, threads, sharedBytes);
+    blocks.set(sharedBytes <= kernel.dynamicSharedLimit(device) ? active : 0);
+  };
   const choose = (
     { blocks, threads, kernel, sharedBytes, limit }: ValuesOf<typeof ofSize>,
     { device }: HostThread,
@@ -134,12 +143,33 @@ function occupancyFunctions(prefix: string, kernel: CType<Kernel>): Record<strin
   };
 }
 
+function nameGetter(kernel: CType<Kernel>): ApiFunction {
+  return api({ result: out(named(pointer, "const char*")), kernel }, ({ result, kernel }) =>
+    result.set(addressOf(kernel.terminatedSymbol)),
+  );
+}
+
+function parameterGetter(kernel: CType<Kernel>): ApiFunction {
+  return api({ kernel, index: size, offset: out(size), bytes: optional(size) }, (call, { selectedDevice }) => {
+    const parameter = call.kernel.on(selectedDevice).backend.signature.parameters[call.index];
+    check(parameter, `The kernel has no parameter ${call.index}`);
+    call.offset.set(parameter.offset);
+    call.bytes?.set(parameter.type.size);
+  });
+}
+
 export const functions = {
+  cudaFuncGetName: nameGetter(kernelAddress),
+  cuFuncGetName: nameGetter(kernelHandle),
+  cudaFuncGetParamInfo: parameterGetter(kernelAddress),
+  cuFuncGetParamInfo: parameterGetter(kernelHandle),
   hipFuncGetAttributes: api({ result: out(attributes), kernel: kernelAddress }, ({ result, kernel }, { device }) =>
     result.set(attributesOf(kernel, device)),
   ),
-  hipFuncGetAttribute: api({ result: out(int), attribute: driverAttribute, kernel: kernelHandle }, (call, { device }) =>
-    call.result.set(attributesOf(call.kernel, device)[driverFields[call.attribute]]),
+  hipFuncGetAttribute: api(
+    { result: out(int), attribute: driverAttribute, kernel: kernelHandle },
+    (call, { selectedDevice: device }) =>
+      call.result.set(attributesOf(call.kernel, device)[driverFields[call.attribute]]),
   ),
   hipFuncSetAttribute: setter(kernelAddress, settable),
   cuFuncSetAttribute: setter(kernelHandle, { ...settable, shape: driverAttribute.shape }),

@@ -1,5 +1,5 @@
 // Launching kernels, by their addresses in host code or by their handles in modules.
-import { type HipError, unsupported } from "../../base/errors.js";
+import { HipError, unsupported } from "../../base/errors.js";
 import { addressOf } from "../../base/ffi.js";
 import { type Dim3, volume } from "../../base/numbers.js";
 import type { NodeAction } from "../../runtime/graph/graph.js";
@@ -32,7 +32,7 @@ import type { Kernel } from "./state/code.js";
 import type { Device } from "./state/device.js";
 import { orNull } from "./state/handles.js";
 import type { Event, Stream } from "./state/stream.js";
-import type { HostThread } from "./state/thread.js";
+import { HostThread } from "./state/thread.js";
 import { recordEvent } from "./streams.js";
 import { dim3, event, kernelHandle, stream, streamOrNull } from "./types.js";
 
@@ -89,6 +89,9 @@ export function launchAction(device: Device, launch: Launch): NodeAction {
   }
   const limit = launch.kernel.dynamicSharedLimit(device);
   check(launch.dynamicSharedBytes <= limit, "More shared memory needs hipFuncAttributeMaxDynamicSharedMemorySize");
+  const { fixedLimits } = HostThread.current.ownerOn(device);
+  if (launch.kernel.usesHeap(device)) fixedLimits.add("MallocHeapSize");
+  if (kernel.escort !== undefined) fixedLimits.add("PrintfFifoSize");
   const arena = device.context.arguments;
   const offset = arena.reserve(kernel.backend.signature.argumentBytes);
   packArguments(launch, kernel, arena.chunk.address + offset);
@@ -97,7 +100,13 @@ export function launchAction(device: Device, launch: Launch): NodeAction {
 }
 
 function submit(stream: Stream, launch: Launch): void {
-  stream.submit(launchAction(stream.device, launch));
+  try {
+    stream.submit(launchAction(stream.device, launch));
+  } catch (thrown) {
+    // In CUDA, a graph that would lack one of its launches is not made at all.
+    if (thrown instanceof HipError && !stream.device.program.followsHip) stream.capture?.session.invalidate(thrown);
+    throw thrown;
+  }
 }
 
 /** Native code holds their addresses, so they are never dropped. */

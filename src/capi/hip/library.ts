@@ -8,7 +8,8 @@ import { findClang } from "../../compiler/toolchains/clang.js";
 import { table } from "./table.js";
 
 const flags = [
-  ...["-std=gnu11", "-D_GNU_SOURCE", "-DHIPTS_CPU=1", "-O1", "-Wall", "-Wextra", "-shared", "-fPIC", "-pthread"],
+  ...["-std=gnu11", "-D_GNU_SOURCE", "-DHIPTS_CPU=1", "-D__HIPTS_LIBRARY=1", "-O1", "-Wall", "-Wextra"],
+  ...["-shared", "-fPIC", "-pthread"],
   ...["-fvisibility=hidden", "-Wl,-soname,libhipts-api.so,-z,nodelete,-Bsymbolic"],
 ];
 

@@ -48,12 +48,12 @@ const inputType = enumeration("hiprtcJITInputType", "HIPRTC_JIT_INPUT_", {
 
 export const optionList = { count: uint, options: optional(option), values: optional(pointer) };
 
-/** The options tune a GPU's assembler, or ask for its time and its logs, which here are nothing. */
+/** The options tune a GPU's assembler, or ask for its time and its logs, which here are zero and empty. */
 export function clearLogs({ count, options, values }: ValuesOf<typeof optionList>): void {
   check(count === 0 || (options && values), "The options are missing");
   for (const [index, name] of options?.list(count).entries() ?? []) {
     if (name.endsWith("LogBuffer") && values!.get(index) !== 0) uchar.write(values!.get(index), 0);
-    if (name === "WallTime") values!.set(0, index);
+    if (name === "WallTime" || name.endsWith("LogBufferSizeBytes")) values!.set(0, index);
   }
 }
 

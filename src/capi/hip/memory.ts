@@ -22,7 +22,7 @@ import { GraphAllocation } from "./state/graph.js";
 import { Block, type Origin } from "./state/memory.js";
 import { after } from "./state/program.js";
 import type { HostThread } from "./state/thread.js";
-import { devicePointer, deviceptr, extent, pitchedPointer } from "./types.js";
+import { byRules, devicePointer, deviceptr, extent, pitchedPointer } from "./types.js";
 
 export const pinnedFlags = new Macros("hipHostMalloc", {
   Default: 0,
@@ -65,14 +65,15 @@ function allocate(
 ): void {
   const { device } = thread;
   result.set(0);
-  thread.checkNoCapture();
+  check(bytes > 0 || !thread.callsDriver || origin === "pinned", "The driver API cannot allocate nothing");
   if (bytes === 0) return;
+  thread.checkNoCapture();
   device.checkCouldHold(bytes);
   result.set(new Block(device, origin, device.context.pool.allocate(kinds[origin], bytes), { flags }).address);
 }
 
 function allocatePinned(thread: HostThread, result: Reference<number>, bytes: number, flags: number): void {
-  const { Coherent, NonCoherent, Mapped } = pinnedFlags.values;
+  const { Coherent, NonCoherent } = pinnedFlags.values;
   check(!(flags & Coherent && flags & NonCoherent), "Memory cannot be both coherent and not");
   // With one address space, all pinned memory is mapped.
   allocate(thread, "pinned", result, bytes, (flags | Mapped) >>> 0);
@@ -81,7 +82,7 @@ function allocatePinned(thread: HostThread, result: Reference<number>, bytes: nu
 /** Returns the pitch. */
 function allocateRows(thread: HostThread, result: Reference<number>, width: number, rows: number): number {
   const pitch = roundUp(width, textureLimits.addressAlignment);
-  check(width <= maxPitch, `A row of ${width} bytes is too long`);
+  check(width <= maxPitch || !thread.program.followsHip, `A row of ${width} bytes is too long`);
   allocate(thread, "device", result, pitch * rows);
   return pitch;
 }
@@ -105,7 +106,7 @@ function destroyWhenIdle(thread: HostThread, block: Block): unknown {
 }
 
 function free(thread: HostThread, address: number, origins: readonly Origin[]): unknown {
-  if (address === 0) return undefined;
+  if (address === 0) return thread.program.followsHip ? undefined : thread.checkNoCapture();
   const block = startOf(thread, address, origins);
   if (block === undefined) thread.program.host.checks?.noteBadFree(address);
   check(block, `0x${address.toString(16)} is not the start of memory that this call frees`);
@@ -134,8 +135,10 @@ function hostBlock(thread: HostThread, address: number): Block {
 
 const result = out(devicePointer);
 const hostResult = out(pointer);
+const { Portable, Mapped, WriteCombined } = pinnedFlags.values;
+const hostFlags = byRules({ hip: flagsOf(pinnedFlags), cuda: flagsOf({ mask: Portable | Mapped | WriteCombined }) });
 const hostAllocation = api(
-  { result: hostResult, bytes: size, flags: orElse(flagsOf(pinnedFlags), 0) },
+  { result: hostResult, bytes: size, flags: orElse(hostFlags, 0) },
   ({ result, bytes, flags }, thread) => allocatePinned(thread, result, bytes, flags),
 );
 const plainHostAllocation = api({ result: hostResult, bytes: size }, ({ result, bytes }, thread) =>
@@ -191,11 +194,13 @@ export const functions = {
   ),
   hipHostUnregister: api({ address: nonNull(pointer) }, ({ address }, thread) => {
     const block = startOf(thread, address, ["registered"]);
-    check(block, `0x${address.toString(16)} has not been registered`, "hipErrorHostMemoryNotRegistered");
+    const isAllocated = !thread.program.followsHip && thread.program.memory.find(address) !== undefined;
+    const code = isAllocated ? "hipErrorInvalidValue" : "hipErrorHostMemoryNotRegistered";
+    check(block, `0x${address.toString(16)} has not been registered`, code);
     return destroyWhenIdle(thread, block);
   }),
   hipHostGetDevicePointer: api({ result, address: pointer, flags: noFlags }, ({ result, address }, thread) => {
-    hostBlock(thread, address);
+    check(hostBlock(thread, address).isOnHost || thread.program.followsHip, "Managed memory is not mapped");
     result.set(address);
   }),
   hipHostGetFlags: api({ flags: out(uint), address: pointer }, ({ flags, address }, thread) =>

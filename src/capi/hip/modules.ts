@@ -1,21 +1,22 @@
 // Registering a program's own device code, and the modules that it loads.
 import { textAt } from "../bridge/c-memory.js";
-import { constPointer, nonNull, optional, out, pointer, type Reference, size, text } from "../bridge/c-types.js";
+import { constPointer, nonNull, optional, out, pointer, type Reference, size, text, uint } from "../bridge/c-types.js";
 import { api, check, despiteFaults } from "./define.js";
 import { clearLogs, optionList, readImage } from "./linking.js";
 import { Code, Kernel, Module } from "./state/code.js";
 import { handleOf, handlePointer } from "./state/handles.js";
 import { after } from "./state/program.js";
-import type { HostThread } from "./state/thread.js";
+import { HostThread } from "./state/thread.js";
 import { deviceptr, kernelHandle } from "./types.js";
 
 const module = handleOf(handlePointer("hipModule_t", "ihipModule_t"), Module, "hipErrorInvalidHandle");
 
-async function load(thread: HostThread, result: Reference<Module>, image: Uint8Array): Promise<void> {
+function load(thread: HostThread, result: Reference<Module>, image: Uint8Array): unknown {
   const { device } = thread;
   const code = new Code(device.context.backend.compiler.adopt(image));
-  await code.loadOn(device);
-  result.set(new Module(device, code));
+  // The image may have been read from a file while other threads were served.
+  HostThread.current = thread;
+  return after(code.loadOn(device), () => result.set(new Module(device, code)));
 }
 
 /** A module for the CPU device is text, so its end can be found. Anything else is refused by its first bytes. */
@@ -50,7 +51,9 @@ export const functions = {
     },
   ),
   __hiptsFollowHip: api({}, (_, { program }) => {
+    if (program.followsHip) return undefined;
     program.followsHip = true;
+    return Promise.all(program.devices.map((device) => device.restoreHeapSize()));
   }),
   __hiptsUsePerThreadStreams: api({}, (_, { program }) => {
     program.usesPerThreadStreams = true;
@@ -72,6 +75,10 @@ export const functions = {
   hipModuleGetFunction: api({ result: out(kernelHandle), module, symbol: text }, ({ result, module, symbol }) =>
     result.set(module.kernel(symbol)),
   ),
+  cuModuleGetFunctionCount: api({ count: out(uint), module }, ({ count, module }) => count.set(module.symbols.length)),
+  cuModuleEnumerateFunctions: api({ list: out(kernelHandle), room: uint, module }, ({ list, room, module }) => {
+    for (const [index, symbol] of module.symbols.slice(0, room).entries()) list.set(module.kernel(symbol), index);
+  }),
   hipModuleGetGlobal: api({ address: optional(deviceptr), bytes: optional(size), module, symbol: text }, (call) => {
     const { module, variables } = call.module.code.on(call.module.device);
     // A static variable's symbol is mangled, and it is asked for by its name.

@@ -1,6 +1,6 @@
 // What is known of an address, and advice about managed memory.
 
-import { unsupported } from "../../base/errors.js";
+import { type HipErrorCode, unsupported } from "../../base/errors.js";
 import { roundUp } from "../../base/numbers.js";
 import {
   characters,
@@ -22,7 +22,7 @@ import { deviceIds } from "./devices.js";
 import { attachFlags } from "./memory.js";
 import type { Block } from "./state/memory.js";
 import type { Program } from "./state/program.js";
-import { constDevicePointer, devicePointer, deviceptr, memoryType, stream, streamOrNull } from "./types.js";
+import { constDevicePointer, devicePointer, deviceptr, memoryType, uncapturedStream } from "./types.js";
 
 const { hipCpuDeviceId, hipInvalidDeviceId } = deviceIds.values;
 
@@ -63,7 +63,7 @@ type PointerAttribute = keyof typeof pointerAttribute.values;
 function writeAttribute(to: number, attribute: PointerAttribute, block: Block | undefined, address: number): void {
   if (attribute === "P2P_TOKENS") throw unsupported("There are no tokens for peers");
   const words = {
-    CONTEXT: block?.device.primaryContext.handle,
+    CONTEXT: block?.device.possessions.ownerOf(block).handle,
     DEVICE_POINTER: block && address,
     HOST_POINTER: block?.isHostVisible ? address : 0,
     BUFFER_ID: block?.id,
@@ -136,7 +136,7 @@ function addNote(program: Program, address: number, bytes: number, topic: string
   check(address !== 0 && bytes > 0, "The range is empty");
   const block = program.memory.findRange(address, bytes);
   if (block === undefined) return;
-  check(block.isHostVisible, "The memory is not managed");
+  check(program.followsHip ? block.isHostVisible : block.isManaged, "The memory is not managed");
   const { start, end } = pagesOf(address, bytes);
   const kept = (notes.get(block) ?? []).flatMap((note) => {
     if (note.topic !== topic) return [note];
@@ -157,8 +157,8 @@ function noted(block: Block, address: number, bytes: number, topic: string): num
   return covered === end - start && found.every(({ value }) => value === found[0]!.value) ? found[0]!.value : undefined;
 }
 
-function checkPlace(program: Program, place: number): void {
-  if (place !== hipCpuDeviceId) program.device(place);
+function checkPlace(program: Program, place: number, code: HipErrorCode): void {
+  check(place === hipCpuDeviceId || program.devices[place], `There is no device ${place}`, code);
 }
 
 function writeRangeAttribute(
@@ -170,6 +170,7 @@ function writeRangeAttribute(
   bytes: number,
 ): void {
   const block = program.memory.findRange(address, bytes);
+  check(attribute !== "CoherencyMode" || program.followsHip, "Only HIP has coarse-grained memory");
   check(bytes > 0 && block && (block.isManaged || attribute === "CoherencyMode"), "The range is not managed memory");
   check(
     to !== 0 && (room === 4 || (attribute === "AccessedBy" && room > 0 && room % 4 === 0)),
@@ -213,8 +214,9 @@ export const functions = {
     },
   ),
   hipDrvPointerGetAttributes: api(
-    { count: uint, attributes: out(pointerAttribute), data: out(nonNull(pointer)), address: nonNull(deviceptr) },
+    { count: uint, attributes: out(pointerAttribute), data: out(nonNull(pointer)), address: deviceptr },
     ({ count, attributes, data, address }, { program }) => {
+      check(address !== 0 || !program.followsHip, "The address is null");
       check(count > 0, "No attribute is asked for");
       const block = program.memory.find(address);
       for (const [index, attribute] of attributes.list(count).entries()) {
@@ -227,14 +229,15 @@ export const functions = {
     (call, { program }) => {
       check(call.attribute === "SYNC_MEMOPS", `${call.attribute} cannot be set`);
       const block = program.memory.find(call.address);
-      check(block, "The address is in no allocation", "hipErrorInvalidDevicePointer");
+      const code = program.followsHip ? "hipErrorInvalidDevicePointer" : "hipErrorInvalidValue";
+      check(block, "The address is in no allocation", code);
       block.alwaysWaits = int.read(call.value) !== 0;
     },
   ),
   hipMemGetAddressRange: api(
     { base: optional(deviceptr), bytes: optional(size), address: deviceptr },
-    (call, { program }) => {
-      const block = program.memory.find(call.address);
+    (call, { device }) => {
+      const block = device.program.memory.find(call.address);
       check(block, "The address is in no allocation", "hipErrorNotFound");
       call.base?.set(block.address);
       call.bytes?.set(block.bytes);
@@ -244,17 +247,21 @@ export const functions = {
     bytes.set(address === 0 ? 0 : blockAt(program, address).bytes),
   ),
 
-  hipMemAdvise: api({ ...range, advice, place: int }, ({ address, bytes, advice, place }, { program }) => {
+  hipMemAdvise: api({ ...range, advice, place: int }, ({ address, bytes, advice, place }, thread) => {
+    const { program } = thread;
+    thread.checkNoCudaCapture();
     const isSet = advice.startsWith("Set");
     const topic = advice.replace(/^(Set|Unset)/, "").replace("CoarseGrain", "CoherencyMode");
-    if (topic === "AccessedBy" || advice === "SetPreferredLocation") checkPlace(program, place);
+    check(topic !== "CoherencyMode" || program.followsHip, "Only HIP has coarse-grained memory");
+    const code = program.followsHip ? "hipErrorInvalidDevice" : "hipErrorInvalidValue";
+    if (topic === "AccessedBy" || advice === "SetPreferredLocation") checkPlace(program, place, code);
     const value = topic === "PreferredLocation" ? (isSet ? place : hipInvalidDeviceId) : Number(isSet);
     addNote(program, address, bytes, topic === "AccessedBy" ? `${topic} ${place}` : topic, value);
   }),
   hipMemPrefetchAsync: api(
-    { ...range, place: int, stream: streamOrNull },
+    { ...range, place: int, stream: orElse(uncapturedStream, 0) },
     ({ address, bytes, place, stream }, { program }) => {
-      checkPlace(program, place);
+      checkPlace(program, place, "hipErrorInvalidDevice");
       addNote(program, address, bytes, "LastPrefetchLocation", place);
       stream.ordered();
     },
@@ -274,11 +281,17 @@ export const functions = {
   ),
   // The host and every stream can always use managed memory, which covers whatever is asked for.
   hipStreamAttachMemAsync: api(
-    { stream, address: nonNull(devicePointer), bytes: orElse(size, 0), flags: orElse(uint, "hipMemAttachSingle") },
+    {
+      stream: uncapturedStream,
+      address: nonNull(devicePointer),
+      bytes: orElse(size, 0),
+      flags: orElse(uint, "hipMemAttachSingle"),
+    },
     ({ stream, address, bytes, flags }, { program }) => {
       const block = program.memory.find(address);
       check(block === undefined ? bytes > 0 : block.isManaged, "The memory is not managed");
-      check(block === undefined || bytes === 0 || bytes === block.bytes, "Only a whole allocation can be attached");
+      const isWhole = block?.address === address && (bytes === 0 || bytes === block.bytes);
+      check(block === undefined || isWhole, "Only a whole allocation can be attached");
       check(Object.values<number>(attachFlags.values).includes(flags), `${flags} is no way to attach memory`);
       check(
         flags !== attachFlags.values.Single || stream.kind !== "legacy",

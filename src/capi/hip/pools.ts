@@ -25,6 +25,7 @@ import { GraphAllocation } from "./state/graph.js";
 import { type Gauge, StreamPool } from "./state/pools.js";
 import type { Program } from "./state/program.js";
 import type { Stream } from "./state/stream.js";
+import { HostThread } from "./state/thread.js";
 import {
   accessDescription,
   accessFlags,
@@ -128,6 +129,7 @@ function allocate(pool: StreamPool, result: Reference<number>, bytes: number, st
   if (bytes === 0) return;
   device.checkCouldHold(bytes);
   if (stream.capture === undefined) {
+    HostThread.current.checkNoCudaCapture();
     stream.ordered();
     result.set(pool.allocate(bytes, stream).address);
     return;
@@ -144,12 +146,14 @@ function free(program: Program, address: number, stream: Stream): void {
     stream.submit(freeAction(program, capture.graph.work, address));
     return;
   }
+  HostThread.current.checkNoCudaCapture();
   const block = program.memory.find(address);
   if (block?.address !== address) program.host.checks?.noteBadFree(address);
   check(
     block?.address === address && ["pool", "graph", "device", "managed"].includes(block.origin),
     "It is no allocation",
   );
+  if (block.isManaged && !program.followsHip) throw unsupported("CUDA cannot free managed memory in stream order");
   const { last } = stream.ordered();
   if (block.origin === "graph") {
     GraphAllocation.of(block.allocation).free();
@@ -199,7 +203,10 @@ export const functions = {
     check(pool.device === device, "The pool is of another device");
     device.pool = pool;
   }),
-  hipMemPoolTrimTo: api({ pool, keep: size }, ({ pool, keep }) => pool.trim(keep)),
+  hipMemPoolTrimTo: api({ pool, keep: size }, ({ pool, keep }, thread) => {
+    thread.checkNoCudaCapture();
+    pool.trim(keep);
+  }),
   hipMemPoolGetAttribute: api({ pool, attribute: poolAttribute, value }, ({ pool, attribute, value }) => {
     if (attribute.startsWith("hip")) int.write(value, pool.reuse.get(attribute) ?? 1);
     else if (attribute === "ReleaseThreshold") uint64.write(value, pool.releaseThreshold);

@@ -32,3 +32,13 @@ const numbersByCode = Object.fromEntries(failures.map(({ code, number }) => [cod
 export function statusOf(code: HipErrorCode): number {
   return numbersByCode[code] ?? status.values.hipErrorUnknown;
 }
+
+/** Whether CUDA's driver API has the status too. It lacks most of those below 100, which are about arguments. */
+export function isStatusOfDriver(number: number): boolean {
+  return number < 100 ? number <= 8 || [34, 36, 46].includes(number) : ![103, 127].includes(number) && number < 1000;
+}
+
+/** Where the runtime API says what is wrong with an argument, the driver API only says that something is. */
+export function driverStatusOf(code: HipErrorCode): number {
+  return isStatusOfDriver(statusOf(code)) ? statusOf(code) : status.values.hipErrorInvalidValue;
+}

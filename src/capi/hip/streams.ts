@@ -26,10 +26,12 @@ import {
 import { type ApiFunction, api, check, notSupported, Outcome } from "./define.js";
 import { handleOf } from "./state/handles.js";
 import { after, isPending, type Program } from "./state/program.js";
-import { Event, priorityRange, Stream } from "./state/stream.js";
+import { Event, nearestPriority, Stream } from "./state/stream.js";
 import { type HostThread, perThreadStreamHandle } from "./state/thread.js";
 import { statusOf } from "./statuses.js";
 import {
+  byRules,
+  context,
   device,
   devicePointer,
   event,
@@ -38,6 +40,7 @@ import {
   stream,
   streamOrNull,
   streamPointer,
+  uncapturedStream,
 } from "./types.js";
 
 export const streamFlags = new Macros("hipStream", { Default: 0, NonBlocking: 1 });
@@ -74,13 +77,12 @@ export function hostAction(program: Program, call: HostCall): NodeAction {
   return onEventLoop("host function", run, call);
 }
 
-function createStream({ device }: HostThread, flags: number, priority: number): Stream {
-  const clamped = Math.min(Math.max(priority, priorityRange.greatest), priorityRange.least);
-  return new Stream(device, flags === streamFlags.values.NonBlocking ? "nonBlocking" : "blocking", clamped);
+function createStream({ device, program }: HostThread, flags: number, priority: number): Stream {
+  const kind = flags === streamFlags.values.NonBlocking ? "nonBlocking" : "blocking";
+  return new Stream(device, kind, nearestPriority(program, priority));
 }
 
 function createEvent({ device }: HostThread, flags: number): Event {
-  const { DisableTiming, Interprocess } = eventFlags.values;
   check(!(flags & Interprocess) || flags & DisableTiming, "An event for other processes cannot take the time");
   return new Event(device, (flags & DisableTiming) === 0);
 }
@@ -99,6 +101,7 @@ function waitForEvent(stream: Stream, event: Event, isExternal: boolean): void {
     stream.submit({ type: "eventWait", event: event.point });
     return;
   }
+  check(!isExternal || stream.device.program.followsHip, "Only a capture has an outside", "hipErrorIllegalState");
   event.point.precede(stream.ordered());
   stream.capture?.streams.add(stream);
 }
@@ -108,8 +111,11 @@ const watched = new WeakSet<Work>();
 
 /** A function that says whether some works have ended. */
 function query<Subject>(subject: CType<Subject>, worksOf: (subject: Subject) => (Work | undefined)[]): ApiFunction {
-  const definition = api({ subject }, (call, { program }) => {
-    const pending = worksOf(call.subject).find(isPending);
+  const definition = api({ subject }, (call, thread) => {
+    const { program } = thread;
+    const works = worksOf(call.subject);
+    thread.checkNoCudaCapture();
+    const pending = works.find(isPending);
     if (pending === undefined) {
       program.noteSynchronised();
       return done;
@@ -127,19 +133,25 @@ function workOf({ point }: Event): (Work | undefined)[] {
 }
 
 const word32 = converted(named(uint, "uint32_t"), BigInt, Number) as CType<bigint>;
+/** CUDA's one flag leaves out a memory barrier, and HIP reserves the argument. */
+const writeFlags = byRules({ hip: uint, cuda: flagsOf({ mask: 1 }) });
 const wordPointer = nonNull(devicePointer);
 
 function placeOfWord(program: Program, address: number, word: CType<bigint>): number {
+  check(address % word.size === 0, "The word is not aligned");
   const block = program.memory.findRange(address, word.size);
   check(block, "The device cannot reach the word");
   return block.reach(address, word.size);
 }
 
 function writeValue(word: CType<bigint>): ApiFunction {
-  return api({ stream, address: wordPointer, value: word, flags: uint }, ({ stream, address, value }, { program }) => {
-    const place = placeOfWord(program, address, word);
-    stream.submit(onEventLoop("write value", () => word.write(place, value)));
-  });
+  return api(
+    { stream, address: wordPointer, value: word, flags: writeFlags },
+    ({ stream, address, value }, { program }) => {
+      const place = placeOfWord(program, address, word);
+      stream.submit(onEventLoop("write value", () => word.write(place, value)));
+    },
+  );
 }
 
 /** HIP's takes a mask. CUDA's compares as for a counter that wraps round. */
@@ -164,6 +176,21 @@ function waitValue(word: CType<bigint>, isHip: boolean): ApiFunction {
   });
 }
 
+const { BlockingSync, DisableTiming, Interprocess } = eventFlags.values;
+const checkedEventFlags = byRules({
+  hip: flagsOf(eventFlags),
+  cuda: flagsOf({ mask: BlockingSync | DisableTiming | Interprocess }),
+});
+
+const getDevice = api({ stream: uncapturedStream, result: out(device) }, ({ stream, result }) =>
+  result.set(stream.device),
+);
+const getId = api({ stream: uncapturedStream, id: out(ulonglong) }, ({ stream, id }) => id.set(stream.handle));
+const recordWithFlags = api(
+  { event, stream: streamOrNull, flags: orElse(flagsOf(recordFlags), 0) },
+  ({ event, stream, flags }) => recordEvent(event, stream, flags === recordFlags.values.External),
+);
+
 export const functions = {
   hipStreamCreate: api({ result: out(stream) }, ({ result }, thread) => result.set(createStream(thread, 0, 0))),
   hipStreamCreateWithFlags: api({ result: out(stream), flags: flagsOf(streamFlags) }, ({ result, flags }, thread) =>
@@ -177,12 +204,18 @@ export const functions = {
     check(stream > perThreadStreamHandle, "A default stream cannot be destroyed", "hipErrorInvalidHandle");
     thread.stream(stream).destroy();
   }),
-  hipStreamGetFlags: api({ stream, flags: out(uint) }, ({ stream, flags }) =>
+  hipStreamGetFlags: api({ stream: uncapturedStream, flags: out(uint) }, ({ stream, flags }) =>
     flags.set(Number(stream.kind === "nonBlocking")),
   ),
   hipStreamGetPriority: api({ stream, result: out(int) }, ({ stream, result }) => result.set(stream.priority)),
-  hipStreamGetDevice: api({ stream, result: out(device) }, ({ stream, result }) => result.set(stream.device)),
-  hipStreamGetId: api({ stream, id: out(ulonglong) }, ({ stream, id }) => id.set(stream.handle)),
+  hipStreamGetDevice: getDevice,
+  cudaStreamGetDevice: getDevice,
+  cuStreamGetDevice: getDevice,
+  hipStreamGetId: getId,
+  cuStreamGetId: getId,
+  cuStreamGetCtx: api({ stream, result: out(context) }, ({ stream, result }, thread) =>
+    result.set(stream.kind === "legacy" ? thread.context : stream.device.possessions.ownerOf(stream)),
+  ),
   hipStreamSynchronize: api({ stream }, ({ stream }, thread) => {
     const works = stream.awaited();
     thread.checkNoCapture();
@@ -213,15 +246,13 @@ export const functions = {
   cuStreamWaitValue64: waitValue(uint64, false),
 
   hipEventCreate: api({ result: out(event) }, ({ result }, thread) => result.set(createEvent(thread, 0))),
-  hipEventCreateWithFlags: api({ result: out(event), flags: flagsOf(eventFlags) }, ({ result, flags }, thread) =>
+  hipEventCreateWithFlags: api({ result: out(event), flags: checkedEventFlags }, ({ result, flags }, thread) =>
     result.set(createEvent(thread, flags)),
   ),
   hipEventDestroy: api({ event }, ({ event }) => event.destroy()),
   hipEventRecord: api({ event, stream: streamOrNull }, ({ event, stream }) => recordEvent(event, stream)),
-  hipEventRecordWithFlags: api(
-    { event, stream: streamOrNull, flags: orElse(flagsOf(recordFlags), 0) },
-    ({ event, stream, flags }) => recordEvent(event, stream, flags === recordFlags.values.External),
-  ),
+  hipEventRecordWithFlags: recordWithFlags,
+  cuEventRecordWithFlags: recordWithFlags,
   hipEventQuery: query(event, workOf),
   hipEventSynchronize: api({ event }, ({ event }, thread) => {
     const works = workOf(event);

@@ -3,6 +3,7 @@ import { out, pointer } from "../bridge/c-types.js";
 import * as arrays from "./arrays.js";
 import * as attributes from "./attributes.js";
 import * as capture from "./capture.js";
+import * as contexts from "./contexts.js";
 import * as copies from "./copies.js";
 import { type ApiFunction, api, despiteFaults } from "./define.js";
 import * as devices from "./devices.js";
@@ -12,6 +13,7 @@ import * as graphs from "./graphs.js";
 import * as hints from "./hints.js";
 import * as kernels from "./kernels.js";
 import * as launches from "./launches.js";
+import * as limits from "./limits.js";
 import * as linking from "./linking.js";
 import * as memory from "./memory.js";
 import * as modules from "./modules.js";
@@ -24,13 +26,32 @@ import * as virtualMemory from "./virtual-memory.js";
 
 /** Besides its functions, a family exports the macros and types that no parameter leads to. */
 export const families = [
-  ...[devices, attributes, streams, memory, pointers, pools, virtualMemory, arrays, copies, fills, textures],
+  ...[
+    devices,
+    contexts,
+    limits,
+    attributes,
+    streams,
+    memory,
+    pointers,
+    pools,
+    virtualMemory,
+    arrays,
+    copies,
+    fills,
+    textures,
+  ],
   ...[modules, linking, kernels, hints, launches, graphs, graphNodes, capture, rtc],
 ];
 
 /** What the native side calls for itself. */
 const internal = {
   __hiptsEndThread: despiteFaults(api({}, (_, thread) => thread.end())),
+  __hiptsStartDriver: despiteFaults(
+    api({}, (_, { program }) => {
+      program.isInitialised = true;
+    }),
+  ),
   __hiptsHostFault: despiteFaults(
     api({ address: pointer }, ({ address }, { program }) => program.host.checks?.noteHostFault(address)),
   ),
@@ -42,7 +63,7 @@ const internal = {
   ),
 };
 
-/** A call names its function by its place here. */
+/** A call names its function by its place here. One made by a name of the driver API adds the length of the table. */
 export const table: readonly (readonly [name: string, definition: ApiFunction])[] = [
   ...families.flatMap(({ functions }) => Object.entries<ApiFunction>(functions)),
   ...Object.entries(internal),

@@ -16,12 +16,18 @@ import {
   uint,
 } from "../bridge/c-types.js";
 import { Kernel } from "./state/code.js";
-import { type Device, DeviceContext } from "./state/device.js";
+import { DeviceContext } from "./state/contexts.js";
+import type { Device } from "./state/device.js";
 import { Graph, GraphExec, GraphNode } from "./state/graph.js";
 import { handleOf, handlePointer } from "./state/handles.js";
 import { StreamPool } from "./state/pools.js";
 import { Event, type Stream } from "./state/stream.js";
 import { HostThread } from "./state/thread.js";
+
+/** A type that HIP and CUDA lay out alike but check differently. It is declared as HIP has it. */
+export function byRules<Value>({ hip, cuda }: Record<"hip" | "cuda", CType<Value>>): CType<Value> {
+  return { ...hip, read: (address) => (HostThread.current.program.followsHip ? hip : cuda).read(address) };
+}
 
 export const dim3 = named(array(uint, 3), "dim3") as CType<Dim3>;
 
@@ -29,6 +35,9 @@ export const dim3 = named(array(uint, 3), "dim3") as CType<Dim3>;
 export const devicePointer = named(pointer, "void*", "CUdeviceptr");
 export const constDevicePointer = named(pointer, "const void*", "CUdeviceptr");
 export const deviceptr = typedef(pointer, "hipDeviceptr_t", "void* %", "CUdeviceptr");
+
+/** 64 bits, for which the driver API has a type of its own. */
+export const driverWord = named(size, "unsigned long long", "uint64_t");
 
 export const ordinal = typedef(int, "hipDevice_t", "int %");
 export const device: CType<Device> = converted(
@@ -43,6 +52,15 @@ export const stream: CType<Stream> = converted(
   (handle) => HostThread.current.stream(handle),
   (each) => each.handle,
 );
+/** A stream that is given to a call which CUDA refuses while that stream is being captured. */
+export const uncapturedStream: CType<Stream> = {
+  ...stream,
+  read(address: number): Stream {
+    const found = stream.read(address);
+    found.checkNotCapturedInCuda();
+    return found;
+  },
+};
 export const streamOrNull = orElse(stream, 0);
 
 export const eventPointer = handlePointer("hipEvent_t", "ihipEvent_t");

@@ -166,10 +166,14 @@ export const functions = {
   hipMemRelease: api({ handle }, ({ handle }) => handle.release()),
   hipMemMap: api(
     { address: devicePointer, bytes: granules, offset: size, handle, flags: noFlags },
-    (call, { program }) => map(program, call.address, call.bytes, call.offset, call.handle),
+    ({ address, bytes, offset, handle }, { program, callsDriver }) => {
+      const isPart = offset > 0 || bytes < handle.memory.bytes;
+      if (callsDriver && isPart) throw unsupported("As on NVIDIA's GPUs, memory can only be mapped whole");
+      map(program, address, bytes, offset, handle);
+    },
   ),
-  hipMemUnmap: api({ address: devicePointer, bytes: granules }, ({ address, bytes }, { program, device }) =>
-    after(device.drain(), () => {
+  hipMemUnmap: api({ address: devicePointer, bytes: granules }, ({ address, bytes }, { program }) =>
+    after(mappingAt(program, address)[0].device.drain(), () => {
       for (const [block, { handle }] of mappingsIn(program, address, bytes)) {
         block.destroy();
         handle.release();
@@ -217,7 +221,7 @@ export const functions = {
   ),
   hipMemImportFromShareableHandle: api(
     { result: out(handle), file: pointer, type: shareableType },
-    (call, { device }) => {
+    (call, { selectedDevice: device }) => {
       check(call.type === "PosixFileDescriptor" && call.file < 2 ** 31, "Memory is shared as a file descriptor");
       call.result.set(new MemoryHandle(device, PhysicalMemory.adopt(call.file), call.type));
     },

@@ -1,4 +1,6 @@
 // The clang command for each pass over a source file: the host's, and for a kernel language the device's too.
+import { join } from "node:path";
+import { includeDirectory } from "../../base/package.js";
 import { cc1Command } from "../../compiler/clang/cc1.js";
 import {
   deviceArguments,
@@ -117,5 +119,7 @@ function plainArguments(warpSize: number): string[] {
     ...ownIncludeDirectories.flatMap((folder) => ["-I", folder]),
     "-DHIPTS_CPU=1",
     `-DHIPTS_WARP_SIZE=${warpSize}`,
+    // A file may declare the structs behind CUDA's handles before it includes CUDA's headers, or without them.
+    ...["-include", join(includeDirectory, "hipts", "host", "generated_tags.h")],
   ];
 }

@@ -7,7 +7,9 @@ static int checks;
 
 static void expectEqual(long long actual, long long expected, const char* what, int line) {
   checks++;
-  if (actual != expected) printf("line %d: %s is %lld, not %lld\n", line, what, actual, expected);
+  if (actual == expected) return;
+  printf("line %d: %s is %lld, not %lld\n", line, what, actual, expected);
+  fflush(stdout);
 }
 
 #define EQUAL(actual, expected) expectEqual((long long)(actual), (long long)(expected), #actual, __LINE__)

@@ -2,6 +2,7 @@
 import { asHipError, type HipError } from "../../../base/errors.js";
 import type { GlobalVariable } from "../../../codeobject/signature.js";
 import type { CompiledModule } from "../../../compiler/contract.js";
+import { heapVariable } from "../../../hostcall/protocol.js";
 import { loadWithHostcalls } from "../../../runtime/hostcalls/load.js";
 import type { LoadedKernel, LoadedModule } from "../../../runtime/launch/module.js";
 import { pointerSuffix } from "../../../simt/lower/common/globals-image.js";
@@ -22,6 +23,8 @@ export interface Instance {
   readonly kernels: Map<string, LoadedKernel>;
   /** By symbol. */
   readonly variables: Map<string, Block>;
+  /** The symbols of the kernels that can reach `malloc`, if any can. */
+  readonly heapUsers: ReadonlySet<string> | undefined;
 }
 
 /** Compiled code, which is loaded on each device when it is first needed there. */
@@ -92,7 +95,9 @@ export class Code {
       ];
       const variables = module.description.globals.filter(({ type }) => type.size > 0).map(blockOf);
       const kernels = new Map(module.description.kernels.map((each) => [each.symbol, module.kernel(each)]));
-      this.#instances.set(device, { module, kernels, variables: new Map(variables) });
+      const heap = module.description.globals.find(({ name }) => name === heapVariable);
+      const heapUsers = heap && module.description.users?.get(heap.symbol);
+      this.#instances.set(device, { module, kernels, variables: new Map(variables), heapUsers });
       this.#shareManaged(module);
     } catch (thrown) {
       this.#instances.delete(device);
@@ -106,6 +111,7 @@ export class Kernel extends Handled {
   /** Set by a program that needs more than `defaultSharedBytes`. */
   maxDynamicSharedBytes: number | undefined = undefined;
   preferredCarveout = -1;
+  #terminatedSymbol: Buffer | undefined = undefined;
 
   constructor(
     readonly code: Code,
@@ -114,10 +120,20 @@ export class Kernel extends Handled {
     super();
   }
 
+  /** The symbol as a C string, to which the program may keep a pointer. */
+  get terminatedSymbol(): Buffer {
+    this.#terminatedSymbol ??= Buffer.alloc(Buffer.byteLength(this.symbol) + 1, `${this.symbol}\0`);
+    return this.#terminatedSymbol;
+  }
+
   on(device: Device): LoadedKernel {
     const kernel = this.code.on(device).kernels.get(this.symbol);
     check(kernel, `The device code has no kernel ${this.symbol}`, "hipErrorInvalidDeviceFunction");
     return kernel;
+  }
+
+  usesHeap(device: Device): boolean {
+    return this.code.on(device).heapUsers?.has(this.symbol) === true;
   }
 
   dynamicSharedLimit(device: Device): number {
@@ -137,6 +153,11 @@ export class Module extends Handled {
   ) {
     super();
     device.possessions.add(this);
+  }
+
+  /** The symbols of its kernels, without the runtime's own. */
+  get symbols(): string[] {
+    return [...this.code.on(this.device).kernels.keys()].filter((symbol) => !symbol.startsWith("__hipts_"));
   }
 
   kernel(symbol: string): Kernel {

@@ -1,36 +1,25 @@
-// A device as a program sees it, and the driver API's contexts, which all share their device's state.
+// A device as a program sees it.
 
 import type { DeviceProperties } from "../../../backends/contract.js";
-import { captureError } from "../../../base/errors.js";
+import { captureError, type HipError } from "../../../base/errors.js";
 import type { Context } from "../../../runtime/context.js";
+import { resourcesOf } from "../../../runtime/hostcalls/memory.js";
 import { check } from "../define.js";
-import { Handled } from "./handles.js";
+import { Possessions, PrimaryContext } from "./contexts.js";
 import { GraphMemory, StreamPool } from "./pools.js";
 import type { Program } from "./program.js";
 import { Stream } from "./stream.js";
 
-export class DeviceContext extends Handled {
-  constructor(
-    readonly device: Device,
-    readonly flags: number,
-  ) {
-    super();
-  }
-}
-
-/** Something that a reset of its device destroys. */
-export interface Possession {
-  destroy(): void;
-}
+/** The size of the heap behind a kernel's `malloc` on NVIDIA's GPUs, until the program sets another. */
+const cudaHeapBytes = 8 * 2 ** 20;
 
 export class Device {
   readonly properties: DeviceProperties;
-  readonly possessions = new Set<Possession>();
+  readonly possessions = new Possessions(this);
   /** Blocking streams with work that the legacy stream has yet to follow. */
   readonly streamsAhead = new Set<Stream>();
   readonly legacyStream: Stream;
-  readonly primaryContext = new DeviceContext(this, 0);
-  primaryUsers = 0;
+  readonly primaryContext = new PrimaryContext(this);
   readonly peers = new Set<Device>();
   readonly pools = new Set<StreamPool>();
   readonly defaultPool = new StreamPool(this);
@@ -41,6 +30,7 @@ export class Device {
   /** The bytes of arrays and mapped memory, which do not come from the context's pool. */
   otherBytes = 0;
   readonly #freeAtStart: number;
+  readonly #hipHeapBytes: number;
 
   constructor(
     readonly program: Program,
@@ -50,6 +40,13 @@ export class Device {
     this.properties = context.properties;
     this.legacyStream = new Stream(this, "legacy", 0);
     this.#freeAtStart = context.backend.freeMemory();
+    this.#hipHeapBytes = resourcesOf(context).heapBytes;
+    resourcesOf(context).heapBytes = cudaHeapBytes;
+  }
+
+  /** Gives the heap the size that it has by the program's rules. No kernel may be in flight. */
+  restoreHeapSize(): Promise<void> {
+    return resourcesOf(this.context).resizeHeap(this.program.followsHip ? this.#hipHeapBytes : cudaHeapBytes);
   }
 
   /** Moves with the program's own allocations alone, as it would on a GPU that it has to itself. */
@@ -66,6 +63,15 @@ export class Device {
     return this.program.waitFor(this.context.unfinishedWork());
   }
 
+  /** As `drain`, for the calls with which a program gets over a failure. That has been explained, and is not thrown. */
+  async drainDespiteFaults(): Promise<void> {
+    try {
+      await this.drain();
+    } catch (error) {
+      if ((error as HipError).code === "hipErrorNotPermitted") throw error;
+    }
+  }
+
   /** Spoils the captures on this device, if there are any, as waiting for a stream that is captured does. */
   checkNotCaptured(): void {
     const captures = [...this.program.captures].filter(({ origin }) => origin.device === this);
@@ -80,9 +86,10 @@ export class Device {
     for (const pool of this.pools) pool.trimToThreshold();
   }
 
-  /** Called with the device idle. */
-  reset(): void {
-    for (const possession of [...this.possessions].reverse()) possession.destroy();
+  /** Called with the device idle. Contexts other than the primary one keep what they own. */
+  reset(): Promise<void> {
+    this.possessions.destroyAllOf(this.primaryContext);
+    this.primaryContext.deactivate();
     for (const pool of this.pools) pool.trim(0);
     for (const other of this.program.devices) other.peers.delete(this);
     this.peers.clear();
@@ -90,5 +97,6 @@ export class Device {
     this.pool = this.defaultPool;
     this.program.registry.unload(this);
     this.program.setFault(undefined);
+    return this.restoreHeapSize();
   }
 }

@@ -216,7 +216,7 @@ export class GraphExec extends Handled {
   }
 
   launch(stream: Stream): void {
-    if (!stream.device.program.followsHip) stream.queue.checkCanWait("A graph's launch");
+    stream.checkNotCapturedInCuda();
     for (const { memory, allocates } of this.#memorySteps) {
       check(!allocates || !memory.isLive || this.freesOnLaunch, "The graph's last allocation has not been freed");
     }

@@ -44,7 +44,9 @@ export class Block implements Allocation {
     this.resource = allocation.resource;
     this.isManaged = origin === "managed";
     this.#unlist = device.program.memory.add(this);
-    if (origin !== "variable" && origin !== "mapping" && origin !== "graph") device.possessions.add(this);
+    // A pool belongs to its device, so its memory outlasts the context in which it was asked for.
+    if (origin === "pool") device.possessions.add(this, device.primaryContext);
+    else if (origin !== "variable" && origin !== "mapping" && origin !== "graph") device.possessions.add(this);
   }
 
   /** Whether the host could see it change, were the device a GPU. */

@@ -47,6 +47,8 @@ export class Program {
   usesPerThreadStreams = false;
   /** Where HIP and CUDA differ, a program gets CUDA's rules unless it has included HIP's headers. */
   followsHip = false;
+  /** Whether the program has called `cuInit`, or a function of the runtime API, which does so for it. */
+  isInitialised = false;
   /** The failure of a kernel. As on a GPU, every call reports it until the device is reset. */
   fault: HipError | undefined = undefined;
   /** A queue that was already long when the call being served added to it. As on a GPU, the caller then waits. */

@@ -10,6 +10,7 @@ import { emptyCommand, type Work } from "../../../runtime/queue/work.js";
 import type { Device } from "./device.js";
 import type { Graph } from "./graph.js";
 import { Handled } from "./handles.js";
+import type { Program } from "./program.js";
 import type { HostThread } from "./thread.js";
 
 export type CaptureMode = "Global" | "ThreadLocal" | "Relaxed";
@@ -32,7 +33,15 @@ export interface Capture {
 /** The legacy stream and the blocking streams of a device wait for each other. */
 export type StreamKind = "legacy" | "blocking" | "nonBlocking";
 
-export const priorityRange = { least: 1, greatest: -1 } as const;
+/** A lower number is more urgent. Only HIP has a priority below the default one. */
+export function priorityRange({ followsHip }: Program): { readonly least: number; readonly greatest: number } {
+  return { least: followsHip ? 1 : 0, greatest: -1 };
+}
+
+export function nearestPriority(program: Program, wanted: number): number {
+  const { least, greatest } = priorityRange(program);
+  return Math.min(Math.max(wanted, greatest), least);
+}
 
 export class Stream extends Handled {
   readonly queue: Queue;
@@ -44,7 +53,8 @@ export class Stream extends Handled {
   constructor(
     readonly device: Device,
     readonly kind: StreamKind,
-    readonly priority: number,
+    /** A later change can be read back, but the queue keeps the priority with which it was made. */
+    public priority: number,
   ) {
     super();
     this.queue = device.context.createQueue({
@@ -86,6 +96,11 @@ export class Stream extends Handled {
     else for (const { command, accesses } of tasksOf(action)) queue.enqueue(command, accesses);
   }
 
+  /** As `submit`, for a copy or a fill. One of no bytes adds no node to a capture. */
+  submitUnlessEmpty(action: NodeAction): void {
+    if (tasksOf(action).length > 0) this.submit(action);
+  }
+
   /** The work for which a wait on this stream waits. Throws during a capture. */
   awaited(): (Work | undefined)[] {
     this.queue.checkCanWait("This call");
@@ -96,6 +111,13 @@ export class Stream extends Handled {
 
   synchronize(): Promise<void> | undefined {
     return this.device.program.waitFor(this.awaited());
+  }
+
+  /** For the calls that CUDA neither captures nor allows on a stream that is being captured. They spoil the capture. */
+  checkNotCapturedInCuda(): void {
+    const { capture } = this.queue;
+    if (capture === undefined || this.device.program.followsHip) return;
+    throw capture.session.invalidate(captureError("hipErrorStreamCaptureUnsupported", "This call cannot be captured"));
   }
 
   /** The legacy stream would have to wait for a blocking stream, which it cannot while that is being captured. */

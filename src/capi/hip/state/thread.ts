@@ -1,7 +1,8 @@
 // What HIP keeps for each host thread: its current device and contexts, its own default stream, its capture mode.
 import { captureError } from "../../../base/errors.js";
-import { check } from "../define.js";
-import type { Device, DeviceContext } from "./device.js";
+import { type ApiFunction, check } from "../define.js";
+import type { DeviceContext } from "./contexts.js";
+import type { Device } from "./device.js";
 import { findHandled } from "./handles.js";
 import type { Program } from "./program.js";
 import { type CaptureMode, Stream } from "./stream.js";
@@ -12,16 +13,81 @@ export class HostThread {
   /** The thread whose call is being started. It changes at every `await`, and `after` puts it back. */
   static current: HostThread;
 
-  device: Device;
-  /** The driver API's stack. Its top, if any, is of `device`. */
-  readonly contexts: DeviceContext[] = [];
+  /** The device of the top context, or the one that the runtime would use if there is no context yet. */
+  selectedDevice: Device;
+  /** Whether the call that is being served was made by a name of CUDA's driver API. */
+  callsDriver = false;
   captureMode: CaptureMode = "Global";
   runsCallbacks = false;
   hasEnded = false;
+  readonly #contexts: DeviceContext[] = [];
   readonly #ownStreams = new Map<Device, Stream>();
 
   constructor(readonly program: Program) {
-    this.device = program.device(0);
+    this.selectedDevice = program.device(0);
+  }
+
+  /**
+   * Begins a call. The runtime API starts the driver and makes a context current by itself. The driver API leaves both
+   * to the program, and its calls fail without a context only if they go on to ask for `context` or `device`.
+   */
+  enter({ bindsNoContext, needsNoInitialisation }: ApiFunction): void {
+    if (this.callsDriver) {
+      check(
+        this.program.isInitialised || needsNoInitialisation,
+        "cuInit has not been called",
+        "hipErrorNotInitialized",
+      );
+      return;
+    }
+    this.program.isInitialised = true;
+    if (bindsNoContext) return;
+    const { primaryContext } = this.selectedDevice;
+    if (this.topContext === undefined) this.pushContext(primaryContext);
+    if (this.ownerOn(this.selectedDevice) === primaryContext) primaryContext.retainForRuntime();
+  }
+
+  get topContext(): DeviceContext | undefined {
+    return this.#contexts.at(-1);
+  }
+
+  /** Throws in a call of the driver API that has no usable context. */
+  checkContext(): void {
+    if (!this.callsDriver) return;
+    const { topContext } = this;
+    check(topContext, "No context is current", "hipErrorInvalidContext");
+    check(topContext.isActive, "The current context has been destroyed", "hipErrorContextIsDestroyed");
+  }
+
+  get context(): DeviceContext {
+    this.checkContext();
+    return this.topContext ?? this.selectedDevice.primaryContext;
+  }
+
+  get device(): Device {
+    this.checkContext();
+    return this.selectedDevice;
+  }
+
+  /** The context that would own something that this thread made on the device now. */
+  ownerOn(device: Device): DeviceContext {
+    const top = this.topContext;
+    return top?.device === device && top.ownsResources && top.isOpen ? top : device.primaryContext;
+  }
+
+  pushContext(context: DeviceContext): void {
+    this.#contexts.push(context);
+    this.selectedDevice = context.device;
+  }
+
+  popContext(): void {
+    this.#contexts.pop();
+    this.selectedDevice = this.topContext?.device ?? this.selectedDevice;
+  }
+
+  replaceContext(context: DeviceContext | undefined): void {
+    this.popContext();
+    if (context !== undefined) this.pushContext(context);
   }
 
   /** The stream that a `hipStream_t` means on this thread. */
@@ -52,6 +118,11 @@ export class HostThread {
     const error = captureError("hipErrorStreamCaptureUnsupported", "This call is not allowed during a capture");
     for (const { session } of forbidding) session.invalidate(error);
     throw error;
+  }
+
+  /** As `checkNoCapture`, for the calls that only CUDA forbids. */
+  checkNoCudaCapture(): void {
+    if (!this.program.followsHip) this.checkNoCapture();
   }
 
   end(): void {
