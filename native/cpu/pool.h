@@ -62,7 +62,6 @@ typedef struct Packet {
   uint64_t result;  // A marker's time, or the address of a fault.
   uint32_t failedBlock[3];
 } Packet;
-_Static_assert(sizeof(Packet) == 128 && offsetof(Packet, residency) == 80 && offsetof(Packet, result) == 88, "layout");
 
 // A member of a circular list, as insque and remque take it.
 typedef struct Link {

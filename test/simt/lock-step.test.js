@@ -1,4 +1,9 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { it } from "node:test";
+import { fileURLToPath } from "node:url";
+import { outputOf } from "../program/run-support.js";
+import { needsCpu } from "../support/devices.js";
 import { onBothPaths, sequence } from "./support.js";
 
 onBothPaths("lock step that is checked at run time", "lock-step.hip", (test) => {
@@ -52,4 +57,9 @@ onBothPaths("lock step that is checked at run time", "lock-step.hip", (test) => 
     assert.deepEqual(await run("pollsPastSyncwarp", { block: 64 }, 1), [3]);
     assert.deepEqual(await run("pollsByRetrying", { block: 32 }, 2), [0, 1]);
   });
+});
+
+it("many ways to wait give what a GPU gave", needsCpu, async () => {
+  const output = await outputOf(["ways-to-wait.cu"], { cwd: fileURLToPath(new URL(".", import.meta.url)) });
+  assert.equal(output, readFileSync(new URL("ways-to-wait.expected", import.meta.url), "utf8"));
 });

@@ -25,6 +25,9 @@ const wait = { queue: 8, ticket: 16 } as const;
 
 const failureCauses = ["aborted", "address", "stack", "trap", "arithmetic", "deadlock", "memory"] as const;
 
+/** For the test that has the C compiler check these against pool.h. */
+export const packetLayout = { packetBytes, kinds, header, launch, transfer, wait, failureCauses } as const;
+
 export interface PacketFailure {
   readonly cause: (typeof failureCauses)[number];
   readonly address: bigint;

@@ -3,13 +3,13 @@ import { HipError } from "../../../base/errors.js";
 import type { VariableTable } from "../../../simt/check/index.js";
 import type { NativePool } from "../native.js";
 
-const objectKinds = [
+export const objectKinds = [
   ...(["device", "host", "managed", "registered", "runtime"] as const),
   ...(["heap", "variable", "shared", "local", "nothing"] as const),
 ] as const;
 export type ObjectKind = (typeof objectKinds)[number];
 
-const findingKinds = [
+export const findingKinds = [
   ...(["outOfBounds", "misaligned", "useAfterFree", "badFree", "doubleFree", "uninitialized", "race"] as const),
   ...(["otherBarrier", "skippedBarrier", "outsideMask", "skippedExchange", "endedSource", "stuckExchange"] as const),
   "leak",
@@ -43,8 +43,8 @@ export interface Finding {
   readonly freedBy: CodePoint;
 }
 
-const wordsPerFinding = 16;
-const mostFindings = 256;
+export const wordsPerFinding = 16;
+export const mostFindings = 256;
 const findings = new BigUint64Array(mostFindings * wordsPerFinding);
 
 function readFinding(_: unknown, index: number): Finding {
