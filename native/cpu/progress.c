@@ -66,14 +66,13 @@ uint32_t warpHasStalled(HiptsBlock* block, HiptsWait* wait, uint64_t held, uint6
   return true;
 }
 
-// About what the largest GPUs hold at once.
-static const uint64_t gpuBlocks = 8192, gpuThreads = 512 << 10, gpuSharedBytes = 64 << 20;
+// About what the largest GPUs hold at once. The memory is that of shared variables and of the threads' own state.
+static const uint64_t gpuBlocks = 8192, gpuThreads = 512 << 10, gpuBytes = 512 << 20;
 
 void widenIfStalled(Share* share) {
-  const Packet* packet = share->packet;
-  const HiptsLaunch* launch = &packet->launch;
-  const uint64_t sharedBytes = most(packet->kernel->staticSharedBytes + launch->dynamicSharedBytes, 1);
-  const uint64_t blocks = least(least(gpuBlocks, gpuThreads / volume(launch->blockSize)), gpuSharedBytes / sharedBytes);
+  const HiptsLaunch* launch = &share->packet->launch;
+  const uint64_t blocks =
+      least(least(gpuBlocks, gpuThreads / volume(launch->blockSize)), gpuBytes / share->residents->usedBytes);
   const uint64_t limit = divideUp(blocks, pool.workerCount);
   // A kernel that calls the host is more likely waiting for an answer.
   const uint64_t patience = launch->callerTag ? 1000 * MILLISECOND : 2 * MILLISECOND;
