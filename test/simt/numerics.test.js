@@ -28,8 +28,9 @@ describe("numbers and memory on the CPU device", needsCpu, () => {
     assert.equal(await outputOf(["whole-vectors.cu"], { cwd, env }), expectedOf("whole-vectors.cu"));
   });
 
-  // Each expected value is the one that the source asks for, which nvcc's build gave in the same constructs.
-  for (const name of ["forgiven-mistakes", "constant-shifts"]) {
+  // The kernels' outputs were recorded on an NVIDIA H200. That of host code is from nvcc with GCC 12, since later
+  // versions make a missing return trap.
+  for (const name of ["forgiven-mistakes", "constant-shifts", "host-mistakes"]) {
     it(`${name}.cu does what its author meant`, async () => {
       const folder = fileURLToPath(new URL("mistakes", import.meta.url));
       assert.equal(

@@ -1,5 +1,5 @@
 // Many ways in which threads wait for one another, or reach one warp operation at different times.
-// ways-to-wait.expected is what this printed on an NVIDIA H100.
+// ways-to-wait.expected is what this printed on an NVIDIA H200.
 
 #include <cstdio>
 #include <cooperative_groups.h>

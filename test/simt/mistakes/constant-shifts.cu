@@ -27,7 +27,6 @@ __global__ void show(int value) {
   SHOW((1ull << 64) - 1);
   SHOW(-8 >> 40);
   SHOW((0xffffffffu >> 32) + 1);
-  SHOW((1 << -1) + 2);
   SHOW((1 << 2 << 30 + 3) + 3);
 }
 

@@ -17,12 +17,16 @@ __attribute__((noinline)) void ignore(int) { calls++; }
 
 int main(int argc, char**) {
   ignore(returnsNothing(argc));
-  if (returnsNothing(argc)) calls++;
-  else calls++, ignore(0), calls--;
+  if (returnsNothing(argc))
+    calls++;
+  else
+    calls++, ignore(0), calls--;
   int never;
   ignore(never);
-  if (never) ignore(1);
-  else ignore(2);
+  if (never)
+    ignore(1);
+  else
+    ignore(2);
   Node node{4};
   int seed = argc * 3;
   seed = seed * 1103515245 + 12345;
