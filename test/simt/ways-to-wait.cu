@@ -250,12 +250,12 @@ __global__ void syncwarpInDifferentRounds(int* words, int* out) {
 }
 
 __global__ void ballotMaskOnBothSides(int* words, int* out) {
-  const int t = threadIdx.x;
-  unsigned m = __ballot_sync(~0u, t % 3 != 0);
+  const int t = threadIdx.x, group = t % 32 % 3;
+  unsigned m = __ballot_sync(~0u, group != 0);
   int r = 0;
-  if (t % 3 == 1)
+  if (group == 1)
     r = __shfl_sync(m, t, 2);
-  else if (t % 3 == 2)
+  else if (group == 2)
     r = __shfl_sync(m, t * 2, 1);
   out[t] = r;
 }
