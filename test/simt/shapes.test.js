@@ -4,7 +4,7 @@ import { it } from "node:test";
 import fc from "fast-check";
 import { instruction } from "#internal/simt/ir/instructions.js";
 import { i1, i8, i16 } from "#internal/simt/ir/types.js";
-import { offsetOf, regular, shapeOfTable, varying } from "#internal/simt/lower/vector/analysis/shape.js";
+import { affine, offsetOf, shapeOfTable, varying } from "#internal/simt/lower/vector/analysis/shape.js";
 import { transfer } from "#internal/simt/lower/vector/analysis/transfer.js";
 
 const lanes = 16;
@@ -44,8 +44,8 @@ function assertDescribes({ shape, rows }) {
     for (const [lane, value] of row.entries()) {
       const base = BigInt(row[lane - (lane % (lanes / shape.parts))]);
       assert.equal(BigInt.asUintN(shape.bits, base + offsetOf(shape, lane)), BigInt(value));
-      assert.equal(BigInt.asUintN(shape.known, base), shape.residue);
-      assert.ok(value <= shape.most);
+      assert.equal(BigInt.asUintN(shape.knownBits, base), shape.residue);
+      assert.ok(value <= shape.upperBound);
     }
   }
 }
@@ -86,7 +86,7 @@ it("shapes describe every lane", () => {
       listed((warp, lane) => warp * lanes + lane),
       listed((_, lane) => lane % 8),
       listed((warp, lane) => 2 * warp + (lane >> 3)),
-      { rows: table((warp) => given[warp]), shape: regular(8) },
+      { rows: table((warp) => given[warp]), shape: affine(8) },
     ];
     for (const [op, left, right, number] of steps) {
       const a = values[left % values.length];

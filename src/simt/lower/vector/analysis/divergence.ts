@@ -22,12 +22,12 @@ import type { Variant } from "../variant.js";
 import { bulkOf } from "./length.js";
 import { Schedule, WaitingLanes } from "./schedule.js";
 import {
+  affine,
   areEqual,
   isUniform,
   join,
   partCounts,
   refine,
-  regular,
   type Shape,
   shapeOfConstant,
   shapeOfTable,
@@ -131,8 +131,8 @@ export class Divergence {
     const incoming = defined.flatMap((operand) => this.shapeOf(operand) ?? []);
     if (incoming.length === 0) return old ?? uniform(phi.type);
     const shape = incoming.reduce((a, b) => join(a, b, lanes), old ?? incoming[0]!);
-    const isGrowing = old && old !== varying && shape !== varying && shape.most > old.most;
-    return isGrowing ? regular(shape.bits, { ...shape, most: undefined }) : shape;
+    const isGrowing = old && old !== varying && shape !== varying && shape.upperBound > old.upperBound;
+    return isGrowing ? affine(shape.bits, { ...shape, upperBound: undefined }) : shape;
   }
 
   private compute(each: Instruction, block: Block): Shape {
@@ -147,7 +147,7 @@ export class Divergence {
     if (address === varying || each.type.kind === "float" || each.ordering || each.flags.includes("volatile"))
       return varying;
     const parts = partCounts(address.parts, this.variant.lanes).find((count) => !refine(address, count).offsets);
-    return parts ? regular(bitsOf(each.type), { parts }) : varying;
+    return parts ? affine(bitsOf(each.type), { parts }) : varying;
   }
 
   private intrinsic(name: Intrinsic, call: Instruction, operands: readonly Shape[]): Shape {
@@ -163,10 +163,12 @@ export class Divergence {
       case "vectorLane":
         return this.byRank(name, (rank) => rank % lanes);
       case "blockSize":
-        return regular(32, size ? { known: 32, residue: BigInt(size) } : { most: 1024n });
+        return affine(32, size ? { knownBits: 32, residue: BigInt(size) } : { upperBound: 1024n });
       case "blockIndex":
       case "gridSize":
-        return regular(32, { most: BigInt(Math.floor((2 ** 31 - 1) / (size ?? 1)) - Number(name === "blockIndex")) });
+        return affine(32, {
+          upperBound: BigInt(Math.floor((2 ** 31 - 1) / (size ?? 1)) - Number(name === "blockIndex")),
+        });
       case "ballot":
         return isUniform(operands[0]!) ? uniform(call.type) : varying;
       case "shuffle":

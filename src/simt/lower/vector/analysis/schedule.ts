@@ -56,7 +56,7 @@ export class WaitingLanes {
   }
 
   /** Whether some lanes can take one successor while others go on from the other. A trap stops them all. */
-  parts(block: Block): boolean {
+  canDiverge(block: Block): boolean {
     return this.divergent.has(block) && !successorsOf(block).some(onlyTraps);
   }
 
@@ -82,7 +82,7 @@ export class WaitingLanes {
     const others = [...this.waitingDuring(block)];
     const targets = successorsOf(block).filter((next) => this.isRun(next));
     const canVanish = targets.length === 0 || successorsOf(block).some((next) => this.ends.has(next));
-    if (this.parts(block)) proceed([...others, ...targets]);
+    if (this.canDiverge(block)) proceed([...others, ...targets]);
     else for (const target of targets) proceed([...others, target], target);
     if (this.deferred.has(block) || canVanish) proceed(others);
     return changed;

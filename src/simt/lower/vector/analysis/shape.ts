@@ -2,25 +2,26 @@
 //
 // The lanes are cut into one or a few equal parts. Each part has a scalar base, which is the value in its first lane,
 // and every other lane lies a distance from that base which is known at compile time. In a block of 16 by 16,
-// `row * n + column` has two parts, each with the distances 0 to 15. A value with no such form is varying.
+// `row * n + column` has two parts, each with the distances 0 to 15. Such a value is *affine*. It is *uniform* if
+// it has one part and every distance is 0. A value with no such form is *varying*.
 // Every fact here holds in lanes that are switched off, too.
 import type { Constant } from "../../../ir/model.js";
 import { bitsOf, type Type } from "../../../ir/types.js";
 
-export interface Regular {
+export interface Affine {
   readonly bits: number;
   readonly parts: number;
   /** For each lane, signed and modulo 2^bits. Undefined when all are 0. */
   readonly offsets: readonly bigint[] | undefined;
   /** How many low bits of every base are known, and their value. */
-  readonly known: number;
+  readonly knownBits: number;
   readonly residue: bigint;
   /** No lane's value, taken as unsigned, is above this. */
-  readonly most: bigint;
+  readonly upperBound: bigint;
 }
 
 export const varying = "varying";
-export type Shape = Regular | typeof varying;
+export type Shape = Affine | typeof varying;
 
 /** Below this, a scalar for each part would cost more than a vector. */
 const leastLanesInPart = 8;
@@ -29,8 +30,8 @@ export function allOnes(bits: number): bigint {
   return (1n << BigInt(bits)) - 1n;
 }
 
-export function trailingZeros(value: bigint, most: number): number {
-  return value === 0n ? most : Math.min((value & -value).toString(2).length - 1, most);
+export function trailingZeros(value: bigint, limit: number): number {
+  return value === 0n ? limit : Math.min((value & -value).toString(2).length - 1, limit);
 }
 
 /** A plain loop, because this is among the compiler's hottest spots, and `Array.from` takes several times as long. */
@@ -49,31 +50,34 @@ export function smallest(values: readonly bigint[]): bigint {
 }
 
 /** Fills in what is not given with "nothing is known", and brings the rest into range. */
-export function regular(bits: number, facts: Partial<Regular> = {}): Regular {
+export function affine(bits: number, facts: Partial<Affine> = {}): Affine {
   const offsets = facts.offsets?.map((offset) => BigInt.asIntN(bits, offset));
-  const known = Math.max(Math.min(facts.known ?? 0, bits), 0);
-  const residue = BigInt.asUintN(known, facts.residue ?? 0n);
+  const knownBits = Math.max(Math.min(facts.knownBits ?? 0, bits), 0);
+  const residue = BigInt.asUintN(knownBits, facts.residue ?? 0n);
   const shape = {
     bits,
     parts: facts.parts ?? 1,
     offsets: offsets?.some((offset) => offset !== 0n) ? offsets : undefined,
-    known,
+    knownBits,
     residue,
-    most: facts.most !== undefined && facts.most < allOnes(bits) ? facts.most : allOnes(bits),
+    upperBound: facts.upperBound !== undefined && facts.upperBound < allOnes(bits) ? facts.upperBound : allOnes(bits),
   };
-  if (known < bits) return shape;
-  return { ...shape, most: largest((shape.offsets ?? [0n]).map((offset) => BigInt.asUintN(bits, residue + offset))) };
+  if (knownBits < bits) return shape;
+  return {
+    ...shape,
+    upperBound: largest((shape.offsets ?? [0n]).map((offset) => BigInt.asUintN(bits, residue + offset))),
+  };
 }
 
-export function uniform(type: Type): Regular {
-  return regular(bitsOf(type));
+export function uniform(type: Type): Affine {
+  return affine(bitsOf(type));
 }
 
-export function shapeOfConstant(constant: Constant): Regular {
+export function shapeOfConstant(constant: Constant): Affine {
   const bits = bitsOf(constant.type);
-  if (constant.kind !== "int") return regular(bits);
+  if (constant.kind !== "int") return affine(bits);
   const residue = BigInt.asUintN(bits, constant.value);
-  return { bits, parts: 1, offsets: undefined, known: bits, residue, most: residue };
+  return { bits, parts: 1, offsets: undefined, knownBits: bits, residue, upperBound: residue };
 }
 
 export function isUniform(shape: Shape): boolean {
@@ -82,11 +86,11 @@ export function isUniform(shape: Shape): boolean {
 
 /** Each lane's value, unsigned, if the compiler knows them all. */
 export function knownValues(shape: Shape, lanes: number): bigint[] | undefined {
-  if (shape === varying || shape.known < shape.bits) return undefined;
+  if (shape === varying || shape.knownBits < shape.bits) return undefined;
   return mapLanes(lanes, (lane) => BigInt.asUintN(shape.bits, shape.residue + offsetOf(shape, lane)));
 }
 
-export function offsetOf(shape: Regular, lane: number): bigint {
+export function offsetOf(shape: Affine, lane: number): bigint {
   return shape.offsets?.[lane] ?? 0n;
 }
 
@@ -96,20 +100,20 @@ export function partCounts(least: number, lanes: number): number[] {
 }
 
 /** The same value, described with more parts. */
-export function refine(shape: Regular, parts: number): Regular {
+export function refine(shape: Affine, parts: number): Affine {
   const { offsets } = shape;
   if (parts === shape.parts) return shape;
   if (!offsets) return { ...shape, parts };
   const atStart = (lane: number): bigint => offsets[lane - (lane % (offsets.length / parts))]!;
-  return regular(shape.bits, {
+  return affine(shape.bits, {
     ...shape,
     parts,
     offsets: offsets.map((offset, lane) => offset - atStart(lane)),
-    known: Math.min(...offsets.map((_, lane) => trailingZeros(atStart(lane), shape.known))),
+    knownBits: Math.min(...offsets.map((_, lane) => trailingZeros(atStart(lane), shape.knownBits))),
   });
 }
 
-function haveSameOffsets(a: Regular, b: Regular): boolean {
+function haveSameOffsets(a: Affine, b: Affine): boolean {
   return a.offsets && b.offsets
     ? a.offsets.every((offset, lane) => offset === b.offsets![lane])
     : a.offsets === b.offsets;
@@ -121,8 +125,8 @@ export function join(first: Shape, second: Shape, lanes: number): Shape {
   for (const parts of partCounts(Math.max(first.parts, second.parts), lanes)) {
     const [a, b] = [refine(first, parts), refine(second, parts)];
     if (!haveSameOffsets(a, b)) continue;
-    const known = trailingZeros(a.residue - b.residue, Math.min(a.known, b.known));
-    return regular(a.bits, { ...a, known, most: largest([a.most, b.most]) });
+    const knownBits = trailingZeros(a.residue - b.residue, Math.min(a.knownBits, b.knownBits));
+    return affine(a.bits, { ...a, knownBits, upperBound: largest([a.upperBound, b.upperBound]) });
   }
   return varying;
 }
@@ -130,14 +134,18 @@ export function join(first: Shape, second: Shape, lanes: number): Shape {
 export function areEqual(a: Shape, b: Shape): boolean {
   if (a === varying || b === varying) return a === b;
   return (
-    a.parts === b.parts && a.known === b.known && a.residue === b.residue && a.most === b.most && haveSameOffsets(a, b)
+    a.parts === b.parts &&
+    a.knownBits === b.knownBits &&
+    a.residue === b.residue &&
+    a.upperBound === b.upperBound &&
+    haveSameOffsets(a, b)
   );
 }
 
 /** The shape of values that are listed in full, one row for each warp. */
 export function shapeOfTable(bits: number, rows: readonly (readonly bigint[])[]): Shape {
   const shapes = rows.map((row): Shape => {
-    return regular(bits, { known: bits, residue: row[0], offsets: row.map((value) => value - row[0]!) });
+    return affine(bits, { knownBits: bits, residue: row[0], offsets: row.map((value) => value - row[0]!) });
   });
   return shapes.reduce((a, b) => join(a, b, rows[0]!.length));
 }

@@ -1,9 +1,11 @@
 // The shape of an operation's result, from the shapes of its operands.
-// Whenever the result is regular, its bases are the operation applied to the operands' bases.
+// Whenever the result is affine, its bases are the operation applied to the operands' bases.
 
 import { type Binary, calleeOf, type Instruction } from "../../../ir/instructions.js";
 import { bitsOf, i1 } from "../../../ir/types.js";
 import {
+  type Affine,
+  affine,
   allOnes,
   join,
   knownValues,
@@ -11,9 +13,7 @@ import {
   mapLanes,
   offsetOf,
   partCounts,
-  type Regular,
   refine,
-  regular,
   type Shape,
   shapeOfTable,
   smallest,
@@ -26,14 +26,14 @@ export function transfer(each: Instruction, operands: readonly Shape[], lanes: n
   if (!operands.every((shape) => shape !== varying)) return varying;
   const folded = fold(each, operands, lanes);
   if (folded) return folded;
-  // Only addresses gain from being regular, and floats and conditions do not lead to them.
+  // Only addresses gain from being affine, and floats and conditions do not lead to them.
   const staysWhole = each.type.kind === "float" || each.type === i1;
   const least = Math.max(1, ...operands.map(({ parts }) => parts));
   for (const parts of partCounts(least, lanes).filter((count) => count === 1 || !staysWhole)) {
     const refined = operands.map((shape) => refine(shape, parts));
     const shape = rule(each, refined, lanes);
     if (shape) return { ...shape, parts };
-    if (refined.every(({ offsets }) => !offsets)) return regular(bitsOf(each.type), { parts });
+    if (refined.every(({ offsets }) => !offsets)) return affine(bitsOf(each.type), { parts });
   }
   return varying;
 }
@@ -93,8 +93,8 @@ function evaluate(each: Instruction, bits: number, [a = 0n, b = 0n, c = 0n]: rea
   }
 }
 
-function fold(each: Instruction, operands: readonly Regular[], lanes: number): Shape | undefined {
-  if (operands.length === 0 || operands.some(({ known, bits }) => known < bits)) return undefined;
+function fold(each: Instruction, operands: readonly Affine[], lanes: number): Shape | undefined {
+  if (operands.length === 0 || operands.some(({ knownBits, bits }) => knownBits < bits)) return undefined;
   const length = operands.some(({ offsets }) => offsets) ? lanes : 1;
   const columns = operands.map((shape) => knownValues(shape, length)!);
   const inLane = (lane: number): bigint[] => columns.map((column) => column[lane]!);
@@ -102,12 +102,12 @@ function fold(each: Instruction, operands: readonly Regular[], lanes: number): S
   return values.every((value) => value !== undefined) ? shapeOfTable(bitsOf(each.type), [values]) : undefined;
 }
 
-function constantOf(shape: Regular | undefined): bigint | undefined {
-  return shape && shape.known === shape.bits && !shape.offsets ? shape.residue : undefined;
+function constantOf(shape: Affine | undefined): bigint | undefined {
+  return shape && shape.knownBits === shape.bits && !shape.offsets ? shape.residue : undefined;
 }
 
-function rule(each: Instruction, operands: readonly Regular[], lanes: number): Regular | undefined {
-  const [a, b, c] = operands as [Regular, Regular, Regular];
+function rule(each: Instruction, operands: readonly Affine[], lanes: number): Affine | undefined {
+  const [a, b, c] = operands as [Affine, Affine, Affine];
   const bits = bitsOf(each.type);
   switch (each.op) {
     case "add":
@@ -119,7 +119,7 @@ function rule(each: Instruction, operands: readonly Regular[], lanes: number): R
     case "shl": {
       const amount = constantOf(b);
       if (amount !== undefined && amount < bits) return multiply(a, constant(bits, 1n << amount));
-      return a.offsets || b.offsets ? undefined : regular(bits, { known: trailingZeros(a.residue, a.known) });
+      return a.offsets || b.offsets ? undefined : affine(bits, { knownBits: trailingZeros(a.residue, a.knownBits) });
     }
     case "offset": {
       const index = extend(b, 64, true, lanes);
@@ -147,7 +147,7 @@ function rule(each: Instruction, operands: readonly Regular[], lanes: number): R
     case "srem":
       return divide(each, a, constantOf(b), lanes);
     case "icmp":
-      return comparesAlike(each.predicate, a, b) ? regular(1) : undefined;
+      return comparesAlike(each.predicate, a, b) ? affine(1) : undefined;
     case "select": {
       const joined = a.offsets ? varying : join(b, c, lanes);
       return joined !== varying && joined.parts === a.parts ? joined : undefined;
@@ -157,115 +157,127 @@ function rule(each: Instruction, operands: readonly Regular[], lanes: number): R
   }
 }
 
-function constant(bits: number, value: bigint): Regular {
-  return regular(bits, { known: bits, residue: value });
+function constant(bits: number, value: bigint): Affine {
+  return affine(bits, { knownBits: bits, residue: value });
 }
 
-function add(a: Regular, b: Regular, lanes: number): Regular {
-  return regular(a.bits, {
+function add(a: Affine, b: Affine, lanes: number): Affine {
+  return affine(a.bits, {
     offsets:
       a.offsets && b.offsets
         ? mapLanes(lanes, (lane) => offsetOf(a, lane) + offsetOf(b, lane))
         : (a.offsets ?? b.offsets),
-    known: Math.min(a.known, b.known),
+    knownBits: Math.min(a.knownBits, b.knownBits),
     residue: a.residue + b.residue,
-    most: a.most + b.most,
+    upperBound: a.upperBound + b.upperBound,
   });
 }
 
-function multiply(a: Regular, b: Regular): Regular | undefined {
+function multiply(a: Affine, b: Affine): Affine | undefined {
   const factor = constantOf(b);
   if (b.offsets || (a.offsets && factor === undefined)) return undefined;
-  return regular(a.bits, {
+  return affine(a.bits, {
     offsets: a.offsets?.map((offset) => offset * factor!),
-    known: Math.min(a.known + trailingZeros(b.residue, b.known), b.known + trailingZeros(a.residue, a.known)),
+    knownBits: Math.min(
+      a.knownBits + trailingZeros(b.residue, b.knownBits),
+      b.knownBits + trailingZeros(a.residue, a.knownBits),
+    ),
     residue: a.residue * b.residue,
-    most: a.most * b.most,
+    upperBound: a.upperBound * b.upperBound,
   });
 }
 
 /** Whether the lanes differ only in the known low bits. */
-function hasNoCarry({ offsets, residue, known }: Regular): boolean {
-  return !offsets || (residue + smallest(offsets) >= 0n && residue + largest(offsets) <= allOnes(known));
+function hasNoCarry({ offsets, residue, knownBits }: Affine): boolean {
+  return !offsets || (residue + smallest(offsets) >= 0n && residue + largest(offsets) <= allOnes(knownBits));
 }
 
 /** Whether the distances are exact, and not only right modulo 2^bits. */
-export function neverWraps(shape: Regular, isSigned: boolean): boolean {
+export function neverWraps(shape: Affine, isSigned: boolean): boolean {
   if (!shape.offsets) return true;
-  if (shape.known < shape.bits && hasNoCarry(shape)) return true;
+  if (shape.knownBits < shape.bits && hasNoCarry(shape)) return true;
   // Two values in the lower half of the range are less than half the range apart.
   return !mayBeNegative(shape) || (!isSigned && hasNoCarry(shape));
 }
 
-function extend(a: Regular, bits: number, isSigned: boolean, lanes: number): Regular | undefined {
-  if (bits <= a.bits) return regular(bits, a);
+function extend(a: Affine, bits: number, isSigned: boolean, lanes: number): Affine | undefined {
+  if (bits <= a.bits) return affine(bits, a);
   const values = a.parts === 1 ? knownValues(a, lanes) : undefined;
   if (values)
-    return shapeOfTable(bits, [values.map((value) => (isSigned ? BigInt.asIntN(a.bits, value) : value))]) as Regular;
+    return shapeOfTable(bits, [values.map((value) => (isSigned ? BigInt.asIntN(a.bits, value) : value))]) as Affine;
   if (!neverWraps(a, isSigned)) return undefined;
-  return regular(bits, { ...a, most: isSigned && mayBeNegative(a) ? undefined : a.most });
+  return affine(bits, { ...a, upperBound: isSigned && mayBeNegative(a) ? undefined : a.upperBound });
 }
 
 /** Applies an operation to the known low bits of each lane. The caller has made sure that the rest add nothing. */
-function onLowBits(a: Regular, lanes: number, apply: (low: bigint, lane: number) => bigint): Partial<Regular> {
+function onLowBits(a: Affine, lanes: number, apply: (low: bigint, lane: number) => bigint): Partial<Affine> {
   const residue = apply(a.residue, 0);
   return { residue, offsets: mapLanes(lanes, (lane) => apply(a.residue + offsetOf(a, lane), lane) - residue) };
 }
 
 /** How many low bits are 0 in every lane. */
-function lowZeros({ offsets = [0n], residue, known }: Regular): number {
-  return Math.min(...offsets.map((offset) => trailingZeros(residue + offset, known)));
+function lowZeros({ offsets = [0n], residue, knownBits }: Affine): number {
+  return Math.min(...offsets.map((offset) => trailingZeros(residue + offset, knownBits)));
 }
 
-function bitwise(each: Instruction, a: Regular, b: Regular, lanes: number): Regular | undefined {
+function bitwise(each: Instruction, a: Affine, b: Affine, lanes: number): Affine | undefined {
   const { bits } = a;
   const isAnd = each.op === "and";
-  const low = (): Partial<Regular> =>
+  const low = (): Partial<Affine> =>
     onLowBits(a, lanes, (value, lane) => evaluate(each, bits, [value, b.residue + offsetOf(b, lane)])!);
   const mask = constantOf(b);
-  if (isAnd && mask !== undefined && mask <= allOnes(a.known)) return regular(bits, { ...low(), known: bits });
+  if (isAnd && mask !== undefined && mask <= allOnes(a.knownBits)) return affine(bits, { ...low(), knownBits: bits });
   // One side only fills bits that the other lacks, as in `row << 4 | column`.
-  if (!isAnd && b.most <= allOnes(lowZeros(a))) return add(a, b, lanes);
+  if (!isAnd && b.upperBound <= allOnes(lowZeros(a))) return add(a, b, lanes);
 
-  const known = Math.min(a.known, b.known);
-  const keepsHighBits = mask !== undefined && (isAnd ? allOnes(bits) - mask : mask) <= allOnes(known);
-  if (!keepsHighBits && ![a, b].every((side) => hasNoCarry(regular(bits, { ...side, known })))) return undefined;
-  if (isAnd) return regular(bits, { ...low(), known: Math.max(known, lowZeros(b)), most: smallest([a.most, b.most]) });
-  return regular(bits, { ...low(), known, most: allOnes(largest([a.most, b.most]).toString(2).length) });
+  const knownBits = Math.min(a.knownBits, b.knownBits);
+  const keepsHighBits = mask !== undefined && (isAnd ? allOnes(bits) - mask : mask) <= allOnes(knownBits);
+  if (!keepsHighBits && ![a, b].every((side) => hasNoCarry(affine(bits, { ...side, knownBits })))) return undefined;
+  if (isAnd)
+    return affine(bits, {
+      ...low(),
+      knownBits: Math.max(knownBits, lowZeros(b)),
+      upperBound: smallest([a.upperBound, b.upperBound]),
+    });
+  return affine(bits, {
+    ...low(),
+    knownBits,
+    upperBound: allOnes(largest([a.upperBound, b.upperBound]).toString(2).length),
+  });
 }
 
-function mayBeNegative({ most, bits }: Regular): boolean {
-  return most > allOnes(bits - 1);
+function mayBeNegative({ upperBound, bits }: Affine): boolean {
+  return upperBound > allOnes(bits - 1);
 }
 
-function shiftRight(a: Regular, by: number, isSigned: boolean, lanes: number): Regular | undefined {
+function shiftRight(a: Affine, by: number, isSigned: boolean, lanes: number): Affine | undefined {
   const { bits } = a;
-  const most = isSigned && mayBeNegative(a) ? undefined : a.most >> BigInt(by);
-  if (a.known < by) return hasNoCarry(a) ? regular(bits, { most }) : undefined;
-  if (a.known === bits || !neverWraps(a, isSigned)) return undefined;
-  return regular(bits, { ...onLowBits(a, lanes, (low) => low >> BigInt(by)), known: a.known - by, most });
+  const upperBound = isSigned && mayBeNegative(a) ? undefined : a.upperBound >> BigInt(by);
+  if (a.knownBits < by) return hasNoCarry(a) ? affine(bits, { upperBound }) : undefined;
+  if (a.knownBits === bits || !neverWraps(a, isSigned)) return undefined;
+  return affine(bits, { ...onLowBits(a, lanes, (low) => low >> BigInt(by)), knownBits: a.knownBits - by, upperBound });
 }
 
-function divide(each: Binary, a: Regular, divisor: bigint | undefined, lanes: number): Regular | undefined {
+function divide(each: Binary, a: Affine, divisor: bigint | undefined, lanes: number): Affine | undefined {
   const { bits } = a;
   if (!divisor || (each.op[0] === "s" && (mayBeNegative(a) || divisor > allOnes(bits - 1)))) return undefined;
   const isRemainder = each.op.endsWith("rem");
   const shift = trailingZeros(divisor, bits);
   if (divisor !== 1n << BigInt(shift)) {
-    return a.offsets ? undefined : regular(bits, { most: isRemainder ? divisor - 1n : a.most / divisor });
+    return a.offsets ? undefined : affine(bits, { upperBound: isRemainder ? divisor - 1n : a.upperBound / divisor });
   }
   if (!isRemainder) return shiftRight(a, shift, false, lanes);
   return bitwise({ ...each, op: "and" }, a, constant(bits, divisor - 1n), lanes);
 }
 
 /** Whether the point at which a comparison's result changes never falls between two lanes, as in `threadIdx.x < 32`. */
-function comparesAlike(predicate: string, a: Regular, b: Regular): boolean {
+function comparesAlike(predicate: string, a: Affine, b: Affine): boolean {
   if (predicate === "eq" || predicate === "ne" || Boolean(a.offsets) === Boolean(b.offsets)) return false;
   const [spread, bound] = a.offsets ? [a, b] : [b, a];
-  const known = Math.min(spread.known, bound.known, spread.bits - 1);
-  const low = regular(spread.bits, { ...spread, known });
+  const knownBits = Math.min(spread.knownBits, bound.knownBits, spread.bits - 1);
+  const low = affine(spread.bits, { ...spread, knownBits });
   if (!hasNoCarry(low)) return false;
-  const boundResidue = BigInt.asUintN(known, bound.residue);
+  const boundResidue = BigInt.asUintN(knownBits, bound.residue);
   const outcomes = low.offsets!.map((offset) => {
     const value = low.residue + offset;
     return spread === a ? compare(predicate, value, boundResidue) : compare(predicate, boundResidue, value);

@@ -5,12 +5,12 @@ import { calls } from "../../../ir/intrinsics.js";
 import { int, type Value } from "../../../ir/model.js";
 import { bitsOf, i1, i32, i64, intType, pointer } from "../../../ir/types.js";
 import type { AddressSum, Term } from "../analysis/addresses.js";
-import { allOnes, isUniform, largest, offsetOf, type Regular, refine, smallest, varying } from "../analysis/shape.js";
+import { type Affine, allOnes, isUniform, largest, offsetOf, refine, smallest, varying } from "../analysis/shape.js";
 import { neverWraps } from "../analysis/transfer.js";
 import { constantVector, range, type Warp } from "./warp.js";
 
 /** Each lane's address is its part's base plus its offset in bytes, if the guards hold at run time. */
-export interface RegularAddress {
+export interface AffineAddress {
   readonly parts: number;
   readonly offsets: readonly bigint[];
   emit(): { bases: Value[]; guard: Value | undefined };
@@ -32,7 +32,7 @@ const gatherScales = [8n, 4n, 2n, 1n];
 
 function isSmall(warp: Warp, { value, scale }: Term): boolean {
   const shape = warp.shapeOf(value);
-  const most = shape === varying ? allOnes(bitsOf(value.type)) : shape.most;
+  const most = shape === varying ? allOnes(bitsOf(value.type)) : shape.upperBound;
   return most * (scale < 0n ? -scale : scale) < nearBytes;
 }
 
@@ -72,10 +72,10 @@ function staysInRange(warp: Warp, base: Value, least: bigint, most: bigint, isSi
 }
 
 /**
- * Every term must be regular, but for at most one. That one is guessed to count up by one within each of `rows` rows,
+ * Every term must be affine, but for at most one. That one is guessed to count up by one within each of `rows` rows,
  * or with a `step` of 0 to be the same throughout each.
  */
-export function regularAddress(warp: Warp, sum: AddressSum, guess = { rows: 1, step: 1 }): RegularAddress {
+export function affineAddress(warp: Warp, sum: AddressSum, guess = { rows: 1, step: 1 }): AffineAddress {
   const { builder, lanes } = warp;
   const terms = termsOf(sum);
   const given = terms.map(({ value }) => warp.shapeOf(value));
@@ -101,7 +101,7 @@ export function regularAddress(warp: Warp, sum: AddressSum, guess = { rows: 1, s
         shape === varying ? guessBases(warp, term.value, parts, guessed, guards) : warp.basesOf(term.value, parts);
       const bits = bitsOf(term.value.type);
       let { isSigned } = term;
-      if (bits < 64 && !(shape !== varying && neverWraps(refine(shape as Regular, parts), isSigned))) {
+      if (bits < 64 && !(shape !== varying && neverWraps(refine(shape as Affine, parts), isSigned))) {
         // An index into a small object is near 0 in the lanes that are on, so the base is too.
         if (bits === 32 && isInBlock(warp, sum) && (isSigned || !mayCancel(warp, sum, term))) isSigned = true;
         else

@@ -3,7 +3,7 @@ import { junctionOf } from "../../../analysis/conditions.js";
 import { isOp } from "../../../ir/instructions.js";
 import { int, type Value } from "../../../ir/model.js";
 import { i1, pointer } from "../../../ir/types.js";
-import { isUniform, largest, offsetOf, type Regular, refine, smallest, varying } from "../analysis/shape.js";
+import { type Affine, isUniform, largest, offsetOf, refine, smallest, varying } from "../analysis/shape.js";
 import { neverWraps } from "../analysis/transfer.js";
 import { range, type Warp } from "./warp.js";
 
@@ -32,8 +32,8 @@ function holdsAtBothEnds(warp: Warp, predicate: string, operands: readonly Value
   const { builder, lanes } = warp;
   const given = operands.map((operand) => warp.shapeOf(operand));
   if (/eq|ne/.test(predicate) || operands[0]!.type === pointer || given.includes(varying)) return undefined;
-  const parts = Math.max(...(given as Regular[]).map((shape) => shape.parts));
-  const shapes = (given as Regular[]).map((shape) => refine(shape, parts));
+  const parts = Math.max(...(given as Affine[]).map((shape) => shape.parts));
+  const shapes = (given as Affine[]).map((shape) => refine(shape, parts));
   if (!shapes.every((shape) => neverWraps(shape, predicate[0] === "s"))) return undefined;
   const smallerSide = (predicate[1] === "l") === truth ? 0 : 1;
   const bases = operands.map((operand) => warp.basesOf(operand, parts));

@@ -1,4 +1,4 @@
-// Generates code for instructions that touch no memory: once for each part of a regular result, or as one vector.
+// Generates code for instructions that touch no memory: once for each part of an affine result, or as one vector.
 
 import { type Call, type Instruction, withOperands } from "../../../ir/instructions.js";
 import { llvmIntrinsicOf } from "../../../ir/intrinsics.js";
@@ -24,7 +24,7 @@ export function emitArithmetic(warp: Warp, each: Instruction): Value[] {
   const shape = warp.shapeOf(each);
   const flags = each.flags.filter((flag) => !promises.has(flag));
   if (shape === varying) return [emitVector(warp, { ...each, flags })];
-  if (shape.known === shape.bits) return [];
+  if (shape.knownBits === shape.bits) return [];
   const operands = each.operands.map((operand) => warp.basesOf(operand, shape.parts));
   const isWhole = each.operands.every((operand) => isUniform(warp.shapeOf(operand))) && shape.parts === 1;
   return range(shape.parts).map((part) =>

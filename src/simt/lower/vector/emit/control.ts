@@ -190,7 +190,7 @@ export class ControlEmitter implements HeldLanes {
     let condition: Value;
     if (!schedule.divergent.has(block)) condition = warp.scalarOf(operands[0]!);
     else {
-      for (const side of schedule.parts(block) ? [0, 1] : []) {
+      for (const side of schedule.canDiverge(block) ? [0, 1] : []) {
         const allGo = isSurely(warp, operands[0]!, side === 0);
         if (!allGo) continue;
         const [together, otherwise] = [builder.newBlock(), builder.newBlock()];
@@ -200,7 +200,7 @@ export class ControlEmitter implements HeldLanes {
         builder.block = otherwise;
       }
       const masks = this.masks.split(block, warp.vectorOf(operands[0]!));
-      if (schedule.parts(block)) {
+      if (schedule.canDiverge(block)) {
         const run = targets.filter((target) => schedule.isRun(target));
         for (const target of run) this.arrive(block, target, masks[targets.indexOf(target)]!);
         if (likely !== undefined) this.unlikely.add(targets[1 - likely]!);

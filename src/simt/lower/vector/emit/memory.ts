@@ -12,8 +12,8 @@ import { type Block, int, type Value, zero } from "../../../ir/model.js";
 import { bitsOf, i32, i64, intType, mangled, pointer, type Type, voidType } from "../../../ir/types.js";
 import { isShared, pointsInto } from "../../common/kernel.js";
 import { type AccessGroup, gridStrideOf, isScalarAccess, mayBeContiguous } from "../analysis/addresses.js";
-import { allOnes, type Regular } from "../analysis/shape.js";
-import { isInBlock, lanePointers, type RegularAddress, regularAddress, varyingTerms } from "./addresses.js";
+import { type Affine, allOnes } from "../analysis/shape.js";
+import { type AffineAddress, affineAddress, isInBlock, lanePointers, varyingTerms } from "./addresses.js";
 import { isPackable, type Warp } from "./warp.js";
 import { WindowAccess } from "./windows.js";
 
@@ -55,7 +55,7 @@ export function emitAccessGroup(warp: Warp, group: AccessGroup): void {
 function scalarLoads(warp: Warp, access: Load, scalar: Load): Value[] {
   const { builder, lanes } = warp;
   const address = access.operands[0];
-  const { parts } = warp.shapeOf(access) as Regular;
+  const { parts } = warp.shapeOf(access) as Affine;
   const isFixed = pointsInto(warp.kernel, address, ({ space, isImmutable }) => isImmutable || space === "constant");
   const flags = isFixed && !scalar.ordering && scalar.flags.length === 0 ? ["invariant"] : scalar.flags;
   const load = (from: Value): Value =>
@@ -103,20 +103,20 @@ class VectorAccess {
     return this.warp.builder.cast(element === pointer ? "inttoptr" : from, vector, element);
   }
 
-  private candidates(): RegularAddress[] {
+  private candidates(): AffineAddress[] {
     const { warp } = this;
     const { sum } = this.group;
     const unknown = varyingTerms(warp, sum);
-    if (unknown.length === 0) return [regularAddress(warp, sum)];
+    if (unknown.length === 0) return [affineAddress(warp, sum)];
     if (warp.divergence.bulk.has(this.block)) return [];
     if (unknown.length > 1 || !mayBeContiguous(unknown[0]!.value, warp.divergence)) return [];
     const width = warp.variant.block?.[0] ?? warp.lanes;
     const rows = width >= 8 && warp.lanes % width === 0 ? warp.lanes / width : 1;
     const step = unknown[0]!.value.type === pointer ? this.element.size * this.group.members.length : 1;
-    return [step, ...(this.isLoad ? [0] : [])].map((each) => regularAddress(warp, sum, { rows, step: each }));
+    return [step, ...(this.isLoad ? [0] : [])].map((each) => affineAddress(warp, sum, { rows, step: each }));
   }
 
-  private attempt([address, ...others]: readonly RegularAddress[]): Value[] {
+  private attempt([address, ...others]: readonly AffineAddress[]): Value[] {
     if (!address) return this.scattered();
     const { warp, element } = this;
     const { members, sum } = this.group;

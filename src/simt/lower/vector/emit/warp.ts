@@ -7,7 +7,7 @@ import * as types from "../../../ir/types.js";
 import { type BlockContext, resolveAddress } from "../../common/abi.js";
 import type { Kernel } from "../../common/kernel.js";
 import type { Divergence } from "../analysis/divergence.js";
-import { isUniform, knownValues, mapLanes, offsetOf, type Regular, type Shape, varying } from "../analysis/shape.js";
+import { type Affine, isUniform, knownValues, mapLanes, offsetOf, type Shape, varying } from "../analysis/shape.js";
 import type { Variant } from "../variant.js";
 
 const { i1, i32, i64, pointer, vectorType } = types;
@@ -91,10 +91,10 @@ export class Warp {
     );
   }
 
-  /** The value in the first lane of each of `parts` parts. It must be regular, with no more parts than that. */
+  /** The value in the first lane of each of `parts` parts. It must be affine, with no more parts than that. */
   basesOf(value: Value, parts: number): Value[] {
     if (isConstant(value)) return Array(parts).fill(resolveAddress(this.builder, this.place, this.kernel, value));
-    const shape = this.shapeOf(value) as Regular;
+    const shape = this.shapeOf(value) as Affine;
     const known = knownValues(shape, this.lanes);
     return range(parts).map((part) => {
       const lane = (part * this.lanes) / parts;

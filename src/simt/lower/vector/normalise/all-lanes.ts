@@ -41,7 +41,7 @@ export function copyForAllLanes({ entry: fn }: Kernel, { block, lanes }: Variant
   for (const guard of schedule.blocks) {
     const [condition] = terminatorOf(guard).operands;
     const isWhole = schedule.maskOwnerOf(guard) === flow.order[0] && !flow.loopOf(guard);
-    if (!isWhole || !schedule.parts(guard) || !isBoundsCheck(condition!, divergence)) continue;
+    if (!isWhole || !schedule.canDiverge(guard) || !isBoundsCheck(condition!, divergence)) continue;
     const sides = successorsOf(guard).map((side) =>
       flow.predecessorsOf(side).length > 1 ? [] : flow.order.filter((each) => flow.dominates(side, each)),
     );

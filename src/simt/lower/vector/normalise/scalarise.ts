@@ -1,5 +1,9 @@
-// Splits vectors, arrays and structs into scalars, since the vectoriser needs the vector dimension for lanes.
-
+// The pass `scalarise`: splits vectors, arrays and structs into scalars, since the vectoriser needs the vector
+// dimension for lanes.
+//
+// The scalars of a type, in order, are its *leaves*. Blocks are visited in reverse postorder, so an operand is split
+// before its user, and phis are completed at the end. An element that is chosen at run time becomes a chain of selects.
+// A call or an atomic update that takes whole aggregates has no such form, and sends the kernel lane by lane.
 import type { Builder } from "../../../ir/builder.js";
 import { replaceUses, rewrite } from "../../../ir/edit.js";
 import { reversePostorder } from "../../../ir/flow.js";
