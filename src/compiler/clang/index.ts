@@ -24,8 +24,11 @@ async function compile(request: CompileRequest, { warpSize }: CpuCompilerOptions
       request.language === "opencl"
         ? (await import("./opencl.js")).runOpenClFrontEnd
         : (await import("./front-end.js")).runFrontEnd;
-    const { ir, warnings, dependencies } = await frontEnd(clang, request, warpSize);
-    const { describeIr, Outline } = await import("../../simt/index.js");
+    // The passes take about as long to load as the front end takes to run.
+    const [{ ir, warnings, dependencies }, { describeIr, Outline }] = await Promise.all([
+      frontEnd(clang, request, warpSize),
+      import("../../simt/index.js"),
+    ]);
     const outline = new Outline(ir);
     const description = describeIr(outline, instancesInIr(outline, request.kernels));
     return { value: { binary: new TextEncoder().encode(ir), description, warnings }, dependencies };

@@ -1,6 +1,13 @@
-// Replaces inline PTX with plain IR. What is not understood stays, cut down to the instruction at fault, and is refused
-// later if a kernel can still reach it.
-
+// The pass `lower-ptx`: replaces inline PTX with plain IR, which is then optimised and vectorised like any other code.
+//
+// 1. parse.ts splits each `asm` statement into PTX's own statements.
+// 2. statement.ts gives each operand and each declared register a local variable, which `opt` removes later.
+// 3. The table for each family of operations generates its IR. Each takes the modifiers that it understands, and one
+//    that is left over refuses the operation.
+// 4. The carry flag, which outlives a statement, is passed to each function that uses it.
+//
+// What is not understood stays as an `asm`, cut down to the operation at fault. It is refused by name later, and only
+// if a kernel can still reach it.
 import { hasOption } from "../analysis/options.js";
 import { closure, prepend, rewrite } from "../ir/edit.js";
 import { calleeOf, type Instruction, instruction } from "../ir/instructions.js";

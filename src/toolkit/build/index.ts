@@ -62,8 +62,10 @@ async function compileAndLink(
   const [deviceUnits, objects] = [compileAll(build, withKernels, "device"), compileAll(build, sources, "host")];
   const linking = objects.then(async (units) => linkHostCode(build, units, await apiLibrary));
   const planning = deviceUnits.then((units) => modulesOf(build, options, units));
+  // The passes are loaded while clang runs, since they will be needed as soon as it has finished.
+  const loading = withKernels.length > 0 && import("../../simt/index.js");
   // The order of these waits decides which of several errors is shown.
-  await Promise.allSettled([linking, planning]);
+  await Promise.allSettled([linking, planning, loading]);
   await objects;
   const modules = await planning;
   if (modules === undefined) {

@@ -1,6 +1,9 @@
-// Spells out what both paths must compute alike on the host: fused multiply-adds, saturation, the order of zeros, and
-// division that cannot trap.
-
+// The pass `lower-arithmetic`: spells out what both paths must compute alike on the host.
+//
+// A product that only sums use is fused with them here, and then no instruction may be contracted any more, so that the
+// rounding depends neither on the path nor on the block's shape. Saturating conversions, the order of zeros and
+// division that cannot trap become plain operations that vectorise. It runs after `opt`, which would otherwise undo
+// these forms, so a product that `opt` has moved away from its sum is not fused.
 import { type Builder, constantLike } from "../../ir/builder.js";
 import { rewrite, usersOf } from "../../ir/edit.js";
 import { asBits, numberIn } from "../../ir/floats.js";
