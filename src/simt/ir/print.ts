@@ -186,6 +186,8 @@ class Printer {
     const { op, type } = each;
     const all = op === "phi" ? "" : each.operands.map((operand) => this.typed(operand)).join(", ");
     const flags = each.flags.map((flag) => ` ${flag}`).join("");
+    // LLVM 19 takes no fast-math flags on these two, and a stored module may come from a later clang.
+    if (op === "fpext" || op === "fptrunc") return `${op} ${all} to ${type.text}`;
     if (isCast(each)) return `${op}${flags} ${all} to ${type.text}`;
     if (isBinary(each)) return `${op}${flags} ${this.typed(each.operands[0])}, ${this.name(each.operands[1])}`;
     if (isMemoryAccess(each)) return this.access(each, flags, all);
