@@ -1,16 +1,13 @@
 // Which values are live at the start of chosen blocks: defined before, and used there or later.
 
 import { closure } from "../ir/edit.js";
-import { type Block, type IrFunction, successorsOf, type Value } from "../ir/model.js";
+import { type Block, type IrFunction, predecessorsAmong, type Value } from "../ir/model.js";
 
 /** For each of `starts`, which have no phis, the instructions whose results are live on entering it. */
 export function liveValuesAt(fn: IrFunction, starts: readonly Block[]): Value[][] {
   const homes = new Map<Value, Block>();
-  const predecessors = new Map(fn.blocks.map((block) => [block, [] as Block[]]));
-  for (const block of fn.blocks) {
-    for (const each of block.instructions) homes.set(each, block);
-    for (const next of successorsOf(block)) predecessors.get(next)?.push(block);
-  }
+  for (const block of fn.blocks) for (const each of block.instructions) homes.set(each, block);
+  const predecessors = predecessorsAmong(fn.blocks);
   const readers = new Map<Value, Block[]>();
   for (const block of fn.blocks) {
     for (const each of block.instructions) {

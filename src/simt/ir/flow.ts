@@ -116,3 +116,12 @@ export class Flow {
 export function reversePostorder(entry: Block): Block[] {
   return reversePostorderFrom([entry]);
 }
+
+/** How many blocks branch back to an earlier one. Unlike `Flow`, this takes control flow that is not reducible. */
+export function countLatches(fn: IrFunction): number {
+  const earlier = new Set<Block>();
+  return reversePostorder(entryOf(fn)).filter((block) => {
+    earlier.add(block);
+    return successorsOf(block).some((next) => earlier.has(next));
+  }).length;
+}

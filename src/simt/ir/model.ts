@@ -116,6 +116,13 @@ export function successorsOf(block: Block): Block[] {
   return "blocks" in terminator ? terminator.blocks : [];
 }
 
+/** For each of the blocks, those among them that lead to it. */
+export function predecessorsAmong(blocks: readonly Block[]): Map<Block, Block[]> {
+  const predecessors = new Map(blocks.map((block): [Block, Block[]] => [block, []]));
+  for (const block of blocks) for (const next of successorsOf(block)) predecessors.get(next)?.push(block);
+  return predecessors;
+}
+
 /** What a block's two-way branch tests. Undefined if the block ends in any other way. */
 export function conditionOf(block: Block): Value | undefined {
   const terminator = terminatorOf(block);

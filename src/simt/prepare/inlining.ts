@@ -10,9 +10,10 @@
 //   optimisation.
 //
 // Every function is marked `convergent`, so that LLVM never makes a barrier or a warp operation depend on a new branch.
+
 import { CallGraph, isLeaf, isLibraryFunction } from "../analysis/call-graph.js";
 import { forcesReload, readsSharedState } from "../analysis/polling.js";
-import { reversePostorder } from "../ir/flow.js";
+import { countLatches } from "../ir/flow.js";
 import {
   barriers,
   calls,
@@ -22,7 +23,7 @@ import {
   warpMeetings,
   yields,
 } from "../ir/intrinsics.js";
-import { entryOf, type IrFunction, type IrModule, instructionsOf, successorsOf } from "../ir/model.js";
+import { type IrFunction, type IrModule, instructionsOf } from "../ir/model.js";
 import { pointer } from "../ir/types.js";
 
 /**
@@ -98,7 +99,7 @@ function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<
       ownSizes.set(fn, code.filter(({ op }) => !/^(alloca|load|store|call|ret|bitcast)$/.test(op)).length);
       const meets =
         code.some((each) => calls(each, [...barriers, ...warpMeetings])) || callees.some((each) => meeting.has(each));
-      const mayWait = polling.has(fn) && !isLibraryFunction(fn.name) && hasLoop(fn);
+      const mayWait = polling.has(fn) && !isLibraryFunction(fn.name) && countLatches(fn) > 0;
       if ((meets || mayWait) && !isService(fn)) meeting.add(fn);
     }
     for (;;) {
@@ -118,13 +119,6 @@ function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<
     }
   }
   return kept;
-}
-
-function hasLoop(fn: IrFunction): boolean {
-  const positions = new Map(reversePostorder(entryOf(fn)).map((block, position) => [block, position]));
-  return [...positions].some(([block, position]) =>
-    successorsOf(block).some((next) => positions.get(next)! <= position),
-  );
 }
 
 /** Each function's size with its callees inlined, how many calls of it the inlined code has, and that code's size. */

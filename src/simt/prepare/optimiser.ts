@@ -11,7 +11,8 @@
 // becomes long only by unrolling gets the usual passes.
 
 import { CallGraph } from "../analysis/call-graph.js";
-import { type Block, type IrFunction, type IrModule, sizeOf, successorsOf } from "../ir/model.js";
+import { countLatches } from "../ir/flow.js";
+import { type IrFunction, type IrModule, sizeOf } from "../ir/model.js";
 import { parseModule } from "../ir/parse.js";
 import { printModule } from "../ir/print.js";
 
@@ -87,18 +88,15 @@ export function optimiserRuns(module: IrModule): OptimiserRun[] {
   return others.length > 0 ? [lean, runOf(usualPasses, partFor(others))] : [lean];
 }
 
-/** The most loops that the kernel or a function that it calls will have. Each branch to an earlier block counts as one. */
+/** The most loops that the kernel or a function that it calls will have. */
 function loopsAfterInlining(kernel: IrFunction, graph: CallGraph): number {
   const counts = new Map<IrFunction, number>();
   for (const fn of graph.calleesFirst(kernel)) {
     const inlined = graph.calleesOf(fn).filter(({ attributes }) => attributes.includes("alwaysinline"));
-    let count = inlined.reduce((sum, callee) => sum + (counts.get(callee) ?? 0), 0);
-    const earlier = new Set<Block>();
-    for (const block of fn.blocks) {
-      earlier.add(block);
-      if (successorsOf(block).some((next) => earlier.has(next))) count++;
-    }
-    counts.set(fn, count);
+    counts.set(
+      fn,
+      inlined.reduce((sum, callee) => sum + (counts.get(callee) ?? 0), countLatches(fn)),
+    );
   }
   return Math.max(...counts.values());
 }

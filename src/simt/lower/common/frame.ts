@@ -25,12 +25,13 @@ import {
   instructionsOf,
   isConstant,
   phisOf,
+  predecessorsAmong,
   successorsOf,
   type Value,
 } from "../../ir/model.js";
 import { type Type, voidType } from "../../ir/types.js";
 import { isLong } from "../split/index.js";
-import { isLiveInto, predecessorsAmong, variablesOf } from "./variables.js";
+import { isLiveInto, variablesOf } from "./variables.js";
 
 export interface SuspendingCode {
   readonly fn: IrFunction;

@@ -2,7 +2,7 @@
 // Passes that let control leave a function and come back ask here which variables must outlive the function's stack.
 
 import type { Alloca, Instruction } from "../../ir/instructions.js";
-import { type Block, entryOf, type IrFunction, successorsOf, type Value } from "../../ir/model.js";
+import { type Block, entryOf, type IrFunction, type Value } from "../../ir/model.js";
 
 export interface Accesses {
   /** The blocks that read the variable before they write it. A store of only a part counts as a read. */
@@ -29,13 +29,6 @@ export function variablesOf(fn: IrFunction): Map<Alloca, Accesses> {
     }
   }
   return variables;
-}
-
-/** For each of the blocks, those among them that lead to it. */
-export function predecessorsAmong(blocks: readonly Block[]): Map<Block, Block[]> {
-  const predecessors = new Map(blocks.map((block): [Block, Block[]] => [block, []]));
-  for (const block of blocks) for (const next of successorsOf(block)) predecessors.get(next)?.push(block);
-  return predecessors;
 }
 
 /** Whether a path from the start of one of `entries` reaches a read of the variable with no write on the way. */

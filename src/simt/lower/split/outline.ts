@@ -35,11 +35,12 @@ import {
   isConstant,
   type Parameter,
   phisOf,
+  predecessorsAmong,
   terminatorOf,
   type Value,
 } from "../../ir/model.js";
 import { arrayType, i8, i32, pointer, type Type, voidType } from "../../ir/types.js";
-import { type Accesses, isLiveInto, predecessorsAmong, variablesOf } from "../common/variables.js";
+import { type Accesses, isLiveInto, variablesOf } from "../common/variables.js";
 import type { Region } from "./regions.js";
 
 const entryBits = 16;
