@@ -63,17 +63,17 @@ EXPORT hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* sha
   return isConfigured ? hipSuccess : remember(hipErrorMissingConfiguration);
 }
 
-// The handle of a unit's device code is the text that names it.
-EXPORT const char* __hipRegisterFatBinary(const void* wrapper) {
+// The handle of a unit's device code is the address of its image.
+EXPORT const void* __hipRegisterFatBinary(const void* wrapper) {
   const struct {
     int magic, version;
-    const char* key;
+    const void* image;
   }* fields = wrapper;
-  return fields->key;
+  return fields->image;
 }
 
 // Modules stay until the process ends, since later destructors may still launch their kernels.
-EXPORT void __hipUnregisterFatBinary(const char* key) { (void)key; }
+EXPORT void __hipUnregisterFatBinary(const void* image) { (void)image; }
 
 static const char unknown[] = "unrecognized error code";
 

@@ -79,14 +79,10 @@ static void outliveOtherThreads(void* unused) {
   exit(0);
 }
 
-// Runs either those that register kernels, or the others.
-static void runConstructors(bool registering) {
-  const char* begin = dlsym(program.library, "hipts_registration_begin");
-  const char* end = dlsym(program.library, "hipts_registration_end");
+static void runConstructors(void) {
   Constructor** last = dlsym(program.library, "hipts_constructors_end");
   for (Constructor** each = dlsym(program.library, "hipts_constructors_begin"); each != last; each++) {
-    const bool registers = (char*)*each >= begin && (char*)*each < end;
-    if (registers == registering) (*each)(program.argc, program.argv, environ);
+    (*each)(program.argc, program.argv, environ);
   }
 }
 
@@ -105,8 +101,7 @@ static void* runProgram(void* unused) {
 
   int status;
   pthread_cleanup_push(outliveOtherThreads, unused);
-  runConstructors(true);
-  runConstructors(false);
+  runConstructors();
   status = entry(program.argc, program.argv, environ);
   pthread_cleanup_pop(0);
   exit(status);

@@ -16,22 +16,4 @@ SECTIONS {
 }
 INSERT BEFORE .init_array;
 
-/* clang lists the function that registers a file's kernels after that file's constructors, which may need them. */
-SECTIONS {
-  .hipts_registration : {
-    hipts_registration_begin = .;
-    *(.text*.__hip_module_ctor)
-    hipts_registration_end = .;
-  }
-}
-INSERT BEFORE .text;
-
-SECTIONS {
-  .hipts_handle : ALIGN(8) {
-    HIDDEN(hipts_linked_handle = .);
-    QUAD(0)
-  }
-}
-INSERT AFTER .data;
-
 ASSERT(DEFINED(main), "no file defines main");

@@ -31,7 +31,7 @@ export async function runCommand(words: readonly string[], args: readonly string
   const device = await findDeviceFor("--check", flags.device, check);
   if (request.moduleFormat) {
     const { writeModule } = await import("../toolkit/write-module.js");
-    return writeModule(request, device.properties, Number(flags.warpSize ?? device.properties.warpSize));
+    return writeModule(request, device.properties, Number(flags.warpSize ?? device.properties.warpSize) as 32 | 64);
   }
   if (device.properties.kind !== "cpu") {
     if (flags.warpSize !== undefined) throw mismatch("--warp-size", "the CPU device", device.properties.id);

@@ -7,7 +7,7 @@ import { buildModule } from "./build/index.js";
 import { buildModuleWithVendor } from "./vendor/build.js";
 import { vendorCompiler } from "./vendor/compilers.js";
 
-export async function writeModule(request: BuildRequest, device: DeviceProperties, warpSize: number): Promise<void> {
+export async function writeModule(request: BuildRequest, device: DeviceProperties, warpSize: 32 | 64): Promise<void> {
   const binary = await (device.kind === "cpu"
     ? buildModule(request, warpSize)
     : buildModuleWithVendor(vendorCompiler(device, request), request));

@@ -32,17 +32,17 @@ const loadData = api({ result: out(module), image }, ({ result, image }, thread)
 export const functions = {
   // clang calls these three, with more arguments than are needed here.
   __hipRegisterFunction: despiteFaults(
-    api({ key: text, address: pointer, symbol: text }, ({ key, address, symbol }, { program: { registry } }) => {
+    api({ key: pointer, address: pointer, symbol: text }, ({ key, address, symbol }, { program: { registry } }) => {
       if (!registry.kernels.has(address)) registry.kernels.set(address, new Kernel(registry.code(key), symbol));
     }),
   ),
   __hipRegisterVar: despiteFaults(
-    api({ key: text, address: pointer, symbol: text }, ({ key, address, symbol }, { program: { registry } }) => {
+    api({ key: pointer, address: pointer, symbol: text }, ({ key, address, symbol }, { program: { registry } }) => {
       if (!registry.variables.has(address)) registry.variables.set(address, { code: registry.code(key), symbol });
     }),
   ),
   __hipRegisterManagedVar: api(
-    { key: text, address: out(pointer), initial: pointer, symbol: text },
+    { key: pointer, address: out(pointer), initial: pointer, symbol: text },
     (call, { program }) => {
       const code = program.registry.code(call.key);
       const block = code.manage(call.symbol, program.device(0));

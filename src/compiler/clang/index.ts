@@ -35,7 +35,7 @@ async function compile(request: CompileRequest, { warpSize }: CpuCompilerOptions
   });
 }
 
-async function adopt(binary: Uint8Array): Promise<CompiledModule> {
+export async function adopt(binary: Uint8Array): Promise<CompiledModule> {
   const { describeIr, Outline } = await import("../../simt/index.js");
   const outline = new Outline(new TextDecoder().decode(binary));
   if (!outline.triple?.startsWith("nvptx64")) {

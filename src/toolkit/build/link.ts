@@ -1,11 +1,9 @@
-// Links a program's host objects into a shared library, and its files' device code into one module.
+// Links a program's objects into a shared library.
 import { readFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { HipError } from "../../base/errors.js";
 import { nativeDirectory } from "../../base/package.js";
-import { demangledName } from "../../codeobject/demangle.js";
 import { isFile, unidentifiedFile } from "../../compiler/cache/index.js";
-import { runTool, toolFailure } from "../../compiler/run-tool.js";
+import { runTool } from "../../compiler/run-tool.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
 import type { Clang } from "../../compiler/toolchains/clang.js";
 import { linkError, vendorLibraryOf } from "./errors.js";
@@ -66,7 +64,6 @@ export function linkHostCode(
       // Node exports names of its own, such as zlib's, which must not replace the program's.
       ...["-Bsymbolic", "--no-undefined", "--trace", "-T", script],
       ...[...folders, ...request.linkedFiles.map((file) => dirname(resolve(file)))].flatMap((each) => ["-rpath", each]),
-      ...(request.linksDeviceCode ? objects.flatMap(handleDefinitions) : []),
       ...request.linkerFlags,
     ];
     const { status, stdout, stderr } = await runTool(clang.path, [
@@ -82,27 +79,6 @@ export function linkHostCode(
   });
 }
 
-/** clang 22 leaves it to the linker to give files whose device code is linked one word for their module's handle. */
-function handleDefinitions({ output }: LinkInput): string[] {
-  const names =
-    Buffer.from(output)
-      .toString("latin1")
-      .match(/__hip_gpubin_handle_\w+/g) ?? [];
-  return names.map((name) => `--defsym=${name}=hipts_linked_handle`);
-}
-
-export function linkDeviceCode({ clang }: Build, modules: readonly LinkInput[]): Promise<Uint8Array> {
-  return withScratchDirectory(async (scratch) => {
-    const inputs = await writeInputs(scratch, modules, ".ll");
-    const { status, stdout, stderr } = await runTool(llvmTool(clang, "llvm-link"), ["-S", ...inputs]);
-    if (status === 0) return stdout;
-    const symbol = /'(.+)': symbol multiply defined/.exec(stderr)?.[1];
-    if (!symbol) throw toolFailure("Cannot link the program's device code", nameInputs(stderr, scratch, modules));
-    const message = `${demangledName(symbol) ?? symbol} is defined for the device in more than one file`;
-    throw new HipError("hipErrorInvalidSource", "compile", message);
-  });
-}
-
 export function writeInputs(scratch: string, inputs: readonly LinkInput[], extension: string): Promise<string[]> {
   const write = async ({ output }: LinkInput, index: number): Promise<string> => {
     const path = join(scratch, `input${index}${extension}`);
@@ -113,6 +89,6 @@ export function writeInputs(scratch: string, inputs: readonly LinkInput[], exten
 }
 
 /** Makes a tool's messages speak of the source files. */
-function nameInputs(log: string, scratch: string, inputs: readonly LinkInput[]): string {
+export function nameInputs(log: string, scratch: string, inputs: readonly LinkInput[]): string {
   return log.replaceAll(`${scratch}/`, "").replaceAll(/\binput(\d+)\.(o|ll)\b/g, (_, index) => inputs[index]!.path);
 }

@@ -19,7 +19,7 @@ export type Side = "host" | "device";
 export interface Build {
   readonly clang: Clang;
   readonly request: BuildRequest;
-  readonly warpSize: number;
+  readonly warpSize: 32 | 64;
 }
 
 /** clang's new driver leaves the registration of linked device code to a tool of its own. */
@@ -104,8 +104,7 @@ function kernelArguments({ request, warpSize }: Build, side: Side): string[] {
     ...(request.linksDeviceCode ? ["-fgpu-rdc", "-D__CUDACC_RDC__=1"] : []),
     ...(request.fastMath ? ["-DHIPTS_FAST_MATH=1"] : []),
   ];
-  // The linker script finds the functions that register kernels by their sections.
-  if (side === "host") return [...common, "-ffunction-sections"];
+  if (side === "host") return common;
   return [
     ...common,
     ...deviceArguments(request),

@@ -31,11 +31,6 @@ export function searchPathOf({ request }: Build): string[] {
   return [...request.sources.map((path) => dirname(path)), ...userIncludeDirs(request), ...ownIncludeDirectories];
 }
 
-/** The name by which a file's host code asks for its device code. */
-export function moduleKeyOf({ request }: Build, source: Source): string {
-  return request.linksDeviceCode ? "linked" : source.path;
-}
-
 export async function runPass(build: Build, source: Source, side: Side): Promise<PassResult> {
   const { clang, request } = build;
   const { path, language } = source;
@@ -49,12 +44,13 @@ export async function runPass(build: Build, source: Source, side: Side): Promise
   ];
   return cachedValue(["program pass", clang.identity, process.cwd(), language, args], () =>
     withScratchDirectory(async (scratch) => {
-      const [output, keyFile] = [join(scratch, "output"), join(scratch, "key")];
+      const [output, placeholder] = [join(scratch, "output"), join(scratch, "placeholder")];
       const extra: string[] = [];
       if (hasKernels(language)) extra.push("-include-pch", await prelude(build, language, side), "-fno-validate-pch");
-      if (hasKernels(language) && side === "host") {
-        await writeFile(keyFile, `${moduleKeyOf(build, source)}\0`);
-        extra.push("-fcuda-include-gpubinary", keyFile);
+      if (hasKernels(language) && side === "host" && !request.linksDeviceCode) {
+        // clang registers kernels only if it has something to embed. embed.ts puts the device code in afterwards.
+        await writeFile(placeholder, "hipts");
+        extra.push("-fcuda-include-gpubinary", placeholder);
       }
       const { files, warnings, command } = await runCompiler(build, [...args, ...extra], path, output);
       const mended = hasKernels(language) ? await withWideShifts(clang, command, warnings) : undefined;

@@ -41,7 +41,6 @@ export async function runOnCpu(request: BuildRequest, { argv, firstDevice, devic
     : undefined;
   const stdout = new DeviceOutput((text) => native.writeOutput(text, text.length));
   const server = await serveProgram({
-    deviceCode: (key) => program.modules.get(key)!,
     stdout,
     onSynchronised: () => stdout.release(),
     checks,

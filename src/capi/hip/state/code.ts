@@ -2,16 +2,17 @@
 import { asHipError, type HipError } from "../../../base/errors.js";
 import type { GlobalVariable } from "../../../codeobject/signature.js";
 import type { CompiledModule } from "../../../compiler/contract.js";
+import { imageHeaderBytes, moduleOfImage, readImageHeader } from "../../../compiler/images.js";
 import { heapVariable } from "../../../hostcall/protocol.js";
 import { loadWithHostcalls } from "../../../runtime/hostcalls/load.js";
 import type { LoadedKernel, LoadedModule } from "../../../runtime/launch/module.js";
 import { pointerSuffix } from "../../../simt/lower/common/globals-image.js";
+import { bytesAt } from "../../bridge/c-memory.js";
 import { pointer } from "../../bridge/c-types.js";
 import { check, NotYet } from "../define.js";
 import type { Device } from "./device.js";
 import { findHandled, Handled } from "./handles.js";
 import { Block } from "./memory.js";
-import type { Program } from "./program.js";
 
 /** What a block can have unless its kernel asks for more: as on AMD's GPUs, or on NVIDIA's. */
 export function defaultSharedBytes({ program }: Device): number {
@@ -31,12 +32,13 @@ export interface Instance {
 export class Code {
   /** `__managed__` variables, by symbol. Host code holds their addresses, so such code is never unloaded. */
   readonly managed = new Map<string, Block>();
-  readonly #compiled: CompiledModule | Promise<CompiledModule>;
+  readonly #compile: () => Promise<CompiledModule>;
   readonly #instances = new Map<Device, Instance | Promise<void>>();
   #failure: HipError | undefined = undefined;
 
-  constructor(compiled: CompiledModule | Promise<CompiledModule>) {
-    this.#compiled = compiled;
+  /** A function is called when the code is first loaded, and again for each later load. */
+  constructor(compiled: Promise<CompiledModule> | (() => Promise<CompiledModule>)) {
+    this.#compile = compiled instanceof Promise ? () => compiled : compiled;
   }
 
   /** Throws NotYet while the code is loading. */
@@ -85,7 +87,7 @@ export class Code {
   async #load(device: Device): Promise<void> {
     const { program } = device;
     try {
-      const module = await loadWithHostcalls(device.context, await this.#compiled, {
+      const module = await loadWithHostcalls(device.context, await this.#compile(), {
         handlers: {},
         output: () => program.output,
       });
@@ -184,16 +186,16 @@ export interface Variable {
 export class Registry {
   readonly kernels = new Map<number, Kernel>();
   readonly variables = new Map<number, Variable>();
-  readonly #program: Program;
-  readonly #units = new Map<string, Code>();
+  readonly #units = new Map<number, Code>();
 
-  constructor(program: Program) {
-    this.#program = program;
-  }
-
-  code(key: string): Code {
-    if (!this.#units.has(key)) this.#units.set(key, new Code(this.#program.host.deviceCode(key)));
-    return this.#units.get(key)!;
+  /** The code in the image at this address. */
+  code(image: number): Code {
+    const load = async (): Promise<CompiledModule> => {
+      const header = readImageHeader(bytesAt(image, imageHeaderBytes));
+      return moduleOfImage(header, () => bytesAt(image, header.bytes));
+    };
+    if (!this.#units.has(image)) this.#units.set(image, new Code(load));
+    return this.#units.get(image)!;
   }
 
   /** HIP also takes a `hipFunction_t` wherever it takes a kernel's address. */

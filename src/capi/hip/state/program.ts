@@ -1,7 +1,6 @@
 // All that HIP's C API keeps for a process.
 import type { Writable } from "node:stream";
 import { asHipError, type HipError } from "../../../base/errors.js";
-import type { CompiledModule } from "../../../compiler/contract.js";
 import { type Output, outputTo } from "../../../hostcall/output.js";
 import type { Context } from "../../../runtime/context.js";
 import type { Queue } from "../../../runtime/queue/queue.js";
@@ -17,8 +16,6 @@ import { HostThread } from "./thread.js";
 
 /** What whoever runs the program supplies. */
 export interface ProgramHost {
-  /** The device code of the units whose host code embeds this text. */
-  deviceCode(key: string): CompiledModule;
   /** Where kernels print. */
   readonly stdout: Writable;
   /** Called when the program is about to learn that device work has ended: the time for its output to appear. */
@@ -65,7 +62,7 @@ export class Program {
     this.memory = new MemoryMap(host.checks);
     this.devices = contexts.map((context, ordinal) => new Device(this, context, ordinal));
     this.output = outputTo(host.stdout);
-    this.registry = new Registry(this);
+    this.registry = new Registry();
     this.callbacks = new Callbacks(this);
   }
 
