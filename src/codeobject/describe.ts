@@ -20,8 +20,7 @@ export interface DescribeOptions {
 }
 
 /** What compilers and their libraries add to a module: strings, tables, markers and constants. */
-const compilersVariable =
-  /^(\$|\.|__hip_|__hipts::|__amdgcn|__nv|__cuda|__unnamed|__const|__oclc|llvm\.|std::)|\.managed$/;
+const compilersVariable = /^(\$|\.|__hip_|__hipts::|__amdgcn|__nv|__cuda|__unnamed|__const|__oclc|llvm\.|std::)/;
 
 const builtinVariables = ["threadIdx", "blockIdx", "blockDim", "gridDim", "warpSize"];
 
@@ -55,13 +54,15 @@ export function describeModule(
   const bySymbol = new Map(symbols.variables.map((variable) => [variable.symbol, variable]));
   const globals = symbols.variables.flatMap(({ symbol }): GlobalVariable[] => {
     const name = demangledName(symbol);
-    if (name === undefined || compilersVariable.test(name) || builtinVariables.includes(name)) return [];
+    if (name === undefined || symbol.endsWith(".managed")) return [];
+    if (compilersVariable.test(name) || builtinVariables.includes(name)) return [];
     // On AMD a managed variable's own symbol is a pointer, which the runtime follows when asked for its address.
     const { symbol: storage, size } = bySymbol.get(`${symbol}.managed`) ?? bySymbol.get(symbol)!;
     const entry = debug?.variableType(storage) ?? debug?.variableType(symbol);
     const type = entry && types.map(entry);
     const isKnown = type !== undefined && type.size === (size ?? type.size);
-    return [{ name, symbol, type: isKnown ? type : opaqueType(size ?? 0), isConst: isConstObject(entry) }];
+    const variable = { name, symbol, type: isKnown ? type : opaqueType(size ?? 0), isConst: isConstObject(entry) };
+    return [storage === symbol ? variable : { ...variable, isManaged: true }];
   });
   return { kernels, globals, instances, structs: types.structs };
 }

@@ -96,6 +96,8 @@ export interface GlobalVariable {
   readonly type: ValueType;
   /** Its value may have been folded into the code, and a compiler may or may not keep the variable. */
   readonly isConst: boolean;
+  /** Set for a `__managed__` variable that clang has compiled. */
+  readonly isManaged?: true;
 }
 
 export interface ModuleDescription {

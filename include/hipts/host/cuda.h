@@ -130,6 +130,26 @@ hipError_t cudaFuncGetName(const char** _result, _Kernel* _kernel) {
   return cudaFuncGetName(_result, (const void*)_kernel);
 }
 
+template <class _Kernel>
+hipError_t cudaGetKernel(hipKernel_t* _result, _Kernel* _kernel) {
+  return cudaGetKernel(_result, (const void*)_kernel);
+}
+
+template <class _Type>
+hipError_t cudaLibraryGetGlobal(_Type** _address, size_t* _bytes, hipLibrary_t _library, const char* _name) {
+  return cudaLibraryGetGlobal((void**)_address, _bytes, _library, _name);
+}
+
+template <class _Type>
+hipError_t cudaLibraryGetManaged(_Type** _address, size_t* _bytes, hipLibrary_t _library, const char* _name) {
+  return cudaLibraryGetManaged((void**)_address, _bytes, _library, _name);
+}
+
+template <class _Type>
+hipError_t cudaLibraryGetUnifiedFunction(_Type** _result, hipLibrary_t _library, const char* _name) {
+  return cudaLibraryGetUnifiedFunction((void**)_result, _library, _name);
+}
+
 __HIPTS_CUDA cudaEventCreate(hipEvent_t* _result, unsigned _flags) { return hipEventCreateWithFlags(_result, _flags); }
 
 __HIPTS_CUDA cudaMemAdvise(const void* _address, size_t _bytes, hipMemoryAdvise _advice, int _device) {

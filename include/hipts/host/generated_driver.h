@@ -217,6 +217,31 @@ CUresult cuSurfObjectDestroy(hipSurfaceObject_t _object);
 CUresult cuModuleLoadFatBinary(hipModule_t* _result, const void* _image);
 CUresult cuModuleGetFunctionCount(unsigned* _count, hipModule_t _module);
 CUresult cuModuleEnumerateFunctions(hipFunction_t* _list, unsigned _room, hipModule_t _module);
+CUresult cuLibraryEnumerateKernels(hipKernel_t* _list, unsigned _room, hipLibrary_t _library);
+CUresult cuLibraryGetGlobal(CUdeviceptr* _address, size_t* _bytes, hipLibrary_t _library, const char* _name);
+CUresult cuLibraryGetManaged(CUdeviceptr* _address, size_t* _bytes, hipLibrary_t _library, const char* _name);
+CUresult cuLibraryGetUnifiedFunction(void** _result, hipLibrary_t _library, const char* _name);
+CUresult cuLibraryGetModule(hipModule_t* _result, hipLibrary_t _library);
+CUresult cuKernelGetFunction(hipFunction_t* _result, hipKernel_t _kernel);
+CUresult cuKernelGetLibrary(hipLibrary_t* _result, hipKernel_t _kernel);
+CUresult cuKernelGetName(const char** _result, hipKernel_t _kernel);
+CUresult cuKernelGetParamInfo(hipKernel_t _kernel, size_t _index, size_t* _offset, size_t* _bytes);
+CUresult cuKernelGetAttribute(int* _result, hipFunction_attribute _attribute, hipKernel_t _kernel, hipDevice_t _device);
+CUresult cuKernelSetAttribute(hipFunction_attribute _attribute, int _value, hipKernel_t _kernel, hipDevice_t _device);
+CUresult cuKernelSetCacheConfig(hipKernel_t _kernel, hipFuncCache_t _config, hipDevice_t _device);
+CUresult cuFuncGetModule(hipModule_t* _result, hipFunction_t _kernel);
+typedef enum CUmoduleLoadingMode {
+  CU_MODULE_EAGER_LOADING = 1,
+  CU_MODULE_LAZY_LOADING = 2,
+} CUmoduleLoadingMode;
+CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode* _result);
+CUresult cuFuncLoad(hipFunction_t _kernel);
+typedef enum CUfunctionLoadingState {
+  CU_FUNCTION_LOADING_STATE_UNLOADED = 0,
+  CU_FUNCTION_LOADING_STATE_LOADED = 1,
+  CU_FUNCTION_LOADING_STATE_MAX = 2,
+} CUfunctionLoadingState;
+CUresult cuFuncIsLoaded(CUfunctionLoadingState* _result, hipFunction_t _kernel);
 CUresult cuLinkCreate(unsigned _count, hipJitOption* _options, void** _values, hiprtcLinkState* _result);
 CUresult cuLinkAddData(hiprtcLinkState _link, hiprtcJITInputType _type, void* _data, size_t _bytes, const char* _name, unsigned _count, hipJitOption* _options, void** _values);
 CUresult cuLinkAddFile(hiprtcLinkState _link, hiprtcJITInputType _type, const char* _path, unsigned _count, hipJitOption* _options, void** _values);
@@ -253,7 +278,7 @@ typedef struct CUDA_KERNEL_NODE_PARAMS {
   unsigned sharedMemBytes;
   void** kernelParams;
   void** extra;
-  void* kern;
+  hipKernel_t kern;
   hipCtx_t ctx;
 } CUDA_KERNEL_NODE_PARAMS;
 CUresult cuGraphAddKernelNode(hipGraphNode_t* _result, hipGraph_t _graph, const hipGraphNode_t* _dependencies, size_t _count, const CUDA_KERNEL_NODE_PARAMS* _parameters);
@@ -561,8 +586,13 @@ CUresult cuModuleLoadData(hipModule_t* _result, const void* _image);
 CUresult cuModuleLoadDataEx(hipModule_t* _result, const void* _image, unsigned _count, hipJitOption* _options, void** _values);
 CUresult cuModuleUnload(hipModule_t _module);
 CUresult cuModuleGetFunction(hipFunction_t* _result, hipModule_t _module, const char* _symbol);
-CUresult cuModuleGetGlobal(CUdeviceptr* _address, size_t* _bytes, hipModule_t _module, const char* _symbol);
-CUresult cuModuleGetGlobal_v2(CUdeviceptr* _address, size_t* _bytes, hipModule_t _module, const char* _symbol);
+CUresult cuModuleGetGlobal(CUdeviceptr* _address, size_t* _bytes, hipModule_t _module, const char* _name);
+CUresult cuModuleGetGlobal_v2(CUdeviceptr* _address, size_t* _bytes, hipModule_t _module, const char* _name);
+CUresult cuLibraryLoadData(hipLibrary_t* _result, const void* _image, hipJitOption* _options, void** _values, unsigned _count, hipLibraryOption* _libraryOptions, void** _libraryValues, unsigned _libraryCount);
+CUresult cuLibraryLoadFromFile(hipLibrary_t* _result, const char* _path, hipJitOption* _options, void** _values, unsigned _count, hipLibraryOption* _libraryOptions, void** _libraryValues, unsigned _libraryCount);
+CUresult cuLibraryUnload(hipLibrary_t _library);
+CUresult cuLibraryGetKernel(hipKernel_t* _result, hipLibrary_t _library, const char* _symbol);
+CUresult cuLibraryGetKernelCount(unsigned* _count, hipLibrary_t _library);
 CUresult cuFuncGetAttribute(int* _result, hipFunction_attribute _attribute, hipFunction_t _kernel);
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* _blocks, hipFunction_t _kernel, int _threads, size_t _sharedBytes);
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* _blocks, hipFunction_t _kernel, int _threads, size_t _sharedBytes, unsigned _flags __HIPTS_DEFAULT(0));
@@ -737,6 +767,20 @@ __HIPTS_END_API
 #define CU_TRSF_READ_AS_INTEGER HIP_TRSF_READ_AS_INTEGER
 #define CU_TRSF_NORMALIZED_COORDINATES HIP_TRSF_NORMALIZED_COORDINATES
 #define CU_TRSF_SRGB HIP_TRSF_SRGB
+#define CUmodule hipModule_t
+#define CUmod_st ihipModule_t
+#define CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
+#define CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES
+#define CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES
+#define CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES
+#define CU_FUNC_ATTRIBUTE_NUM_REGS HIP_FUNC_ATTRIBUTE_NUM_REGS
+#define CU_FUNC_ATTRIBUTE_PTX_VERSION HIP_FUNC_ATTRIBUTE_PTX_VERSION
+#define CU_FUNC_ATTRIBUTE_BINARY_VERSION HIP_FUNC_ATTRIBUTE_BINARY_VERSION
+#define CU_FUNC_ATTRIBUTE_CACHE_MODE_CA HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA
+#define CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+#define CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT
+#define CUfunction_attribute hipFunction_attribute
+#define CUfunction_attribute_enum hipFunction_attribute
 #define CU_OCCUPANCY_DEFAULT hipOccupancyDefault
 #define CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE hipOccupancyDisableCachingOverride
 #define CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW hipLaunchAttributeAccessPolicyWindow
@@ -1110,8 +1154,6 @@ __HIPTS_END_API
 #define CUresourceViewFormat HIPresourceViewFormat
 #define CUDA_RESOURCE_VIEW_DESC HIP_RESOURCE_VIEW_DESC
 #define CUDA_RESOURCE_VIEW_DESC_v1 HIP_RESOURCE_VIEW_DESC
-#define CUmodule hipModule_t
-#define CUmod_st ihipModule_t
 #define CU_JIT_MAX_REGISTERS HIPRTC_JIT_MAX_REGISTERS
 #define CU_JIT_THREADS_PER_BLOCK HIPRTC_JIT_THREADS_PER_BLOCK
 #define CU_JIT_WALL_TIME HIPRTC_JIT_WALL_TIME
@@ -1131,6 +1173,14 @@ __HIPTS_END_API
 #define CUjit_option_enum hipJitOption
 #define CUfunction hipFunction_t
 #define CUfunc_st ihipModuleSymbol_t
+#define CUlibrary hipLibrary_t
+#define CUlib_st ihipLibrary_t
+#define CU_LIBRARY_HOST_UNIVERSAL_FUNCTION_AND_DATA_TABLE hipLibraryHostUniversalFunctionAndDataTable
+#define CU_LIBRARY_BINARY_IS_PRESERVED hipLibraryBinaryIsPreserved
+#define CUlibraryOption hipLibraryOption
+#define CUlibraryOption_enum hipLibraryOption
+#define CUkernel hipKernel_t
+#define CUkern_st ihipKernel_t
 #define CUlinkState hiprtcLinkState
 #define CUlinkState_st ihiprtcLinkState
 #define CU_JIT_INPUT_CUBIN HIPRTC_JIT_INPUT_CUBIN
@@ -1141,18 +1191,6 @@ __HIPTS_END_API
 #define CU_JIT_INPUT_NVVM HIPRTC_JIT_INPUT_NVVM
 #define CUjitInputType hiprtcJITInputType
 #define CUjitInputType_enum hiprtcJITInputType
-#define CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK
-#define CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES
-#define CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES
-#define CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES
-#define CU_FUNC_ATTRIBUTE_NUM_REGS HIP_FUNC_ATTRIBUTE_NUM_REGS
-#define CU_FUNC_ATTRIBUTE_PTX_VERSION HIP_FUNC_ATTRIBUTE_PTX_VERSION
-#define CU_FUNC_ATTRIBUTE_BINARY_VERSION HIP_FUNC_ATTRIBUTE_BINARY_VERSION
-#define CU_FUNC_ATTRIBUTE_CACHE_MODE_CA HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA
-#define CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
-#define CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT
-#define CUfunction_attribute hipFunction_attribute
-#define CUfunction_attribute_enum hipFunction_attribute
 #define CUDA_LAUNCH_PARAMS hipFunctionLaunchParams
 #define CUDA_LAUNCH_PARAMS_v1 hipFunctionLaunchParams
 #define CUgraph hipGraph_t

@@ -329,14 +329,47 @@ typedef struct hipMemsetParams {
 #define HIP_TRSF_READ_AS_INTEGER 1
 #define HIP_TRSF_NORMALIZED_COORDINATES 2
 #define HIP_TRSF_SRGB 16
+typedef struct ihipModule_t* hipModule_t;
+#define cudaJitOption hipJitOption
+#define cudaJitMaxRegisters hipJitOptionMaxRegisters
+#define cudaJitThreadsPerBlock hipJitOptionThreadsPerBlock
+#define cudaJitWallTime hipJitOptionWallTime
+#define cudaJitInfoLogBuffer hipJitOptionInfoLogBuffer
+#define cudaJitInfoLogBufferSizeBytes hipJitOptionInfoLogBufferSizeBytes
+#define cudaJitErrorLogBuffer hipJitOptionErrorLogBuffer
+#define cudaJitErrorLogBufferSizeBytes hipJitOptionErrorLogBufferSizeBytes
+#define cudaJitOptimizationLevel hipJitOptionOptimizationLevel
+#define cudaJitTargetFromHipcontext hipJitOptionTargetFromHipcontext
+#define cudaJitTarget hipJitOptionTarget
+#define cudaJitFallbackStrategy hipJitOptionFallbackStrategy
+#define cudaJitGenerateDebugInfo hipJitOptionGenerateDebugInfo
+#define cudaJitLogVerbose hipJitOptionLogVerbose
+#define cudaJitGenerateLineInfo hipJitOptionGenerateLineInfo
+#define cudaJitCacheMode hipJitOptionCacheMode
 #define hiprtcJIT_option hipJitOption
 typedef enum cudaSharedCarveout {
   cudaSharedmemCarveoutDefault = -1,
   cudaSharedmemCarveoutMaxL1 = 0,
   cudaSharedmemCarveoutMaxShared = 100,
 } cudaSharedCarveout;
+typedef enum hipFunction_attribute {
+  HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
+  HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
+  HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES = 2,
+  HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3,
+  HIP_FUNC_ATTRIBUTE_NUM_REGS = 4,
+  HIP_FUNC_ATTRIBUTE_PTX_VERSION = 5,
+  HIP_FUNC_ATTRIBUTE_BINARY_VERSION = 6,
+  HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA = 7,
+  HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
+  HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9,
+} hipFunction_attribute;
 #define hipOccupancyDefault 0
 #define hipOccupancyDisableCachingOverride 1
+typedef enum hipFuncAttribute {
+  hipFuncAttributeMaxDynamicSharedMemorySize = 8,
+  hipFuncAttributePreferredSharedMemoryCarveout = 9,
+} hipFuncAttribute;
 typedef enum hipLaunchAttributeID {
   cudaLaunchAttributeIgnore = 0,
   hipLaunchAttributeAccessPolicyWindow = 1,
@@ -1400,7 +1433,6 @@ hipError_t hipDestroySurfaceObject(hipSurfaceObject_t _object);
 hipError_t cudaGetSurfaceObjectResourceDesc(hipResourceDesc* _result, hipSurfaceObject_t _object);
 hipError_t __hiptsFollowHip(void);
 hipError_t __hiptsUsePerThreadStreams(void);
-typedef struct ihipModule_t* hipModule_t;
 hipError_t hipModuleLoad(hipModule_t* _result, const char* _path);
 hipError_t hipModuleLoadData(hipModule_t* _result, const void* _image);
 typedef enum hipJitOption {
@@ -1439,7 +1471,24 @@ hipError_t hipModuleLoadDataEx(hipModule_t* _result, const void* _image, unsigne
 hipError_t hipModuleUnload(hipModule_t _module);
 typedef struct ihipModuleSymbol_t* hipFunction_t;
 hipError_t hipModuleGetFunction(hipFunction_t* _result, hipModule_t _module, const char* _symbol);
-hipError_t hipModuleGetGlobal(hipDeviceptr_t* _address, size_t* _bytes, hipModule_t _module, const char* _symbol);
+hipError_t hipModuleGetGlobal(hipDeviceptr_t* _address, size_t* _bytes, hipModule_t _module, const char* _name);
+typedef struct ihipLibrary_t* hipLibrary_t;
+typedef enum hipLibraryOption {
+  hipLibraryHostUniversalFunctionAndDataTable = 0,
+  hipLibraryBinaryIsPreserved = 1,
+} hipLibraryOption;
+hipError_t hipLibraryLoadData(hipLibrary_t* _result, const void* _image, hipJitOption* _options, void** _values, unsigned _count, hipLibraryOption* _libraryOptions, void** _libraryValues, unsigned _libraryCount);
+hipError_t hipLibraryLoadFromFile(hipLibrary_t* _result, const char* _path, hipJitOption* _options, void** _values, unsigned _count, hipLibraryOption* _libraryOptions, void** _libraryValues, unsigned _libraryCount);
+hipError_t hipLibraryUnload(hipLibrary_t _library);
+typedef struct ihipKernel_t* hipKernel_t;
+hipError_t hipLibraryGetKernel(hipKernel_t* _result, hipLibrary_t _library, const char* _symbol);
+hipError_t hipLibraryGetKernelCount(unsigned* _count, hipLibrary_t _library);
+hipError_t cudaLibraryEnumerateKernels(hipKernel_t* _list, unsigned _room, hipLibrary_t _library);
+hipError_t cudaLibraryGetGlobal(hipDeviceptr_t* _address, size_t* _bytes, hipLibrary_t _library, const char* _name);
+hipError_t cudaLibraryGetManaged(hipDeviceptr_t* _address, size_t* _bytes, hipLibrary_t _library, const char* _name);
+hipError_t cudaLibraryGetUnifiedFunction(void** _result, hipLibrary_t _library, const char* _name);
+hipError_t cudaGetKernel(hipKernel_t* _result, const void* _address);
+hipError_t cudaKernelSetAttributeForDevice(hipKernel_t _kernel, hipFuncAttribute _attribute, int _value, hipDevice_t _device);
 typedef struct ihiprtcLinkState* hiprtcLinkState;
 hiprtcResult hiprtcLinkCreate(unsigned _count, hipJitOption* _options, void** _values, hiprtcLinkState* _result);
 typedef enum hiprtcJITInputType {
@@ -1470,23 +1519,7 @@ typedef struct hipFuncAttributes {
   int preferredShmemCarveout;
 } hipFuncAttributes;
 hipError_t hipFuncGetAttributes(hipFuncAttributes* _result, const void* _kernel);
-typedef enum hipFunction_attribute {
-  HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0,
-  HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1,
-  HIP_FUNC_ATTRIBUTE_CONST_SIZE_BYTES = 2,
-  HIP_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES = 3,
-  HIP_FUNC_ATTRIBUTE_NUM_REGS = 4,
-  HIP_FUNC_ATTRIBUTE_PTX_VERSION = 5,
-  HIP_FUNC_ATTRIBUTE_BINARY_VERSION = 6,
-  HIP_FUNC_ATTRIBUTE_CACHE_MODE_CA = 7,
-  HIP_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
-  HIP_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT = 9,
-} hipFunction_attribute;
 hipError_t hipFuncGetAttribute(int* _result, hipFunction_attribute _attribute, hipFunction_t _kernel);
-typedef enum hipFuncAttribute {
-  hipFuncAttributeMaxDynamicSharedMemorySize = 8,
-  hipFuncAttributePreferredSharedMemoryCarveout = 9,
-} hipFuncAttribute;
 hipError_t hipFuncSetAttribute(const void* _kernel, hipFuncAttribute _attribute, int _value);
 hipError_t hipFuncSetCacheConfig(const void* _kernel, hipFuncCache_t _config);
 hipError_t hipFuncSetSharedMemConfig(const void* _kernel, hipSharedMemConfig _config);

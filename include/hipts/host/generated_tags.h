@@ -8,13 +8,15 @@
 #define cudaArray hipArray
 #define CUmipmappedArray_st hipMipmappedArray
 #define cudaMipmappedArray hipMipmappedArray
+#define CUmod_st ihipModule_t
 #define CUgraphNode_st hipGraphNode
 #define CUctx_st ihipCtx_t
 #define CUstream_st ihipStream_t
 #define CUevent_st ihipEvent_t
 #define CUmemPoolHandle_st ihipMemPoolHandle_t
-#define CUmod_st ihipModule_t
 #define CUfunc_st ihipModuleSymbol_t
+#define CUlib_st ihipLibrary_t
+#define CUkern_st ihipKernel_t
 #define CUlinkState_st ihiprtcLinkState
 #define CUgraph_st ihipGraph
 #define CUgraphExec_st hipGraphExec

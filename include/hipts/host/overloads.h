@@ -204,6 +204,11 @@ hipError_t hipLaunchKernelEx(const hipLaunchConfig_t* _config, void (*_kernel)(_
   void* _arguments[] = {(void*)__HIPTS_ADDRESS(_values)..., 0};
   return hipLaunchKernelExC(_config, (const void*)_kernel, _arguments);
 }
+template <class... _Values>
+hipError_t hipLaunchKernelEx(const hipLaunchConfig_t* _config, hipKernel_t _kernel, _Values&&... _values) {
+  void* _arguments[] = {(void*)__HIPTS_ADDRESS(_values)..., 0};
+  return hipLaunchKernelExC(_config, _kernel, _arguments);
+}
 
 namespace __hipts {
 

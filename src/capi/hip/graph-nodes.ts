@@ -31,8 +31,10 @@ import { type ApiFunction, api, check } from "./define.js";
 import { driverFillFields, driverFillParameters, type Fill, fillAction, fillParameters } from "./fills.js";
 import { argumentList, type Launch, launchAction, launchByHandle, spreadShape } from "./launches.js";
 import { addAllocation, allocationParameters, deviceAt, freeAction } from "./pools.js";
+import { DeviceContext } from "./state/contexts.js";
 import { Graph, GraphAllocation, type GraphExec, GraphNode, hasMemoryNodes } from "./state/graph.js";
-import { handleOf, orNull } from "./state/handles.js";
+import { findHandled, handleOf, orNull } from "./state/handles.js";
+import { functionAt, LibraryKernel } from "./state/libraries.js";
 import { Event } from "./state/stream.js";
 import type { HostThread } from "./state/thread.js";
 import { type HostCall, hostAction } from "./streams.js";
@@ -46,7 +48,8 @@ import {
   exec,
   graph,
   hostFunction,
-  kernelHandle,
+  launchable,
+  libraryKernel,
   node,
 } from "./types.js";
 
@@ -162,19 +165,19 @@ const kernelParameters = struct(
 );
 const driverKernelParameters = struct(
   {
-    func: kernelHandle,
+    func: orNull(launchable),
     ...spreadShape,
     kernelParams: argumentList,
     extra: argumentList,
-    kern: pointer,
+    kern: orNull(libraryKernel),
     ctx: contextPointer,
   },
   "CUDA_KERNEL_NODE_PARAMS",
 );
 
-function kernelAction(parameters: ValueOf<typeof kernelParameters>, { program, device }: HostThread): NodeAction {
+function kernelAction(parameters: ValueOf<typeof kernelParameters>, { device }: HostThread): NodeAction {
   const { func, gridDim: grid, blockDim: block, sharedMemBytes: dynamicSharedBytes, kernelParams, extra } = parameters;
-  const kernel = program.registry.kernel(func);
+  const kernel = functionAt(func);
   return launchAction(device, {
     kernel,
     func,
@@ -188,7 +191,12 @@ function kernelAction(parameters: ValueOf<typeof kernelParameters>, { program, d
 }
 
 function driverKernelAction(parameters: ValueOf<typeof driverKernelParameters>, thread: HostThread): NodeAction {
-  return launchAction(thread.selectedDevice, launchByHandle(parameters.func, parameters, false));
+  const { func, kern, ctx } = parameters;
+  const named = func ?? kern;
+  check(named, "The node has no kernel", "hipErrorInvalidHandle");
+  const context = func === undefined ? findHandled(ctx, DeviceContext) : undefined;
+  const launch = launchByHandle(context && kern ? kern.functionIn(context) : named, parameters, false);
+  return launchAction(context?.device ?? thread.selectedDevice, { ...launch, func: named.handle });
 }
 
 const argumentLists = new WeakMap<NodeAction, BigUint64Array>();
@@ -206,9 +214,21 @@ function describeKernel(action: NodeAction & { readonly type: "kernel" }): Writt
 function describeDriverKernel(
   action: NodeAction & { readonly type: "kernel" },
 ): Written<ValueOf<typeof driverKernelParameters>> {
-  const { kernel, grid, block } = action.parameters as Launch;
+  const { kernel, func, grid, block } = action.parameters as Launch;
   const [[gridDimX, gridDimY, gridDimZ], [blockDimX, blockDimY, blockDimZ]] = [grid, block];
-  return { ...describeKernel(action), func: kernel, gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ };
+  const { module } = kernel;
+  const owners = { kern: findHandled(func, LibraryKernel), ctx: module?.device.possessions.ownerOf(module).handle };
+  return {
+    ...describeKernel(action),
+    func: kernel,
+    ...owners,
+    gridDimX,
+    gridDimY,
+    gridDimZ,
+    blockDimX,
+    blockDimY,
+    blockDimZ,
+  };
 }
 
 function copyNode(copy: Copy, { program }: HostThread): NodeAction {

@@ -23,8 +23,9 @@ import { computeCapability } from "./attributes.js";
 import { type ApiFunction, api, check } from "./define.js";
 import type { Kernel } from "./state/code.js";
 import type { Device } from "./state/device.js";
-import { HostThread } from "./state/thread.js";
-import { bankSize, cacheConfig, kernelHandle } from "./types.js";
+import { functionAt, functionOf } from "./state/libraries.js";
+import type { HostThread } from "./state/thread.js";
+import { bankSize, cacheConfig, kernelHandle, launchable } from "./types.js";
 
 export const occupancyFlags = new Macros("hipOccupancy", { Default: 0, DisableCachingOverride: 1 });
 export const carveout = enumeration("cudaSharedCarveout", "", {
@@ -35,7 +36,7 @@ export const carveout = enumeration("cudaSharedCarveout", "", {
 
 const kernelAddress: CType<Kernel> = converted(
   constPointer,
-  (address) => HostThread.current.program.registry.kernel(address),
+  (address) => functionAt(address),
   (kernel) => kernel.handle,
 );
 
@@ -68,15 +69,17 @@ const driverFields = {
   MAX_DYNAMIC_SHARED_SIZE_BYTES: "maxDynamicSharedSizeBytes",
   PREFERRED_SHARED_MEMORY_CARVEOUT: "preferredShmemCarveout",
 } as const;
-const driverAttribute = enumeration(
+export const driverAttribute = enumeration(
   "hipFunction_attribute",
   "HIP_FUNC_ATTRIBUTE_",
   Object.keys(driverFields) as (keyof typeof driverFields)[],
 );
-const settable = enumeration("hipFuncAttribute", "hipFuncAttribute", {
+export const settable = enumeration("hipFuncAttribute", "hipFuncAttribute", {
   MaxDynamicSharedMemorySize: 8,
   PreferredSharedMemoryCarveout: 9,
 });
+
+export const driverSettable = { ...settable, shape: driverAttribute.shape };
 
 /** A CPU has no registers to share out. With this many for each thread, a multiprocessor's 65,536 never run short. */
 const nominalRegisters = 32;
@@ -94,19 +97,27 @@ function attributesOf(kernel: Kernel, device: Device): Attributes {
     binaryVersion: version,
     cacheModeCA: 0,
     maxDynamicSharedSizeBytes: kernel.dynamicSharedLimit(device),
-    preferredShmemCarveout: kernel.preferredCarveout,
+    preferredShmemCarveout: kernel.preferredCarveout ?? kernel.defaults?.preferredCarveout ?? -1,
   };
 }
 
+export function attributeOf(kernel: Kernel, device: Device, attribute: keyof typeof driverFields): number {
+  return attributesOf(kernel, device)[driverFields[attribute]];
+}
+
+export function setAttribute(kernel: Kernel, device: Device, attribute: ValueOf<typeof settable>, value: number): void {
+  const room = device.properties.maxSharedBytesPerBlock - kernel.on(device).backend.info.staticSharedBytes;
+  const [least, most] = attribute === "MaxDynamicSharedMemorySize" ? [0, room] : [-1, 100];
+  check(value >= least && value <= most, `${attribute} is from ${least} to ${most}`);
+  if (attribute === "MaxDynamicSharedMemorySize") kernel.maxDynamicSharedBytes = value;
+  else kernel.preferredCarveout = value;
+  device.program.native.withdrawPermits();
+}
+
 function setter(kernel: CType<Kernel>, attribute: CType<ValueOf<typeof settable>>): ApiFunction {
-  return api({ kernel, attribute, value: int }, ({ kernel, attribute, value }, { selectedDevice: device }) => {
-    const room = device.properties.maxSharedBytesPerBlock - kernel.on(device).backend.info.staticSharedBytes;
-    const [least, most] = attribute === "MaxDynamicSharedMemorySize" ? [0, room] : [-1, 100];
-    check(value >= least && value <= most, `${attribute} is from ${least} to ${most}`);
-    if (attribute === "MaxDynamicSharedMemorySize") kernel.maxDynamicSharedBytes = value;
-    else kernel.preferredCarveout = value;
-    device.program.native.withdrawPermits();
-  });
+  return api({ kernel, attribute, value: int }, ({ kernel, attribute, value }, { selectedDevice }) =>
+    setAttribute(kernel, selectedDevice, attribute, value),
+  );
 }
 
 function activeBlocks(device: Device, kernel: Kernel, threads: number, sharedBytes: number): number {
@@ -143,13 +154,13 @@ function occupancyFunctions(prefix: string, kernel: CType<Kernel>): Record<strin
   };
 }
 
-function nameGetter(kernel: CType<Kernel>): ApiFunction {
+export function nameGetter(kernel: CType<Kernel>): ApiFunction {
   return api({ result: out(named(pointer, "const char*")), kernel }, ({ result, kernel }) =>
     result.set(addressOf(kernel.terminatedSymbol)),
   );
 }
 
-function parameterGetter(kernel: CType<Kernel>): ApiFunction {
+export function parameterGetter(kernel: CType<Kernel>): ApiFunction {
   return api({ kernel, index: size, offset: out(size), bytes: optional(size) }, (call, { selectedDevice }) => {
     const parameter = call.kernel.on(selectedDevice).backend.signature.parameters[call.index];
     check(parameter, `The kernel has no parameter ${call.index}`);
@@ -168,11 +179,10 @@ export const functions = {
   ),
   hipFuncGetAttribute: api(
     { result: out(int), attribute: driverAttribute, kernel: kernelHandle },
-    (call, { selectedDevice: device }) =>
-      call.result.set(attributesOf(call.kernel, device)[driverFields[call.attribute]]),
+    (call, { selectedDevice: device }) => call.result.set(attributeOf(call.kernel, device, call.attribute)),
   ),
   hipFuncSetAttribute: setter(kernelAddress, settable),
-  cuFuncSetAttribute: setter(kernelHandle, { ...settable, shape: driverAttribute.shape }),
+  cuFuncSetAttribute: setter(kernelHandle, driverSettable),
   // Preferences, which a device without the choice passes over.
   hipFuncSetCacheConfig: api({ kernel: kernelAddress, config: cacheConfig }, () => {}),
   cuFuncSetCacheConfig: api({ kernel: kernelHandle, config: cacheConfig }, () => {}),
@@ -181,7 +191,7 @@ export const functions = {
     result.set(kernel),
   ),
   ...occupancyFunctions("hipOccupancy", kernelAddress),
-  ...occupancyFunctions("hipModuleOccupancy", kernelHandle),
+  ...occupancyFunctions("hipModuleOccupancy", { ...kernelHandle, read: (at) => functionOf(launchable.read(at)) }),
   hipOccupancyAvailableDynamicSMemPerBlock: api(
     { bytes: out(size), kernel: kernelAddress, blocks: int, threads: int },
     ({ bytes, kernel, blocks, threads }, { device }) => {

@@ -31,10 +31,11 @@ import { multiGridActions } from "./multi-grid.js";
 import type { Kernel } from "./state/code.js";
 import type { Device } from "./state/device.js";
 import { orNull } from "./state/handles.js";
+import { functionAt, functionOf, type LibraryKernel } from "./state/libraries.js";
 import type { Event, Stream } from "./state/stream.js";
 import { HostThread } from "./state/thread.js";
 import { recordEvent } from "./streams.js";
-import { dim3, event, kernelHandle, stream, streamOrNull } from "./types.js";
+import { dim3, event, launchable, stream, streamOrNull } from "./types.js";
 
 export const multiDeviceFlags = new Macros("hipCooperativeLaunchMultiDevice", { NoPreSync: 1, NoPostSync: 2 });
 export const extendedFlags = new Macros("hipExt", { AnyOrderLaunch: 1 });
@@ -173,13 +174,9 @@ const byAddress = {
   stream: streamOrNull,
 };
 
-function launchByAddress(
-  call: Omit<ValuesOf<typeof byAddress>, "stream">,
-  { program }: HostThread,
-  cooperative: boolean,
-): Launch {
+function launchByAddress(call: ValuesOf<typeof byAddress>, cooperative: boolean): Launch {
   const { func, gridDim: grid, blockDim: block, args: kernelParams, sharedMem: dynamicSharedBytes } = call;
-  return { kernel: program.registry.kernel(func), func, grid, block, dynamicSharedBytes, cooperative, kernelParams };
+  return { kernel: functionAt(func, call.stream), func, grid, block, dynamicSharedBytes, cooperative, kernelParams };
 }
 
 export const spreadShape = {
@@ -188,8 +185,8 @@ export const spreadShape = {
 };
 
 export function launchByHandle(
-  kernel: Kernel,
-  call: ValuesOf<typeof spreadShape> & Pick<Launch, "kernelParams" | "extra">,
+  named: Kernel | LibraryKernel,
+  call: ValuesOf<typeof spreadShape> & Pick<Launch, "kernelParams" | "extra"> & { readonly hStream?: Stream },
   cooperative: boolean,
 ): Launch {
   const grid: Dim3 = [call.gridDimX, call.gridDimY, call.gridDimZ];
@@ -197,10 +194,11 @@ export function launchByHandle(
   const { kernelParams, extra, sharedMemBytes: dynamicSharedBytes } = call;
   const isShaped = volume(grid) > 0 && volume(block) > 0 && volume(block) <= 1024;
   check(isShaped, "The grid or the block has no threads, or too many");
-  return { kernel, func: kernel.handle, grid, block, dynamicSharedBytes, cooperative, kernelParams, extra };
+  const kernel = functionOf(named, call.hStream);
+  return { kernel, func: named.handle, grid, block, dynamicSharedBytes, cooperative, kernelParams, extra };
 }
 
-const byHandle = { function: kernelHandle, ...spreadShape, hStream: stream, kernelParams: argumentList };
+const byHandle = { function: launchable, ...spreadShape, hStream: stream, kernelParams: argumentList };
 const launchParameters = struct({ ...byAddress, func: pointer }, "hipLaunchParams");
 const moduleLaunchParameters = struct(byHandle, "hipFunctionLaunchParams");
 const optionalEvent = orElse(orNull(event), 0);
@@ -232,9 +230,7 @@ function multiDevice(cooperative: boolean): ApiFunction {
     { list: out(launchParameters), count: int, flags: flagsOf(multiDeviceFlags) },
     ({ list, count, flags }, thread) => {
       check(count > 0 && count <= thread.program.devices.length, `There are not ${count} devices`);
-      const launches = list
-        .list(count)
-        .map((each) => [each.stream, launchByAddress(each, thread, cooperative)] as const);
+      const launches = list.list(count).map((each) => [each.stream, launchByAddress(each, cooperative)] as const);
       if (cooperative) checkAlike(launches);
       submitTogether(launches, flags);
     },
@@ -242,25 +238,25 @@ function multiDevice(cooperative: boolean): ApiFunction {
 }
 
 function launchKernel(call: ValuesOf<typeof byAddress>, thread: HostThread): unknown {
-  const launch = launchByAddress(call, thread, false);
+  const launch = launchByAddress(call, false);
   submit(call.stream, launch);
-  return thread.program.captures.size === 0 && permitFor(launch.kernel, call.stream.device);
+  // A library's kernel means another function once the context has changed.
+  const isRepeatable = thread.program.captures.size === 0 && !launch.kernel.module?.isOfLibrary;
+  return isRepeatable && permitFor(launch.kernel, call.stream.device);
 }
 
 export const functions = {
   hipLaunchKernel: { ...api(byAddress, launchKernel), caller: "callLaunch" } satisfies ApiFunction,
-  hipLaunchCooperativeKernel: api(byAddress, (call, thread) =>
-    submit(call.stream, launchByAddress(call, thread, true)),
-  ),
-  hipExtLaunchKernel: api({ ...byAddress, ...events }, (call, thread) =>
-    submitBetween(call.stream, launchByAddress(call, thread, false), call.start, call.stop),
+  hipLaunchCooperativeKernel: api(byAddress, (call) => submit(call.stream, launchByAddress(call, true))),
+  hipExtLaunchKernel: api({ ...byAddress, ...events }, (call) =>
+    submitBetween(call.stream, launchByAddress(call, false), call.start, call.stop),
   ),
   hipLaunchKernelExC: api(
     { config: input(configuration), func: constPointer, args: argumentList },
-    ({ config, func, args }, thread) =>
+    ({ config, func, args }) =>
       submit(
         config.stream,
-        launchByAddress({ ...config, func, args, sharedMem: config.dynamicSmemBytes }, thread, isCooperative(config)),
+        launchByAddress({ ...config, func, args, sharedMem: config.dynamicSmemBytes }, isCooperative(config)),
       ),
   ),
   hipLaunchCooperativeKernelMultiDevice: multiDevice(true),
@@ -273,7 +269,7 @@ export const functions = {
     submit(call.hStream, launchByHandle(call.function, call, true)),
   ),
   cuLaunchKernelEx: api(
-    { config: input(driverConfiguration), kernel: kernelHandle, kernelParams: argumentList, extra: argumentList },
+    { config: input(driverConfiguration), kernel: launchable, kernelParams: argumentList, extra: argumentList },
     ({ config, kernel, ...lists }) =>
       submit(config.hStream, launchByHandle(kernel, { ...config, ...lists }, isCooperative(config))),
   ),

@@ -36,6 +36,10 @@ const option = enumeration(
   ),
 );
 export const synonyms = new Macros("hiprtc", { JIT_option: "hipJitOption" });
+export const runtimeSynonyms = new Macros("cudaJit", {
+  Option: "hipJitOption",
+  ...Object.fromEntries(optionNames.map((name) => [name, `hipJitOption${name}`])),
+});
 const inputType = enumeration("hiprtcJITInputType", "HIPRTC_JIT_INPUT_", {
   CUBIN: 0,
   PTX: 1,

@@ -1,15 +1,27 @@
 // Registering a program's own device code, and the modules that it loads.
 import { textAt } from "../bridge/c-memory.js";
-import { constPointer, nonNull, optional, out, pointer, type Reference, size, text, uint } from "../bridge/c-types.js";
+import {
+  constPointer,
+  nonNull,
+  optional,
+  out,
+  pointer,
+  type Reference,
+  size,
+  text,
+  uint,
+  type ValuesOf,
+} from "../bridge/c-types.js";
 import { api, check, despiteFaults } from "./define.js";
 import { clearLogs, optionList, readImage } from "./linking.js";
 import { Code, Kernel, Module } from "./state/code.js";
 import { handleOf, handlePointer } from "./state/handles.js";
+import type { Block } from "./state/memory.js";
 import { after } from "./state/program.js";
 import { HostThread } from "./state/thread.js";
 import { deviceptr, kernelHandle } from "./types.js";
 
-const module = handleOf(handlePointer("hipModule_t", "ihipModule_t"), Module, "hipErrorInvalidHandle");
+export const module = handleOf(handlePointer("hipModule_t", "ihipModule_t"), Module, "hipErrorInvalidHandle");
 
 function load(thread: HostThread, result: Reference<Module>, image: Uint8Array): unknown {
   const { device } = thread;
@@ -20,11 +32,19 @@ function load(thread: HostThread, result: Reference<Module>, image: Uint8Array):
 }
 
 /** A module for the CPU device is text, so its end can be found. Anything else is refused by its first bytes. */
-function imageAt(address: number): Uint8Array {
+export function imageAt(address: number): Uint8Array {
   return Buffer.from(textAt(address));
 }
 
-const image = nonNull(constPointer);
+export const variablePlace = { address: optional(deviceptr), bytes: optional(size) };
+
+export function reportVariable({ address, bytes }: ValuesOf<typeof variablePlace>, block: Block): void {
+  check(address ?? bytes, "Neither the address nor the size is asked for");
+  address?.set(block.address);
+  bytes?.set(block.bytes);
+}
+
+export const image = nonNull(constPointer);
 const loadData = api({ result: out(module), image }, ({ result, image }, thread) =>
   load(thread, result, imageAt(image)),
 );
@@ -71,7 +91,10 @@ export const functions = {
       return load(thread, result, imageAt(image));
     },
   ),
-  hipModuleUnload: api({ module }, ({ module }) => after(module.device.drain(), () => module.destroy())),
+  hipModuleUnload: api({ module }, ({ module }) => {
+    check(!module.isOfLibrary, "The module belongs to a library", "hipErrorNotPermitted");
+    return after(module.device.drain(), () => module.destroy());
+  }),
   hipModuleGetFunction: api({ result: out(kernelHandle), module, symbol: text }, ({ result, module, symbol }) =>
     result.set(module.kernel(symbol)),
   ),
@@ -79,13 +102,7 @@ export const functions = {
   cuModuleEnumerateFunctions: api({ list: out(kernelHandle), room: uint, module }, ({ list, room, module }) => {
     for (const [index, symbol] of module.symbols.slice(0, room).entries()) list.set(module.kernel(symbol), index);
   }),
-  hipModuleGetGlobal: api({ address: optional(deviceptr), bytes: optional(size), module, symbol: text }, (call) => {
-    const { module, variables } = call.module.code.on(call.module.device);
-    // A static variable's symbol is mangled, and it is asked for by its name.
-    const named = module.description.globals.find(({ name }) => name === call.symbol);
-    const block = variables.get(call.symbol) ?? (named && variables.get(named.symbol));
-    check(block, `The module has no variable ${call.symbol}`, "hipErrorNotFound");
-    call.address?.set(block.address);
-    call.bytes?.set(block.bytes);
-  }),
+  hipModuleGetGlobal: api({ ...variablePlace, module, name: text }, (call) =>
+    reportVariable(call, call.module.code.variableNamed(call.name, call.module.device)),
+  ),
 };

@@ -13,6 +13,7 @@ import * as graphs from "./graphs.js";
 import * as hints from "./hints.js";
 import * as kernels from "./kernels.js";
 import * as launches from "./launches.js";
+import * as libraries from "./libraries.js";
 import * as limits from "./limits.js";
 import * as linking from "./linking.js";
 import * as memory from "./memory.js";
@@ -41,7 +42,7 @@ export const families = [
     fills,
     textures,
   ],
-  ...[modules, linking, kernels, hints, launches, graphs, graphNodes, capture, rtc],
+  ...[modules, libraries, linking, kernels, hints, launches, graphs, graphNodes, capture, rtc],
 ];
 
 /** What the native side calls for itself. */

@@ -19,7 +19,8 @@ import { Kernel } from "./state/code.js";
 import { DeviceContext } from "./state/contexts.js";
 import type { Device } from "./state/device.js";
 import { Graph, GraphExec, GraphNode } from "./state/graph.js";
-import { handleOf, handlePointer } from "./state/handles.js";
+import { findHandled, handleOf, handlePointer } from "./state/handles.js";
+import { LibraryKernel } from "./state/libraries.js";
 import { StreamPool } from "./state/pools.js";
 import { Event, type Stream } from "./state/stream.js";
 import { HostThread } from "./state/thread.js";
@@ -69,6 +70,14 @@ export const contextPointer = handlePointer("hipCtx_t", "ihipCtx_t");
 export const context = handleOf(contextPointer, DeviceContext, "hipErrorInvalidContext");
 const kernelPointer = handlePointer("hipFunction_t", "ihipModuleSymbol_t");
 export const kernelHandle = handleOf(kernelPointer, Kernel, "hipErrorInvalidHandle");
+export const libraryKernelPointer = handlePointer("hipKernel_t", "ihipKernel_t");
+export const libraryKernel = handleOf(libraryKernelPointer, LibraryKernel, "hipErrorInvalidHandle");
+/** A function, or a library's kernel that has been cast to one. */
+export const launchable: CType<Kernel | LibraryKernel> = {
+  ...kernelHandle,
+  read: (address) => findHandled(pointer.read(address), LibraryKernel) ?? kernelHandle.read(address),
+  write: (address, kernel) => pointer.write(address, kernel.handle),
+};
 export const graph = handleOf(handlePointer("hipGraph_t", "ihipGraph"), Graph);
 export const node = handleOf(handlePointer("hipGraphNode_t", "hipGraphNode"), GraphNode);
 export const exec = handleOf(handlePointer("hipGraphExec_t", "hipGraphExec"), GraphExec);

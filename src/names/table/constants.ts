@@ -199,6 +199,7 @@ export function apiConstants(): Twin[] {
        CooperativeLaunchMultiDeviceNoPreLaunchSync=CooperativeLaunchMultiDeviceNoPreSync
        CooperativeLaunchMultiDeviceNoPostLaunchSync=CooperativeLaunchMultiDeviceNoPostSync`,
     ),
+    ...constants("Library", "CU_LIBRARY_", "HostUniversalFunctionAndDataTable BinaryIsPreserved"),
     ...prefixed("CU_", "HIP_", keptInCapitals),
     ...prefixed("CU_JIT_", "HIPRTC_JIT_", linkerOptions),
     ...prefixed("CUDA_", "HIP_", "IPC_HANDLE_SIZE {R,C}_{8I,8U,16F,16BF,32I,32U,32F,64F}"),

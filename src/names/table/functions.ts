@@ -23,7 +23,7 @@ const inBothApis = `
   GraphNode{FindInClone,Get{Dependencies,DependentNodes,Enabled,Type},Set{Enabled,Params}}
   GraphExec{Destroy,GetFlags,Update,Event{Record,Wait}NodeSetEvent}
   GraphExec{,ChildGraph,Host,Kernel,ExternalSemaphores{Signal,Wait}}NodeSetParams
-  UserObject{Create,Retain,Release}`;
+  UserObject{Create,Retain,Release} Library{Load{Data,FromFile},Unload,GetKernel{,Count}}`;
 
 /** `cudaX` is `hipX`, and `cuX`, whose parameters differ, is `hipDrvX`. */
 const withDriverForm = `

@@ -26,7 +26,7 @@ const runtime = `
   Device{Mask,PropDontCare,SyncMemops} Enable{Default,LegacyStream,PerThreadDefaultStream}
   Event{Record,Wait}{Default,External} FormatMode{Auto,Forced} SurfaceFormatMode SynchronizationPolicy
   Graph{DebugDotFlags*,DeviceNode_t,ExecUpdate{Error*,ResultInfo{,_st}},KernelNodeUpdate} ConditionalNodeParams
-  {{Host,Kernel,MemAlloc}Node,Memset}ParamsV2 Kernel_t LaunchConfig_{t,st} NvSciSyncAttr{Signal,Wait}
+  {{Host,Kernel,MemAlloc}Node,Memset}ParamsV2 LaunchConfig_{t,st} NvSciSyncAttr{Signal,Wait}
   Limit{DevRuntime*,MaxL2FetchGranularity,PersistingL2CacheSize} Mem{FabricHandle_{t,st},HandleTypeFabric}
   MemoryTypeUnregistered CSV KeyValuePair OutputMode{,_t}
   Error{Invalid,Unsupported,Launch,Mps,Cdp,Jit,Duplicate,System,Texture,Illegal,NotYet}*
@@ -62,7 +62,7 @@ const driverMacrosAndStructs = `
 const driverTypes = `
   *_{flags,enum,st,union,v#} {async,cig,cluster,coredump,Coredump,ctxCig,devResource,devSm,execAffinity,flushGPU}*
   {graphConditional,greenCtx,jit_,launch{Attribute,Config,MemSync},library,multicast,stream{Attr,BatchMemOp}}*
-  {tensorMap,memFabric}* array_cubemap_face ctxCreateParams deviceNumaConfig devprop functionLoadingState kernel
+  {tensorMap,memFabric}* array_cubemap_face ctxCreateParams deviceNumaConfig devprop functionLoadingState
   graph{DeviceNode,ExecUpdateResultInfo} memRangeHandleType moduleLoadingMode shared_carveout surfref
   synchronizationPolicy occupancyB2DSize`;
 

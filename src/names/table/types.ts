@@ -6,7 +6,7 @@ const inRuntimeApi = `
   Error=Error_t DeviceProp=DeviceProp_t DeviceAttr=DeviceAttribute_t Limit=Limit_t FuncCache=FuncCache_t
   PointerAttributes=PointerAttribute_t UUID_t=UUID DataType{,_t}=DataType
   DriverEntryPointQueryResult=DriverProcAddressQueryResult
-  ComputeMode DeviceP2PAttr SharedMemConfig FuncAttribute{,s} Launch{Params,Attribute{ID,Value}}
+  Library{_t,Option} Kernel_t ComputeMode DeviceP2PAttr SharedMemConfig FuncAttribute{,s} Launch{Params,Attribute{ID,Value}}
   Access{PolicyWindow,Property} Stream{Capture{Mode,Status},UpdateCaptureDependenciesFlags}
   Extent Pos PitchedPtr Memcpy{Kind,3DParms} MemsetParams Memory{Advise,Type} {,Mipmapped}Array{,_t,_const_t}
   Mem{Access{Desc,Flags},Allocation{,Handle}Type,Location{,Type},Pool{Attr,Props,PtrExportData},RangeAttribute}
@@ -24,7 +24,7 @@ const inRuntimeApi = `
 /** The driver's handles, and the structs that they point to. */
 const handles = `
   result=Error_t context=Ctx_t module=Module_t function=Function_t stream=Stream_t event=Event_t hostFn=HostFn_t
-  streamCallback=StreamCallback_t memoryPool=MemPool_t texref=TexRef uuid=UUID uuid_st=UUID_t
+  library=Library_t kernel=Kernel_t streamCallback=StreamCallback_t memoryPool=MemPool_t texref=TexRef uuid=UUID uuid_st=UUID_t
   device{,_v1}=Device_t deviceptr{,_v1,_v2}=Deviceptr_t array=Array_t array_st=Array
   mipmappedArray=MipmappedArray_t mipmappedArray_st=MipmappedArray
   texObject{,_v1}=TextureObject_t surfObject{,_v1}=SurfaceObject_t
@@ -36,7 +36,7 @@ const handles = `
 
 const handleTargets = `
   ctx_st=Ctx_t mod_st=Module_t func_st=ModuleSymbol_t stream_st=Stream_t event_st=Event_t graph_st=Graph
-  memPoolHandle_st=MemPoolHandle_t linkState_st=rtcLinkState`;
+  lib_st=Library_t kern_st=Kernel_t memPoolHandle_st=MemPoolHandle_t linkState_st=rtcLinkState`;
 
 /** `CUx` is `hipX`. */
 function lowerCased(list: string): Twin[] {
@@ -47,7 +47,7 @@ function driverEnumerations(): Twin[] {
   const regular = `
     AccessProperty ArraySparseSubresourceType DriverProcAddressQueryResult FlushGPUDirectRDMAWritesOptions
     {Function,Pointer}_attribute Graph{DependencyType,ExecUpdateResult,InstantiateResult,NodeType}
-    GraphicsRegisterFlags {KernelNodeAttr,LaunchAttribute}ID StreamCapture{Mode,Status}
+    LibraryOption GraphicsRegisterFlags {KernelNodeAttr,LaunchAttribute}ID StreamCapture{Mode,Status}
     Mem{Allocation{Granularity_flags,HandleType,Type},{Handle,Location,Operation}Type}`;
   const irregular = `
     GLDeviceList GPUDirectRDMAWritesOrdering array_format=Array_Format computemode=ComputeMode limit=Limit_t

@@ -74,7 +74,8 @@ export function describeIr(outline: Outline, instances?: ReadonlyMap<string, str
   };
   const symbolsOf = (table: ReadonlyMap<string, unknown>): { symbol: string }[] =>
     [...table.keys()].map((symbol) => ({ symbol }));
-  const symbols = { kernels: symbolsOf(kernels), variables: symbolsOf(variables) };
+  const storage = outline.variables.flatMap(({ name }) => (name.endsWith(".managed") ? { symbol: name } : []));
+  const symbols = { kernels: symbolsOf(kernels), variables: [...symbolsOf(variables), ...storage] };
   const description = describeModule(symbols, debug, { instances });
   const signatures = description.kernels.map((each) => withOpenClFacts(each, kernels.get(each.symbol)?.outline));
   // OpenCL's own variables are all constants that are folded into the code, so the host can do nothing with them.

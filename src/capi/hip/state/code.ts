@@ -53,6 +53,20 @@ export class Code {
     return instance;
   }
 
+  /** The symbols of its kernels, without the runtime's own. */
+  symbolsOn(device: Device): string[] {
+    return [...this.on(device).kernels.keys()].filter((symbol) => !symbol.startsWith("__hipts_"));
+  }
+
+  /** A static variable's symbol is mangled, so it may be asked for by its name. */
+  variableNamed(name: string, device: Device): Block {
+    const { module, variables } = this.on(device);
+    const symbol = variables.has(name) ? name : module.description.globals.find((each) => each.name === name)?.symbol;
+    const block = symbol && (this.managed.get(symbol) ?? variables.get(symbol));
+    check(block, `The module has no variable ${name}`, "hipErrorNotFound");
+    return block;
+  }
+
   /** Notes that a variable is managed, and returns its memory. */
   manage(symbol: string, home: Device): Block {
     const block = this.on(home).variables.get(symbol);
@@ -112,12 +126,16 @@ export class Code {
 export class Kernel extends Handled {
   /** Set by a program that needs more than `defaultSharedBytes`. */
   maxDynamicSharedBytes: number | undefined = undefined;
-  preferredCarveout = -1;
+  preferredCarveout: number | undefined = undefined;
+  /** For a function of a library: what holds the attributes that have not been set here. */
+  defaults: Kernel | undefined = undefined;
   #terminatedSymbol: Buffer | undefined = undefined;
 
   constructor(
     readonly code: Code,
     readonly symbol: string,
+    /** Undefined for a kernel that is built into the program. */
+    readonly module?: Module,
   ) {
     super();
   }
@@ -141,12 +159,15 @@ export class Kernel extends Handled {
   dynamicSharedLimit(device: Device): number {
     return (
       this.maxDynamicSharedBytes ??
+      this.defaults?.maxDynamicSharedBytes ??
       Math.max(0, defaultSharedBytes(device) - this.on(device).backend.info.staticSharedBytes)
     );
   }
 }
 
 export class Module extends Handled {
+  /** Such a module is unloaded only with its library or its context. */
+  readonly isOfLibrary: boolean = false;
   readonly #kernels = new Map<string, Kernel>();
 
   constructor(
@@ -157,14 +178,13 @@ export class Module extends Handled {
     device.possessions.add(this);
   }
 
-  /** The symbols of its kernels, without the runtime's own. */
   get symbols(): string[] {
-    return [...this.code.on(this.device).kernels.keys()].filter((symbol) => !symbol.startsWith("__hipts_"));
+    return this.code.symbolsOn(this.device);
   }
 
   kernel(symbol: string): Kernel {
     check(this.code.on(this.device).kernels.has(symbol), `The module has no kernel ${symbol}`, "hipErrorNotFound");
-    if (!this.#kernels.has(symbol)) this.#kernels.set(symbol, new Kernel(this.code, symbol));
+    if (!this.#kernels.has(symbol)) this.#kernels.set(symbol, new Kernel(this.code, symbol, this));
     return this.#kernels.get(symbol)!;
   }
 
