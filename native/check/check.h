@@ -1,10 +1,10 @@
-// The checker's shadow runtime. It is built together with native/cpu into a second pool, which has one worker: so a run
-// can be repeated exactly, and only the table of objects is shared with other threads.
+// The checker's shadow runtime. It is built together with native/workers into a second pool, which has one worker: so a
+// run can be repeated exactly, and only the table of objects is shared with other threads.
 //
 // src/simt/check/marks.ts and src/backends/cpu/check/native.ts give the same constants and layouts.
 #pragma once
 
-#include "../cpu/lanes.h"
+#include "../workers/lanes.h"
 
 // The library is built as one unit, so these work across its files.
 #define INLINE __attribute__((always_inline)) static inline

@@ -119,7 +119,7 @@ static void releaseLocked(Object* object) {
   clearObject(object);
   if (isHidden(object->kind)) {
     unreserve(object->data, object->size);
-  } else if (object->kind != REGISTERED) {
+  } else if (object->slotCount > 0) {
     (void)mmap(object->data, (size_t)object->slotCount / 2 * SLOT_BYTES, PROT_NONE, anonymous | MAP_FIXED, -1, 0);
   }
   object->data = NULL;
@@ -244,10 +244,11 @@ EXPORT uintptr_t hipts_check_allocate(Owner* owner, ObjectKind kind, uint64_t si
   return object ? object->begin : 0;
 }
 
-EXPORT bool hipts_check_register(uintptr_t address, uint64_t size) {
+// Makes an object of memory that lies elsewhere.
+EXPORT bool hipts_check_register(uintptr_t address, uint64_t size, ObjectKind kind) {
   Object* object = malloc(sizeof(Object));
   if (!object) return false;
-  *object = (Object){.kind = REGISTERED, .begin = address, .size = size, .data = (void*)address, .freedAt = UINT64_MAX};
+  *object = (Object){.kind = kind, .begin = address, .size = size, .data = (void*)address, .freedAt = UINT64_MAX};
   pthread_mutex_lock(&table.lock);
   insque(&object->link, &table.registered);
   pthread_mutex_unlock(&table.lock);

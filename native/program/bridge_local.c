@@ -4,38 +4,20 @@
 
 #include "bridge.h"
 
-typedef struct LaunchConfiguration {
-  dim3 grid, block;
-  size_t sharedBytes;
-  hipStream_t stream;
-} LaunchConfiguration;
-
-// A launch's arguments are evaluated between its push and its pop, and may launch kernels themselves.
-enum { MAX_NESTED_LAUNCHES = 16 };
-static _Thread_local LaunchConfiguration configurations[MAX_NESTED_LAUNCHES];
-static _Thread_local int nestedLaunches;
-static _Thread_local hipError_t lastError;
-
-int remember(int status) {
-  if (status != hipSuccess && status != hipErrorNotReady) lastError = status;
-  return status;
-}
-
 // Any call of the runtime API counts as cuInit, even one that needs nothing else of the runtime.
 static void startDriver(void) {
   static atomic_bool hasStarted;
-  if (!hasStarted) hasStarted = callRuntime(startDriverFunction, NULL) == hipSuccess;
+  if (!hasStarted) hasStarted = hiptsCall(startDriverFunction, NULL, 0) == hipSuccess;
 }
 
 EXPORT hipError_t hipPeekAtLastError(void) {
   startDriver();
-  return lastError;
+  return hiptsLastError(false);
 }
 
 EXPORT hipError_t hipGetLastError(void) {
-  const hipError_t status = hipPeekAtLastError();
-  lastError = hipSuccess;
-  return status;
+  startDriver();
+  return hiptsLastError(true);
 }
 
 EXPORT hipError_t hipExtGetLastError(void) { return hipGetLastError(); }
@@ -43,37 +25,9 @@ EXPORT hipError_t hipExtGetLastError(void) { return hipGetLastError(); }
 EXPORT hipError_t hipGetDevice(int* device) {
   if (!device) return remember(hipErrorInvalidValue);
   startDriver();
-  *device = currentDevice();
+  *device = hiptsCurrentDevice();
   return hipSuccess;
 }
-
-EXPORT hipError_t __hipPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, hipStream_t stream) {
-  if (nestedLaunches == MAX_NESTED_LAUNCHES) return remember(hipErrorInvalidConfiguration);
-  configurations[nestedLaunches++] = (LaunchConfiguration){grid, block, sharedBytes, stream};
-  return hipSuccess;
-}
-
-EXPORT hipError_t __hipPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes, hipStream_t* stream) {
-  const bool isConfigured = nestedLaunches > 0;
-  const LaunchConfiguration top = isConfigured ? configurations[--nestedLaunches] : (LaunchConfiguration){0};
-  *grid = top.grid;
-  *block = top.block;
-  *sharedBytes = top.sharedBytes;
-  *stream = top.stream;
-  return isConfigured ? hipSuccess : remember(hipErrorMissingConfiguration);
-}
-
-// The handle of a unit's device code is the address of its image.
-EXPORT const void* __hipRegisterFatBinary(const void* wrapper) {
-  const struct {
-    int magic, version;
-    const void* image;
-  }* fields = wrapper;
-  return fields->image;
-}
-
-// Modules stay until the process ends, since later destructors may still launch their kernels.
-EXPORT void __hipUnregisterFatBinary(const void* image) { (void)image; }
 
 static const char unknown[] = "unrecognized error code";
 

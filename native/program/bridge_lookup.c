@@ -48,7 +48,7 @@ static const struct Form {
     {"cuStreamUpdateCaptureDependencies", 12030, cuStreamUpdateCaptureDependencies_v2},
 };
 
-static void* exportedAs(const char* name) { return dlsym(dlopen("libhipts-api.so", RTLD_NOW | RTLD_NOLOAD), name); }
+static void* exportedAs(const char* name) { return dlsym(dlopen("libhipts.so", RTLD_NOW | RTLD_NOLOAD), name); }
 
 // A function is asked for by its plain name, never by that of one of its forms.
 static void* driverFunction(const char* name, int version) {

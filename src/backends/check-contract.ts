@@ -32,8 +32,8 @@ export interface Checker {
   free(address: number, serial: number): void;
   /** Gives back an object's memory. */
   discard(address: number): void;
-  /** Makes an object of memory from elsewhere, and returns the function that ends it. */
-  adopt(address: number, bytes: number): () => void;
+  /** Makes an object of memory from elsewhere, and returns the function that ends it. A managed variable has a name. */
+  adopt(address: number, bytes: number, name?: string): () => void;
   /** Where bytes really are, so that the host can use them. From then on they count as written. */
   reveal(address: number, bytes: number): number;
   /** The object, live or freed, that the address lies in or beside. */

@@ -12,6 +12,7 @@ import type { GlobalVariable, Signature } from "../codeobject/signature.js";
 import type { CompiledModule, Compiler } from "../compiler/contract.js";
 import type { Checker, CheckSettings } from "./check-contract.js";
 import type { DeviceCommand, NodeCommand } from "./commands.js";
+import type { ProgramProcess, SharedMemory } from "./process-contract.js";
 import type { BackendTextures } from "./texture-contract.js";
 
 export type DeviceKind = "cpu" | "nvidia" | "amd";
@@ -43,6 +44,8 @@ export interface BackendOptions {
   readonly laneByLane: boolean;
   /** Makes the CPU device check its kernels. */
   readonly check?: CheckSettings | undefined;
+  /** Makes the CPU device run its kernels, and keep its memory, in this program. */
+  readonly program?: ProgramProcess | undefined;
   /** Called once, when the device can do no more work. Pending waits then resolve, and disposal still succeeds. */
   onLost(error: HipError): void;
 }
@@ -64,6 +67,10 @@ export interface BackendDevice {
   readonly isHost: boolean;
   /** Set on a device that checks its kernels. The host cannot touch the device memory that this allocates. */
   readonly checker?: Checker;
+  /** Set when "the host" is a program in another process. This one can then touch nothing but `sharedMemory`. */
+  readonly program?: ProgramProcess | undefined;
+  /** Set with `program`. Kernels can use it too. */
+  readonly sharedMemory?: SharedMemory | undefined;
 
   /** Memory aligned to 256 bytes or more, zeroed if the device is the host; 0 when there is none left. */
   allocate(kind: MemoryKind, bytes: number): number;
@@ -152,6 +159,8 @@ export interface KernelInfo {
 export interface BackendKernel {
   readonly signature: Signature;
   readonly info: KernelInfo;
+  /** Makes the code for a shape ready, where that is built on demand. After a promise has resolved, ask again. */
+  prepare?(grid: Dim3, block: Dim3): Promise<void> | undefined;
 }
 
 export interface GraphNode {

@@ -6,6 +6,7 @@ function packagePath(relative: string): string {
   return fileURLToPath(new URL(`../../${relative}`, import.meta.url));
 }
 
+export const packageDirectory: string = packagePath("");
 export const includeDirectory: string = packagePath("include");
 export const nativeDirectory: string = packagePath("native");
 export const version: string = JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version;

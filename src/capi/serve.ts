@@ -1,52 +1,70 @@
-// Serves HIP's C API, on the CPU device, to a program that runs on native threads of this process.
-import { writeSync } from "node:fs";
-import { setTimeout } from "node:timers/promises";
-import { loadNativePool } from "../backends/cpu/native.js";
-import { deviceCount } from "../backends/cpu/properties.js";
-import { type DeviceOptions, openContext } from "../runtime/open.js";
+// Makes this process the server of a program, whose C calls it then runs on the CPU device until the program ends.
+import { readdirSync, readlinkSync } from "node:fs";
+import { getSystemErrorName } from "node:util";
+import { HipError } from "../base/errors.js";
+import { ffi } from "../base/ffi.js";
+import { scratchPrefix } from "../compiler/scratch.js";
 import { Channel } from "./bridge/channel.js";
-import { Dispatcher } from "./hip/dispatcher.js";
-import { bridgeLibrary } from "./hip/library.js";
-import { Program, type ProgramHost } from "./hip/state/program.js";
+import { openSharedMemory } from "./bridge/jobs.js";
+import { loadNativeServer, type NativeServer } from "./bridge/native.js";
+import { ConnectedProgram } from "./bridge/program-process.js";
+import { type DeviceChoice, Session } from "./session.js";
 
-export { bridgeLibrary };
+export type { DeviceChoice };
 
-export interface ServeOptions extends ProgramHost {
-  readonly deviceOptions: DeviceOptions;
-  /** The CPU device that the program sees as device 0. The others follow it, and wrap round. */
-  readonly firstDevice: number;
+function serve(native: NativeServer, address: number, libraryFolder: string, choice?: DeviceChoice): void {
+  openSharedMemory(address, native);
+  const program = new ConnectedProgram(libraryFolder);
+  new Channel(native, program, new Session(program, native.withdrawPermits, choice));
 }
 
-export interface ProgramServer {
-  /** Waits, for at most this long, until queued work has ended and its output has been written. */
-  drain(milliseconds: number): Promise<void>;
+/** Serves the program that has started this process. */
+export function serveParent(libraryFolder: string): void {
+  const native = loadNativeServer(libraryFolder);
+  const address = native.attach(scratchPrefix());
+  // The program learns why from the memory, and tries another address.
+  if (address === 0) process.exit(1);
+  serve(native, address, libraryFolder);
 }
 
-/** Called once, before the program is loaded. The process then stays alive until it is ended. */
-export async function serveProgram(options: ServeOptions): Promise<ProgramServer> {
-  const { deviceOptions, firstDevice } = options;
-  const count = deviceCount();
-  const ids = Array.from({ length: count }, (_, index) => `cpu:${(firstDevice + index) % count}`);
-  const [library, contexts] = await Promise.all([
-    bridgeLibrary(),
-    Promise.all(ids.map((id) => openContext(id, deviceOptions))),
-  ]);
+export interface Launch {
+  /** The first is the executable's path. */
+  readonly argv: readonly string[];
+  /** As `runtimeLibraries` gave it when the program was linked. */
+  readonly libraryFolder: string;
+  readonly choice: DeviceChoice;
+  /** The path of llvm-symbolizer, for when host code crashes. */
+  readonly symbolizer: string;
+}
 
-  (await loadNativePool()).addHostThread();
-  const program = new Program(contexts, options, {
-    withdrawPermits: () => channel.withdrawPermits(),
-    startCallbackThread: () => channel.startCallbackThread(),
-    explain: ({ code, message }) => void writeSync(2, `${code === "hipErrorAssert" ? "" : "hipts: "}${message}\n`),
-  });
-  const channel: Channel = new Channel(library, new Dispatcher(program));
+/** Starts a program and serves it. This process then passes signals on to it, and ends as it does. */
+export function launchAndServe({ argv, libraryFolder, choice, symbolizer }: Launch): void {
+  const descriptors = Int32Array.from(inheritedDescriptors());
+  const native = loadNativeServer(libraryFolder);
+  const address = native.offer(scratchPrefix());
+  const failure =
+    address === 0 ? ffi().errno() : native.launch([...argv, null], descriptors, descriptors.length, symbolizer);
+  if (failure !== 0) {
+    const message = `The system refused to start the program: ${getSystemErrorName(-failure)}`;
+    throw new HipError("hipErrorOperatingSystem", "limit", message);
+  }
+  serve(native, address, libraryFolder, choice);
+}
 
-  return {
-    async drain(milliseconds: number): Promise<void> {
-      channel.catchUp();
-      const works = contexts.flatMap((context) => context.unfinishedWork());
-      if (works.length > 0)
-        await Promise.race([Promise.all(works.map((work) => work.settled())), setTimeout(milliseconds)]);
-      program.hasFailed();
-    },
-  };
+/** Node marks these to be closed in its children. Its own are anonymous, or pipes of which it holds both ends. */
+function inheritedDescriptors(): number[] {
+  const targets = new Map<number, string>();
+  for (const name of readdirSync("/proc/self/fd")) {
+    try {
+      targets.set(Number(name), readlinkSync(`/proc/self/fd/${name}`));
+    } catch {
+      // That was the descriptor of the listing itself.
+    }
+  }
+  const standard = [0, 1, 2].map((descriptor) => targets.get(descriptor));
+  const isOwnPipe = (target: string): boolean =>
+    target.startsWith("pipe:") && [...targets.values()].filter((each) => each === target).length > 1;
+  const isInherited = (target: string): boolean =>
+    standard.includes(target) || !(target.startsWith("anon_inode:") || isOwnPipe(target));
+  return [...targets].flatMap(([descriptor, target]) => (isInherited(target) ? descriptor : []));
 }

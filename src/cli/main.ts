@@ -3,9 +3,11 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { HipError } from "../base/errors.js";
 import { version } from "../base/package.js";
+import { keepStandardStreamsBlocking } from "../base/standard-streams.js";
 
 // What follows `--` in `hipts run` is the program's, even `--help`.
-const separator = process.argv[2] === "run" ? process.argv.indexOf("--") : -1;
+const isRun = process.argv[2] === "run";
+const separator = isRun ? process.argv.indexOf("--") : -1;
 const ownWords = separator < 0 ? process.argv : process.argv.slice(0, separator);
 const programArguments = process.argv.slice(ownWords.length + 1);
 
@@ -74,6 +76,7 @@ reporting("config [key]", "show the version, paths and settings, or one of them"
   (await import("./config.js")).configCommand(key, options),
 );
 
+if (isRun) keepStandardStreamsBlocking();
 // A reader such as `head` may leave before all is written.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;

@@ -42,6 +42,6 @@ export async function runCommand(words: readonly string[], args: readonly string
     check: check ?? false,
     ...(flags.warpSize && { warpSize: Number(flags.warpSize) as 32 | 64 }),
   };
-  const { runOnCpu } = await import("../toolkit/process/index.js");
-  await runOnCpu(request, { argv, firstDevice: device.index, deviceOptions });
+  const { runOnCpu } = await import("../toolkit/run-on-cpu.js");
+  await runOnCpu(request, args, { options: deviceOptions, first: device.index });
 }

@@ -1,11 +1,18 @@
 // Temporary folders for the files that tools read and write.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { resolve } from "node:path";
 import { HipError, messageOf } from "../base/errors.js";
 
 const live = new Set<string>();
 let lasting: string | undefined;
+
+const processToken = Math.random().toString(36).slice(2, 12).padEnd(10, "0");
+
+/** How the paths of this process's folders begin, and those of no other: for removing them after it has been killed. */
+export function scratchPrefix(): string {
+  return resolve(tmpdir(), `hipts-${processToken}-`);
+}
 
 /** Runs `work` with an empty folder, which is removed afterwards. */
 export async function withScratchDirectory<Result>(work: (directory: string) => Promise<Result>): Promise<Result> {
@@ -25,7 +32,7 @@ export function lastingScratchDirectory(): string {
 
 function create(): string {
   try {
-    const directory = mkdtempSync(join(tmpdir(), "hipts-"));
+    const directory = mkdtempSync(scratchPrefix());
     if (live.size === 0) process.on("exit", removeAll);
     live.add(directory);
     return directory;

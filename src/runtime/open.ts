@@ -1,6 +1,7 @@
 // Opens a device at the runtime's lower level.
 import { format, parse } from "node:path";
 import { isMainThread, threadId } from "node:worker_threads";
+import type { ProgramProcess } from "../backends/process-contract.js";
 import { invalidValue, mismatch } from "../base/errors.js";
 import { checkChoice, checkCount, checkFlag, checkOptions } from "../base/options.js";
 import { textSetting } from "../base/settings.js";
@@ -29,8 +30,12 @@ export interface DeviceOptions {
 
 let settingTrace: TraceFile | undefined;
 
-/** @internal */
-export async function openContext(id: string | undefined, options: DeviceOptions = {}): Promise<Context> {
+/** @internal `program` is the C program that this process serves, if it is a server. */
+export async function openContext(
+  id: string | undefined,
+  options: DeviceOptions = {},
+  program?: ProgramProcess,
+): Promise<Context> {
   const subject = "openDevice()";
   checkOptions(subject, options, [
     "warpSize",
@@ -70,7 +75,13 @@ export async function openContext(id: string | undefined, options: DeviceOptions
   const tracePath = textSetting("HIPTS_TRACE");
   if (tracePath !== undefined) settingTrace ??= new TraceFile(traceOfThisThread(tracePath));
 
-  const device = await backend.open(index, { warpSize, laneByLane, check, onLost: (error) => context.onLost(error) });
+  const device = await backend.open(index, {
+    warpSize,
+    laneByLane,
+    check,
+    program,
+    onLost: (error) => context.onLost(error),
+  });
   const context: Context = new Context(device, limits);
   if (heapBytes !== undefined) resourcesOf(context).heapBytes = heapBytes;
   if (hostcallSlots !== undefined) resourcesOf(context).slots = hostcallSlots;

@@ -15,7 +15,7 @@ describe("a program's process", { ...needsCpu, timeout: 240_000 }, () => {
   it("gets its arguments and standard input, and gives its status", async (t) => {
     const { child, ended } = start(t, inMode("echo", "--help", "--", "", "é $HOME"));
     child.stdin.end("one\ntwo");
-    assert.equal(await text(child.stdout), "[./process][echo][--help][--][][é $HOME]one\ntwo");
+    assert.match(await text(child.stdout), /^\[\/.*\/process\]\[echo\]\[--help\]\[--\]\[\]\[é \$HOME\]one\ntwo$/);
     assert.equal(await ended, 42);
   });
 

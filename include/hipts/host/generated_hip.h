@@ -1754,5 +1754,4 @@ hiprtcResult hiprtcGetCodeSize(hiprtcProgram _program, size_t* _bytes);
 hiprtcResult hiprtcGetCode(hiprtcProgram _program, char* _to);
 hiprtcResult hiprtcGetBitcodeSize(hiprtcProgram _program, size_t* _bytes);
 hiprtcResult hiprtcGetBitcode(hiprtcProgram _program, char* _to);
-hipError_t __hiptsHostFault(void* _address);
 __HIPTS_END_API

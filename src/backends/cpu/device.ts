@@ -10,6 +10,7 @@ import type {
   MemoryKind,
   QueueOptions,
 } from "../contract.js";
+import type { ProgramProcess, SharedMemory } from "../process-contract.js";
 import type { BackendTextures } from "../texture-contract.js";
 import { CpuMemory } from "./memory.js";
 import { CpuModule } from "./module.js";
@@ -22,12 +23,16 @@ export class CpuDevice implements BackendDevice {
   readonly properties: DeviceProperties;
   readonly compiler: CpuCompiler;
   readonly textures: BackendTextures;
+  readonly program: ProgramProcess | undefined;
+  readonly sharedMemory: SharedMemory | undefined;
   readonly #pool: NativePool;
   readonly #memory: CpuMemory;
 
   constructor(pool: NativePool, properties: DeviceProperties, compiler: CpuCompiler) {
     this.properties = properties;
     this.compiler = compiler;
+    this.program = pool.program;
+    this.sharedMemory = pool.sharedMemory;
     this.#pool = pool;
     this.#memory = new CpuMemory(pool, properties.totalMemory);
     this.textures = new CpuTextures(this.#memory);

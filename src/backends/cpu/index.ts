@@ -13,9 +13,12 @@ export const cpuBackend: Backend = {
     return Array.from({ length: deviceCount() }, (_, index) => cpuProperties(index, workerCount(), defaultWarpSize));
   },
 
-  async open(index: number, { warpSize = defaultWarpSize, laneByLane, check }: BackendOptions): Promise<BackendDevice> {
-    if (check) return (await import("./check/index.js")).openCheckedDevice(index, warpSize, check);
-    const pool = await loadNativePool();
+  async open(
+    index: number,
+    { warpSize = defaultWarpSize, laneByLane, check, program }: BackendOptions,
+  ): Promise<BackendDevice> {
+    if (check) return (await import("./check/index.js")).openCheckedDevice(index, warpSize, check, program);
+    const pool = await loadNativePool("plain", program);
     const compiler = createCpuCompiler({ warpSize, laneByLane });
     return new CpuDevice(pool, cpuProperties(index, pool.workers, warpSize), compiler);
   },

@@ -1,12 +1,16 @@
 // A CPU device's memory: mappings between guard pages, up to the machine's size.
 import { freemem } from "node:os";
+import type { WorkerProcess } from "../process-contract.js";
 import type { NativePool } from "./native.js";
 
 export class CpuMemory {
+  /** The process that the memory is in. */
+  readonly process: WorkerProcess;
   readonly #pool: NativePool;
   #room: number;
 
   constructor(pool: NativePool, totalBytes: number) {
+    this.process = pool.process;
     this.#pool = pool;
     this.#room = totalBytes;
   }

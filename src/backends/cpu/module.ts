@@ -1,11 +1,11 @@
 // A module on the CPU device: its variables, and its kernels' code, built for each block shape on first launch.
-import { disposed, HipError, messageOf } from "../../base/errors.js";
-import { ffi, viewMemory } from "../../base/ffi.js";
+import { HipError, messageOf } from "../../base/errors.js";
 import { type Dim3, formatBytes, roundUp } from "../../base/numbers.js";
 import type { GlobalVariable, Signature } from "../../codeobject/signature.js";
 import type { CpuProgram, GlobalsImage } from "../../compiler/cpu-contract.js";
 import { toolFailure } from "../../compiler/run-tool.js";
 import type { BackendKernel, BackendModule, KernelInfo } from "../contract.js";
+import type { KernelCode, WorkerProcess } from "../process-contract.js";
 import type { CpuMemory } from "./memory.js";
 
 /** Block shapes past this many share one general variant. */
@@ -28,7 +28,9 @@ export class CpuModule implements BackendModule {
   }
 
   kernel(signature: Signature): BackendKernel {
-    const kernel = this.#kernels.get(signature.symbol) ?? new CpuKernel(this.#program, signature, this.globals);
+    const kernel =
+      this.#kernels.get(signature.symbol) ??
+      new CpuKernel(this.#program, signature, this.globals, this.#memory.process);
     this.#kernels.set(signature.symbol, kernel);
     return kernel;
   }
@@ -49,50 +51,56 @@ export class CpuKernel implements BackendKernel {
   /** The address of the module's variables. */
   readonly globals: number;
   readonly #program: CpuProgram;
-  readonly #variants = new Map<number, number | Promise<void>>();
-  readonly #libraries: { unload(): void }[] = [];
-  #disposed = false;
+  readonly #process: WorkerProcess;
+  /** By shape: a build that is under way, then the path of its library, and then the address of its code. */
+  readonly #variants = new Map<number, Promise<void> | string | number>();
+  readonly #libraries: KernelCode[] = [];
 
-  constructor(program: CpuProgram, signature: Signature, globals: number) {
+  constructor(program: CpuProgram, signature: Signature, globals: number, process: WorkerProcess) {
     this.signature = signature;
     this.info = { ...program.kernels.get(signature.symbol)!, registers: 0 };
     this.globals = globals;
     this.#program = program;
+    this.#process = process;
   }
 
-  /** The address of a `HiptsKernel` for the shape, or a promise that resolves when there is one. */
+  /** The address of a `HiptsKernel` for the shape, or a promise after which to ask again. */
   codeFor(grid: Dim3, block: Dim3): number | Promise<void> {
-    if (this.info.path === "vector" && grid[0] * block[0] < shapedThreadLimit) {
-      const shape = block[0] | (block[1] << 11) | (block[2] << 22);
-      const known = this.#variants.get(shape);
-      if (known !== undefined) return known;
-      if (this.#variants.size < maxShapedVariants) return this.#build(shape, block);
-    }
-    return this.#variants.get(generalShape) ?? this.#build(generalShape, undefined);
+    const isShaped = this.info.path === "vector" && grid[0] * block[0] < shapedThreadLimit;
+    const own = block[0] | (block[1] << 11) | (block[2] << 22);
+    const shape = isShaped && (this.#variants.has(own) || this.#variants.size < maxShapedVariants) ? own : generalShape;
+    const variant = this.#variants.get(shape) ?? this.#build(shape, shape === generalShape ? undefined : block);
+    return typeof variant === "string" ? this.#load(shape, variant) : variant;
+  }
+
+  prepare(grid: Dim3, block: Dim3): Promise<void> | undefined {
+    const code = this.codeFor(grid, block);
+    return typeof code === "number" ? undefined : code;
   }
 
   dispose(): void {
-    this.#disposed = true;
     for (const library of this.#libraries) library.unload();
   }
 
   #build(shape: number, block: Dim3 | undefined): Promise<void> {
     const building = this.#program
       .build(this.signature.symbol, block)
-      .then((path) => void this.#variants.set(shape, this.#load(path)));
+      .then((path) => void this.#variants.set(shape, path));
     // The next launch tries again, as the cause may pass.
     building.catch(() => this.#variants.delete(shape));
     this.#variants.set(shape, building);
     return building;
   }
 
-  #load(path: string): number {
-    if (this.#disposed) throw disposed(`The module of kernel ${this.signature.name}`);
+  #load(shape: number, path: string): number | Promise<void> {
     try {
-      const library = ffi().load(path);
+      const library = this.#process.loadKernel(path);
+      if (library instanceof Promise) return library;
       this.#libraries.push(library);
-      return Number(library.symbol("hipts_kernel"));
+      this.#variants.set(shape, library.address);
+      return library.address;
     } catch (cause) {
+      this.#variants.delete(shape);
       throw toolFailure(`Cannot load the code of kernel ${this.signature.name}: ${messageOf(cause)}`, "", cause);
     }
   }
@@ -104,10 +112,13 @@ function placeGlobals(image: GlobalsImage, memory: CpuMemory): number {
     const message = `There is no memory for the module's variables (${formatBytes(image.bytes)})`;
     throw new HipError("hipErrorOutOfMemory", "memory", message);
   }
-  for (const { offset, data } of image.initialData) new Uint8Array(viewMemory(base + offset, data.length)).set(data);
+  const { process } = memory;
+  for (const { offset, data } of image.initialData) process.write(base + offset, data);
   for (const offset of image.relocations) {
-    const word = new DataView(viewMemory(base + offset, 8));
-    word.setBigUint64(0, word.getBigUint64(0, true) + BigInt(base), true);
+    const word = process.read(base + offset, 8);
+    const view = new DataView(word.buffer);
+    view.setBigUint64(0, view.getBigUint64(0, true) + BigInt(base), true);
+    process.write(base + offset, word);
   }
   return base;
 }

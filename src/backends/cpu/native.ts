@@ -1,19 +1,22 @@
-// Builds the workers' library (native/cpu) on first use, and binds it to this thread.
-import { readdirSync, readFileSync } from "node:fs";
+// Binds the workers' library: loaded into this thread, or hosted by a program whose server this is.
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { HipError, messageOf } from "../../base/errors.js";
-import { ffi } from "../../base/ffi.js";
-import { nativeDirectory } from "../../base/package.js";
-import { cachedFile, digestOf } from "../../compiler/cache/index.js";
-import { runToolOrThrow, toolFailure } from "../../compiler/run-tool.js";
+import { ffi, viewMemory } from "../../base/ffi.js";
+import { cachedFile } from "../../compiler/cache/index.js";
+import { digestOfOwnCode } from "../../compiler/cache/own-code.js";
+import { toolFailure } from "../../compiler/run-tool.js";
 import { findClang } from "../../compiler/toolchains/clang.js";
+import type { ProgramProcess, SharedMemory, WorkerProcess } from "../process-contract.js";
 import { workerCount } from "./properties.js";
+import { buildWorkers, type WorkersBuild, workersFileNames } from "./workers-library.js";
 
-/** The functions of native/cpu, which says what each does. Queues are known by their addresses. */
+/** The functions of native/workers, which says what each does. Queues are known by their addresses. */
 export interface NativePool {
-  /** For binding what a build adds. */
-  readonly library: ReturnType<ReturnType<typeof ffi>["load"]>;
+  readonly process: WorkerProcess;
+  /** Set when `process` is a program, whose workers cannot read this process's memory. */
+  readonly program: ProgramProcess | undefined;
+  readonly sharedMemory: SharedMemory | undefined;
   readonly client: number;
   /** The first thread to open a CPU device decides this for the process. */
   readonly workers: number;
@@ -28,57 +31,34 @@ export interface NativePool {
   await(queue: number, ticket: number, maySpin: boolean): boolean;
   abort(queue: number, ticket: number): void;
   nudge(): void;
-  /** Says that a thread besides the event loop takes turns with the workers, as a program's `main` does. */
-  addHostThread(): void;
 }
 
-const flags = [
-  ...["-std=gnu11", "-D_GNU_SOURCE", "-O2", "-Wall", "-Wextra", "-shared", "-fPIC", "-pthread", "-fvisibility=hidden"],
-  // Fibres jump down the stack as well as up, which these checks forbid.
-  ...["-U_FORTIFY_SOURCE", "-fno-stack-protector"],
-  // The workers outlive the thread that loaded them, and must not enter the dynamic linker from a kernel.
-  "-Wl,-z,nodelete,-z,now",
-];
+type Library = ReturnType<ReturnType<typeof ffi>["load"]>;
 
-/** Each is a pool of its own. */
-const builds = {
-  plain: { folders: ["cpu"], flags, workers: workerCount },
-  checked: { folders: ["cpu", "check"], flags: [...flags, "-DHIPTS_CHECK"], workers: (): number => 1 },
-} as const;
-type Build = (typeof builds)[keyof typeof builds];
+const loading = new Map<WorkersBuild, Promise<NativePool>>();
 
-const loading = new Map<Build, Promise<NativePool>>();
-
-export function loadNativePool(name: keyof typeof builds = "plain"): Promise<NativePool> {
-  const chosen = builds[name];
-  if (!loading.has(chosen)) {
-    const pool = build(chosen).then((path) => bind(path, chosen.workers()));
-    loading.set(chosen, pool);
-    pool.catch(() => loading.delete(chosen));
+/** A process is the server of one program at most, and then has no workers of its own. */
+export function loadNativePool(build: WorkersBuild = "plain", program?: ProgramProcess): Promise<NativePool> {
+  let pool = loading.get(build);
+  if (pool === undefined) {
+    pool = program ? joinPool(build, program) : startOwnPool(build);
+    loading.set(build, pool);
+    pool.catch(() => loading.delete(build));
   }
-  return loading.get(chosen)!;
+  return pool;
 }
 
-async function build({ folders, flags }: Build): Promise<string> {
-  const clang = await findClang();
-  const directories = folders.map((folder) => join(nativeDirectory, folder));
-  const files = directories.flatMap((directory) => readdirSync(directory).map((name) => join(directory, name)));
-  const digests = [join(nativeDirectory, "kernel_abi.h"), ...files].map((file) => digestOf(readFileSync(file)));
-  return cachedFile(["cpu pool", clang.identity, flags, digests], ".so", async (output) => {
-    const sources = files.filter((file) => file.endsWith(".c"));
-    // As one unit, it builds sooner and inlines across files.
-    const includes = sources.flatMap((source) => ["-include", source]);
-    await runToolOrThrow(clang.path, [...flags, ...includes, "-x", "c", "-", "-o", output], { input: "" });
-    return undefined;
-  });
-}
-
-function bind(path: string, wantedWorkers: number): NativePool {
+async function startOwnPool(build: WorkersBuild): Promise<NativePool> {
+  const path = await cachedFile(
+    ["workers", (await findClang()).identity, digestOfOwnCode("workers"), build],
+    ".so",
+    async (output) => {
+      await buildWorkers(build, output);
+      return undefined;
+    },
+  );
   const sleepers = new Set<() => void>();
-  const onWake = (): void => {
-    for (const sleeper of sleepers) sleeper();
-  };
-  const exports = { name: "hipts", onWake, client: 0 };
+  const exports = { name: "hipts", onWake: (): void => wakeAll(sleepers), client: 0 };
   // A thread that ends cleans up its modules last first, and the workers must stop before koffi unloads their kernels.
   const koffi = ffi();
   try {
@@ -88,15 +68,12 @@ function bind(path: string, wantedWorkers: number): NativePool {
   }
   const { client } = exports;
   const library = koffi.load(path);
-  const workers: number = library.func("int hipts_start_pool(int, int)")(wantedWorkers, availableParallelism());
-  if (client === 0 || workers === 0) {
-    throw new HipError("hipErrorOperatingSystem", "limit", "The system refused to start the CPU device's threads");
-  }
   const keepAlive = library.func("void hipts_keep_alive(uintptr_t, bool)");
   return {
-    library,
-    client,
-    workers,
+    ...startWorkers(build, thisProcess(library), client),
+    ...bindQueues(library, client),
+    program: undefined,
+    sharedMemory: undefined,
     addSleeper(sleeper: () => void): void {
       if (sleepers.size === 0) keepAlive(client, true);
       sleepers.add(sleeper);
@@ -104,14 +81,71 @@ function bind(path: string, wantedWorkers: number): NativePool {
     removeSleeper(sleeper: () => void): void {
       if (sleepers.delete(sleeper) && sleepers.size === 0) keepAlive(client, false);
     },
-    allocate: library.func("uintptr_t hipts_allocate(uintptr_t, size_t)").bind(undefined, client),
-    free: library.func("size_t hipts_free(uintptr_t, uintptr_t)").bind(undefined, client),
+  };
+}
+
+/** native/workers/hosting.h says which side does what. */
+async function joinPool(build: WorkersBuild, program: ProgramProcess): Promise<NativePool> {
+  const library = ffi().load(join(program.libraryFolder, workersFileNames[build]));
+  library.func("void hipts_join_pool(uintptr_t)")(program.func("uintptr_t hostWorkers(bool)")(build === "checked"));
+  const sleepers = new Set<() => void>();
+  program.onWorkEnded = (): void => wakeAll(sleepers);
+  return {
+    ...startWorkers(build, program, program.func("uintptr_t hipts_program_client()")()),
+    ...bindQueues(library, 0),
+    program,
+    sharedMemory: program.sharedMemory,
+    addSleeper: (sleeper) => void sleepers.add(sleeper),
+    removeSleeper: (sleeper) => void sleepers.delete(sleeper),
+  };
+}
+
+function wakeAll(sleepers: ReadonlySet<() => void>): void {
+  for (const sleeper of sleepers) sleeper();
+}
+
+/** Also binds the functions that must run where the workers do. */
+function startWorkers(
+  build: WorkersBuild,
+  process: WorkerProcess,
+  client: number,
+): Pick<NativePool, "process" | "client" | "workers" | "allocate" | "free" | "abort"> {
+  const wanted = build === "checked" ? 1 : workerCount();
+  const workers = process.func("int hipts_start_pool(int, int)")(wanted, availableParallelism());
+  if (client === 0 || workers === 0) {
+    throw new HipError("hipErrorOperatingSystem", "limit", "The system refused to start the CPU device's threads");
+  }
+  return {
+    process,
+    client,
+    workers,
+    allocate: process.func("uintptr_t hipts_allocate(uintptr_t, size_t)").bind(undefined, client),
+    free: process.func("size_t hipts_free(uintptr_t, uintptr_t)").bind(undefined, client),
+    abort: process.func("void hipts_abort(uintptr_t, uint64_t)"),
+  };
+}
+
+function bindQueues(
+  library: Library,
+  client: number,
+): Pick<NativePool, "createQueue" | "disposeQueue" | "submit" | "await" | "nudge"> {
+  return {
     createQueue: library.func("uintptr_t hipts_create_queue(uintptr_t, int)").bind(undefined, client),
     disposeQueue: library.func("void hipts_dispose_queue(uintptr_t)"),
     submit: library.func("void hipts_submit(uintptr_t, uint64_t)"),
     await: library.func("bool hipts_await(uintptr_t, uint64_t, bool)"),
-    abort: library.func("void hipts_abort(uintptr_t, uint64_t)"),
-    addHostThread: library.func("void hipts_add_host_thread()"),
     nudge: library.func("void hipts_nudge()"),
+  };
+}
+
+function thisProcess(library: Library): WorkerProcess {
+  return {
+    func: (declaration) => library.func(declaration),
+    read: (address, bytes) => new Uint8Array(viewMemory(address, bytes)).slice(),
+    write: (address, bytes) => new Uint8Array(viewMemory(address, bytes.length)).set(bytes),
+    loadKernel(path: string): ReturnType<WorkerProcess["loadKernel"]> {
+      const kernel = ffi().load(path);
+      return { address: Number(kernel.symbol("hipts_kernel")), unload: (): void => kernel.unload() };
+    },
   };
 }

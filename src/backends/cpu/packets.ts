@@ -1,4 +1,4 @@
-// A queue's ring of packets, laid out as native/cpu/pool.h says.
+// A queue's ring of packets, laid out as native/workers/pool.h says.
 import { readAddress, viewMemory, writeAddress } from "../../base/ffi.js";
 import type { Dim3 } from "../../base/numbers.js";
 import type { FillCommand, LaunchCommand, LinearRegion } from "../commands.js";
@@ -50,7 +50,14 @@ export class PacketRing {
     return Atomics.load(this.#completed, 0);
   }
 
-  writeLaunch(ticket: number, command: LaunchCommand, code: number, globals: number, residency: number): void {
+  writeLaunch(
+    ticket: number,
+    command: LaunchCommand,
+    code: number,
+    globals: number,
+    args: number,
+    residency: number,
+  ): void {
     const view = this.#view;
     const at = this.#begin(ticket, kinds.launch);
     writeAddress(view, at + launch.kernel, code);
@@ -60,7 +67,7 @@ export class PacketRing {
     }
     view.setUint32(at + launch.shared, command.dynamicSharedBytes, true);
     view.setUint32(at + launch.tag, command.callerTag, true);
-    writeAddress(view, at + launch.args, command.args.address + command.argsOffset);
+    writeAddress(view, at + launch.args, args);
     writeAddress(view, at + launch.globals, globals);
     view.setUint32(at + launch.residency, residency, true);
     view.setUint32(at + launch.cooperative, command.cooperative ? 1 : 0, true);

@@ -8,6 +8,7 @@ import { describeFailure } from "./failures.js";
 import type { CpuKernel } from "./module.js";
 import type { NativePool } from "./native.js";
 import { PacketRing, ringPackets, slotOf } from "./packets.js";
+import { SharedArguments } from "./shared-arguments.js";
 import { linearRegionOf } from "./textures.js";
 
 interface Waiter {
@@ -37,6 +38,7 @@ export class CpuQueue implements BackendQueue {
   readonly #options: QueueOptions;
   readonly #address: number;
   readonly #ring: PacketRing;
+  readonly #arguments: SharedArguments | undefined;
   /** By slot: a launch's kernel name, or a marker's timer. */
   readonly #subjects: (string | CpuTimer | undefined)[] = [];
   /** In the order of their tickets. */
@@ -52,6 +54,7 @@ export class CpuQueue implements BackendQueue {
     this.#address = pool.createQueue(priorities[options.priority]);
     if (this.#address === 0) throw new HipError("hipErrorOutOfMemory", "memory", "There is no memory for a stream");
     this.#ring = new PacketRing(this.#address);
+    this.#arguments = pool.program && new SharedArguments(pool.program.sharedMemory);
   }
 
   submit(command: DeviceCommand): number | Promise<void> {
@@ -61,7 +64,8 @@ export class CpuQueue implements BackendQueue {
       const kernel = command.kernel as CpuKernel;
       const code = kernel.codeFor(command.grid, command.block);
       if (typeof code !== "number") return code;
-      this.#ring.writeLaunch(ticket, command, code, kernel.globals, this.#residency(command));
+      const args = this.#arguments?.copy(command, ticket, this.#completed) ?? command.args.address + command.argsOffset;
+      this.#ring.writeLaunch(ticket, command, code, kernel.globals, args, this.#residency(command));
       this.#subjects[slotOf(ticket)] = kernel.signature.name;
     } else {
       this.#write(ticket, command);
@@ -83,7 +87,8 @@ export class CpuQueue implements BackendQueue {
     const isFirst = this.#waiters.length === 0 || ticket < this.#waiters[0]!.ticket;
     if (ticket <= this.#completed || (this.#waiters.length === 0 && this.#pool.await(this.#address, ticket, true))) {
       this.completed();
-      return performance.now() < nextTurn ? settled : takeTurn();
+      // A program's server gives the event loop its turns by itself.
+      return this.#pool.program !== undefined || performance.now() < nextTurn ? settled : takeTurn();
     }
     return new Promise((resolve) => {
       const hadWaiters = this.#waiters.length > 0;
@@ -102,6 +107,7 @@ export class CpuQueue implements BackendQueue {
   dispose(): void {
     this.#onWake();
     this.#pool.disposeQueue(this.#address);
+    this.#arguments?.dispose();
   }
 
   readonly #onWake = (): void => {

@@ -2,7 +2,7 @@
 // the sampler in include/hipts/cpu/texture reads.
 import { scalarSize } from "../../base/elements.js";
 import { HipError } from "../../base/errors.js";
-import { viewMemory, writeAddress } from "../../base/ffi.js";
+import { writeAddress } from "../../base/ffi.js";
 import { type Dim3, volume } from "../../base/numbers.js";
 import type { ArrayRegion, LinearRegion } from "../commands.js";
 import { formatOf, levelSize, texelBytes } from "../texels.js";
@@ -68,7 +68,7 @@ export class CpuTextures implements BackendTextures {
     const bytes = headerBytes + levels.length * levelBytes;
     const address = this.#memory.allocate(bytes);
     if (address === 0) throw new HipError("hipErrorOutOfMemory", "memory", "No memory is left for a texture");
-    const memory = viewMemory(address, bytes);
+    const memory = new ArrayBuffer(bytes);
     writeHeader(memory, source, sampler, levels.length);
     for (const [index, level] of levels.entries()) {
       const offset = headerBytes + index * levelBytes;
@@ -79,6 +79,7 @@ export class CpuTextures implements BackendTextures {
         coordinateBits(source, level, levels.length),
       ]);
     }
+    this.#memory.process.write(address, new Uint8Array(memory));
     return { value: BigInt(address), dispose: (): void => this.#memory.free(address) };
   }
 

@@ -1,64 +1,128 @@
-// Reads and writes a program's memory by address. Making a view is slow, so views are kept, each over a window.
+// Reads and writes the program's memory by address, for the call that is being served.
+//
+// A call's arguments are in shared memory. Anything else is read by a job, which takes a round trip, so the bytes
+// around it come along. Writes are jobs too, and cost no round trip: they are made as the call returns.
 import { invalidValue } from "../../base/errors.js";
-import { ffi, viewMemory } from "../../base/ffi.js";
-import { copyMemory } from "../../base/memory.js";
+import * as jobs from "./jobs.js";
+import { inbox } from "./layout.js";
 
-const windowBytes = 2 ** 20;
-/** Windows overlap by this much, so that no number straddles two. */
-const overlapBytes = 8;
-const maxWindows = 64;
-const highestAddress = 2 ** 48 - 2 * windowBytes;
+export { view } from "./jobs.js";
+export { lend } from "./shared-heap.js";
 
-interface Window {
-  readonly base: number;
-  readonly view: DataView;
+/** A line lies within one page, so all of it can be read if any of it can. */
+const lineBytes = 1024;
+const mostLines = 16;
+const bulk = { offset: inbox.offset + mostLines * lineBytes, bytes: inbox.bytes - mostLines * lineBytes };
+/** Linux maps nothing below the first of these, or above the second. */
+const [lowestAddress, highestAddress] = [2 ** 16, 2 ** 48];
+
+/** The addresses of the lines in the inbox, which hold until the count of changes moves on. */
+const lines: number[] = [];
+let linesReadAt = -1;
+
+function checkAddress(address: number): void {
+  if (address >= lowestAddress && address < highestAddress) return;
+  throw invalidValue("A pointer", "an address", `0x${address.toString(16)}`);
 }
 
-const windows = new Map<number, Window>();
-let latest: Window = { base: Number.NEGATIVE_INFINITY, view: new DataView(new ArrayBuffer(0)) };
+function isInSlots(address: number): boolean {
+  return address >= jobs.base && address < jobs.base + jobs.bytes.length;
+}
 
-/** A view that holds the address. Only what the program has mapped there may be touched. */
-export function windowAt(address: number): Window {
-  if (address >= latest.base && address < latest.base + windowBytes) return latest;
-  const index = Math.floor(address / windowBytes);
-  let window = windows.get(index);
-  if (window === undefined) {
-    if (windows.size === maxWindows) windows.clear();
-    if (index === 0 || address > highestAddress)
-      throw invalidValue("A pointer", "an address", `0x${address.toString(16)}`);
-    const base = index * windowBytes;
-    window = { base, view: new DataView(viewMemory(base, windowBytes + overlapBytes)) };
-    windows.set(index, window);
+/** The offset in `view` at which the bytes can be read, until the next use of this file. They are 256 KiB at most. */
+export function readable(address: number, bytes: number): number {
+  if (isInSlots(address)) return address - jobs.base;
+  checkAddress(address);
+  const start = address - (address % lineBytes);
+  // With no call waiting, any of the program's threads may be writing.
+  if (address + bytes > start + lineBytes || jobs.currentSlot() === jobs.serviceSlot) {
+    jobs.fetch("copy", bulk.offset, address, bytes);
+    return bulk.offset;
   }
-  latest = window;
-  return window;
+  if (linesReadAt !== jobs.changeCount() || lines.length === mostLines) lines.length = 0;
+  linesReadAt = jobs.changeCount();
+  let line = lines.indexOf(start);
+  if (line < 0) {
+    line = lines.push(start) - 1;
+    jobs.fetch("peek", inbox.offset + line * lineBytes, start, lineBytes);
+  }
+  return inbox.offset + line * lineBytes + (address - start);
 }
 
-/** The bytes themselves, not a copy. */
-export function bytesAt(address: number, length: number): Uint8Array {
-  const { base, view } = windowAt(address);
-  const fits = address - base + length <= view.byteLength;
-  return fits ? new Uint8Array(view.buffer, address - base, length) : new Uint8Array(viewMemory(address, length));
+/** The offset in `view` at which to put a number that is to be written, before the next use of this file. */
+export function writable(address: number, bytes: number): number {
+  checkAddress(address);
+  return jobs.addWrite(address, bytes);
+}
+
+/** Copies into `to`, at its offset `at`. */
+export function readInto(to: DataView, at: number, address: number, bytes: number): void {
+  if (bytes > lineBytes || bytes % 4 !== 0) {
+    new Uint8Array(to.buffer, to.byteOffset + at, bytes).set(readBytes(address, bytes));
+    return;
+  }
+  // For a few bytes, this is quicker than making arrays.
+  const from = readable(address, bytes);
+  for (let byte = 0; byte < bytes; byte += 4) to.setInt32(at + byte, jobs.view.getInt32(from + byte));
+}
+
+/** A copy of the bytes. */
+export function readBytes(address: number, length: number): Uint8Array {
+  const result = new Uint8Array(length);
+  for (let done = 0; done < length; done += bulk.bytes) {
+    const count = Math.min(bulk.bytes, length - done);
+    const from = readable(address + done, count);
+    result.set(jobs.bytes.subarray(from, from + count), done);
+  }
+  return result;
+}
+
+export function writeBytes(address: number, bytes: Uint8Array): void {
+  for (let done = 0; done < bytes.length; done += jobs.mostJobData) {
+    const piece = bytes.subarray(done, done + jobs.mostJobData);
+    jobs.bytes.set(piece, writable(address + done, piece.length));
+  }
+}
+
+export function writeZeros(address: number, length: number): void {
+  writeBytes(address, new Uint8Array(length));
+}
+
+/** Copies within the program's memory. */
+export function copyBytes(to: number, from: number, bytes: number): void {
+  checkAddress(to);
+  checkAddress(from);
+  jobs.addCopy(to, from, bytes);
+}
+
+/** Makes the writes and copies so far now, for work that may start before the call returns. */
+export function finishWrites(): void {
+  jobs.runJobs();
+}
+
+/** The bytes before the first 0. */
+export function terminatedBytesAt(address: number): Buffer {
+  checkAddress(address);
+  const pieces: Uint8Array[] = [];
+  // No page is smaller than this, so no piece runs on into one that may not be mapped.
+  const pageBytes = 4096;
+  for (let next = address; ; next += pageBytes - (next % pageBytes)) {
+    const lead = next % pageBytes;
+    jobs.fetch("peek", bulk.offset, next - lead, pageBytes);
+    const piece = jobs.bytes.subarray(bulk.offset + lead, bulk.offset + pageBytes);
+    const end = piece.indexOf(0);
+    pieces.push(piece.slice(0, end < 0 ? piece.length : end));
+    if (end >= 0) return Buffer.concat(pieces);
+  }
 }
 
 export function textAt(address: number): string {
-  return ffi().decode(BigInt(address), "char", -1);
+  return terminatedBytesAt(address).toString();
 }
 
 /** Writes as much as fits in `room` bytes with its terminator. */
 export function writeText(address: number, room: number, text: string): void {
-  const bytes = bytesAt(address, Math.min(room, Buffer.byteLength(text) + 1));
-  bytes[new TextEncoder().encodeInto(text, bytes.subarray(0, -1)).written] = 0;
-}
-
-/** For a few bytes, this is quicker than a call to memcpy. */
-export function copyBytes(to: number, from: number, bytes: number): void {
-  if (bytes > overlapBytes || bytes % 4 !== 0) {
-    copyMemory(to, from, bytes);
-    return;
-  }
-  const [source, target] = [windowAt(from), windowAt(to)];
-  for (let offset = 0; offset < bytes; offset += 4) {
-    target.view.setInt32(to - target.base + offset, source.view.getInt32(from - source.base + offset));
-  }
+  const bytes = new Uint8Array(Math.min(room, Buffer.byteLength(text) + 1));
+  const { written } = new TextEncoder().encodeInto(text, bytes.subarray(0, -1));
+  writeBytes(address, bytes.subarray(0, written + 1));
 }

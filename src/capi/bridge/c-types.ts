@@ -2,7 +2,7 @@
 import { HipError, type HipErrorCode } from "../../base/errors.js";
 import { readAddress, writeAddress } from "../../base/ffi.js";
 import { roundUp } from "../../base/numbers.js";
-import { bytesAt, textAt, windowAt, writeText } from "./c-memory.js";
+import { readable, textAt, view, writable, writeText, writeZeros } from "./c-memory.js";
 
 /** How C spells a type. */
 export type Shape =
@@ -57,14 +57,8 @@ function scalar<Value>(
     shape: { kind: "name", name },
     size,
     alignment: size,
-    read(address: number): Value {
-      const { view, base } = windowAt(address);
-      return get(view, address - base);
-    },
-    write(address: number, value: Written<Value>): void {
-      const { view, base } = windowAt(address);
-      set(view, address - base, value);
-    },
+    read: (address) => get(view, readable(address, size)),
+    write: (address, value) => set(view, writable(address, size), value),
   };
 }
 
@@ -306,7 +300,7 @@ function record<Of extends Fields>(
       return values as ValuesOf<Of>;
     },
     write(address: number, values: Written<ValuesOf<Of>>): void {
-      bytesAt(address, size).fill(0);
+      writeZeros(address, size);
       for (const { key, type, offset } of members) {
         const value = (values as Record<string, never>)[key];
         if (value !== undefined) type.write(address + offset, value);

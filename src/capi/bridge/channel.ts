@@ -1,110 +1,185 @@
 // The event loop's end of the bridge: takes calls from the program's threads, and answers them.
 import { performance } from "node:perf_hooks";
-import { messageOf } from "../../base/errors.js";
-import { ffi } from "../../base/ffi.js";
-import { toolFailure } from "../../compiler/run-tool.js";
-import { int, pointer, struct, type ValueOf } from "./c-types.js";
+import { readAddress, writeAddress } from "../../base/ffi.js";
+import * as jobs from "./jobs.js";
+import { callFields, slotFields } from "./layout.js";
+import type { NativeServer } from "./native.js";
+import type { ConnectedProgram } from "./program-process.js";
 
-/** The start of `Call` in native/program/bridge.h. */
-const callHeader = struct({
-  arguments: pointer,
-  function: int,
-  thread: int,
-  callers: pointer,
-  callerCount: int,
-  isDetached: int,
-});
-
-export type Call = ValueOf<typeof callHeader>;
+export interface Call {
+  /** The address of a struct of its arguments. */
+  readonly arguments: number;
+  /** Which table the function is in, and its place there. */
+  readonly table: number;
+  readonly function: number;
+  readonly thread: number;
+  /** For a program that is checked: its stack, from the inside out. */
+  readonly callers: readonly number[] | undefined;
+  /** Its thread has not waited, and will never see the answer. */
+  readonly isDetached: boolean;
+  /** Serves it from the start once more, after an answer that was a promise. */
+  retry(): Answer | Promise<Answer>;
+}
 
 export interface Answer {
   readonly status: number;
   /** The thread's current device, which it keeps for `hipGetDevice`. */
   readonly device: number;
-  /** See native/program/bridge_repeats.c. 0 is none. */
+  /** See native/library/repeats.c. 0 is none. */
   readonly permit: number;
 }
 
 export interface CallServer {
   /** Never throws or rejects. */
   serve(call: Call): Answer | Promise<Answer>;
-  /** Whether some thread is waiting for work, whose end only the event loop can see. */
+  /** Whether some thread is waiting for an answer that will take a while. */
   readonly isWaiting: boolean;
+  /** Whether kernels may be calling the host, for which the event loop must keep turning. */
+  readonly needsEventLoop: boolean;
 }
 
-/** How long `take` waits for a call. While it waits, the event loop stands still. */
-const patience = { none: 0, spin: 1, nap: 2 } as const;
+/** How long `take` waits for news. While it waits, the event loop stands still. */
+const patiences = { none: 0, spinThenNap: 1, nap: 2 } as const;
+/** What `take` gives in place of a call's offset. */
+const [nothingTaken, workHasEnded] = [0, 1];
 /** However fast calls come, timers and completions get a turn this often. */
 const sliceMilliseconds = 0.25;
+const settled = Promise.resolve();
+
+class PostedCall implements Call {
+  readonly arguments: number;
+  readonly table: number;
+  readonly function: number;
+  readonly thread: number;
+  readonly callers: readonly number[] | undefined;
+  readonly isDetached: boolean;
+  readonly slot: number;
+
+  constructor(
+    offset: number,
+    private readonly run: (call: PostedCall) => Answer | Promise<Answer>,
+  ) {
+    const { view } = jobs;
+    this.arguments = jobs.base + view.getUint32(offset + callFields.argumentsOffset, true);
+    this.function = view.getUint16(offset + callFields.function, true);
+    this.table = view.getUint16(offset + callFields.function + 2, true);
+    this.thread = view.getInt32(offset + callFields.thread, true);
+    this.isDetached = view.getInt32(offset + callFields.isDetached, true) !== 0;
+    this.slot = view.getInt32(offset + callFields.slot, true);
+    const length = view.getInt32(offset + callFields.callerCount, true);
+    this.callers =
+      length === 0
+        ? undefined
+        : Array.from({ length }, (_, index) => readAddress(view, offset + slotFields.callers + 8 * index));
+  }
+
+  retry(): Answer | Promise<Answer> {
+    return this.run(this);
+  }
+}
 
 export class Channel {
-  readonly withdrawPermits: () => void;
-  readonly startCallbackThread: () => boolean;
-  readonly #take: (patience: number) => number;
-  readonly #defer: (call: number) => void;
-  readonly #answer: (call: number, status: number, device: number, permit: number) => void;
+  readonly #native: NativeServer;
+  readonly #program: ConnectedProgram;
   readonly #server: CallServer;
+  /** By the offset of the call that the thread posts again when it is back. */
+  readonly #errands = new Map<number, () => void>();
   #isScheduled = false;
+  #endOfSlice = 0;
 
-  constructor(libraryPath: string, server: CallServer) {
+  constructor(native: NativeServer, program: ConnectedProgram, server: CallServer) {
+    this.#native = native;
+    this.#program = program;
     this.#server = server;
-    try {
-      process.dlopen({ exports: { name: "hipts", onCall: () => this.#pump() } }, libraryPath);
-    } catch (cause) {
-      throw toolFailure(`Cannot load the library of HIP's C API: ${messageOf(cause)}`, "", cause);
-    }
-    const library = ffi().load(libraryPath);
-    this.#take = library.func("uintptr_t hipts_bridge_take(int)");
-    this.#defer = library.func("void hipts_bridge_defer(uintptr_t)");
-    this.#answer = library.func("void hipts_bridge_answer(uintptr_t, int, int, uintptr_t)");
-    this.withdrawPermits = library.func("void hipts_bridge_withdraw_permits()");
-    this.startCallbackThread = library.func("bool hipts_bridge_start_callback_thread()");
+    native.onWake = (): void => void (this.#isScheduled || this.#beginSlice());
   }
 
-  /** Serves the launches that have returned without waiting. A thread that goes on calling cannot hold this up. */
-  catchUp(): void {
-    for (let call = this.#take(patience.none); call !== 0; call = this.#take(patience.none)) {
-      const { isDetached } = callHeader.read(call);
-      this.#serve(call);
-      if (!isDetached) break;
+  readonly #beginSlice = (): void => {
+    this.#endOfSlice = performance.now() + sliceMilliseconds;
+    this.#pump();
+  };
+
+  readonly #pump = (): void => {
+    this.#isScheduled = false;
+    for (;;) {
+      const taken = this.#native.take(this.#patience());
+      if (taken === nothingTaken) return;
+      if (!this.#accept(taken) || performance.now() > this.#endOfSlice) break;
     }
     this.#schedule();
+  };
+
+  /** While a thread waits for work, spinning would take a core from that work. */
+  #patience(): number {
+    const server = this.#server;
+    if (!server.isWaiting) return patiences.spinThenNap;
+    return server.needsEventLoop ? patiences.none : patiences.nap;
   }
 
-  #pump(): void {
-    const end = performance.now() + sliceMilliseconds;
-    let wait: number = this.#server.isWaiting ? patience.none : patience.nap;
-    for (let call = this.#take(wait); call !== 0; call = this.#take(wait)) {
-      wait = this.#serve(call) ? Math.max(wait, patience.spin) : patience.none;
-      if (performance.now() > end) {
-        this.#schedule();
-        return;
-      }
+  /** Returns false if promises may be waiting to run. */
+  #accept(taken: number): boolean {
+    const onReturn = this.#errands.size > 0 ? this.#errands.get(taken) : undefined;
+    if (taken === workHasEnded || onReturn !== undefined) {
+      this.#errands.delete(taken);
+      (onReturn ?? this.#program.onWorkEnded)();
+      return false;
     }
-  }
-
-  /** Returns whether the call has been answered. */
-  #serve(call: number): boolean {
-    const answer = this.#server.serve(callHeader.read(call));
+    const call = new PostedCall(taken, this.#run);
+    const answer = this.#run(call);
     if (!(answer instanceof Promise)) {
-      this.#answer(call, answer.status, answer.device, answer.permit);
+      this.#answer(call, answer);
       return true;
     }
-    this.#defer(call);
-    void answer.then(({ status, device, permit }) => {
-      this.#answer(call, status, device, permit);
+    void answer.then((later) => {
+      this.#answer(call, later);
       // That thread is likely to call again at once.
       this.#schedule();
     });
     return false;
   }
 
+  readonly #run = (call: PostedCall): Answer | Promise<Answer> => {
+    jobs.useSlot(call.slot);
+    const answer = this.#server.serve(call);
+    if (answer instanceof Promise && !call.isDetached) this.#keepWaiting(call.slot);
+    jobs.useSlot(jobs.serviceSlot);
+    return answer;
+  };
+
+  #keepWaiting(slot: number): void {
+    const { errand } = this.#program;
+    this.#program.errand = undefined;
+    if (errand === undefined) {
+      // Later writes go by way of the service thread, and must not overtake these.
+      jobs.runJobs();
+      this.#native.defer(slot);
+      return;
+    }
+    jobs.addCall(errand.address, errand.values);
+    this.#errands.set(jobs.offsetOfSlot(slot), errand.onReturn);
+    this.#native.sendOnErrand(slot);
+  }
+
+  #answer({ slot, isDetached }: PostedCall, { status, device, permit }: Answer): void {
+    if (isDetached) return;
+    jobs.useSlot(slot);
+    this.#program.unloadUnwanted();
+    jobs.useSlot(jobs.serviceSlot);
+    const offset = jobs.offsetOfSlot(slot);
+    jobs.view.setInt32(offset + slotFields.status, status, true);
+    jobs.view.setInt32(offset + slotFields.device, device, true);
+    writeAddress(jobs.view, offset + slotFields.permit, permit);
+    this.#native.answer(slot);
+  }
+
+  /** Goes on once the promises that are ready have run, and at the end of a slice once the event loop has turned too. */
   #schedule(): void {
     if (this.#isScheduled) return;
     this.#isScheduled = true;
-    setImmediate(() => {
-      this.#isScheduled = false;
-      this.#pump();
-    });
+    if (this.#server.needsEventLoop || performance.now() > this.#endOfSlice) setImmediate(this.#beginSlice);
+    else void settled.then(this.#pumpAfterPromises);
   }
+
+  /** A tick that is asked for by a promise's handler comes after all other handlers, and those that they lead to. */
+  readonly #pumpAfterPromises = (): void => process.nextTick(this.#pump);
 }

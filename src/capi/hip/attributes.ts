@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { cpus } from "node:os";
 import { textureLimits } from "../../runtime/memory/textures.js";
-import { bytesAt } from "../bridge/c-memory.js";
+import { writeZeros } from "../bridge/c-memory.js";
 import {
   type AnyType,
   array,
@@ -364,7 +364,7 @@ function giveText(address: number, room: number, text: string): void {
 export const functions = withoutContext({
   hipDeviceGetAttribute: api({ value: out(int), attribute, device }, ({ value, attribute, device }) => {
     // The caller passes the address of a pointer for these.
-    if (attribute.startsWith("Hdp")) bytesAt(value.address, pointer.size).fill(0);
+    if (attribute.startsWith("Hdp")) writeZeros(value.address, pointer.size);
     else value.set(Math.min(attributeOf(device, attribute), 2 ** 31 - 1));
   }),
   hipGetDeviceProperties: api({ result: out(propertiesType), device }, ({ result, device }) =>

@@ -1,8 +1,8 @@
 // Recording what streams are given as a graph.
 import { captureError } from "../../base/errors.js";
-import { addressOf } from "../../base/ffi.js";
 import { CaptureSession } from "../../runtime/graph/capture.js";
 import type { WorkNode } from "../../runtime/graph/graph.js";
+import { lend } from "../bridge/c-memory.js";
 import { enumeration, named, optional, orElse, out, pointer, size, uint, type ValuesOf } from "../bridge/c-types.js";
 import { api, check } from "./define.js";
 import { nodeList, nodesOf } from "./graph-nodes.js";
@@ -95,10 +95,11 @@ function inform(call: ValuesOf<typeof information> & Partial<ValuesOf<typeof ful
   call.status.set(statusOf(capture));
   if (capture === undefined) return;
   const handles = Array.from(call.stream.queue.capture!.frontier, (each) => BigInt(GraphNode.of(each).handle));
-  if (call.frontier !== undefined) frontierLists.set(call.stream, BigUint64Array.from(handles));
+  const list = BigUint64Array.from(handles);
+  if (call.frontier !== undefined) frontierLists.set(call.stream, list);
   call.id?.set(capture.id);
   call.graph?.set(capture.graph);
-  call.frontier?.set(handles.length && addressOf(frontierLists.get(call.stream)!));
+  call.frontier?.set(handles.length && lend(list, list));
   call.count?.set(handles.length);
 }
 

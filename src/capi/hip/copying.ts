@@ -1,11 +1,11 @@
 // The rules that every copy follows, whichever function describes it: what is checked, and when the caller waits.
 import type { ArrayRegion, CopyCommand, CopyRegionCommand, LinearRegion } from "../../backends/commands.js";
-import { copyMemory } from "../../base/memory.js";
 import type { NodeAction } from "../../runtime/graph/graph.js";
 import { accessTo } from "../../runtime/memory/allocations.js";
 import { type BoxSize, denseRegion } from "../../runtime/memory/copies.js";
 import type { Queue } from "../../runtime/queue/queue.js";
 import { noAccesses } from "../../runtime/queue/resource.js";
+import { copyBytes, finishWrites } from "../bridge/c-memory.js";
 import { type CType, enumeration, type ValueOf } from "../bridge/c-types.js";
 import { maxPitch } from "./attributes.js";
 import { check } from "./define.js";
@@ -134,7 +134,7 @@ export function copyAction(program: Program, copy: Copy): NodeAction {
   return { type: "copy", tasks: [{ command: planned.command, accesses: noAccesses }], route, parameters: copy };
 }
 
-/** Up to this size, a copy that could start at once is quicker on the event loop than on the workers. */
+/** Up to this size, a copy that could start at once is quicker on the calling thread than on the workers. */
 const maxDirectBytes = 128 * 1024;
 /** Up to this size, a pageable source is set aside so that the caller can go on. */
 const maxStagedBytes = 64 * 2 ** 20;
@@ -159,10 +159,10 @@ export function runCopy(stream: Stream, copy: Copy, isAsync: boolean): Promise<v
   const waits = to.isPageable || isOnHost || (!isAsync && (isSeen(to) || isSeen(from)));
 
   if (command.kind === "copy" && command.bytes <= maxDirectBytes && context.tracer === undefined && queue.isIdle()) {
-    // A fault here would be the runtime's own, so memory that may be protected is left to the workers.
+    // A fault here would crash the program, so memory that may be protected is left to the workers.
     if (to.block?.origin !== "mapping" && from.block?.origin !== "mapping" && program.host.checks === undefined) {
       if (waits) program.noteSynchronised();
-      return void copyMemory(command.to, command.from, command.bytes);
+      return void copyBytes(command.to, command.from, command.bytes);
     }
   }
   const { widthBytes, height, depth } = copy.size;
@@ -181,8 +181,9 @@ function enqueueStaged(queue: Queue, { command, from }: Plan, size: BoxSize): vo
   const staging = queue.context.pool.allocate("host", widthBytes * height * depth);
   for (let row = 0; row < height * depth; row++) {
     const source = address + Math.floor(row / height) * slicePitch + (row % height) * pitch;
-    copyMemory(staging.address + row * widthBytes, source, widthBytes);
+    copyBytes(staging.address + row * widthBytes, source, widthBytes);
   }
+  finishWrites();
   const staged =
     command.kind === "copy"
       ? { ...command, from: staging.address }

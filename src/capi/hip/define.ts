@@ -16,10 +16,10 @@ export interface ApiFunction {
   /** Called by a name of the driver API, it works before `cuInit`. */
   readonly needsNoInitialisation?: boolean;
   /** The native function through which its stub calls, if it gives permits. */
-  readonly caller?: "callQuery" | "callLaunch";
+  readonly caller?: "hiptsCallQuery" | "hiptsCallLaunch";
 }
 
-/** What a handler returns to say more than that it succeeded. For permits, see native/program/bridge_repeats.c. */
+/** What a handler returns to say more than that it succeeded. For permits, see native/library/repeats.c. */
 export class Outcome {
   constructor(
     readonly code: "hipSuccess" | "hipErrorNotReady",

@@ -1,11 +1,9 @@
 // Runs a call's handler for its thread, and turns the outcome into a status.
 import assert from "node:assert/strict";
-import { writeSync } from "node:fs";
 import { asHipError, HipError } from "../../base/errors.js";
 import { flagSetting } from "../../base/settings.js";
 import type { Queue } from "../../runtime/queue/queue.js";
-import { pointer } from "../bridge/c-types.js";
-import type { Answer, Call, CallServer } from "../bridge/channel.js";
+import type { Answer, Call } from "../bridge/channel.js";
 import { type ApiFunction, NotYet, Outcome } from "./define.js";
 import { compilerStatusOf } from "./rtc.js";
 import type { Program } from "./state/program.js";
@@ -30,7 +28,7 @@ function isOfDriver(call: Call): boolean {
   return call.function >= table.length;
 }
 
-export class Dispatcher implements CallServer {
+export class Dispatcher {
   readonly #program: Program;
   readonly #threads = new Map<number, HostThread>();
   readonly #logs = flagSetting("HIPTS_LOG");
@@ -47,25 +45,20 @@ export class Dispatcher implements CallServer {
   }
 
   serve(call: Call): Answer | Promise<Answer> {
-    const thread = this.#threadOf(call.thread);
+    const thread = this.threadOf(call.thread);
     const [name, definition] = entryOf(call);
     HostThread.current = thread;
-    this.#seesEveryCall ||= call.callerCount > 0;
-    if (call.callerCount > 0) {
-      const callerAt = (_: unknown, index: number): number => pointer.read(call.callers + index * pointer.size);
-      this.#program.host.checks!.callers = Array.from({ length: call.callerCount }, callerAt);
-    }
+    this.#seesEveryCall ||= call.callers !== undefined;
     try {
       const { fault } = this.#program;
       thread.callsDriver = isOfDriver(call);
       if (fault !== undefined && !definition.ignoresFaults && !isCompilerFunction(name)) throw fault;
       if (usesDriver.has(name)) thread.enter(definition);
       const outcome = this.#handle(definition, call, thread);
-      if (thread.hasEnded) this.#threads.delete(call.thread);
       if (!(outcome instanceof Promise)) return this.#succeed(name, thread, outcome);
       return this.#later(outcome, (value) => this.#succeed(name, thread, value), call, thread);
     } catch (thrown) {
-      if (thrown instanceof NotYet) return this.#later(thrown.ready, () => this.serve(call), call, thread);
+      if (thrown instanceof NotYet) return this.#later(thrown.ready, () => call.retry(), call, thread);
       return this.#fail(call, thread, thrown);
     }
   }
@@ -80,7 +73,12 @@ export class Dispatcher implements CallServer {
     return outcome instanceof Promise ? outcome : queue.ready("This call");
   }
 
-  #threadOf(id: number): HostThread {
+  endThread(id: number): void {
+    this.#threads.get(id)?.end();
+    this.#threads.delete(id);
+  }
+
+  threadOf(id: number): HostThread {
     let thread = this.#threads.get(id);
     if (thread === undefined) {
       thread = new HostThread(this.#program);
@@ -110,7 +108,7 @@ export class Dispatcher implements CallServer {
 
   #succeed(name: string, { selectedDevice: device }: HostThread, outcome: unknown): Answer {
     const { code, permit } = outcome instanceof Outcome ? outcome : success;
-    if (this.#logs && !name.startsWith("__")) writeSync(2, `hipts: ${name}: ${code}\n`);
+    if (this.#logs && !name.startsWith("__")) this.#program.host.process.say(`hipts: ${name}: ${code}\n`);
     return { status: status.values[code], device: device.ordinal, permit: this.#seesEveryCall ? 0 : permit };
   }
 
@@ -118,9 +116,9 @@ export class Dispatcher implements CallServer {
     const [name] = entryOf(call);
     const { code, kind, message } = asHipError(thrown);
     // A status alone would leave the user guessing at these.
-    const isUnseen = call.isDetached !== 0 && thrown !== this.#program.fault;
+    const isUnseen = call.isDetached && thrown !== this.#program.fault;
     const needsWords = isUnseen || !(thrown instanceof HipError) || kind === "toolchain" || kind === "unsupported";
-    if (this.#logs || needsWords) writeSync(2, `hipts: ${name}: ${code}: ${message}\n`);
+    if (this.#logs || needsWords) this.#program.host.process.say(`hipts: ${name}: ${code}: ${message}\n`);
     const compilerCode = isCompilerFunction(name) && (compilerStatusOf[code] ?? "ERROR_INTERNAL_ERROR");
     const number = isOfDriver(call) ? driverStatusOf(code) : statusOf(code);
     return {

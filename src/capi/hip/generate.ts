@@ -174,13 +174,13 @@ function stub(declarations: Declarations, entry: Entry): string {
   const fields = Object.entries(entry.definition.parameters);
   const members = fields.map(([name, type]) => `${declarations.declarator(type, `_${name}`)};`).join(" ");
   const index = entry.index + (isDriverName(entry.name) ? table.length : 0);
-  const call = `${entry.definition.caller ?? "callRuntime"}(${index}, &arguments)`;
+  const call = `${entry.definition.caller ?? "hiptsCall"}(${(1 << 16) + index}, &arguments, sizeof arguments)`;
   return [
     `EXPORT ${prototype(declarations, entry, false)} {`,
     `  const struct { ${members} } arguments = {${fields.map(([name]) => `_${name}`).join(", ")}};`,
     // The handlers read by the description's layout, so the compiler is made to agree with it.
     `  _Static_assert(sizeof arguments == ${entry.definition.arguments.size}, "${entry.name}");`,
-    `  return ${resultOf(entry.name) === "hipError_t" ? `remember(${call})` : call};`,
+    `  return ${resultOf(entry.name) === "hipError_t" ? `hiptsRemember(${call})` : call};`,
     "}",
   ].join("\n");
 }
@@ -213,7 +213,6 @@ export function stubSource(): string {
     ...driverEntries().map((entry) => stub(driver, entry)),
     statusTable("runtimeStatuses", runtimeRows),
     statusTable("compilerStatuses", compilerRows),
-    `const int endThreadFunction = ${indexOf("__hiptsEndThread")}, nextCallbackFunction = ${indexOf("__hiptsNextCallback")};`,
-    `const int hostFaultFunction = ${indexOf("__hiptsHostFault")}, startDriverFunction = ${indexOf("__hiptsStartDriver")};`,
+    `const int startDriverFunction = ${(1 << 16) + indexOf("__hiptsStartDriver")};`,
   ].join("\n");
 }

@@ -1,6 +1,7 @@
 // The kinds of node. For each: how it is added, read back, and changed in a graph or in an executable.
-import { addressOf } from "../../base/ffi.js";
+
 import type { NodeAction, NodeType, WorkNode } from "../../runtime/graph/graph.js";
+import { lend } from "../bridge/c-memory.js";
 import {
   anonymous,
   array,
@@ -199,15 +200,24 @@ function driverKernelAction(parameters: ValueOf<typeof driverKernelParameters>, 
   return launchAction(context?.device ?? thread.selectedDevice, { ...launch, func: named.handle });
 }
 
-const argumentLists = new WeakMap<NodeAction, BigUint64Array>();
+const argumentLists = new WeakMap<NodeAction, number>();
+
+/** The address of a list of pointers to copies of the node's arguments, which last as long as its parameters. */
+function argumentListOf(action: NodeAction): number {
+  const known = argumentLists.get(action);
+  if (known !== undefined) return known;
+  const { kernel, args, argsOffset } = commandOf(action);
+  const { parameters, argumentBytes } = kernel.signature;
+  const copy = lend(action, new Uint8Array(args.view.buffer, argsOffset, argumentBytes));
+  const list = lend(action, BigUint64Array.of(...parameters.map(({ offset }) => BigInt(copy + offset)), 0n));
+  argumentLists.set(action, list);
+  return list;
+}
 
 /** With the fields of both structs. The arguments are the node's own copies. */
 function describeKernel(action: NodeAction & { readonly type: "kernel" }): Written<ValueOf<typeof kernelParameters>> {
   const { func, grid, block, dynamicSharedBytes } = action.parameters as Launch;
-  const { kernel, args, argsOffset } = commandOf(action);
-  const addresses = kernel.signature.parameters.map(({ offset }) => BigInt(args.address + argsOffset + offset));
-  if (!argumentLists.has(action)) argumentLists.set(action, BigUint64Array.of(...addresses, 0n));
-  const kernelParams = new Reference(pointer, addressOf(argumentLists.get(action)!));
+  const kernelParams = new Reference(pointer, argumentListOf(action));
   return { func, gridDim: grid, blockDim: block, sharedMemBytes: dynamicSharedBytes, kernelParams };
 }
 

@@ -1,5 +1,5 @@
 // Attributes of launches, streams and kernel nodes. Most tune a GPU's caches and scheduler, and are only kept.
-import { bytesAt } from "../bridge/c-memory.js";
+import { readBytes, writeBytes } from "../bridge/c-memory.js";
 import {
   anonymous,
   characters,
@@ -90,13 +90,11 @@ function set(program: Program, attributes: Attributes, id: AttributeId, value: V
     const { priority } = value.get();
     check(priority === nearestPriority(program, priority), `${priority} is no priority`);
   }
-  attributes.set(attributeId.values[id], bytesAt(value.address, attributeValue.size).slice());
+  attributes.set(attributeId.values[id], readBytes(value.address, attributeValue.size));
 }
 
 function get(attributes: Attributes, id: AttributeId, value: Value): void {
-  bytesAt(value.address, attributeValue.size).set(
-    attributes.get(attributeId.values[id]) ?? new Uint8Array(attributeValue.size),
-  );
+  writeBytes(value.address, attributes.get(attributeId.values[id]) ?? new Uint8Array(attributeValue.size));
 }
 
 function ofKernel(node: GraphNode): Attributes {

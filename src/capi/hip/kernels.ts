@@ -1,5 +1,4 @@
 // What a program can ask and set about a kernel, and how many of its blocks fit.
-import { addressOf } from "../../base/ffi.js";
 import { bestBlockSize, occupancy } from "../../runtime/launch/occupancy.js";
 import {
   type CType,
@@ -156,7 +155,7 @@ function occupancyFunctions(prefix: string, kernel: CType<Kernel>): Record<strin
 
 export function nameGetter(kernel: CType<Kernel>): ApiFunction {
   return api({ result: out(named(pointer, "const char*")), kernel }, ({ result, kernel }) =>
-    result.set(addressOf(kernel.terminatedSymbol)),
+    result.set(kernel.symbolAddress),
   );
 }
 

@@ -1,13 +1,12 @@
 // Launching kernels, by their addresses in host code or by their handles in modules.
 import { HipError, unsupported } from "../../base/errors.js";
-import { addressOf } from "../../base/ffi.js";
 import { type Dim3, volume } from "../../base/numbers.js";
 import type { NodeAction } from "../../runtime/graph/graph.js";
 import { checkLaunchShape, type LaunchShape, launchCommand } from "../../runtime/launch/launch.js";
 import type { LoadedKernel } from "../../runtime/launch/module.js";
 import { noAccesses } from "../../runtime/queue/resource.js";
 import { emptyCommand } from "../../runtime/queue/work.js";
-import { copyBytes } from "../bridge/c-memory.js";
+import { lend, readInto } from "../bridge/c-memory.js";
 import {
   badArgument,
   constPointer,
@@ -25,7 +24,7 @@ import {
   uint,
   type ValuesOf,
 } from "../bridge/c-types.js";
-import { type ApiFunction, api, check, Outcome } from "./define.js";
+import { type ApiFunction, api, check, NotYet, Outcome } from "./define.js";
 import { launchAttribute } from "./hints.js";
 import { multiGridActions } from "./multi-grid.js";
 import type { Kernel } from "./state/code.js";
@@ -61,13 +60,13 @@ function readBuffer(extra: Reference<number>): { readonly address: number; reado
   return { address: found.get(bufferKey)!, bytes: size.read(found.get(bufferSizeKey)!) };
 }
 
-function packArguments({ kernelParams, extra }: Launch, kernel: LoadedKernel, to: number): void {
+function packArguments({ kernelParams, extra }: Launch, kernel: LoadedKernel, to: DataView, at: number): void {
   const { parameters, argumentBytes } = kernel.backend.signature;
   check(kernelParams === undefined || extra === undefined, "The arguments are given twice");
   if (parameters.length === 0) return;
   if (extra !== undefined) {
     const { address, bytes } = readBuffer(extra);
-    copyBytes(to, address, Math.min(bytes, argumentBytes));
+    readInto(to, at, address, Math.min(bytes, argumentBytes));
     return;
   }
   check(kernelParams, "The kernel's arguments are missing");
@@ -75,7 +74,7 @@ function packArguments({ kernelParams, extra }: Launch, kernel: LoadedKernel, to
     const { offset, type } = parameters[index]!;
     const from = kernelParams.get(index);
     check(from !== 0, "An argument's address is null");
-    copyBytes(to + offset, from, type.size);
+    readInto(to, at + offset, from, type.size);
   }
 }
 
@@ -90,12 +89,15 @@ export function launchAction(device: Device, launch: Launch): NodeAction {
   }
   const limit = launch.kernel.dynamicSharedLimit(device);
   check(launch.dynamicSharedBytes <= limit, "More shared memory needs hipFuncAttributeMaxDynamicSharedMemorySize");
+  // The launch waits here for its code, because only the calling thread can be sure of loading it.
+  const building = kernel.backend.prepare?.(launch.grid, launch.block);
+  if (building !== undefined) throw new NotYet(building);
   const { fixedLimits } = HostThread.current.ownerOn(device);
   if (launch.kernel.usesHeap(device)) fixedLimits.add("MallocHeapSize");
   if (kernel.escort !== undefined) fixedLimits.add("PrintfFifoSize");
   const arena = device.context.arguments;
   const offset = arena.reserve(kernel.backend.signature.argumentBytes);
-  packArguments(launch, kernel, arena.chunk.address + offset);
+  packArguments(launch, kernel, arena.chunk.view, offset);
   const command = launchCommand(kernel, launch, arena.chunk, offset);
   return { type: "kernel", tasks: [{ command, accesses: [kernel.module.launchAccess] }], parameters: launch };
 }
@@ -111,15 +113,17 @@ function submit(stream: Stream, launch: Launch): void {
 }
 
 /** Native code holds their addresses, so they are never dropped. */
-const permits = new Map<Kernel, { readonly sizes: Int32Array; readonly outcome: Outcome }>();
+const permits = new Map<Kernel, Outcome>();
 
 function permitFor(kernel: Kernel, device: Device): Outcome {
-  if (!permits.has(kernel)) {
+  let permit = permits.get(kernel);
+  if (permit === undefined) {
     const { parameters } = kernel.on(device).backend.signature;
     const sizes = Int32Array.of(parameters.length, ...parameters.map(({ type }) => type.size));
-    permits.set(kernel, { sizes, outcome: new Outcome("hipSuccess", addressOf(sizes)) });
+    permit = new Outcome("hipSuccess", lend(kernel, sizes));
+    permits.set(kernel, permit);
   }
-  return permits.get(kernel)!.outcome;
+  return permit;
 }
 
 function submitBetween(stream: Stream, launch: Launch, start: Event | undefined, stop: Event | undefined): void {
@@ -246,7 +250,7 @@ function launchKernel(call: ValuesOf<typeof byAddress>, thread: HostThread): unk
 }
 
 export const functions = {
-  hipLaunchKernel: { ...api(byAddress, launchKernel), caller: "callLaunch" } satisfies ApiFunction,
+  hipLaunchKernel: { ...api(byAddress, launchKernel), caller: "hiptsCallLaunch" } satisfies ApiFunction,
   hipLaunchCooperativeKernel: api(byAddress, (call) => submit(call.stream, launchByAddress(call, true))),
   hipExtLaunchKernel: api({ ...byAddress, ...events }, (call) =>
     submitBetween(call.stream, launchByAddress(call, false), call.start, call.stop),

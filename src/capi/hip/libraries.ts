@@ -110,8 +110,7 @@ export const functions = {
   ),
 
   cudaGetKernel: api({ result: out(libraryKernel), address: constPointer }, ({ result, address }, thread) => {
-    const kernel = thread.program.registry.kernels.get(address);
-    check(kernel, `0x${address.toString(16)} is no kernel`, "hipErrorInvalidDeviceFunction");
+    const kernel = thread.program.registry.registeredKernel(address);
     result.set(builtInLibraryOf(kernel, thread.device).kernel(kernel.symbol));
   }),
   cuKernelGetFunction: api({ result: out(kernelHandle), kernel: libraryKernel }, ({ result, kernel }, thread) =>

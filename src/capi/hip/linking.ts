@@ -1,8 +1,8 @@
 // The linker of device code, and the options that it shares with the loader. It takes one module, which is whole.
 import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { HipError, messageOf, unsupported } from "../../base/errors.js";
-import { addressOf } from "../../base/ffi.js";
-import { bytesAt } from "../bridge/c-memory.js";
+import { lend, readBytes } from "../bridge/c-memory.js";
 import {
   enumeration,
   Macros,
@@ -19,6 +19,7 @@ import {
 } from "../bridge/c-types.js";
 import { api, check } from "./define.js";
 import { Handled, handleOf, handlePointer } from "./state/handles.js";
+import { HostThread } from "./state/thread.js";
 
 const optionNames = [
   ...["MaxRegisters", "ThreadsPerBlock", "WallTime", "InfoLogBuffer", "InfoLogBufferSizeBytes", "ErrorLogBuffer"],
@@ -64,7 +65,7 @@ export function clearLogs({ count, options, values }: ValuesOf<typeof optionList
 export async function readImage(path: string): Promise<Uint8Array> {
   check(path !== "", "The path is empty");
   try {
-    return await readFile(path);
+    return await readFile(resolve(HostThread.current.program.host.process.currentFolder(), path));
   } catch (cause) {
     throw new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${path}: ${messageOf(cause)}`, { cause });
   }
@@ -90,14 +91,14 @@ const steps = {
   }),
   LinkAddData: api(
     { link, type: inputType, data: nonNull(pointer), bytes: size, name: optionalText, ...optionList },
-    (call) => call.link.add(bytesAt(call.data, call.bytes)),
+    (call) => call.link.add(readBytes(call.data, call.bytes)),
   ),
   LinkAddFile: api({ link, type: inputType, path: text, ...optionList }, async ({ link, path }) =>
     link.add(await readImage(path)),
   ),
   LinkComplete: api({ link, image: out(pointer), bytes: optional(size) }, ({ link, image, bytes }) => {
     check(link.image, "Nothing has been added");
-    image.set(addressOf(link.image));
+    image.set(lend(link, link.image));
     bytes?.set(link.image.length);
   }),
   LinkDestroy: api({ link }, ({ link }) => link.close()),

@@ -116,7 +116,7 @@ function free(thread: HostThread, address: number, origins: readonly Origin[]): 
 function register(thread: HostThread, address: number, bytes: number, flags: number): void {
   const { device, program } = thread;
   thread.checkNoCapture();
-  check(bytes > 0 && isMapped(address, bytes), `The process has no ${bytes} bytes there`);
+  check(bytes > 0 && isMapped(program.host.process, address, bytes), `The process has no ${bytes} bytes there`);
   const origin = program.memory.find(address)?.origin;
   check(origin === undefined || origin === "registered", "The memory is not ordinary host memory");
   check(!program.memory.intersects(address, bytes), "It is registered", "hipErrorHostMemoryAlreadyRegistered");

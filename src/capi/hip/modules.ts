@@ -1,20 +1,19 @@
-// Registering a program's own device code, and the modules that it loads.
-import { textAt } from "../bridge/c-memory.js";
+// The modules that a program loads.
+import { terminatedBytesAt } from "../bridge/c-memory.js";
 import {
   constPointer,
   nonNull,
   optional,
   out,
-  pointer,
   type Reference,
   size,
   text,
   uint,
   type ValuesOf,
 } from "../bridge/c-types.js";
-import { api, check, despiteFaults } from "./define.js";
+import { api, check } from "./define.js";
 import { clearLogs, optionList, readImage } from "./linking.js";
-import { Code, Kernel, Module } from "./state/code.js";
+import { Code, Module } from "./state/code.js";
 import { handleOf, handlePointer } from "./state/handles.js";
 import type { Block } from "./state/memory.js";
 import { after } from "./state/program.js";
@@ -33,7 +32,7 @@ function load(thread: HostThread, result: Reference<Module>, image: Uint8Array):
 
 /** A module for the CPU device is text, so its end can be found. Anything else is refused by its first bytes. */
 export function imageAt(address: number): Uint8Array {
-  return Buffer.from(textAt(address));
+  return terminatedBytesAt(address);
 }
 
 export const variablePlace = { address: optional(deviceptr), bytes: optional(size) };
@@ -50,26 +49,6 @@ const loadData = api({ result: out(module), image }, ({ result, image }, thread)
 );
 
 export const functions = {
-  // clang calls these three, with more arguments than are needed here.
-  __hipRegisterFunction: despiteFaults(
-    api({ key: pointer, address: pointer, symbol: text }, ({ key, address, symbol }, { program: { registry } }) => {
-      if (!registry.kernels.has(address)) registry.kernels.set(address, new Kernel(registry.code(key), symbol));
-    }),
-  ),
-  __hipRegisterVar: despiteFaults(
-    api({ key: pointer, address: pointer, symbol: text }, ({ key, address, symbol }, { program: { registry } }) => {
-      if (!registry.variables.has(address)) registry.variables.set(address, { code: registry.code(key), symbol });
-    }),
-  ),
-  __hipRegisterManagedVar: api(
-    { key: pointer, address: out(pointer), initial: pointer, symbol: text },
-    (call, { program }) => {
-      const code = program.registry.code(call.key);
-      const block = code.manage(call.symbol, program.device(0));
-      call.address.set(block.address);
-      program.registry.variables.set(block.address, { code, symbol: call.symbol });
-    },
-  ),
   __hiptsFollowHip: api({}, (_, { program }) => {
     if (program.followsHip) return undefined;
     program.followsHip = true;

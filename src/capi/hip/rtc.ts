@@ -2,10 +2,9 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import { HipError } from "../../base/errors.js";
-import { addressOf } from "../../base/ffi.js";
 import type { CompiledModule, CompileRequest, MathOptions } from "../../compiler/contract.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
-import { bytesAt } from "../bridge/c-memory.js";
+import { lend, writeBytes } from "../bridge/c-memory.js";
 import {
   charPointer,
   int,
@@ -52,7 +51,8 @@ const mathOptions: readonly (readonly [spelling: RegExp, meaning: Partial<MathOp
 
 type Settings = Pick<CompileRequest, "defines" | "includeDirs"> & MathOptions;
 
-function parseOptions(options: readonly string[]): Settings {
+/** Relative paths start from `folder`. */
+function parseOptions(options: readonly string[], folder: string): Settings {
   const defines: Record<string, string> = {};
   const includeDirs: string[] = [];
   const math: MathOptions = { fastMath: false };
@@ -65,7 +65,7 @@ function parseOptions(options: readonly string[]): Settings {
     const mathOption = mathOptions.find(([spelling]) => spelling.test(word));
     if (value && (flag === "-D" || flag === "--define-macro")) defines[name!] = meaning ?? "1";
     else if (value && (flag === "-I" || flag === "--include-path"))
-      includeDirs.push(resolve(value.replace(/^"(.*)"$/, "$1")));
+      includeDirs.push(resolve(folder, value.replace(/^"(.*)"$/, "$1")));
     else if (value) delete defines[value];
     else if (mathOption) Object.assign(math, mathOption[1]);
     else check(word === "" || passedOver.test(word), `The option ${word} is unknown`, "hipErrorInvalidConfiguration");
@@ -78,7 +78,7 @@ class SourceProgram extends Handled {
   log = "";
   compiled: CompiledModule | undefined = undefined;
   /** The program holds pointers to these. */
-  readonly loweredNames = new Map<string, Buffer>();
+  readonly loweredNames = new Map<string, number>();
 
   constructor(
     readonly text: string,
@@ -90,11 +90,12 @@ class SourceProgram extends Handled {
 
   async compile(device: Device, options: readonly string[]): Promise<void> {
     try {
-      const settings = parseOptions(options);
+      const currentFolder = device.program.host.process.currentFolder();
+      const settings = parseOptions(options, currentFolder);
       const compile = (directories: string[]): Promise<CompiledModule> =>
         device.context.backend.compiler.compile({
           ...settings,
-          ...{ text: this.text, name: this.name, directory: resolve(dirname(this.name)) },
+          ...{ text: this.text, name: this.name, directory: resolve(currentFolder, dirname(this.name)) },
           kernels: [...this.expressions].map(withoutAddress),
           includeDirs: [...directories, ...settings.includeDirs],
         });
@@ -127,9 +128,9 @@ class SourceProgram extends Handled {
     const name = withoutAddress(expression);
     const symbol = instances.get(name) ?? globals.find((each) => each.name === name)?.symbol;
     check(symbol && this.expressions.has(expression), `${expression} was not asked for`, "hipErrorNotFound");
-    if (!this.loweredNames.has(symbol))
-      this.loweredNames.set(symbol, Buffer.alloc(Buffer.byteLength(symbol) + 1, `${symbol}\0`));
-    return addressOf(this.loweredNames.get(symbol)!);
+    const address = this.loweredNames.get(symbol) ?? lend(this, symbol);
+    this.loweredNames.set(symbol, address);
+    return address;
   }
 }
 
@@ -145,10 +146,7 @@ function product(name: string, of: (source: SourceProgram) => Uint8Array): Recor
   return {
     [`${name}Size`]: api({ program, bytes: out(size) }, ({ program, bytes }) => bytes.set(of(program).length + 1)),
     [name]: api({ program, to: nonNull(charPointer) }, ({ program, to }) => {
-      const contents = of(program);
-      bytesAt(to, contents.length + 1)
-        .fill(0, contents.length)
-        .set(contents);
+      writeBytes(to, Buffer.concat([of(program), Uint8Array.of(0)]));
     }),
   };
 }

@@ -3,6 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import type { NodeAction } from "../../runtime/graph/graph.js";
 import { noAccesses } from "../../runtime/queue/resource.js";
 import type { Work } from "../../runtime/queue/work.js";
+import { finishWrites } from "../bridge/c-memory.js";
 import {
   type CType,
   characters,
@@ -124,7 +125,7 @@ function query<Subject>(subject: CType<Subject>, worksOf: (subject: Subject) => 
     watched.add(pending);
     return notDone;
   });
-  return { ...definition, caller: "callQuery" };
+  return { ...definition, caller: "hiptsCallQuery" };
 }
 
 function workOf({ point }: Event): (Work | undefined)[] {
@@ -149,7 +150,12 @@ function writeValue(word: CType<bigint>): ApiFunction {
     { stream, address: wordPointer, value: word, flags: writeFlags },
     ({ stream, address, value }, { program }) => {
       const place = placeOfWord(program, address, word);
-      stream.submit(onEventLoop("write value", () => word.write(place, value)));
+      stream.submit(
+        onEventLoop("write value", () => {
+          word.write(place, value);
+          finishWrites();
+        }),
+      );
     },
   );
 }

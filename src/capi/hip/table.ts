@@ -1,5 +1,4 @@
 // The one table of HIP's C API, which gives the declarations, the stubs and the handlers.
-import { out, pointer } from "../bridge/c-types.js";
 import * as arrays from "./arrays.js";
 import * as attributes from "./attributes.js";
 import * as capture from "./capture.js";
@@ -47,19 +46,9 @@ export const families = [
 
 /** What the native side calls for itself. */
 const internal = {
-  __hiptsEndThread: despiteFaults(api({}, (_, thread) => thread.end())),
   __hiptsStartDriver: despiteFaults(
     api({}, (_, { program }) => {
       program.isInitialised = true;
-    }),
-  ),
-  __hiptsHostFault: despiteFaults(
-    api({ address: pointer }, ({ address }, { program }) => program.host.checks?.noteHostFault(address)),
-  ),
-  __hiptsNextCallback: despiteFaults(
-    api({ job: out(pointer) }, async ({ job }, thread) => {
-      thread.runsCallbacks = true;
-      for (const [index, word] of (await thread.program.callbacks.next(thread)).entries()) job.set(word, index);
     }),
   ),
 };

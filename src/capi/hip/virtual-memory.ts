@@ -136,9 +136,9 @@ export const functions = {
   ),
   hipMemAddressReserve: api(
     { result: out(devicePointer), bytes: granules, alignment: size, wanted: devicePointer, flags: noFlags },
-    ({ result, bytes, alignment, wanted }) => {
+    ({ result, bytes, alignment, wanted }, { program }) => {
       check(alignment === 0 || Number.isInteger(Math.log2(alignment)), `${alignment} is no power of two`);
-      const range = new AddressRange(bytes, alignment, wanted);
+      const range = new AddressRange(program.host.process, bytes, alignment, wanted);
       ranges.set(range.address, range);
       result.set(range.address);
     },
@@ -189,7 +189,11 @@ export const functions = {
         for (const [device, flags] of grants) access.set(device, flags);
         // The devices share one address space, so each has the most that any has been granted.
         const granted = new Set(access.values());
-        protect(block, granted.has("ReadWrite") ? "readWrite" : granted.has("Read") ? "read" : "none");
+        protect(
+          program.host.process,
+          block,
+          granted.has("ReadWrite") ? "readWrite" : granted.has("Read") ? "read" : "none",
+        );
       }
     },
   ),
@@ -214,16 +218,16 @@ export const functions = {
   ),
   hipMemExportToShareableHandle: api(
     { result: nonNull(pointer), handle, type: shareableType, flags: noFlags },
-    (call) => {
+    (call, { program }) => {
       check(call.type !== "None" && call.type === call.handle.sharing, "The memory was not made to be shared that way");
-      int.write(call.result, call.handle.memory.share());
+      int.write(call.result, call.handle.memory.share(program.host.process));
     },
   ),
   hipMemImportFromShareableHandle: api(
     { result: out(handle), file: pointer, type: shareableType },
-    (call, { selectedDevice: device }) => {
+    (call, { selectedDevice: device, program }) => {
       check(call.type === "PosixFileDescriptor" && call.file < 2 ** 31, "Memory is shared as a file descriptor");
-      call.result.set(new MemoryHandle(device, PhysicalMemory.adopt(call.file), call.type));
+      call.result.set(new MemoryHandle(device, PhysicalMemory.adopt(program.host.process, call.file), call.type));
     },
   ),
 };

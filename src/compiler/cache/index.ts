@@ -1,13 +1,13 @@
 // The disk cache of compiled code. It only ever saves time: whatever is wrong with it, the work is done afresh.
-import { readdirSync, readFileSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { deserialize, serialize } from "node:v8";
 import { version } from "../../base/package.js";
 import { lastingScratchDirectory, withScratchDirectory } from "../scratch.js";
 import { type Dependencies, digestOf, isCurrent, type Snapshot, takeSnapshot } from "./dependencies.js";
-import { cacheDirectory, load, store } from "./store.js";
+import { digestOfOwnCode } from "./own-code.js";
+import { cacheDirectory, load, markUsed, store, storeFolder } from "./store.js";
 
 export { type Dependencies, digestOf, isFile, unidentifiedFile } from "./dependencies.js";
 
@@ -28,7 +28,6 @@ interface Entry<Value> {
 const digestLength = 64;
 const noDependencies: Dependencies = { files: [], searchPath: [] };
 const inProgress = new Map<string, Promise<unknown>>();
-let ownCodeDigest: string | undefined;
 
 /** The value that `make` gave for this key before, if the files it read are as they were. Failures are not kept. */
 export function cachedValue<Value>(key: CacheKey, make: () => Promise<Product<Value>>): Promise<Value> {
@@ -68,6 +67,39 @@ export function cachedFile(
   });
 }
 
+/**
+ * As `cachedFile`, for files whose names matter, which `make` writes in `folder`. It may leave others in `scratch`.
+ * The path returned is named by the files' names and contents.
+ */
+export function cachedFolder(
+  key: CacheKey,
+  make: (folder: string, scratch: string) => Promise<Dependencies | undefined>,
+): Promise<string> {
+  const name = entryName(["folder", key]);
+  return inTurn(name, async () => {
+    const known = readEntry<string>(name)?.value;
+    if (known && attempt(() => nameOfFolder(join(cacheDirectory(), known))) === known) return markUsed(known);
+    const startedAt = Date.now();
+    return withScratchDirectory(async (scratch) => {
+      const folder = join(scratch, "output");
+      mkdirSync(folder);
+      const dependencies = await make(folder, scratch);
+      const folderName = nameOfFolder(folder);
+      await writeEntry(name, { value: folderName, dependencies }, startedAt);
+      const stored = await storeFolder(folderName, folder);
+      if (stored !== undefined) return stored;
+      const kept = join(lastingScratchDirectory(), folderName);
+      await cp(folder, kept, { recursive: true, force: false });
+      return kept;
+    });
+  });
+}
+
+function nameOfFolder(folder: string): string {
+  const files = readdirSync(folder);
+  return `${digestOf(JSON.stringify(files.sort().map((name) => [name, digestOf(readFileSync(join(folder, name)))])))}.folder`;
+}
+
 async function keepUntilExit(name: string, contents: Uint8Array): Promise<string> {
   const path = join(lastingScratchDirectory(), name);
   // A file of this name has these contents, and may be mapped as a library: leave it be.
@@ -89,19 +121,8 @@ async function inTurn<Result>(name: string, work: () => Promise<Result>): Promis
 }
 
 function entryName(key: CacheKey): string {
-  ownCodeDigest ??= digestOwnCode();
-  return `${digestOf(JSON.stringify([version, ownCodeDigest, process.versions.v8, process.arch, key]))}.entry`;
-}
-
-/** The code that shapes what is cached. The package's version would miss changes between releases. */
-function digestOwnCode(): string {
-  const digests = ["compiler", "simt", "codeobject", "toolkit/build", "toolkit/vendor"].flatMap((layer) => {
-    const directory = fileURLToPath(new URL(`../../${layer}`, import.meta.url));
-    const names = attempt(() => readdirSync(directory, { recursive: true, encoding: "utf8" })) ?? [];
-    const scripts = names.filter((name) => name.endsWith(".js")).sort();
-    return scripts.map((name) => digestOf(readFileSync(join(directory, name))));
-  });
-  return digestOf(digests.join());
+  const ownCode = digestOfOwnCode("compiler");
+  return `${digestOf(JSON.stringify([version, ownCode, process.versions.v8, process.arch, key]))}.entry`;
 }
 
 function readEntry<Value>(name: string): Entry<Value> | undefined {

@@ -1,6 +1,16 @@
 // The cache's folder. Files appear by rename and are never changed in place, so processes need no lock.
 import { randomBytes } from "node:crypto";
-import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { readdir, rm, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -32,32 +42,69 @@ export function cacheLimitBytes(): number {
 
 /** Reads a stored file and marks it as recently used. Throws if there is none. */
 export function load(name: string): Buffer {
+  const contents = readFileSync(join(cacheDirectory(), name));
+  markUsed(name);
+  return contents;
+}
+
+/** Returns the path of the file or folder. */
+export function markUsed(name: string): string {
   const path = join(cacheDirectory(), name);
-  const contents = readFileSync(path);
   try {
     utimesSync(path, new Date(), new Date());
   } catch {
     // A read-only cache still serves.
   }
-  return contents;
+  return path;
 }
 
 /** Returns the file's path, or undefined if the cache cannot take it. */
-export async function store(name: string, contents: Uint8Array): Promise<string | undefined> {
+export function store(name: string, contents: Uint8Array): Promise<string | undefined> {
+  return storeWith(name, contents.length, (path) => replaceFile(path, path, contents));
+}
+
+/** As `store`, for a copy of a folder of files. Until all of them are there, it does not match its name. */
+export function storeFolder(name: string, source: string): Promise<string | undefined> {
+  const files = readdirSync(source).map((file) => ({ file, contents: readFileSync(join(source, file)) }));
+  const bytes = files.reduce((sum, { contents }) => sum + contents.length, 0);
+  return storeWith(name, bytes, (path) => {
+    mkdirSync(path, { recursive: true });
+    for (const { file, contents } of files) replaceFile(join(path, file), path, contents);
+  });
+}
+
+async function storeWith(name: string, bytes: number, write: (path: string) => void): Promise<string | undefined> {
   const limit = cacheLimitBytes();
-  if (contents.length > limit / 2) return undefined;
-  const path = join(cacheDirectory(), name);
-  const partial = `${path}.${randomBytes(8).toString("hex")}`;
+  if (bytes > limit / 2) return undefined;
   try {
     mkdirSync(cacheDirectory(), { recursive: true, mode: 0o700 });
-    await makeRoom(contents.length, limit);
-    writeFileSync(partial, contents, { mode: 0o755 });
-    renameSync(partial, path);
-    return path;
+    await makeRoom(bytes, limit);
+    write(join(cacheDirectory(), name));
+    return join(cacheDirectory(), name);
   } catch {
-    await rm(partial, { force: true }).catch(() => {});
     return undefined;
   }
+}
+
+/** The file is written beside `neighbour` first, under a name that is evicted like any other if it is left there. */
+function replaceFile(path: string, neighbour: string, contents: Uint8Array): void {
+  const partial = `${neighbour}.${randomBytes(8).toString("hex")}`;
+  try {
+    writeFileSync(partial, contents, { mode: 0o755 });
+    renameSync(partial, path);
+  } finally {
+    rmSync(partial, { force: true });
+  }
+}
+
+/** Undefined if it has just been evicted. */
+async function measure(path: string): Promise<StoredFile | undefined> {
+  const stats = await stat(path).catch(() => undefined);
+  if (stats === undefined) return undefined;
+  const names = stats.isDirectory() ? await readdir(path).catch(() => []) : [];
+  const parts = await Promise.all(names.map((name) => measure(join(path, name))));
+  const own = Math.ceil(stats.size / blockBytes) * blockBytes;
+  return { path, bytes: parts.reduce((sum, part) => sum + (part?.bytes ?? 0), own), usedAt: stats.mtimeMs };
 }
 
 export async function listStoredFiles(): Promise<StoredFile[]> {
@@ -65,9 +112,8 @@ export async function listStoredFiles(): Promise<StoredFile[]> {
   const names = await readdir(directory).catch(() => []);
   const files: StoredFile[] = [];
   for (const name of names.filter((name) => storedName.test(name))) {
-    const path = join(directory, name);
-    const stats = await stat(path).catch(() => undefined);
-    if (stats) files.push({ path, bytes: Math.ceil(stats.size / blockBytes) * blockBytes, usedAt: stats.mtimeMs });
+    const file = await measure(join(directory, name));
+    if (file) files.push(file);
   }
   return files;
 }
@@ -82,6 +128,6 @@ async function makeRoom(incomingBytes: number, limit: number): Promise<void> {
   const newestFirst = (await listStoredFiles()).sort((a, b) => b.usedAt - a.usedAt);
   for (const file of newestFirst) {
     room -= file.bytes;
-    if (room < 0) await rm(file.path, { force: true });
+    if (room < 0) await rm(file.path, { force: true, recursive: true });
   }
 }

@@ -1,6 +1,6 @@
 // Finds clang, and the opt of the same version.
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { messageOf } from "../../base/errors.js";
 import { textSetting } from "../../base/settings.js";
 import { cachedValue } from "../cache/index.js";
@@ -48,6 +48,11 @@ export async function searchClang(): Promise<Search<Clang>> {
     rejected,
     install: `sudo apt-get install clang-${oldestMajor} llvm-${oldestMajor}`,
   };
+}
+
+/** A program of the same LLVM as clang. */
+export function llvmTool({ opt }: Clang, name: string): string {
+  return join(dirname(opt), basename(opt).replace("opt", name));
 }
 
 function preference({ major }: Clang): number {

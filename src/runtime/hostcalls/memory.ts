@@ -1,5 +1,6 @@
 // A device's hostcall channel and heap. Each is reserved when the first module that needs it is loaded.
 import type { MemoryKind } from "../../backends/contract.js";
+import type { SharedMemory } from "../../backends/process-contract.js";
 import { HipError } from "../../base/errors.js";
 import { ffi, viewMemory } from "../../base/ffi.js";
 import { formatBytes, roundUp } from "../../base/numbers.js";
@@ -33,6 +34,11 @@ interface ChannelMemory {
   readonly server: Server;
   readonly hostAddress: number;
   readonly deviceAddress: number;
+}
+
+interface Reserved {
+  readonly address: number;
+  readonly free: Cleanup;
 }
 
 interface HeapMemory {
@@ -94,7 +100,7 @@ export class HostcallResources {
     });
     const { server, hostAddress, deviceAddress } = await this.#channel;
     const { host, device, slots } = server.channel.layout;
-    const stops = this.#reserve("host", 4 * tagCount, "a module's hostcalls");
+    const stops = this.#reserveViewed("host", 4 * tagCount, "a module's hostcalls");
     module.onUnload(() => this.context.cleanUpLater(stops.free));
     const stopWords = new Int32Array(viewMemory(stops.address, 4 * tagCount)).fill(0);
     const firstCaller = (this.#modules++ % moduleNumbers) * tagCount;
@@ -145,8 +151,8 @@ export class HostcallResources {
   async #makeChannel(): Promise<ChannelMemory> {
     const { context } = this;
     const layout = channelLayout(this.slots, context.properties.warpSize);
-    const hostAddress = this.#reserve("host", 4 * layout.host.end, "the hostcall channel").address;
-    const deviceAddress = this.#reserve("device", 4 * layout.device.end, "the hostcall channel").address;
+    const hostAddress = this.#reserveViewed("host", 4 * layout.host.end, "the hostcall channel").address;
+    const deviceAddress = this.#reserveViewed("device", 4 * layout.device.end, "the hostcall channel").address;
     const channel = new Channel(viewMemory(hostAddress, 4 * layout.host.end), layout);
     if (context.backend.isHost) {
       this.#occupancy = new Int32Array(viewMemory(deviceAddress + 4 * layout.device.occupancy, 4 * layout.slots));
@@ -191,14 +197,20 @@ export class HostcallResources {
   }
 
   /** Apart from the pool, since this memory is not the user's to count or to reach. */
-  #reserve(kind: MemoryKind, bytes: number, purpose: string): { address: number; free: Cleanup } {
+  #reserve(kind: MemoryKind, bytes: number, purpose: string, shared?: SharedMemory): Reserved {
     const { context } = this;
     context.checkUsable();
-    const address = context.backend.allocate(kind, bytes);
+    const address = shared ? shared.allocate(bytes) : context.backend.allocate(kind, bytes);
     if (address === 0) {
       throw new HipError("hipErrorOutOfMemory", "memory", `There is no memory for ${purpose} (${formatBytes(bytes)})`);
     }
-    return { address, free: context.own(() => context.backend.free(kind, address, bytes)) };
+    const free = (): void => (shared ? shared.free(address) : context.backend.free(kind, address, bytes));
+    return { address, free: context.own(free) };
+  }
+
+  /** As `#reserve`, for memory that this process reads and writes while kernels do. */
+  #reserveViewed(kind: MemoryKind, bytes: number, purpose: string): Reserved {
+    return this.#reserve(kind, bytes, purpose, this.context.backend.sharedMemory);
   }
 
   #clear(to: number, words: number): Promise<void> {
@@ -217,7 +229,9 @@ export class HostcallResources {
     const bytes = contents.byteLength;
     const staging = this.context.pool.allocate("host", bytes);
     try {
-      new BigUint64Array(viewMemory(staging.address, bytes)).set(contents);
+      const { program } = this.context.backend;
+      if (program) program.write(staging.address, new Uint8Array(contents.buffer));
+      else new BigUint64Array(viewMemory(staging.address, bytes)).set(contents);
       await runDirectly(this.context, { kind: "copy", to, from: staging.address, bytes });
     } finally {
       staging.resource.release();

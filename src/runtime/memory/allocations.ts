@@ -8,6 +8,8 @@ export interface Allocation {
   readonly kind: AllocationKind;
   readonly address: number;
   readonly bytes: number;
+  /** Of a `__managed__` variable. */
+  readonly name?: string;
   /** Where the host sees registered memory. */
   readonly hostAddress?: number;
   /** It was all zeros when it was allocated. */

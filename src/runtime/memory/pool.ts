@@ -76,7 +76,7 @@ export class MemoryPool {
     public limits: PoolLimits,
   ) {
     const { checker } = context.backend;
-    if (checker) context.allocations.onForeign = ({ address, bytes }) => checker.adopt(address, bytes);
+    if (checker) context.allocations.onForeign = ({ address, bytes, name }) => checker.adopt(address, bytes, name);
   }
 
   get statistics(): PoolStatistics {

@@ -1,5 +1,9 @@
-// Address ranges and the memory behind them, managed apart, for a device that is the host.
-import { closeSync, fstatSync, ftruncateSync } from "node:fs";
+// Address ranges and the memory behind them, managed apart, for the CPU device of a C program.
+//
+// The memory is an anonymous file that the server keeps, so that the program has no descriptor to lose. The program opens
+// it by way of /proc for as long as it takes to map it.
+import { closeSync, constants, fstatSync, ftruncateSync, openSync } from "node:fs";
+import type { ProgramProcess } from "../../backends/process-contract.js";
 import { HipError, unsupported } from "../../base/errors.js";
 import { ffi } from "../../base/ffi.js";
 import { formatBytes, roundUp } from "../../base/numbers.js";
@@ -15,69 +19,71 @@ export type Protection = "none" | "read" | "readWrite";
 const protections = { none: 0, read: 1, readWrite: 3 } as const;
 const [shared, reserved, fixed, closeOnExec] = [0x1, 0x4022, 0x10, 0x1];
 
-interface System {
-  map(address: number, bytes: number, protection: number, flags: number, file: number, offset: number): number;
-  unmap(address: number, bytes: number): number;
-  protect(address: number, bytes: number, protection: number): number;
-  flush(address: number, bytes: number, flags: number): number;
-  pageBytes(): number;
-  createFile(name: string, flags: number): number;
-  duplicate(file: number): number;
-}
+const openToClose = constants.O_RDWR | 0o2000000;
 
-let bound: System | undefined;
-
-function system(): System {
-  if (bound === undefined) {
-    const library = ffi().load(null);
-    bound = {
-      map: library.func("intptr_t mmap(uintptr_t, size_t, int, int, int, int64_t)"),
-      unmap: library.func("int munmap(uintptr_t, size_t)"),
-      protect: library.func("int mprotect(uintptr_t, size_t, int)"),
-      flush: library.func("int msync(uintptr_t, size_t, int)"),
-      pageBytes: library.func("int getpagesize()"),
-      createFile: library.func("int memfd_create(const char*, uint32_t)"),
-      duplicate: library.func("int dup(int)"),
-    };
-  }
-  return bound;
-}
-
-function succeeded(result: number, what: string): number {
+function succeeded(result: number, errno: number, what: string): number {
   if (result >= 0) return result;
-  throw new HipError("hipErrorOutOfMemory", "memory", `The system refused ${what} (errno ${ffi().errno()})`);
+  throw new HipError("hipErrorOutOfMemory", "memory", `The system refused ${what} (errno ${errno})`);
 }
 
-/** Whether the process has every page of the range. */
-export function isMapped(address: number, bytes: number): boolean {
-  const lead = address % system().pageBytes();
-  // With no flags this writes nothing back, but it fails at a hole.
-  return address + bytes < 2 ** 48 && system().flush(address - lead, bytes + lead, 0) === 0;
+function map(
+  program: ProgramProcess,
+  what: string,
+  address: number,
+  bytes: number,
+  flags: number,
+  file = -1,
+  offset = 0,
+): number {
+  const call = program.func("intptr_t mmap(uintptr_t, size_t, int, int, int, int64_t)");
+  return succeeded(call(address, bytes, protections.none, flags, file, offset), program.errno, what);
 }
+
+function unmap(program: ProgramProcess, address: number, bytes: number): void {
+  program.func("int munmap(uintptr_t, size_t)")(address, bytes);
+}
+
+/** Whether the program has every page of the range. */
+export function isMapped(program: ProgramProcess, address: number, bytes: number): boolean {
+  const lead = address % program.func("int getpagesize()")();
+  // With no flags this writes nothing back, but it fails at a hole.
+  return (
+    address + bytes < 2 ** 48 &&
+    program.func("int msync(uintptr_t, size_t, int)")(address - lead, bytes + lead, 0) === 0
+  );
+}
+
+let createFile: ((name: string, flags: number) => number) | undefined;
 
 /** Memory with no address. Mappings keep it, so it can be disposed at any time. */
 export class PhysicalMemory {
   private constructor(
+    /** The server's descriptor. */
     readonly file: number,
     readonly bytes: number,
   ) {}
 
   static create(bytes: number): PhysicalMemory {
-    const file = succeeded(system().createFile("hipts", closeOnExec), formatBytes(bytes));
+    createFile ??= ffi().load(null).func("int memfd_create(const char*, uint32_t)");
+    const file = succeeded(createFile("hipts", closeOnExec), ffi().errno(), formatBytes(bytes));
     ftruncateSync(file, bytes);
     return new PhysicalMemory(file, bytes);
   }
 
-  /** The memory of a descriptor from `share`, perhaps in another process. The caller keeps the descriptor. */
-  static adopt(file: number): PhysicalMemory {
-    const own = system().duplicate(file);
-    if (own < 0) throw new HipError("hipErrorInvalidValue", "argument", `${file} is no open file descriptor`);
-    return new PhysicalMemory(own, fstatSync(own).size);
+  /** The memory of the program's descriptor, which came from `share`, perhaps in another program. It keeps that. */
+  static adopt(program: ProgramProcess, file: number): PhysicalMemory {
+    try {
+      const own = openSync(`/proc/${program.id}/fd/${file}`, "r+");
+      return new PhysicalMemory(own, fstatSync(own).size);
+    } catch (cause) {
+      throw new HipError("hipErrorInvalidValue", "argument", `${file} is no descriptor of shared memory`, { cause });
+    }
   }
 
-  /** A new file descriptor, which the caller closes. */
-  share(): number {
-    return succeeded(system().duplicate(this.file), "a file descriptor");
+  /** A new descriptor in the program, which it closes. */
+  share(program: ProgramProcess, flags = constants.O_RDWR): number {
+    const file = program.func("int openFile(const char*, int)")(`/proc/${process.pid}/fd/${this.file}`, flags);
+    return succeeded(file, program.errno, "a file descriptor");
   }
 
   dispose(): void {
@@ -88,27 +94,28 @@ export class PhysicalMemory {
 /** Addresses that nothing else will be given. Touching one that is not mapped is a fault. */
 export class AddressRange {
   readonly address: number;
-  readonly bytes: number;
 
   /** It lies at `wanted` if that is free. */
-  constructor(bytes: number, alignment: number, wanted: number) {
-    const { map, unmap } = system();
+  constructor(
+    private readonly program: ProgramProcess,
+    readonly bytes: number,
+    alignment: number,
+    wanted: number,
+  ) {
     const slack = Math.max(alignment, granularity);
-    const reserve = (at: number, length: number): number =>
-      succeeded(map(at, length, protections.none, reserved, -1, 0), `${formatBytes(bytes)} of addresses`);
-    this.bytes = bytes;
-    this.address = reserve(wanted, bytes);
+    const what = `${formatBytes(bytes)} of addresses`;
+    this.address = map(program, what, wanted, bytes, reserved);
     if (this.address % slack === 0) return;
-    unmap(this.address, bytes);
-    const start = reserve(0, bytes + slack);
+    unmap(program, this.address, bytes);
+    const start = map(program, what, 0, bytes + slack, reserved);
     this.address = roundUp(start, slack);
-    unmap(start, this.address - start);
-    unmap(this.address + bytes, start + slack - this.address);
+    unmap(program, start, this.address - start);
+    unmap(program, this.address + bytes, start + slack - this.address);
   }
 
   /** Nothing may be mapped. */
   dispose(): void {
-    system().unmap(this.address, this.bytes);
+    unmap(this.program, this.address, this.bytes);
   }
 }
 
@@ -120,18 +127,24 @@ export function mapMemory(
   memory: PhysicalMemory,
   offset: number,
 ): Allocation {
-  if (!context.backend.isHost) throw unsupported("Only the CPU device can map memory");
-  const { map } = system();
-  succeeded(map(address, bytes, protections.none, shared | fixed, memory.file, offset), "a mapping");
+  const { program } = context.backend;
+  if (program === undefined) throw unsupported("Only a program's CPU device can map memory");
+  const file = memory.share(program, openToClose);
+  try {
+    map(program, "a mapping", address, bytes, shared | fixed, file, offset);
+  } finally {
+    program.func("int close(int)")(file);
+  }
   const resource = new Resource(context, () => {
     unlist();
-    map(address, bytes, protections.none, reserved | fixed, -1, 0);
+    map(program, "to remove a mapping", address, bytes, reserved | fixed);
   });
   const allocation = { kind: "device", address, bytes, resource } as const;
   const unlist = context.allocations.add(allocation);
   return allocation;
 }
 
-export function protect({ address, bytes }: Allocation, protection: Protection): void {
-  succeeded(system().protect(address, bytes, protections[protection]), "access to a mapping");
+export function protect(program: ProgramProcess, { address, bytes }: Allocation, protection: Protection): void {
+  const result = program.func("int mprotect(uintptr_t, size_t, int)")(address, bytes, protections[protection]);
+  succeeded(result, program.errno, "access to a mapping");
 }

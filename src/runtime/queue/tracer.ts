@@ -84,6 +84,10 @@ export class Tracer {
     return new Tracer(context, file, origin, performance.now());
   }
 
+  flush(): void {
+    this.file.flush();
+  }
+
   begin(work: Work): Span {
     const { backend } = this.context;
     const [start, end] = [backend.createTimer(), backend.createTimer()];

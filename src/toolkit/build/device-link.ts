@@ -12,9 +12,9 @@ import type { CompiledModule } from "../../compiler/contract.js";
 import { irOfImage, moduleOfImage, readImageHeader, writeImage } from "../../compiler/images.js";
 import { runTool, runToolOrThrow, toolFailure } from "../../compiler/run-tool.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
-import type { Clang } from "../../compiler/toolchains/clang.js";
+import { type Clang, llvmTool } from "../../compiler/toolchains/clang.js";
 import { imageAlignment, relocatableSection } from "./embed.js";
-import { type LinkInput, llvmTool, nameInputs, writeInputs } from "./link.js";
+import { type LinkInput, nameInputs, writeInputs } from "./link.js";
 
 export interface DeviceLink extends LinkInput {
   /** Undefined if no input had relocatable code. The object then defines nothing. */

@@ -72,6 +72,9 @@ function missingOpenMp({ major }: Clang): string {
 }
 
 export function linkError(clang: Clang, log: string): HipError {
+  if (/undefined (reference to|symbol:) [`']?main\b/.test(log)) {
+    return new HipError("hipErrorInvalidSource", "compile", "Cannot link the program: no file defines main");
+  }
   const undefinedSymbol = /([^\s:][^:\n]*:\d+):(?:\(\S+\):)? undefined reference to [`'](.+)'$/m.exec(log);
   const [, place, symbol = ""] = undefinedSymbol ?? [];
   const library = vendorLibraryOf(symbol);

@@ -1,6 +1,6 @@
-// Builds a whole program for the CPU device: a shared library that holds its host code and its device code.
-import { writeFile } from "node:fs/promises";
-import { cachedFile, cachedValue, digestOf, type Product } from "../../compiler/cache/index.js";
+// Builds a whole program for the CPU device: an executable that holds its host code and its device code.
+import { join, parse } from "node:path";
+import { cachedFolder, type Dependencies } from "../../compiler/cache/index.js";
 import { createCpuCompiler } from "../../compiler/clang/index.js";
 import type { CpuCompilerOptions } from "../../compiler/cpu-contract.js";
 import { findClang } from "../../compiler/toolchains/clang.js";
@@ -12,27 +12,26 @@ import { kernelSourceOf, sourcesOf } from "./sources.js";
 import { runPass, searchPathOf } from "./units.js";
 
 export interface BuiltProgram {
-  /** The path of the shared library. It may be evicted later, so load it at once. */
-  readonly library: string;
+  /** It is named after the first source file. It may be evicted later, so start it at once. */
+  readonly executable: string;
   /** The compiler's warnings, if any were asked for and the program was not in the cache. */
   readonly warnings: string;
 }
 
-/** `apiLibrary` is the library of HIP's functions, which is needed only by the last step. */
+/** `libraryFolder` holds the runtime. */
 export async function buildProgram(
   request: BuildRequest,
   options: CpuCompilerOptions,
-  apiLibrary: Promise<string>,
+  libraryFolder: string,
 ): Promise<BuiltProgram> {
   const build = { clang: await findClang(), request, warpSize: options.warpSize };
-  const key = ["program", build.clang.identity, process.cwd(), request, options];
+  const key = ["program", build.clang.identity, process.cwd(), request, options, libraryFolder];
+  const { name } = parse(request.sources[0] ?? "");
   const warnings: string[] = [];
-  const linked = await cachedValue(key, () => compileAndLink(build, options, apiLibrary, warnings));
-  const library = await cachedFile(["program library", digestOf(linked)], ".so", async (output) => {
-    await writeFile(output, linked);
-    return undefined;
-  });
-  return { library, warnings: warnings.join("") };
+  const folder = await cachedFolder(key, (folder) =>
+    compileAndLink(build, options, { libraryFolder, output: join(folder, name), warnings }),
+  );
+  return { executable: join(folder, name), warnings: warnings.join("") };
 }
 
 /** The device code of the request's one file, as `hipModuleLoad` takes it on the CPU device. */
@@ -44,25 +43,23 @@ export async function buildModule(request: BuildRequest, warpSize: 32 | 64): Pro
 async function compileAndLink(
   build: Build,
   options: CpuCompilerOptions,
-  apiLibrary: Promise<string>,
-  warnings: string[],
-): Promise<Product<Uint8Array>> {
+  target: { readonly libraryFolder: string; readonly output: string; readonly warnings: string[] },
+): Promise<Dependencies> {
   const { compileObject } = await import("./objects.js");
   const objects = await allInOrder(sourcesOf(build.request).map((source) => compileObject(build, source)));
   const { linksDeviceCode } = build.request;
   if (!linksDeviceCode && (await referToEachOther(objects))) {
     const request = { ...build.request, linksDeviceCode: true };
-    return compileAndLink({ ...build, request }, options, apiLibrary, warnings);
+    return compileAndLink({ ...build, request }, options, target);
   }
   const linked = linksDeviceCode ? [await (await import("./device-link.js")).linkDeviceCode(build.clang, objects)] : [];
-  const linking = apiLibrary.then((library) => linkHostCode(build, [...objects, ...linked], library));
+  const linking = linkHostCode(build, [...objects, ...linked], target.libraryFolder, target.output);
   // What cannot run is refused now, before the program has begun.
   const modules = (linksDeviceCode ? linked : objects).flatMap(({ module }) => module ?? []);
   await allInOrder<unknown>([...modules.map((module) => createCpuCompiler(options).plan(module)), linking]);
-  const host = await linking;
-  warnings.push(...objects.map((object) => object.warnings));
-  const files = [...host.files, ...objects.flatMap((object) => object.files)];
-  return { value: host.library, dependencies: { files, searchPath: searchPathOf(build) } };
+  target.warnings.push(...objects.map((object) => object.warnings));
+  const files = [...(await linking), ...objects.flatMap((object) => object.files)];
+  return { files, searchPath: searchPathOf(build) };
 }
 
 /** Whether one file uses device code that another defines. */

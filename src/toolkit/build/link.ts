@@ -1,11 +1,10 @@
-// Links a program's objects into a shared library.
-import { readFile, writeFile } from "node:fs/promises";
+// Links a program's objects into an executable.
+import { writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { nativeDirectory } from "../../base/package.js";
+import { libraryFileName } from "../../capi/library.js";
 import { isFile, unidentifiedFile } from "../../compiler/cache/index.js";
 import { runTool } from "../../compiler/run-tool.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
-import type { Clang } from "../../compiler/toolchains/clang.js";
 import { linkError, vendorLibraryOf } from "./errors.js";
 import type { BuildRequest } from "./flags.js";
 import type { Build } from "./passes.js";
@@ -44,38 +43,33 @@ export function userLibraries(request: BuildRequest, trace: string): string[] {
   return [...linkedFiles, ...inFlags, ...found].map((file) => resolve(file));
 }
 
-/** A program of the same LLVM as clang. */
-export function llvmTool({ opt }: Clang, name: string): string {
-  return join(dirname(opt), basename(opt).replace("opt", name));
-}
-
-/** `files` are the user's libraries that were read. */
+/** `libraryFolder` holds the runtime. Resolves with the user's libraries that were read. */
 export function linkHostCode(
   { clang, request }: Build,
   objects: readonly LinkInput[],
-  apiLibrary: string,
-): Promise<{ library: Uint8Array; files: string[] }> {
+  libraryFolder: string,
+  output: string,
+): Promise<string[]> {
   const libraries = ownLibraryNames(request);
   const folders = request.libraryDirs.map((folder) => resolve(folder));
-  const script = join(nativeDirectory, "program", "program.ld");
+  const searched = [libraryFolder, ...folders, ...request.linkedFiles.map((file) => dirname(resolve(file)))];
   return withScratchDirectory(async (scratch) => {
-    const output = join(scratch, "program.so");
     const linkerFlags = [
-      // Node exports names of its own, such as zlib's, which must not replace the program's.
-      ...["-Bsymbolic", "--no-undefined", "--trace", "-T", script],
-      ...[...folders, ...request.linkedFiles.map((file) => dirname(resolve(file)))].flatMap((each) => ["-rpath", each]),
+      // Unlike the newer tag, the older one comes before LD_LIBRARY_PATH, where there may be a vendor's libraries.
+      ...["--trace", "--disable-new-dtags", ...searched.flatMap((each) => ["-rpath", each])],
       ...request.linkerFlags,
     ];
     const { status, stdout, stderr } = await runTool(clang.path, [
-      ...["--driver-mode=g++", "-shared", "-pthread", "-o", output],
+      ...["--driver-mode=g++", "-pthread", "-o", output],
       ...(await writeInputs(scratch, objects, ".o")),
-      ...[...request.linkedFiles.map((file) => resolve(file)), apiLibrary],
+      ...request.linkedFiles.map((file) => resolve(file)),
       ...[...folders.map((folder) => `-L${folder}`), ...libraries.map((name) => `-l${name}`)],
+      ...["-Wl,--push-state,--no-as-needed", join(libraryFolder, libraryFileName), "-Wl,--pop-state"],
       ...(request.openMp ? ["-fopenmp"] : []),
       ...linkerFlags.flatMap((flag) => ["-Xlinker", flag]),
     ]);
     if (status !== 0) throw linkError(clang, nameInputs(stderr, scratch, objects));
-    return { library: await readFile(output), files: [script, ...userLibraries(request, stdout.toString())] };
+    return userLibraries(request, stdout.toString());
   });
 }
 

@@ -41,9 +41,12 @@ export class CpuChecker implements Checker {
     noteDiscarded(address);
   }
 
-  adopt(address: number, bytes: number): () => void {
-    this.shadow.register(address, bytes);
-    allocations.set(address, { allocatedAt: this.host.here() });
+  adopt(address: number, bytes: number, name?: string): () => void {
+    this.shadow.register(address, bytes, "registered");
+    allocations.set(
+      address,
+      name === undefined ? { allocatedAt: this.host.here() } : { allocatedAt: () => undefined, name },
+    );
     this.#adopted.add(address);
     return () => this.#disown(address);
   }

@@ -6,6 +6,7 @@ import type { CompiledModule } from "../../../compiler/contract.js";
 import type { CpuCompiler } from "../../../compiler/cpu-contract.js";
 import type { CheckSettings } from "../../check-contract.js";
 import type { BackendDevice, BackendModule, BackendQueue, DeviceProperties, QueueOptions } from "../../contract.js";
+import type { ProgramProcess, SharedMemory } from "../../process-contract.js";
 import { CpuDevice } from "../device.js";
 import { CpuMemory } from "../memory.js";
 import { type CpuKernel, CpuModule } from "../module.js";
@@ -13,7 +14,7 @@ import { loadNativePool, type NativePool } from "../native.js";
 import { cpuProperties } from "../properties.js";
 import { CpuChecker } from "./checker.js";
 import { modules } from "./ledger.js";
-import { openShadow } from "./native.js";
+import { openShadow, type Shadow } from "./native.js";
 import type { NamedText } from "./places.js";
 import { type CheckedKernel, CheckedQueue } from "./queue.js";
 
@@ -27,14 +28,16 @@ export async function openCheckedDevice(
   index: number,
   warpSize: 32 | 64,
   settings: CheckSettings,
+  program: ProgramProcess | undefined,
 ): Promise<BackendDevice> {
-  const native = await loadNativePool("checked");
+  const native = await loadNativePool("checked", program);
   const checker = new CpuChecker(openShadow(native), settings);
   // What the runtime reserves for itself is known to the checker too, and is not judged.
   const pool: NativePool = {
     ...native,
     allocate: (bytes) => checker.shadow.allocate("runtime", bytes),
     free: (address) => checker.shadow.discard(address, false),
+    sharedMemory: program && knownTo(checker.shadow, program.sharedMemory),
   };
   const plain = createCpuCompiler({ warpSize, laneByLane: true });
   const compile: CpuCompiler["compile"] = async (request) => {
@@ -44,6 +47,20 @@ export async function openCheckedDevice(
   };
   const properties = cpuProperties(index, multiprocessors, warpSize);
   return new CheckedDevice(pool, properties, { ...plain, compile }, checker);
+}
+
+function knownTo(shadow: Shadow, memory: SharedMemory): SharedMemory {
+  return {
+    allocate(bytes: number): number {
+      const address = memory.allocate(bytes);
+      if (address !== 0) shadow.register(address, bytes, "runtime");
+      return address;
+    },
+    free(address: number): void {
+      shadow.discard(address, true);
+      memory.free(address);
+    },
+  };
 }
 
 class CheckedDevice extends CpuDevice {
@@ -74,7 +91,8 @@ class CheckedDevice extends CpuDevice {
     return {
       kernel(signature: Signature): CheckedKernel {
         const plain = loaded.kernel(signature) as CpuKernel;
-        return { signature, info: plain.info, plain, module, shared: program.shared.get(signature.symbol)! };
+        const shared = program.shared.get(signature.symbol)!;
+        return { signature, info: plain.info, plain, module, shared, prepare: (...shape) => plain.prepare(...shape) };
       },
       globalAddress: (variable) => loaded.globalAddress(variable),
       dispose(): void {

@@ -12,6 +12,8 @@ export interface ModuleEntry {
 
 export interface AllocationEntry {
   readonly allocatedAt: LazyPlace;
+  /** Of a `__managed__` variable. */
+  readonly name?: string;
   freedAt?: LazyPlace;
 }
 
@@ -62,9 +64,11 @@ export function objectOf({ object, address, origin, freedBy }: Finding, wasLive 
   const site = siteAt(origin);
   // A local variable's declaration points at its name.
   const name =
-    kind === "local" ? /^[\p{L}\d_]+/u.exec(allocatedAt?.text?.slice(allocatedAt.column - 1) ?? "")?.[0] : site?.name;
+    kind === "local"
+      ? /^[\p{L}\d_]+/u.exec(allocatedAt?.text?.slice(allocatedAt.column - 1) ?? "")?.[0]
+      : (entry?.name ?? site?.name);
   return {
-    space: site?.space ?? spaces[kind],
+    space: entry?.name === undefined ? (site?.space ?? spaces[kind]) : "managed",
     ...(name && { name }),
     bytes: size,
     offset: Number(BigInt.asIntN(64, address - BigInt(begin))),

@@ -1,6 +1,7 @@
 // Binds native/check, and reads its findings as native/check/check.h lays them out.
 import { HipError } from "../../../base/errors.js";
 import type { VariableTable } from "../../../simt/check/index.js";
+import type { NativeFunction } from "../../process-contract.js";
 import type { NativePool } from "../native.js";
 
 export const objectKinds = [
@@ -69,7 +70,7 @@ function readFinding(_: unknown, index: number): Finding {
 /** One device's use of the functions of native/check, which says what each does. */
 export interface Shadow {
   allocate(kind: ObjectKind, bytes: number): number;
-  register(address: number, bytes: number): void;
+  register(address: number, bytes: number, kind: ObjectKind): void;
   divide(address: number, variables: VariableTable, module: number): void;
   free(address: number, serial: number): void;
   discard(address: number, isRegistered: boolean): number;
@@ -86,12 +87,12 @@ function granted<Result>(result: Result, what: string): Result {
   return result;
 }
 
-export function openShadow({ library, client }: NativePool): Shadow {
-  const bind = (result: string, name: string, parameters: string): ReturnType<typeof library.func> =>
-    library.func(`${result} hipts_check_${name}(${parameters})`);
+export function openShadow({ process, client }: NativePool): Shadow {
+  const bind = (result: string, name: string, parameters: string): NativeFunction =>
+    process.func(`${result} hipts_check_${name}(${parameters})`);
   const owner = granted(bind("uintptr_t", "open", "uintptr_t")(client), "its terabyte of address space");
   const allocate = bind("uintptr_t", "allocate", "uintptr_t, int, uint64_t");
-  const register = bind("bool", "register", "uintptr_t, uint64_t");
+  const register = bind("bool", "register", "uintptr_t, uint64_t, int");
   const divide = bind("bool", "divide", "uintptr_t, const uint32_t*, uint32_t, uint32_t");
   const describe = bind("void", "describe", "uintptr_t, void*");
   const begin = bind(
@@ -103,13 +104,15 @@ export function openShadow({ library, client }: NativePool): Shadow {
   const leaks = bind("uint32_t", "leaks", "uintptr_t, void*");
   return {
     allocate: (kind, bytes) => allocate(owner, objectKinds.indexOf(kind), bytes),
-    register: (address, bytes) => granted(register(address, bytes), "memory"),
-    divide: (address, variables, module) => granted(divide(address, variables, variables.length / 3, module), "memory"),
+    register: (address, bytes, kind) => granted(register(address, bytes, objectKinds.indexOf(kind)), "memory"),
+    divide: (address, variables, module) =>
+      granted(divide(address, Uint32Array.from(variables), variables.length / 3, module), "memory"),
     free: bind("void", "free", "uintptr_t, uint64_t"),
     discard: bind("uint64_t", "discard", "uintptr_t, bool"),
     reveal: bind("uintptr_t", "reveal", "uintptr_t, size_t"),
-    describe: (address) => readFinding(describe(address, findings), 0),
-    begin: (code, shared, ...rest) => granted(begin(owner, code, shared, shared.length / 3, ...rest), "memory"),
+    describe: (address) => readFinding(describe(address, findings.subarray(0, wordsPerFinding)), 0),
+    begin: (code, shared, ...rest) =>
+      granted(begin(owner, code, Uint32Array.from(shared), shared.length / 3, ...rest), "memory"),
     end: (run) => Array.from({ length: end(run, findings) }, readFinding),
     leaks: () => Array.from({ length: leaks(owner, findings) }, readFinding),
     close: bind("void", "close", "uintptr_t").bind(undefined, owner),

@@ -1,5 +1,4 @@
 // A checked program: its kernels' reports go to standard error while it runs on, and its host code is checked too.
-import { writeSync } from "node:fs";
 import type { Checker, CheckHost, LazyPlace } from "../../../backends/check-contract.js";
 import { ReportLog } from "../../../backends/cpu/check/reports.js";
 import {
@@ -11,32 +10,27 @@ import {
   formatReport,
 } from "../../../backends/cpu/check/text.js";
 import type { CheckedObject, CheckKind, CheckReport } from "../../../base/check-report.js";
-import { ffi } from "../../../base/ffi.js";
+import { findClang, llvmTool } from "../../../compiler/toolchains/clang.js";
+import type { ConnectedProgram } from "../../bridge/program-process.js";
 import type { ProgramChecks } from "../state/checks.js";
 import { HostPlaces } from "./places.js";
 
 /** The exit status of a program in which anything was found. */
 const foundFaultsStatus = 66;
 
-/** Called once crashes are being caught, and before a device opens. `end` ends the process. */
-export function startChecking(
-  bridge: string,
-  program: string,
-  symbolizer: string,
-  end: (status: number) => never,
-): CheckedProgram {
-  ffi().load(bridge).func("void hipts_bridge_start_checking()")();
-  return new CheckedProgram(new HostPlaces(program, symbolizer), end);
+export async function checkProgram(process: ConnectedProgram): Promise<CheckedProgram> {
+  return new CheckedProgram(process, new HostPlaces(process, llvmTool(await findClang(), "llvm-symbolizer")));
 }
 
-class CheckedProgram implements CheckHost, ProgramChecks {
+export class CheckedProgram implements CheckHost, ProgramChecks {
+  /** The stack of the call that is being served, from the inside out. */
   callers: readonly number[] = [];
   readonly #log = new ReportLog();
   #checkers: readonly Checker[] = [];
 
   constructor(
+    private readonly process: ConnectedProgram,
     private readonly places: HostPlaces,
-    private readonly end: (status: number) => never,
   ) {}
 
   attach(checkers: readonly Checker[]): void {
@@ -50,7 +44,7 @@ class CheckedProgram implements CheckHost, ProgramChecks {
   }
 
   onReports(reports: readonly CheckReport[]): void {
-    for (const report of reports) if (this.#log.add(report)) writeSync(2, `hipts: ${formatReport(report)}\n\n`);
+    for (const report of reports) if (this.#log.add(report)) this.process.say(`hipts: ${formatReport(report)}\n\n`);
   }
 
   noteBadFree(address: number): void {
@@ -73,33 +67,34 @@ class CheckedProgram implements CheckHost, ProgramChecks {
       this.#report("copy-overrun", what, summary, object);
   }
 
-  noteHostFault(address: number): void {
+  /** Host code has crashed at the address. Returns the status to end with, or 0 if that is none of the device's. */
+  noteHostFault(address: number): number {
     const object = this.#objectAt(address);
-    if (object === undefined) return;
+    if (object === undefined) return 0;
     const summary = `host code uses memory ${describePosition(object, 1)}`;
     if (object.isFreed) this.#report("use-after-free", "access", `${summary} that has been freed`, object);
     else if (object.space === "global" || object.space === "heap") {
       this.#report("host-access", "access", `${summary}, which only the device can`, object);
     } else this.#report("out-of-bounds", "access", summary, object);
-    this.end(this.#sumUp(foundFaultsStatus));
+    return this.#sumUp();
   }
 
-  /** Called when the program has ended with `status`. Returns the status to exit with. */
-  finish(status: number): number {
+  /** Called as the program exits. Returns the status to exit with, or 0 if it keeps its own. */
+  finish(): number {
     for (const checker of this.#checkers) this.onReports(checker.leakError()?.reports ?? []);
-    return this.#sumUp(status);
+    return this.#sumUp();
   }
 
-  #sumUp(status: number): number {
+  #sumUp(): number {
     const { reports } = this.#log;
-    if (reports.length === 0) return status;
+    if (reports.length === 0) return 0;
     const lines = reports.map(({ kind, kernel, count, action, object }) => {
       const place = action ? action.place : object?.allocatedAt;
       const where = [kernel && ` in ${kernel}`, place && ` at ${describePlace(place)}`].join("");
       return `  ${kind}${where}, ${count === 1 ? "once" : `${count} times`}\n`;
     });
     const seed = describeSeed(this.#checkers[0]!.settings.seed);
-    writeSync(2, `hipts: the checker found ${countOf(reports.length, "fault")}${seed}\n${lines.join("")}`);
+    this.process.say(`hipts: the checker found ${countOf(reports.length, "fault")}${seed}\n${lines.join("")}`);
     return foundFaultsStatus;
   }
 

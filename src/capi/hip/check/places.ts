@@ -1,7 +1,8 @@
 // Turns addresses in a running program's host code into places in its source.
 import { execFileSync } from "node:child_process";
-import { readFileSync, realpathSync } from "node:fs";
+import { dirname } from "node:path";
 import { placeOf } from "../../../backends/cpu/check/places.js";
+import type { ProgramProcess } from "../../../backends/process-contract.js";
 import type { SourcePlace } from "../../../base/check-report.js";
 import { isLibraryHeader } from "../../../base/headers.js";
 import { includeDirectory } from "../../../base/package.js";
@@ -12,11 +13,13 @@ interface Frame {
   readonly Column: number;
 }
 
+const systemLibrary = /^(\/usr)?\/lib(64)?\//;
+
 export class HostPlaces {
   readonly #known = new Map<string, SourcePlace | undefined>();
 
   constructor(
-    private readonly library: string,
+    private readonly program: ProgramProcess,
     private readonly symbolizer: string,
   ) {}
 
@@ -30,7 +33,7 @@ export class HostPlaces {
   #find(addresses: readonly number[]): SourcePlace | undefined {
     let frames: Frame[];
     try {
-      frames = this.#symbolize(addresses);
+      frames = this.#runsOf(addresses).flatMap(({ file, offsets }) => this.#symbolize(file, offsets));
     } catch {
       // A report with no place for the host is better than none.
       return undefined;
@@ -39,15 +42,25 @@ export class HostPlaces {
     return placeOf(own.map(({ FileName, Line, Column }) => ({ file: FileName, line: Line, column: Column })));
   }
 
-  #symbolize(addresses: readonly number[]): Frame[] {
-    const path = realpathSync(this.library);
-    const mappings = readFileSync("/proc/self/maps", "utf8")
-      .split("\n")
-      .filter((line) => line.endsWith(path));
-    const bounds = mappings.flatMap((line) => line.split(/[- ]/, 2).map((hex) => Number.parseInt(hex, 16)));
-    const [start, end] = [Math.min(...bounds), Math.max(...bounds)];
-    const input = addresses.flatMap((at) => (at >= start && at < end ? `${at - start}\n` : [])).join("");
-    const output = execFileSync(this.symbolizer, ["--output-style=JSON", "-e", path], { input, encoding: "utf8" });
-    return output.split("\n").flatMap((line) => (line === "" ? [] : JSON.parse(line).Symbol));
+  /** Groups neighbouring calls by the executable or library that they are in. hipts's and the system's are left out. */
+  #runsOf(addresses: readonly number[]): { file: string; offsets: number[] }[] {
+    const locate = this.program.func("intptr_t locateAddress(uintptr_t, char*, size_t)");
+    const runs: { file: string; offsets: number[] }[] = [];
+    for (const address of addresses) {
+      const path = Buffer.alloc(4096);
+      const offset = locate(address, path, path.length);
+      const file = path.toString("utf8", 0, path.indexOf(0));
+      if (offset < 0 || systemLibrary.test(file) || dirname(file) === this.program.libraryFolder) continue;
+      if (runs.at(-1)?.file !== file) runs.push({ file, offsets: [] });
+      runs.at(-1)?.offsets.push(offset);
+    }
+    return runs;
+  }
+
+  #symbolize(file: string, offsets: readonly number[]): Frame[] {
+    const args = ["--output-style=JSON", "-e", file];
+    const input = `${offsets.join("\n")}\n`;
+    const output = execFileSync(this.symbolizer, args, { input, encoding: "utf8", stdio: "pipe" });
+    return output.split("\n").flatMap((line) => (line === "" ? [] : (JSON.parse(line).Symbol ?? [])));
   }
 }

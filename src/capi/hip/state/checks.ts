@@ -2,12 +2,8 @@
 import type { Checker } from "../../../backends/check-contract.js";
 
 export interface ProgramChecks {
-  /** The stack of the call that is being served, from the inside out. */
-  callers: readonly number[];
   attach(checkers: readonly Checker[]): void;
   noteBadFree(address: number): void;
   /** The range lies within no block. If it is not near one either, it may be pageable memory. */
   noteBadRange(address: number, bytes: number): void;
-  /** Host code has crashed at the address. Returns only if that is none of the device's. */
-  noteHostFault(address: number): void;
 }

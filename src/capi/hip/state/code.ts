@@ -1,18 +1,18 @@
-// A program's device code: what its units register at start-up, and the modules that it loads itself.
+// A program's device code: what its own files hold, and the modules that it loads.
 import { asHipError, type HipError } from "../../../base/errors.js";
 import type { GlobalVariable } from "../../../codeobject/signature.js";
 import type { CompiledModule } from "../../../compiler/contract.js";
-import { imageHeaderBytes, moduleOfImage, readImageHeader } from "../../../compiler/images.js";
 import { heapVariable } from "../../../hostcall/protocol.js";
 import { loadWithHostcalls } from "../../../runtime/hostcalls/load.js";
 import type { LoadedKernel, LoadedModule } from "../../../runtime/launch/module.js";
 import { pointerSuffix } from "../../../simt/lower/common/globals-image.js";
-import { bytesAt } from "../../bridge/c-memory.js";
+import { finishWrites, lend } from "../../bridge/c-memory.js";
 import { pointer } from "../../bridge/c-types.js";
 import { check, NotYet } from "../define.js";
 import type { Device } from "./device.js";
-import { findHandled, Handled } from "./handles.js";
+import { Handled } from "./handles.js";
 import { Block } from "./memory.js";
+import type { Program } from "./program.js";
 
 /** What a block can have unless its kernel asks for more: as on AMD's GPUs, or on NVIDIA's. */
 export function defaultSharedBytes({ program }: Device): number {
@@ -30,8 +30,8 @@ export interface Instance {
 
 /** Compiled code, which is loaded on each device when it is first needed there. */
 export class Code {
-  /** `__managed__` variables, by symbol. Host code holds their addresses, so such code is never unloaded. */
-  readonly managed = new Map<string, Block>();
+  /** `__managed__` variables, by symbol. `initialValue` is the address of any value that the host's compiler gave one. */
+  readonly managed = new Map<string, { readonly block: Block; readonly initialValue?: number }>();
   readonly #compile: () => Promise<CompiledModule>;
   readonly #instances = new Map<Device, Instance | Promise<void>>();
   #failure: HipError | undefined = undefined;
@@ -62,16 +62,16 @@ export class Code {
   variableNamed(name: string, device: Device): Block {
     const { module, variables } = this.on(device);
     const symbol = variables.has(name) ? name : module.description.globals.find((each) => each.name === name)?.symbol;
-    const block = symbol && (this.managed.get(symbol) ?? variables.get(symbol));
+    const block = symbol && (this.managed.get(symbol)?.block ?? variables.get(symbol));
     check(block, `The module has no variable ${name}`, "hipErrorNotFound");
     return block;
   }
 
-  /** Notes that a variable is managed, and returns its memory. */
+  /** For code that the program has loaded: notes that a variable is managed, and returns its memory. */
   manage(symbol: string, home: Device): Block {
     const block = this.on(home).variables.get(symbol);
     check(block, `The device code has no variable ${symbol}`, "hipErrorInvalidSymbol");
-    this.managed.set(symbol, block);
+    this.managed.set(symbol, { block });
     block.isManaged = true;
     return block;
   }
@@ -89,13 +89,18 @@ export class Code {
     this.#instances.delete(device);
   }
 
-  /** Kernels reach a managed variable through a pointer, which on every device leads to the first one's memory. */
-  #shareManaged(module: LoadedModule): void {
-    for (const variable of module.description.globals.filter(({ symbol }) => this.managed.has(symbol))) {
+  /** Kernels reach a `__managed__` variable through a pointer, which on every device leads to the host's memory. */
+  #shareManaged(module: LoadedModule, { host }: Program): void {
+    for (const variable of module.description.globals) {
+      const managed = this.managed.get(variable.symbol);
+      if (managed === undefined) continue;
+      const { address, bytes } = managed.block;
+      const mend = host.process.func("void mendInitialValue(uintptr_t, uintptr_t, uintptr_t, size_t)");
+      if (managed.initialValue) mend(address, managed.initialValue, module.global(variable).address, bytes);
       const type = { ...variable.type, size: pointer.size };
-      const { address } = module.global({ ...variable, symbol: variable.symbol + pointerSuffix, type });
-      pointer.write(address, this.managed.get(variable.symbol)!.address);
+      pointer.write(module.global({ ...variable, symbol: variable.symbol + pointerSuffix, type }).address, address);
     }
+    finishWrites();
   }
 
   async #load(device: Device): Promise<void> {
@@ -114,7 +119,7 @@ export class Code {
       const heap = module.description.globals.find(({ name }) => name === heapVariable);
       const heapUsers = heap && module.description.users?.get(heap.symbol);
       this.#instances.set(device, { module, kernels, variables: new Map(variables), heapUsers });
-      this.#shareManaged(module);
+      this.#shareManaged(module, program);
     } catch (thrown) {
       this.#instances.delete(device);
       this.#failure = asHipError(thrown);
@@ -129,7 +134,7 @@ export class Kernel extends Handled {
   preferredCarveout: number | undefined = undefined;
   /** For a function of a library: what holds the attributes that have not been set here. */
   defaults: Kernel | undefined = undefined;
-  #terminatedSymbol: Buffer | undefined = undefined;
+  #symbolAddress: number | undefined = undefined;
 
   constructor(
     readonly code: Code,
@@ -141,9 +146,9 @@ export class Kernel extends Handled {
   }
 
   /** The symbol as a C string, to which the program may keep a pointer. */
-  get terminatedSymbol(): Buffer {
-    this.#terminatedSymbol ??= Buffer.alloc(Buffer.byteLength(this.symbol) + 1, `${this.symbol}\0`);
-    return this.#terminatedSymbol;
+  get symbolAddress(): number {
+    this.#symbolAddress ??= lend(this, this.symbol);
+    return this.#symbolAddress;
   }
 
   on(device: Device): LoadedKernel {
@@ -194,47 +199,5 @@ export class Module extends Handled {
     this.device.possessions.delete(this);
     this.device.program.native.withdrawPermits();
     this.close();
-  }
-}
-
-export interface Variable {
-  readonly code: Code;
-  readonly symbol: string;
-}
-
-/** Kernels and variables, by the addresses that stand for them in host code. */
-export class Registry {
-  readonly kernels = new Map<number, Kernel>();
-  readonly variables = new Map<number, Variable>();
-  readonly #units = new Map<number, Code>();
-
-  /** The code in the image at this address. */
-  code(image: number): Code {
-    const load = async (): Promise<CompiledModule> => {
-      const header = readImageHeader(bytesAt(image, imageHeaderBytes));
-      return moduleOfImage(header, () => bytesAt(image, header.bytes));
-    };
-    if (!this.#units.has(image)) this.#units.set(image, new Code(load));
-    return this.#units.get(image)!;
-  }
-
-  /** HIP also takes a `hipFunction_t` wherever it takes a kernel's address. */
-  kernel(address: number): Kernel {
-    const kernel = this.kernels.get(address) ?? findHandled(address, Kernel);
-    check(kernel, `0x${address.toString(16)} is no kernel`, "hipErrorInvalidDeviceFunction");
-    return kernel;
-  }
-
-  variable(address: number, device: Device): Block {
-    const variable = this.variables.get(address);
-    const block =
-      variable?.code.managed.get(variable.symbol) ?? variable?.code.on(device).variables.get(variable.symbol);
-    check(block, `0x${address.toString(16)} is no device variable`, "hipErrorInvalidSymbol");
-    return block;
-  }
-
-  /** Variables then have their first values again. */
-  unload(device: Device): void {
-    for (const code of this.#units.values()) if (code.managed.size === 0) code.unload(device);
   }
 }

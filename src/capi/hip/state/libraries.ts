@@ -134,10 +134,9 @@ export class LoadedLibrary extends Library {
 /** A view of code that is built into the program. Its functions and variables are those that the runtime API uses. */
 class BuiltInModule extends LibraryModule {
   override kernel(symbol: string): Kernel {
-    const registered = [...this.device.program.registry.kernels.values()];
-    const kernel = registered.find((each) => each.code === this.code && each.symbol === symbol);
-    if (kernel === undefined) return super.kernel(symbol);
-    kernel.defaults = this.library.kernel(symbol).defaultsOn(this.device);
+    const defaults = this.library.kernel(symbol).defaultsOn(this.device);
+    const kernel = this.device.program.registry.kernelIn(this.code, symbol);
+    kernel.defaults = defaults;
     return kernel;
   }
 

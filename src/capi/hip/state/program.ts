@@ -5,17 +5,19 @@ import { type Output, outputTo } from "../../../hostcall/output.js";
 import type { Context } from "../../../runtime/context.js";
 import type { Queue } from "../../../runtime/queue/queue.js";
 import type { Work } from "../../../runtime/queue/work.js";
+import type { ConnectedProgram } from "../../bridge/program-process.js";
 import { check } from "../define.js";
 import { Callbacks } from "./callbacks.js";
 import type { ProgramChecks } from "./checks.js";
-import { Registry } from "./code.js";
 import { Device } from "./device.js";
 import { MemoryMap } from "./memory.js";
+import { Registry } from "./registry.js";
 import type { Capture } from "./stream.js";
 import { HostThread } from "./thread.js";
 
 /** What whoever runs the program supplies. */
 export interface ProgramHost {
+  readonly process: ConnectedProgram;
   /** Where kernels print. */
   readonly stdout: Writable;
   /** Called when the program is about to learn that device work has ended: the time for its output to appear. */
@@ -62,7 +64,7 @@ export class Program {
     this.memory = new MemoryMap(host.checks);
     this.devices = contexts.map((context, ordinal) => new Device(this, context, ordinal));
     this.output = outputTo(host.stdout);
-    this.registry = new Registry();
+    this.registry = new Registry(this);
     this.callbacks = new Callbacks(this);
   }
 

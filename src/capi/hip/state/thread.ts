@@ -19,7 +19,6 @@ export class HostThread {
   callsDriver = false;
   captureMode: CaptureMode = "Global";
   runsCallbacks = false;
-  hasEnded = false;
   readonly #contexts: DeviceContext[] = [];
   readonly #ownStreams = new Map<Device, Stream>();
 
@@ -126,7 +125,6 @@ export class HostThread {
   }
 
   end(): void {
-    this.hasEnded = true;
     for (const stream of this.#ownStreams.values()) if (stream.isOpen) stream.destroy();
   }
 }

@@ -1,7 +1,7 @@
 // The pass `emit-lanes`: each thread runs the kernel's scalar code, and *stops* to let its worker run the others.
 //
 // 1. Each function gets a `HiptsThread` as its first parameter, through which it finds its indices and variables.
-// 2. A barrier, a warp operation, a site or a yield becomes a request in that struct and a stop. native/cpu/lanes.c
+// 2. A barrier, a warp operation, a site or a yield becomes a request in that struct and a stop. native/workers/lanes.c
 //    matches the requests, and resumes the thread with its result.
 // 3. If only the kernel's own function stops, resumable-thread.ts makes each stop a return. Otherwise the thread needs
 //    a fibre.

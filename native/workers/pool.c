@@ -12,49 +12,39 @@ static const uint64_t spinTime = 100 * MICROSECOND;
 static const uint64_t lookInterval = 20 * MICROSECOND;
 static const uint64_t spareLifetime = 1000 * MILLISECOND;
 
-Pool pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-uint64_t nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000 * MILLISECOND + now.tv_nsec;
-}
-
-void relax(void) {
-#if defined(__x86_64__)
-  __builtin_ia32_pause();
-#endif
-}
+static Pool ownPool = {.lock = PTHREAD_MUTEX_INITIALIZER};
+Pool* pool = &ownPool;
+Worker* workers;
 
 // The lock is held for moments, so sleeping on it is a last resort.
 void lockPool(void) {
   for (int attempt = 0; attempt < 200; attempt++) {
-    if (pthread_mutex_trylock(&pool.lock) == 0) return;
+    if (pthread_mutex_trylock(&pool->lock) == 0) return;
     relax();
   }
-  pthread_mutex_lock(&pool.lock);
+  pthread_mutex_lock(&pool->lock);
 }
 
-void unlockPool(void) { pthread_mutex_unlock(&pool.lock); }
+void unlockPool(void) { pthread_mutex_unlock(&pool->lock); }
 
-bool coreIsFree(void) { return pool.workerCount - pool.sleepers < pool.cores; }
+bool coreIsFree(void) { return pool->workerCount - pool->sleepers < pool->cores; }
 
 static bool hasNews(const Worker* worker) {
   const Queue* queue = worker->watched;
-  return pool.offers != worker->offersSeen || (queue && (queue->submitted != queue->completed || queue->waiters));
+  return pool->offers != worker->offersSeen || (queue && (queue->submitted != queue->completed || queue->waiters));
 }
 
-// Returns whether there is news. Spinners always leave a core to the event loop, and one to each other host thread.
+// Returns whether there is news. Spinners always leave a core to the event loop, and one to a hosting program.
 static bool spin(Worker* worker) {
   if (hasNews(worker)) return true;
   bool news = false;
-  if (++pool.spinners + pool.hostThreads < pool.cores) {
+  if (++pool->spinners + (host.memory != NULL) < pool->cores) {
     if (!worker->spinUntil) worker->spinUntil = nanoseconds() + spinTime;
     for (unsigned turn = 1; !(news = hasNews(worker)) && (turn % 16 || nanoseconds() < worker->spinUntil); turn++) {
       relax();
     }
   }
-  pool.spinners--;
+  pool->spinners--;
   return news;
 }
 
@@ -65,14 +55,14 @@ static bool sleepUntilNews(Worker* worker, uint64_t duration) {
   const bool napping = worker->shares != NULL;
   int status = 0;
   lockPool();
-  pool.sleepers++;
-  pool.nappers += napping;
+  pool->sleepers++;
+  pool->nappers += napping;
   if (!hasNews(worker)) {
-    status = duration ? pthread_cond_timedwait(&pool.wake, &pool.lock, &deadline)
-                      : pthread_cond_wait(&pool.wake, &pool.lock);
+    status = duration ? pthread_cond_timedwait(&pool->wake, &pool->lock, &deadline)
+                      : pthread_cond_wait(&pool->wake, &pool->lock);
   }
-  pool.nappers -= napping;
-  pool.sleepers--;
+  pool->nappers -= napping;
+  pool->sleepers--;
   unlockPool();
   return status == ETIMEDOUT;
 }
@@ -134,6 +124,15 @@ static bool runShares(Worker* worker) {
   return onlyPolled;
 }
 
+// A program may install a handler at any time, and it must not get the faults of kernels that are launched later.
+static void reclaimFaults(void) {
+  static atomic_uint claimedAt;
+  const unsigned activity = *host.activity;
+  if (activity == claimedAt) return;
+  claimFaults();
+  claimedAt = activity;
+}
+
 static void* work(void* argument) {
   Worker* worker = argument;
   worker->stackTop = __builtin_frame_address(0);
@@ -143,7 +142,7 @@ static void* work(void* argument) {
     const uint64_t roundStart = worker->shares && worker->shares->residents ? nanoseconds() : 0;
     const bool onlyPolled = runShares(worker);
     // Watching the queue spares its next packet a trip through the lock.
-    if (worker->watched && !pool.open) spin(worker);
+    if (worker->watched && !pool->open) spin(worker);
 
     lockPool();
     if (worker->watched) advanceQueue(worker->watched);
@@ -152,18 +151,19 @@ static void* work(void* argument) {
     noteRound(worker);
     wakeForUnserved();
     // What came up during the round may concern a block that had already had its turn.
-    const bool news = worker->offersSeen != pool.offers;
-    worker->offersSeen = pool.offers;
+    const bool news = worker->offersSeen != pool->offers;
+    worker->offersSeen = pool->offers;
     unlockPool();
 
     if (claimed) {
       worker->spinUntil = 0;
+      if (host.activity) reclaimFaults();
     } else if (worker->shares) {
       if (onlyPolled && roundStart && !news) backOff(worker, roundStart);
     } else if (!spin(worker)) {
       const bool hasManySpares = worker->spares && worker->spares->next;
       cpu_set_t allowed;
-      const bool isBound = bindToCore(worker - pool.workers, pool.workerCount, &allowed);
+      const bool isBound = bindToCore(worker - workers, pool->workerCount, &allowed);
       const bool ranOut = sleepUntilNews(worker, hasManySpares ? spareLifetime : 0);
       if (isBound) unbind(&allowed);
       if (ranOut) dropSpares(worker);
@@ -172,9 +172,9 @@ static void* work(void* argument) {
 }
 
 static void startWorkers(int count) {
-  pool.workers = aligned_alloc(_Alignof(Worker), count * sizeof(Worker));
-  if (!pool.workers) return;
-  memset(pool.workers, 0, count * sizeof(Worker));
+  workers = aligned_alloc(_Alignof(Worker), count * sizeof(Worker));
+  if (!workers) return;
+  memset(workers, 0, count * sizeof(Worker));
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
@@ -183,7 +183,7 @@ static void startWorkers(int count) {
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  for (Worker* worker = pool.workers; pool.workerCount < count; worker++, pool.workerCount++) {
+  for (Worker* worker = workers; pool->workerCount < count; worker++, pool->workerCount++) {
     if (pthread_create(&worker->thread, &attributes, work, worker) != 0) break;
   }
   pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -191,28 +191,28 @@ static void startWorkers(int count) {
 }
 
 // The first call in the process starts the workers. Returns how many there are.
-EXPORT int hipts_start_pool(int workers, int cores) {
+EXPORT int hipts_start_pool(int count, int cores) {
   lockPool();
-  if (!pool.cores) {
-    pool.cores = cores;
-    for (int i = 0; i < 3; i++) pool.offered[i] = (Link){&pool.offered[i], &pool.offered[i]};
+  if (!pool->cores) {
+    pool->cores = cores;
+    pool->clock = nanoseconds;
+    for (int i = 0; i < 3; i++) pool->offered[i] = (Link){&pool->offered[i], &pool->offered[i]};
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&pool.wake, &attributes);
-    installFaultHandlers();
-    startWorkers(workers);
+    if (host.memory) pthread_condattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+    pthread_cond_init(&pool->wake, &attributes);
+    claimFaults();
+    startWorkers(count);
   }
   unlockPool();
-  return pool.workerCount;
+  return pool->workerCount;
 }
-
-EXPORT void hipts_add_host_thread(void) { pool.hostThreads++; }
 
 // Makes blocks that poll look again now.
 EXPORT void hipts_nudge(void) {
   lockPool();
-  pool.offers++;
-  if (pool.nappers) pthread_cond_broadcast(&pool.wake);
+  pool->offers++;
+  if (pool->nappers) pthread_cond_broadcast(&pool->wake);
   unlockPool();
 }

@@ -6,19 +6,8 @@
 #include <sys/mman.h>
 #include <time.h>
 
+#include "../node_api.h"
 #include "pool.h"
-
-// Node-API is a stable ABI, and its headers need not be installed. Every handle is a pointer.
-int napi_create_double(void* env, double value, void** result);
-int napi_get_named_property(void* env, void* object, const char* name, void** result);
-int napi_set_named_property(void* env, void* object, const char* name, void* value);
-int napi_add_env_cleanup_hook(void* env, void (*hook)(void*), void* argument);
-int napi_create_threadsafe_function(void* env, void* function, void* resource, void* resourceName, size_t queueLimit,
-                                    size_t threads, void* finalizerData, void* finalizer, void* context, void* caller,
-                                    void** result);
-int napi_call_threadsafe_function(void* function, void* data, int blocking);
-int napi_ref_threadsafe_function(void* env, void* function);
-int napi_unref_threadsafe_function(void* env, void* function);
 
 // A multiple of every page size.
 enum { GUARD_BYTES = 64 << 10, HUGE_PAGE_BYTES = 2 << 20 };
@@ -83,6 +72,12 @@ EXPORT size_t hipts_free(Client* client, void* address) {
   return bytes;
 }
 
+// Stands for the runtime in a program that hosts the pool. It has memory, and no queues.
+EXPORT Client* hipts_program_client(void) {
+  static Client client;
+  return &client;
+}
+
 void adoptQueue(Client* client, Queue* queue) { insque(&queue->clientLink, &client->queues); }
 
 void wakeClient(Client* client) { napi_call_threadsafe_function(client->onWake, NULL, 0); }
@@ -115,13 +110,11 @@ EXPORT void* napi_register_module_v1(void* env, void* exports) {
   Client* client = malloc(sizeof(Client));
   if (!client) return exports;
   *client = (Client){.env = env, .queues = {&client->queues, &client->queues}};
-  void *name, *onWake, *address;
-  napi_get_named_property(env, exports, "name", &name);
-  napi_get_named_property(env, exports, "onWake", &onWake);
-  napi_create_threadsafe_function(env, onWake, NULL, name, 0, 1, NULL, NULL, NULL, NULL, &client->onWake);
+  client->onWake = makeWakeFunction(env, exports);
   hipts_keep_alive(client, false);
   // Hooks run last first, so this one runs while `onWake` still exists.
   napi_add_env_cleanup_hook(env, closeClient, client);
+  void* address;
   napi_create_double(env, (uintptr_t)client, &address);
   napi_set_named_property(env, exports, "client", address);
   return exports;

@@ -12,11 +12,7 @@
 #include <stddef.h>
 
 #include "../kernel_abi.h"
-
-#define EXPORT __attribute__((visibility("default")))
-#define OWN_LINE _Alignas(128)
-#define MICROSECOND UINT64_C(1000)
-#define MILLISECOND (1000 * MICROSECOND)
+#include "hosting.h"
 
 // A call that is made only in the checker's own build of the pool.
 #ifdef HIPTS_CHECK
@@ -76,7 +72,7 @@ struct Queue {
   OWN_LINE _Atomic bool parked;  // No worker will look at the queue until it is told to.
   _Atomic uint64_t wakeAt;       // The ticket for which the client sleeps, or 0.
   _Atomic(Queue*) waiters;       // Queues whose current packet waits for this one.
-  Client* client;
+  Client* client;                // Null in a pool that a program hosts.
   int priority;
 
   // The current packet. What is not atomic is guarded by the pool's lock.
@@ -158,13 +154,14 @@ typedef struct Pool {
   int nappers;  // Sleepers that hold blocks.
   pthread_cond_t wake;
   int cores;
-  atomic_int hostThreads;  // Busy threads besides the event loop.
   _Atomic int workerCount;
-  Worker* workers;
+  uint64_t (*clock)(void);  // Kernels call it, so it is an address in the workers' process.
+  // Only in a pool that a program hosts.
+  char *freshQueues, *endOfQueues;
+  Queue* spareQueues;
 } Pool;
-extern Pool pool;
-uint64_t nanoseconds(void);
-void relax(void);
+extern Pool* pool;
+extern Worker* workers;
 void lockPool(void);
 void unlockPool(void);
 bool coreIsFree(void);
@@ -200,12 +197,18 @@ uint64_t digestLanes(const Lanes* lanes);
 void freeLanes(Lanes* lanes);
 
 // faults.c
-void installFaultHandlers(void);
+// Puts the workers' handlers in front of whatever the process has now.
+void claimFaults(void);
 void catchFaultsOf(Worker* worker);
 void interruptWorkers(const Packet* packet);
 void allowEscape(Worker* worker, Packet* packet);
 Packet* forbidEscape(Worker* worker);
 _Noreturn void escape(Worker* worker, Failure failure);
+
+// hosting.c
+extern Host host;                      // Zero, but in a program that hosts the pool.
+Queue* takeSharedQueue(void);          // Locked. Null when there is no room.
+void returnSharedQueue(Queue* queue);  // Locked.
 
 // client.c
 void wakeClient(Client* client);

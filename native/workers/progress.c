@@ -11,35 +11,35 @@ enum { SWEEPS_BEFORE_HANDOVER = 12, SWEEPS_BEFORE_WIDENING = 48 };
 static const uint64_t longestExcuse = 2000 * MILLISECOND;
 
 static bool allHaveSwept(void) {
-  for (const Worker* worker = pool.workers; worker < pool.workers + pool.workerCount; worker++) {
-    if (worker->hasBlocks && worker->sweepDone != pool.sweep) return false;
+  for (const Worker* worker = workers; worker < workers + pool->workerCount; worker++) {
+    if (worker->hasBlocks && worker->sweepDone != pool->sweep) return false;
   }
   return true;
 }
 
 void noteRound(Worker* worker) {
-  if (worker->hasProgressed) pool.lastActiveSweep = pool.sweep;
+  if (worker->hasProgressed) pool->lastActiveSweep = pool->sweep;
   worker->sweepDone = worker->sweepBegun;
   worker->hasBlocks = worker->shares != NULL;
-  if (worker->hasWaited && allHaveSwept()) pool.sweep++;
-  worker->sweepBegun = pool.sweep;
+  if (worker->hasWaited && allHaveSwept()) pool->sweep++;
+  worker->sweepBegun = pool->sweep;
   worker->hasProgressed = worker->hasWaited = false;
 }
 
 static bool isStalled(HiptsWait* wait, uint64_t patience, uint64_t sweeps) {
   const uint64_t now = nanoseconds();
-  if (!wait->since) *wait = (HiptsWait){.since = now, .sweep = pool.sweep, .held = wait->held};
+  if (!wait->since) *wait = (HiptsWait){.since = now, .sweep = pool->sweep, .held = wait->held};
   const uint64_t waited = now - wait->since;
   if (waited < patience) return false;
-  const uint64_t quietSince = waited > longestExcuse ? wait->sweep : most(wait->sweep, pool.lastActiveSweep);
-  if (pool.sweep <= quietSince + sweeps) {
-    if (pool.lastCountedSweep != pool.sweep) pool.lastCountedSweep = pool.sweep;
+  const uint64_t quietSince = waited > longestExcuse ? wait->sweep : most(wait->sweep, pool->lastActiveSweep);
+  if (pool->sweep <= quietSince + sweeps) {
+    if (pool->lastCountedSweep != pool->sweep) pool->lastCountedSweep = pool->sweep;
     return false;
   }
   return true;
 }
 
-bool sweepsAreCounted(void) { return pool.lastCountedSweep && pool.sweep <= pool.lastCountedSweep + 1; }
+bool sweepsAreCounted(void) { return pool->lastCountedSweep && pool->sweep <= pool->lastCountedSweep + 1; }
 
 // A stall takes a millisecond or more to show, and in a kernel with a lock every warp would meet one. So each stall
 // earns the kernel credit, with which later warps are taken to have stalled at once. Each earns four times the last.
@@ -73,10 +73,10 @@ void widenIfStalled(Share* share) {
   const HiptsLaunch* launch = &share->packet->launch;
   const uint64_t blocks =
       least(least(gpuBlocks, gpuThreads / volume(launch->blockSize)), gpuBytes / share->residents->usedBytes);
-  const uint64_t limit = divideUp(blocks, pool.workerCount);
+  const uint64_t limit = divideUp(blocks, pool->workerCount);
   // A kernel that calls the host is more likely waiting for an answer.
   const uint64_t patience = launch->callerTag ? 1000 * MILLISECOND : 2 * MILLISECOND;
-  const bool hasMoreBlocks = share->nextUnit < share->endUnit || pool.open;
+  const bool hasMoreBlocks = share->nextUnit < share->endUnit || pool->open;
   if (!hasMoreBlocks || share->residency >= limit || !isStalled(&share->wait, patience, SWEEPS_BEFORE_WIDENING)) return;
   share->residency = least(4 * share->residency, limit);
   share->wait.since = 0;

@@ -21,7 +21,7 @@ static uint64_t unitsOf(const Packet* packet) {
   return divideUp(packet->widthBytes, PIECE_BYTES) * packet->height * packet->depth;
 }
 
-static void joinOffered(Queue* queue) { insque(&queue->offerLink, pool.offered[queue->priority].previous); }
+static void joinOffered(Queue* queue) { insque(&queue->offerLink, pool->offered[queue->priority].previous); }
 
 static void offerPacket(Queue* queue) {
   Packet* packet = currentPacket(queue);
@@ -29,7 +29,7 @@ static void offerPacket(Queue* queue) {
   if (packet->kind == LAUNCH) {
     packet->launch.gridScratch =
         packet->isCooperative ? memset(queue->gridScratch, 0, sizeof queue->gridScratch) : NULL;
-    packet->launch.nanoseconds = nanoseconds;
+    packet->launch.nanoseconds = pool->clock;
   }
   queue->units = most(unitsOf(packet), 1);
   queue->claimed = 0;
@@ -37,9 +37,9 @@ static void offerPacket(Queue* queue) {
   atomic_store_explicit(&queue->unfinished, queue->units, memory_order_relaxed);
   atomic_store_explicit(&queue->unitTime, 0, memory_order_relaxed);
   joinOffered(queue);
-  pool.open++;
-  pool.unserved++;
-  pool.offers++;
+  pool->open++;
+  pool->unserved++;
+  pool->offers++;
 }
 
 static void releaseWaiters(Queue* queue) {
@@ -57,8 +57,12 @@ static void releaseWaiters(Queue* queue) {
 }
 
 static void freeQueue(Queue* queue) {
-  remque(&queue->clientLink);
-  unmapGuarded(queue, sizeof(Queue));
+  if (queue->client) {
+    remque(&queue->clientLink);
+    unmapGuarded(queue, sizeof(Queue));
+  } else {
+    returnSharedQueue(queue);
+  }
 }
 
 // Returns false if a packet arrived meanwhile: hipts_submit stores and loads the same two words the other way round.
@@ -85,7 +89,7 @@ void advanceQueue(Queue* queue) {
 }
 
 void wakeForUnserved(void) {
-  if (pool.unserved && pool.unserved > pool.spinners) pthread_cond_signal(&pool.wake);
+  if (pool->unserved && pool->unserved > pool->spinners) pthread_cond_signal(&pool->wake);
 }
 
 static void callHelp(Queue* queue) {
@@ -93,10 +97,10 @@ static void callHelp(Queue* queue) {
   if (queue->helpCalled || left == 0) return;
   queue->helpCalled = true;
   // A signal could reach a napper that has no room for another block.
-  if (pool.nappers || left >= (uint64_t)pool.sleepers) {
-    pthread_cond_broadcast(&pool.wake);
+  if (pool->nappers || left >= (uint64_t)pool->sleepers) {
+    pthread_cond_broadcast(&pool->wake);
   } else {
-    for (uint64_t woken = 0; woken < left; woken++) pthread_cond_signal(&pool.wake);
+    for (uint64_t woken = 0; woken < left; woken++) pthread_cond_signal(&pool->wake);
   }
 }
 
@@ -112,7 +116,7 @@ static uint64_t claimSize(Queue* queue, const Share* share) {
   }
   const uint64_t unitTime = queue->unitTime;
   if (unitTime == 0) return 1;
-  const uint64_t fair = divideUp(left, pool.workerCount);
+  const uint64_t fair = divideUp(left, pool->workerCount);
   const uint64_t balanced = least(most(fair / 4, shortestClaimTime / unitTime), fair);
   return most(least(least(claimTime / unitTime, balanced), 8 * queue->claimed), 1);
 }
@@ -130,14 +134,14 @@ static bool claimFrom(Worker* worker, Queue* queue) {
     if (share->packet->kind == LAUNCH) share->residency = share->packet->residency;
     worker->shares = share;
   }
-  if (queue->claimed == 0) pool.unserved--;
+  if (queue->claimed == 0) pool->unserved--;
   share->nextUnit = queue->claimed;
   share->endUnit = queue->claimed += count;
   share->claimed += count;
 
   remque(&queue->offerLink);
   if (count == left) {
-    pool.open--;
+    pool->open--;
   } else {
     joinOffered(queue);
     if (queue->lastWasLong || queue->wakeAt) callHelp(queue);
@@ -146,7 +150,7 @@ static bool claimFrom(Worker* worker, Queue* queue) {
 }
 
 bool claimUnits(Worker* worker) {
-  for (Link* list = pool.offered; list < pool.offered + 3; list++) {
+  for (Link* list = pool->offered; list < pool->offered + 3; list++) {
     for (Link* link = list->next; link != list; link = link->next) {
       if (claimFrom(worker, QUEUE_OF(link, offerLink))) return true;
     }
@@ -161,7 +165,7 @@ bool finishUnits(Share* share) {
   const uint64_t completed = ++queue->completed;
   uint64_t wakeAt = queue->wakeAt;
   if (wakeAt && wakeAt <= completed && atomic_compare_exchange_strong(&queue->wakeAt, &wakeAt, 0)) {
-    wakeClient(queue->client);
+    queue->client ? wakeClient(queue->client) : host.wakeRuntime();
   }
   return true;
 }
@@ -182,15 +186,17 @@ void cancelQueue(Queue* queue) {
   if (queue->parked) freeQueue(queue);
 }
 
-// Priority 0 is served first. Returns null when there is no memory.
+// Priority 0 is served first. A pool that a program hosts takes no client. Returns null when there is no memory.
 EXPORT Queue* hipts_create_queue(Client* client, int priority) {
-  Queue* queue = mapGuarded(sizeof(Queue));
-  if (!queue) return NULL;
-  queue->parked = true;
-  queue->client = client;
-  queue->priority = priority;
+  Queue* queue = client ? mapGuarded(sizeof(Queue)) : NULL;
   lockPool();
-  adoptQueue(client, queue);
+  if (!client) queue = takeSharedQueue();
+  if (queue) {
+    queue->parked = true;
+    queue->client = client;
+    queue->priority = priority;
+    if (client) adoptQueue(client, queue);
+  }
   unlockPool();
   return queue;
 }

@@ -1,0 +1,12 @@
+// The core of libhipts.so, as one unit: it builds sooner that way, and inlines across files.
+#include "calls.c"
+#include "checking.c"
+#include "configurations.c"
+#include "connection.c"
+#include "crash.c"
+#include "jobs.c"
+#include "registry.c"
+#include "repeats.c"
+#include "shared.c"
+#include "spawn.c"
+#include "threads.c"

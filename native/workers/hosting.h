@@ -1,0 +1,28 @@
+// How a program's library hosts the workers, for a runtime that is in another process.
+//
+// The pool and its queues then lie in memory that both processes map at one address, and each loads this library. The
+// runtime's copy creates queues, submits packets and asks to be woken. The program's copy does everything else.
+#pragma once
+
+#include <stddef.h>
+
+#include "../system.h"
+
+enum { POOL_BYTES = 4096 };
+
+typedef struct Host {
+  void* memory;  // Zeroed. The pool takes the first POOL_BYTES, and queues the rest.
+  size_t bytes;
+  void (*wakeRuntime)(void);
+  // Told of a bad access by any thread but a worker, before the program's own handler. May be null.
+  void (*onHostFault)(void* address);
+  // Changes whenever the program may have installed a signal handler and then queued work.
+  const atomic_uint* activity;
+} Host;
+
+// Each build of the workers exports one of these. `host` is called before any of the services.
+typedef struct Workers {
+  void (*host)(const Host* host);
+  const Service* services;
+} Workers;
+extern const Workers hipts_plain_workers, hipts_checked_workers;

@@ -1,0 +1,144 @@
+// One program's use of the server: opens its devices, sends each call to its table, and serves the library's own calls.
+import assert from "node:assert/strict";
+import { setTimeout } from "node:timers/promises";
+import { deviceCount } from "../backends/cpu/properties.js";
+import { asHipError } from "../base/errors.js";
+import { textSetting } from "../base/settings.js";
+import { imageHeaderBytes, readImageHeader } from "../compiler/images.js";
+import { checkSettingsOf } from "../runtime/check.js";
+import { type DeviceOptions, openContext } from "../runtime/open.js";
+import { readBytes } from "./bridge/c-memory.js";
+import { int, pointer } from "./bridge/c-types.js";
+import type { Answer, Call, CallServer } from "./bridge/channel.js";
+import { ownFunctions } from "./bridge/layout.js";
+import type { ConnectedProgram } from "./bridge/program-process.js";
+import type { CheckedProgram } from "./hip/check/index.js";
+import { Dispatcher } from "./hip/dispatcher.js";
+import { Program } from "./hip/state/program.js";
+import { registeredSymbol } from "./hip/state/registry.js";
+import { DeviceOutput } from "./output.js";
+
+export interface DeviceChoice {
+  readonly options: DeviceOptions;
+  /** The CPU device that the program sees as device 0. The others follow it, and wrap round. */
+  readonly first: number;
+}
+
+interface OpenDevices {
+  readonly program: Program;
+  readonly hip: Dispatcher;
+  readonly checks: CheckedProgram | undefined;
+}
+
+/** A program need not wait for its kernels, and one of them may never end. */
+const longestWaitAtExitMs = 2000;
+const success: Answer = { status: 0, device: 0, permit: 0 };
+const failure: Answer = { ...success, status: 3 };
+
+export class Session implements CallServer {
+  #open: OpenDevices | undefined = undefined;
+
+  /** With no `choice`, the settings and the program's device code decide. */
+  constructor(
+    private readonly process: ConnectedProgram,
+    private readonly withdrawPermits: () => void,
+    private readonly choice: DeviceChoice | undefined,
+  ) {}
+
+  get isWaiting(): boolean {
+    return this.#open?.hip.isWaiting ?? true;
+  }
+
+  get needsEventLoop(): boolean {
+    return this.#open?.program.devices.some(({ context }) => !context.hostCallers.isEmpty) ?? false;
+  }
+
+  /** Table 0 is the library's own, and table 1 is HIP's and CUDA's. Every other call follows `openDevices`. */
+  serve(call: Call): Answer | Promise<Answer> {
+    const open = this.#open;
+    if (open?.checks && call.callers) open.checks.callers = call.callers;
+    if (open && call.table === 1) return open.hip.serve(call);
+    try {
+      const outcome = open ? this.#serveOwn(open, call) : this.#openDevices(pointer.read(call.arguments));
+      return outcome instanceof Promise ? outcome.then(() => success, this.#fail) : success;
+    } catch (thrown) {
+      return this.#fail(thrown);
+    }
+  }
+
+  readonly #fail = (thrown: unknown): Answer => {
+    this.process.say(`hipts: ${asHipError(thrown).message}\n`);
+    return failure;
+  };
+
+  /** `image` is the program's first device code, if it has any. */
+  async #openDevices(image: number): Promise<void> {
+    const { process, withdrawPermits } = this;
+    const { options, first } = this.choice ?? choiceFromSettings(image);
+    const count = deviceCount();
+    const ids = Array.from({ length: count }, (_, index) => `cpu:${(first + index) % count}`);
+    const checks = options.check ? await (await import("./hip/check/index.js")).checkProgram(process) : undefined;
+    const contexts = await Promise.all(ids.map((id) => openContext(id, options, process)));
+    const stdout = new DeviceOutput((text) => process.writeOutput(text, text.length));
+    const startCallbackThread = process.func("bool startCallbackThread()");
+    const program = new Program(
+      contexts,
+      { process, stdout, onSynchronised: () => stdout.release(), checks },
+      {
+        withdrawPermits,
+        startCallbackThread: () => startCallbackThread() !== 0,
+        explain: ({ code, message }) => process.say(`${code === "hipErrorAssert" ? "" : "hipts: "}${message}\n`),
+      },
+    );
+    this.#open = { program, checks, hip: new Dispatcher(program) };
+  }
+
+  /** native/library says what each of these is given, and when it is called. */
+  #serveOwn(open: OpenDevices, call: Call): unknown {
+    const { program, hip, checks } = open;
+    const word = (index: number): number => pointer.read(call.arguments + index * pointer.size);
+    const name = ownFunctions[call.function];
+    switch (name) {
+      case "endThread":
+        return hip.endThread(call.thread);
+      case "nextCallback": {
+        const [thread, job] = [hip.threadOf(call.thread), word(0)];
+        thread.runsCallbacks = true;
+        return program.callbacks.next(thread).then((words) => {
+          for (const [index, each] of words.entries()) pointer.write(job + index * pointer.size, each);
+        });
+      }
+      case "noteHostFault":
+        return int.write(word(1), checks?.noteHostFault(word(0)) ?? 0);
+      case "manageVariable":
+        return program.registry.manage(registeredSymbol.read(call.arguments));
+      case "forgetUnit":
+        return program.registry.forget(registeredSymbol.read(call.arguments).unit);
+      default:
+        assert.equal(name, "finish");
+        return finish(open, word(0));
+    }
+  }
+}
+
+/** The stand-ins always mean the CPU device, so a setting that names a GPU is not for them. */
+function choiceFromSettings(image: number): DeviceChoice {
+  const warpSize = image === 0 ? undefined : readImageHeader(readBytes(image, imageHeaderBytes)).warpSize;
+  const first = Number(/^cpu:(\d+)$/.exec(textSetting("HIPTS_DEVICE") ?? "")?.[1] ?? 0);
+  return {
+    options: { check: checkSettingsOf("HIPTS_CHECK", undefined) ?? false, ...(warpSize && { warpSize }) },
+    first,
+  };
+}
+
+/** Lets queued work end and its output appear. Writes a status at `newStatus` if the program has to exit with that. */
+async function finish({ program, checks }: OpenDevices, newStatus: number): Promise<void> {
+  const works = program.devices.flatMap(({ context }) => context.unfinishedWork());
+  if (works.length > 0) {
+    await Promise.race([Promise.all(works.map((work) => work.settled())), setTimeout(longestWaitAtExitMs)]);
+  }
+  program.hasFailed();
+  program.host.onSynchronised();
+  for (const { context } of program.devices) context.tracer?.flush();
+  if (checks) int.write(newStatus, checks.finish());
+}

@@ -1,0 +1,28 @@
+// Digests of hipts's own code, for cache keys. The package's version would miss changes between releases.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { packageDirectory } from "../../base/package.js";
+import { digestOf } from "./dependencies.js";
+
+const parts = {
+  /** All that shapes compiled code. */
+  compiler: ["dist/compiler", "dist/simt", "dist/codeobject", "dist/toolkit/build", "dist/toolkit/vendor"],
+  /** The workers' library. */
+  workers: ["native"],
+  /** The C libraries, and the tables by which they and their server must agree. */
+  libraries: ["native", "include/hipts/host", "dist/capi", "dist/names"],
+} as const;
+
+export type OwnCode = keyof typeof parts;
+
+const known: Partial<Record<OwnCode, string>> = {};
+
+export function digestOfOwnCode(part: OwnCode): string {
+  known[part] ??= digestOf(parts[part].flatMap((folder) => digestsIn(join(packageDirectory, folder))).join());
+  return known[part];
+}
+
+function digestsIn(folder: string): string[] {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => /\.(js|c|h)$/.test(name));
+  return names.sort().map((name) => digestOf(readFileSync(join(folder, name))));
+}
