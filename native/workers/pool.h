@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -28,7 +29,17 @@ typedef struct Lanes Lanes;
 // Packets, and the start of a queue, are laid out as src/backends/cpu/packets.ts says.
 enum { RING_PACKETS = 2048 };
 typedef enum { LAUNCH, COPY, FILL, MARKER, WAIT } PacketKind;
-typedef enum { NO_FAILURE, ABORTED, BAD_ADDRESS, STACK_OVERFLOW, TRAP, ARITHMETIC, DEADLOCK, NO_MEMORY } Failure;
+typedef enum {
+  NO_FAILURE,
+  ABORTED,
+  BAD_ADDRESS,
+  STACK_OVERFLOW,
+  TRAP,
+  ARITHMETIC,
+  DEADLOCK,
+  NO_MEMORY,
+  MISALIGNED_ADDRESS
+} Failure;
 
 typedef struct Region {
   uint8_t* address;
@@ -195,6 +206,10 @@ HiptsStatus runWarpByLanes(HiptsBlock* block, uint32_t warp, uint64_t lanes, uin
                            uint64_t frameBytes);
 uint64_t digestLanes(const Lanes* lanes);
 void freeLanes(Lanes* lanes);
+
+// alignment.c
+// The address that a signal's instruction could not use for want of alignment, or 0 if it had another cause.
+uint64_t misalignedAddressOf(const siginfo_t* info, const void* context);
 
 // faults.c
 // Puts the workers' handlers in front of whatever the process has now.

@@ -1,5 +1,6 @@
 // The workers' library, as one unit: it builds sooner that way, and inlines across files.
 // clang-format off
+#include "alignment.c"
 #include "client.c"
 #include "cores.c"
 #include "execute.c"

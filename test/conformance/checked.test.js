@@ -12,13 +12,13 @@ import { commandOf, cwd, expectedOf, programs } from "./programs.js";
 
 const options = { ...needsCpu, concurrency: availableParallelism() };
 
-/** It frees a bad address on purpose, which the checker rightly reports. */
-const faulty = "driver-contexts.cu";
+/** These use bad addresses on purpose, which the checker rightly reports. */
+const faulty = ["driver-contexts.cu", "misaligned-access.cu"];
 /** These show rules and names that CUDA has and HIP does not. */
-const onlyForCuda = /^(context-frees-its-memory|driver-.*|error-names|queries-in-capture)\.cu$/;
+const onlyForCuda = /^(context-frees-its-memory|driver-.*|error-names|misaligned-access|queries-in-capture)\.cu$/;
 
 describe("conformance, checked", options, () => {
-  for (const program of programs.filter((name) => name !== faulty)) {
+  for (const program of programs.filter((name) => !faulty.includes(name))) {
     it(program, async () =>
       assert.equal(await outputOf(["--check", ...commandOf(program)], { cwd }), expectedOf(program)),
     );

@@ -56,6 +56,7 @@ describe("what TypeScript and C share", needsClang, () => {
         address: "BAD_ADDRESS",
         stack: "STACK_OVERFLOW",
         memory: "NO_MEMORY",
+        misaligned: "MISALIGNED_ADDRESS",
       }),
       ...offsets("Packet", { ...header, ...transfer, ...wait }, { queue: "awaited" }),
       ...offsets("Packet", launch, {

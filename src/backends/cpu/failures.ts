@@ -5,6 +5,7 @@ import type { PacketFailure } from "./packets.js";
 const meanings: Record<PacketFailure["cause"], readonly [HipErrorCode, HipErrorKind, string]> = {
   aborted: ["hipErrorLaunchFailure", "aborted", "was aborted"],
   address: ["hipErrorIllegalAddress", "fault", "used an illegal address"],
+  misaligned: ["hipErrorMisalignedAddress", "fault", "used a misaligned address"],
   stack: ["hipErrorLaunchFailure", "fault", "overflowed its stack"],
   trap: ["hipErrorLaunchFailure", "fault", "hit a trap or an illegal instruction"],
   arithmetic: ["hipErrorLaunchFailure", "fault", "raised an arithmetic fault, such as a division by zero"],
@@ -20,8 +21,8 @@ const meanings: Record<PacketFailure["cause"], readonly [HipErrorCode, HipErrorK
 export function describeFailure({ cause, address, block }: PacketFailure, kernel: string | undefined): HipError {
   const [code, kind, what] = meanings[cause];
   // x86 reports no address for a pointer whose top bits are not all alike.
-  const where =
-    cause !== "address" ? "" : address === 0n ? " (null, or far out of range)" : ` (0x${address.toString(16)})`;
+  const hasAddress = cause === "address" || cause === "misaligned";
+  const where = !hasAddress ? "" : address === 0n ? " (null, or far out of range)" : ` (0x${address.toString(16)})`;
   if (kernel === undefined) return new HipError(code, kind, `A copy or fill ${what}${where}`);
   const inBlock = kind === "fault" || kind === "deadlock" ? `, in block (${block.join(", ")}),` : "";
   return new HipError(code, kind, `Kernel ${kernel}${inBlock} ${what}${where}`, { kernel });

@@ -23,7 +23,16 @@ const launch = {
 const transfer = { to: 8, from: 32, widthBytes: 56, height: 64, depth: 72, pattern: 80 } as const;
 const wait = { queue: 8, ticket: 16 } as const;
 
-const failureCauses = ["aborted", "address", "stack", "trap", "arithmetic", "deadlock", "memory"] as const;
+const failureCauses = [
+  "aborted",
+  "address",
+  "stack",
+  "trap",
+  "arithmetic",
+  "deadlock",
+  "memory",
+  "misaligned",
+] as const;
 
 /** For the test that has the C compiler check these against pool.h. */
 export const packetLayout = { packetBytes, kinds, header, launch, transfer, wait, failureCauses } as const;

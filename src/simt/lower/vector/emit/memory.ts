@@ -14,6 +14,7 @@ import { isShared, pointsInto } from "../../common/kernel.js";
 import { type AccessGroup, gridStrideOf, isScalarAccess, mayBeContiguous } from "../analysis/addresses.js";
 import { type Affine, allOnes } from "../analysis/shape.js";
 import { type AffineAddress, affineAddress, isInBlock, lanePointers, varyingTerms } from "./addresses.js";
+import { demandsAlignment, emitAlignmentTest } from "./alignment.js";
 import { isPackable, type Warp } from "./warp.js";
 import { WindowAccess } from "./windows.js";
 
@@ -31,7 +32,8 @@ export function emitAccessGroup(warp: Warp, group: AccessGroup): void {
     else
       warp.builder.append(
         withOperands(
-          scalar,
+          // LLVM may merge neighbouring stores into an instruction that faults unless this alignment is true.
+          { ...scalar, alignment: scalar.ordering || demandsAlignment(warp, address) ? access.alignment : 1 },
           access.operands.map((operand) => warp.inLane(operand, () => warp.lastLane())),
         ),
       );
@@ -126,6 +128,7 @@ class VectorAccess {
     const { bases, guard } = address.emit();
     if (this.isLoad) this.prefetch(access, bases);
     const direct = (): Value[] => {
+      emitAlignmentTest(warp, this.group, address, bases[0]!);
       if (this.isLoad) return access.load(bases, members.length);
       access.store(bases, this.stored);
       return [];

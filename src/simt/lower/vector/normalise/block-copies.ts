@@ -6,7 +6,7 @@
 import { rootsOf } from "../../../analysis/memory.js";
 import type { Builder } from "../../../ir/builder.js";
 import { rewrite } from "../../../ir/edit.js";
-import { type Instruction, isOp } from "../../../ir/instructions.js";
+import { type Call, isOp } from "../../../ir/instructions.js";
 import { llvmIntrinsicOf } from "../../../ir/intrinsics.js";
 import { type IrFunction, int, type Value } from "../../../ir/model.js";
 import { i32, intType, pointer } from "../../../ir/types.js";
@@ -45,12 +45,14 @@ interface PieceMover {
   write(index: Value, value: Value): void;
 }
 
-function pieceMover({ operands }: Instruction, unit: number, builder: Builder): PieceMover {
+function pieceMover({ operands, alignment = 1 }: Call, unit: number, builder: Builder): PieceMover {
   const [to, from] = operands as [Value, Value];
   const type = intType(unit * 8);
   const filler = from.type === pointer ? undefined : builder.binary("mul", builder.resize(from, type), 0x01010101);
+  // The first piece keeps the whole value's alignment, by which a vector type is recognised.
+  const alignmentOf = (index: Value): number => (index.kind === "int" && index.value === 0n ? alignment : unit);
   return {
-    read: (index) => filler ?? builder.load(type, builder.offset(from, index, unit)),
-    write: (index, value) => builder.store(value, builder.offset(to, index, unit)),
+    read: (index) => filler ?? builder.load(type, builder.offset(from, index, unit), alignmentOf(index)),
+    write: (index, value) => builder.store(value, builder.offset(to, index, unit), alignmentOf(index)),
   };
 }
