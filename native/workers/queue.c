@@ -88,8 +88,10 @@ void advanceQueue(Queue* queue) {
   }
 }
 
+static bool needsWorker(void) { return pool->unserved && pool->unserved > pool->spinners; }
+
 void wakeForUnserved(void) {
-  if (pool->unserved && pool->unserved > pool->spinners) pthread_cond_signal(&pool->wake);
+  if (needsWorker()) pthread_cond_signal(&pool->wake);
 }
 
 static void callHelp(Queue* queue) {
@@ -213,8 +215,10 @@ EXPORT void hipts_submit(Queue* queue, uint64_t ticket) {
   if (!queue->parked) return;
   lockPool();
   if (atomic_exchange(&queue->parked, false)) advanceQueue(queue);
-  wakeForUnserved();
+  const bool wakes = needsWorker();
   unlockPool();
+  // A worker that is woken on this core would run at once, only to find the lock held.
+  if (wakes) pthread_cond_signal(&pool->wake);
 }
 
 // Returns whether the ticket is complete. If not, the client will be woken when it is, and for no earlier request.
