@@ -6,6 +6,9 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { toolSettings } from "./local-tools.js";
 
+// The command runs from a bundle, which must have the latest of native/ and of what `tsc` wrote.
+await import("./bundle.js");
+
 const root = fileURLToPath(new URL("../test", import.meta.url));
 const filters = process.argv.slice(2);
 const files = readdirSync(root, { recursive: true })

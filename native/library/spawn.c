@@ -13,16 +13,16 @@
 int __clone(int (*run)(void*), void* stack, int flags, void* argument, ...);
 
 typedef struct Spawn {
-  const char* argv[5];
+  const char* argv[6];
   char** environment;
   int memory, ready;
   int error;
 } Spawn;
 
-// They are meant for the program, and would load its code or a debugger into the server.
+// They are meant for the program, and would load its code, a debugger or certificates into the server.
 static bool isKeptFromServer(const char* variable) {
   static const char* const names[] = {
-      "LD_PRELOAD=", "LD_AUDIT=", "NODE_OPTIONS=", "NODE_CHANNEL_FD=", "NODE_V8_COVERAGE="};
+      "LD_PRELOAD=", "LD_AUDIT=", "NODE_OPTIONS=", "NODE_CHANNEL_FD=", "NODE_V8_COVERAGE=", "NODE_EXTRA_CA_CERTS="};
   for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
     if (strncmp(variable, names[i], strlen(names[i])) == 0) return true;
   }
@@ -75,7 +75,7 @@ static int spawnFromChild(void* argument) {
 int spawnServer(int memoryDescriptor, const char* libraryFolder) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) return errno;
-  Spawn spawn = {{nodePath, serverPath, libraryFolder, buildDigest}, serverEnvironment(), memoryDescriptor, ends[1], 0};
+  Spawn spawn = {{nodePath, serverPath, "--serve", libraryFolder, buildDigest}, serverEnvironment(), memoryDescriptor, ends[1], 0};
   _Alignas(16) char stack[64 << 10];
   // With no signal among the flags, its end sends none, and only a wait with __WCLONE sees it.
   const pid_t child = __clone(spawnFromChild, stack + sizeof stack, CLONE_VM | CLONE_VFORK, &spawn);

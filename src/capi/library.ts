@@ -1,6 +1,7 @@
 // Builds the C libraries: libhipts.so, which programs load, the vendors' libraries' stand-ins, and the server's side.
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { bundle } from "../base/bundle.js";
 import { cachedFolder } from "../compiler/cache/index.js";
 import { digestOfOwnCode } from "../compiler/cache/own-code.js";
 import { findClang } from "../compiler/toolchains/clang.js";
@@ -8,7 +9,7 @@ import { findClang } from "../compiler/toolchains/clang.js";
 export const libraryFileName = "libhipts.so";
 
 /** What the library starts as its server. */
-const serverPath = fileURLToPath(new URL("server-main.js", import.meta.url));
+const serverPath = fileURLToPath(new URL(bundle ? "../hipts.cjs" : "server-main.js", import.meta.url));
 
 let building: Promise<string> | undefined;
 

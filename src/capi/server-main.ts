@@ -5,7 +5,7 @@ import { digestOfOwnCode } from "../compiler/cache/own-code.js";
 import { serveParent } from "./serve.js";
 
 keepStandardStreamsBlocking();
-const [libraryFolder = "", buildDigest] = process.argv.slice(2);
+const [libraryFolder = "", buildDigest] = process.argv.slice(3);
 
 if (buildDigest === digestOfOwnCode("libraries")) serveParent(libraryFolder);
 else {

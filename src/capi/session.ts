@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { deviceCount } from "../backends/cpu/properties.js";
 import { asHipError } from "../base/errors.js";
 import { textSetting } from "../base/settings.js";
+import { keepCompiledCode } from "../compiler/cache/index.js";
 import { imageHeaderBytes, readImageHeader } from "../compiler/images.js";
 import { checkSettingsOf } from "../runtime/check.js";
 import { type DeviceOptions, openContext } from "../runtime/open.js";
@@ -140,5 +141,6 @@ async function finish({ program, checks }: OpenDevices, newStatus: number): Prom
   program.hasFailed();
   program.host.onSynchronised();
   for (const { context } of program.devices) context.tracer?.flush();
+  keepCompiledCode();
   if (checks) int.write(newStatus, checks.finish());
 }

@@ -97,7 +97,7 @@ async function checkCache(): Promise<Finding> {
   const directory = cacheDirectory();
   mkdirSync(directory, { recursive: true, mode: 0o700 });
   accessSync(directory, constants.W_OK);
-  const used = (await listStoredFiles()).reduce((total, file) => total + file.bytes, 0);
+  const used = listStoredFiles().reduce((total, file) => total + file.bytes, 0);
   return { status: "ok", detail: `${directory}, ${formatBytes(used)} of ${formatBytes(cacheLimitBytes())}` };
 }
 

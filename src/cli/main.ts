@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // The `hipts` command. Each subcommand is a file that is loaded only when it is run.
 import { Command, InvalidArgumentError, Option } from "commander";
 import { HipError } from "../base/errors.js";
@@ -88,12 +87,10 @@ program.hook("preAction", (_, command) => {
   wantsJson = command.opts().json === true;
 });
 
-try {
-  await program.parseAsync(ownWords);
-} catch (error) {
+program.parseAsync(ownWords).catch((error: unknown) => {
   if (!(error instanceof HipError)) throw error;
   const { code, kind, message, diagnostics } = error;
   if (wantsJson) console.log(JSON.stringify({ error: { code, kind, message, diagnostics } }, undefined, 2));
   console.error(`hipts: ${message}`);
   process.exitCode = 1;
-}
+});

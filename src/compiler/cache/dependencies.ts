@@ -1,7 +1,7 @@
 // What a compile read from the file system, and whether the same compile would still read the same.
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, resolve, sep } from "node:path";
+import { digestOf } from "./store.js";
 
 /** In a list of files, it stands for one that was read but cannot be found again. Such a result is never cached. */
 export const unidentifiedFile = "";
@@ -36,10 +36,6 @@ export interface Snapshot {
 
 /** Some file systems keep times to two seconds, so a second change within that span could leave the same stamp. */
 const coarsestTimestampMs = 2000;
-
-export function digestOf(data: string | Uint8Array): string {
-  return createHash("sha256").update(data).digest("hex");
-}
 
 /** Records the state of a compile's inputs. Undefined if one is unidentified or has changed since `startedAt`. */
 export function takeSnapshot(dependencies: Dependencies, startedAt: number): Snapshot | undefined {

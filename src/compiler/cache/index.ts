@@ -3,13 +3,15 @@ import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
+import { bundle } from "../../base/bundle.js";
 import { version } from "../../base/package.js";
 import { lastingScratchDirectory, withScratchDirectory } from "../scratch.js";
-import { type Dependencies, digestOf, isCurrent, type Snapshot, takeSnapshot } from "./dependencies.js";
+import { type Dependencies, isCurrent, type Snapshot, takeSnapshot } from "./dependencies.js";
 import { digestOfOwnCode } from "./own-code.js";
-import { cacheDirectory, load, markUsed, store, storeFolder } from "./store.js";
+import { cacheDirectory, digestOf, load, loadIntact, markUsed, store, storeIntact, storeFolder } from "./store.js";
 
-export { type Dependencies, digestOf, isFile, unidentifiedFile } from "./dependencies.js";
+export { type Dependencies, isFile, unidentifiedFile } from "./dependencies.js";
+export { digestOf };
 
 /** All that decides a result, apart from the files read and hipts's own code. Anything that JSON can hold. */
 export type CacheKey = readonly unknown[];
@@ -25,9 +27,14 @@ interface Entry<Value> {
   readonly snapshot: Snapshot;
 }
 
-const digestLength = 64;
 const noDependencies: Dependencies = { files: [], searchPath: [] };
 const inProgress = new Map<string, Promise<unknown>>();
+let hasMissed = false;
+
+/** Lets later starts skip compiling the JavaScript that has run, unless that includes the compiler, as it seldom will. */
+export function keepCompiledCode(): void {
+  if (!hasMissed) bundle?.keepCompiledCode();
+}
 
 /** The value that `make` gave for this key before, if the files it read are as they were. Failures are not kept. */
 export function cachedValue<Value>(key: CacheKey, make: () => Promise<Product<Value>>): Promise<Value> {
@@ -37,7 +44,7 @@ export function cachedValue<Value>(key: CacheKey, make: () => Promise<Product<Va
     if (entry) return entry.value;
     const startedAt = Date.now();
     const product = await make();
-    await writeEntry(name, product, startedAt);
+    writeEntry(name, product, startedAt);
     return product.value;
   });
 }
@@ -61,8 +68,8 @@ export function cachedFile(
       const dependencies = await make(output);
       const contents = await readFile(output);
       const fileName = digestOf(contents) + extension;
-      await writeEntry(name, { value: fileName, dependencies }, startedAt);
-      return (await store(fileName, contents)) ?? keepUntilExit(fileName, contents);
+      writeEntry(name, { value: fileName, dependencies }, startedAt);
+      return store(fileName, contents) ?? keepUntilExit(fileName, contents);
     });
   });
 }
@@ -85,8 +92,8 @@ export function cachedFolder(
       mkdirSync(folder);
       const dependencies = await make(folder, scratch);
       const folderName = nameOfFolder(folder);
-      await writeEntry(name, { value: folderName, dependencies }, startedAt);
-      const stored = await storeFolder(folderName, folder);
+      writeEntry(name, { value: folderName, dependencies }, startedAt);
+      const stored = storeFolder(folderName, folder);
       if (stored !== undefined) return stored;
       const kept = join(lastingScratchDirectory(), folderName);
       await cp(folder, kept, { recursive: true, force: false });
@@ -127,20 +134,19 @@ function entryName(key: CacheKey): string {
 
 function readEntry<Value>(name: string): Entry<Value> | undefined {
   return attempt(() => {
-    const contents = load(name);
-    const payload = contents.subarray(digestLength);
-    if (contents.toString("latin1", 0, digestLength) !== digestOf(payload)) return undefined;
+    const payload = loadIntact(name);
+    if (payload === undefined) return undefined;
     const entry: Entry<Value> = deserialize(payload);
     return isCurrent(entry.snapshot) ? entry : undefined;
   });
 }
 
-async function writeEntry<Value>(name: string, product: Product<Value>, startedAt: number): Promise<void> {
+function writeEntry<Value>(name: string, product: Product<Value>, startedAt: number): void {
+  hasMissed = true;
   const { value, dependencies = noDependencies } = product;
   const snapshot = attempt(() => takeSnapshot(dependencies, startedAt));
   if (!snapshot) return;
-  const payload = serialize({ value, snapshot } satisfies Entry<Value>);
-  await store(name, Buffer.concat([Buffer.from(digestOf(payload)), payload]));
+  storeIntact(name, serialize({ value, snapshot } satisfies Entry<Value>));
 }
 
 /** Any file can be missing, cut off or unreadable at any moment. */

@@ -1,8 +1,9 @@
 // Digests of hipts's own code, for cache keys. The package's version would miss changes between releases.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { bundle } from "../../base/bundle.js";
 import { packageDirectory } from "../../base/package.js";
-import { digestOf } from "./dependencies.js";
+import { digestOf } from "./store.js";
 
 const parts = {
   /** All that shapes compiled code. */
@@ -15,7 +16,9 @@ const parts = {
 
 export type OwnCode = keyof typeof parts;
 
-const known: Partial<Record<OwnCode, string>> = {};
+export const ownCodeParts = Object.keys(parts) as OwnCode[];
+
+const known: Partial<Record<OwnCode, string>> = { ...bundle?.digests };
 
 export function digestOfOwnCode(part: OwnCode): string {
   known[part] ??= digestOf(parts[part].flatMap((folder) => digestsIn(join(packageDirectory, folder))).join());

@@ -1,7 +1,8 @@
 // The cache's folder. Files appear by rename and are never changed in place, so processes need no lock.
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import {
   appendFileSync,
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -11,12 +12,12 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { readdir, rm, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { integerSetting, textSetting } from "../../base/settings.js";
 
 const defaultLimitMb = 1024;
+const digestLength = 64;
 const blockBytes = 4096;
 /** Holds a byte for each block stored since the last trim, so that nobody has to list the folder to know. */
 const tallyName = "hipts-growth";
@@ -29,6 +30,10 @@ export interface StoredFile {
   readonly path: string;
   readonly bytes: number;
   readonly usedAt: number;
+}
+
+export function digestOf(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("hex");
 }
 
 export function cacheDirectory(): string {
@@ -47,6 +52,21 @@ export function load(name: string): Buffer {
   return contents;
 }
 
+/** What `storeIntact` stored, or undefined if that is missing or damaged. */
+export function loadIntact(name: string): Buffer | undefined {
+  try {
+    const contents = load(name);
+    const payload = contents.subarray(digestLength);
+    return contents.toString("latin1", 0, digestLength) === digestOf(payload) ? payload : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function storeIntact(name: string, payload: Uint8Array): void {
+  store(name, Buffer.concat([Buffer.from(digestOf(payload)), payload]));
+}
+
 /** Returns the path of the file or folder. */
 export function markUsed(name: string): string {
   const path = join(cacheDirectory(), name);
@@ -59,12 +79,12 @@ export function markUsed(name: string): string {
 }
 
 /** Returns the file's path, or undefined if the cache cannot take it. */
-export function store(name: string, contents: Uint8Array): Promise<string | undefined> {
+export function store(name: string, contents: Uint8Array): string | undefined {
   return storeWith(name, contents.length, (path) => replaceFile(path, path, contents));
 }
 
 /** As `store`, for a copy of a folder of files. Until all of them are there, it does not match its name. */
-export function storeFolder(name: string, source: string): Promise<string | undefined> {
+export function storeFolder(name: string, source: string): string | undefined {
   const files = readdirSync(source).map((file) => ({ file, contents: readFileSync(join(source, file)) }));
   const bytes = files.reduce((sum, { contents }) => sum + contents.length, 0);
   return storeWith(name, bytes, (path) => {
@@ -73,12 +93,12 @@ export function storeFolder(name: string, source: string): Promise<string | unde
   });
 }
 
-async function storeWith(name: string, bytes: number, write: (path: string) => void): Promise<string | undefined> {
+function storeWith(name: string, bytes: number, write: (path: string) => void): string | undefined {
   const limit = cacheLimitBytes();
   if (bytes > limit / 2) return undefined;
   try {
     mkdirSync(cacheDirectory(), { recursive: true, mode: 0o700 });
-    await makeRoom(bytes, limit);
+    makeRoom(bytes, limit);
     write(join(cacheDirectory(), name));
     return join(cacheDirectory(), name);
   } catch {
@@ -97,37 +117,33 @@ function replaceFile(path: string, neighbour: string, contents: Uint8Array): voi
   }
 }
 
-/** Undefined if it has just been evicted. */
-async function measure(path: string): Promise<StoredFile | undefined> {
-  const stats = await stat(path).catch(() => undefined);
-  if (stats === undefined) return undefined;
-  const names = stats.isDirectory() ? await readdir(path).catch(() => []) : [];
-  const parts = await Promise.all(names.map((name) => measure(join(path, name))));
-  const own = Math.ceil(stats.size / blockBytes) * blockBytes;
-  return { path, bytes: parts.reduce((sum, part) => sum + (part?.bytes ?? 0), own), usedAt: stats.mtimeMs };
+/** Any file may be evicted at any moment, and the folder may not exist. */
+function filesIn(folder: string, pattern: RegExp): StoredFile[] {
+  const names = existsSync(folder) ? readdirSync(folder).filter((name) => pattern.test(name)) : [];
+  return names.flatMap((name) => {
+    const path = join(folder, name);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats === undefined) return [];
+    const own = Math.ceil(stats.size / blockBytes) * blockBytes;
+    const parts = stats.isDirectory() ? filesIn(path, /./) : [];
+    return { path, bytes: parts.reduce((sum, { bytes }) => sum + bytes, own), usedAt: stats.mtimeMs };
+  });
 }
 
-export async function listStoredFiles(): Promise<StoredFile[]> {
-  const directory = cacheDirectory();
-  const names = await readdir(directory).catch(() => []);
-  const files: StoredFile[] = [];
-  for (const name of names.filter((name) => storedName.test(name))) {
-    const file = await measure(join(directory, name));
-    if (file) files.push(file);
-  }
-  return files;
+export function listStoredFiles(): StoredFile[] {
+  return filesIn(cacheDirectory(), storedName);
 }
 
-async function makeRoom(incomingBytes: number, limit: number): Promise<void> {
+function makeRoom(incomingBytes: number, limit: number): void {
   const tally = join(cacheDirectory(), tallyName);
   appendFileSync(tally, Buffer.alloc(Math.ceil(incomingBytes / blockBytes)));
   if (statSync(tally).size * blockBytes <= limit * slack) return;
   writeFileSync(tally, "");
 
   let room = limit * (1 - slack) - incomingBytes;
-  const newestFirst = (await listStoredFiles()).sort((a, b) => b.usedAt - a.usedAt);
+  const newestFirst = listStoredFiles().sort((a, b) => b.usedAt - a.usedAt);
   for (const file of newestFirst) {
     room -= file.bytes;
-    if (room < 0) await rm(file.path, { force: true, recursive: true });
+    if (room < 0) rmSync(file.path, { force: true, recursive: true });
   }
 }

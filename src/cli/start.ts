@@ -1,0 +1,24 @@
+// Runs the bundle, with the code that V8 compiled for it on an earlier start. This file becomes dist/hipts.cjs.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { Script } from "node:vm";
+import { packageDirectory } from "../base/package.js";
+import { digestOf, loadIntact, storeIntact } from "../compiler/cache/store.js";
+
+/** scripts/bundle.js defines it. */
+declare const bundleDigest: string;
+
+const path = join(packageDirectory, "dist", "bundle.cjs");
+// Each command runs other functions, and V8 would take time to read those that it does not.
+const name = `${digestOf(JSON.stringify([bundleDigest, process.version, process.arch, process.argv[2]]))}.code`;
+const cachedData = loadIntact(name);
+const script = new Script(readFileSync(path, "latin1"), { filename: path, ...(cachedData && { cachedData }) });
+let isKept = cachedData !== undefined && !script.cachedDataRejected;
+
+function keepCompiledCode(): void {
+  if (!isKept) storeIntact(name, script.createCachedData());
+  isKept = true;
+}
+
+script.runInThisContext()(createRequire(path), keepCompiledCode, packageDirectory);
