@@ -11,7 +11,7 @@ import { under } from "./support/rows.js";
 
 export const title = "hipify, least time";
 
-const command = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+const command = fileURLToPath(new URL("../dist/hipts.cjs", import.meta.url));
 
 /** Four lines for each name, one of them a comment. */
 function sourceOf(names, lines) {

@@ -12,7 +12,7 @@ import { within } from "./support/rows.js";
 
 export const title = "Long kernels: `hipts run` on a new program, beside nvcc's build alone, least time";
 
-const command = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+const command = fileURLToPath(new URL("../dist/hipts.cjs", import.meta.url));
 
 /** nvcc takes many minutes for 5,000 lines of branches, so it is given fewer. */
 const lengths = { branches: [500, 2000], arithmetic: [500, 2000, 5000] };

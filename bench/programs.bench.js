@@ -10,7 +10,7 @@ import { under } from "./support/rows.js";
 
 export const title = "Whole programs on the CPU device, least time";
 
-const command = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+const command = fileURLToPath(new URL("../dist/hipts.cjs", import.meta.url));
 const cwd = fileURLToPath(new URL("programs", import.meta.url));
 
 export async function* rows(wanted) {

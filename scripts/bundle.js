@@ -14,7 +14,9 @@ function ownModules(root) {
   const load = ({ path }) => {
     if (!path.startsWith(dist)) return undefined;
     if (path === join(dist, "base", "bundle.js")) {
-      return { contents: `export const bundle = { digests: ${JSON.stringify(digests)}, keepCompiledCode: __keepCode };` };
+      return {
+        contents: `export const bundle = { digests: ${JSON.stringify(digests)}, keepCompiledCode: __keepCode };`,
+      };
     }
     const url = `require("node:url").pathToFileURL(${root} + ${JSON.stringify(`/${relative(packageDirectory, path)}`)}).href`;
     // The one mention that follows a template's placeholder is text, in code that `hipts types` writes.

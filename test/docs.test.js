@@ -23,7 +23,7 @@ function withDevice(code) {
 function runOf(language, code) {
   if (language === "js") return { name: "example.mjs", text: withDevice(code), args: ["example.mjs"] };
   if (/\bmain\(/.test(code))
-    return { name: "main.cu", text: code, args: [join(root, "dist/cli/main.js"), "run", "main.cu"] };
+    return { name: "main.cu", text: code, args: [join(root, "dist/hipts.cjs"), "run", "main.cu"] };
   return runOf("js", `await device.compile(${JSON.stringify(code)});\n`);
 }
 

@@ -75,7 +75,8 @@ static int spawnFromChild(void* argument) {
 int spawnServer(int memoryDescriptor, const char* libraryFolder) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) return errno;
-  Spawn spawn = {{nodePath, serverPath, "--serve", libraryFolder, buildDigest}, serverEnvironment(), memoryDescriptor, ends[1], 0};
+  Spawn spawn = {
+      {nodePath, serverPath, "--serve", libraryFolder, buildDigest}, serverEnvironment(), memoryDescriptor, ends[1], 0};
   _Alignas(16) char stack[64 << 10];
   // With no signal among the flags, its end sends none, and only a wait with __WCLONE sees it.
   const pid_t child = __clone(spawnFromChild, stack + sizeof stack, CLONE_VM | CLONE_VFORK, &spawn);

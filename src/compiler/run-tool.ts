@@ -1,5 +1,4 @@
 // Runs compilers as child processes: with no shell, and no more at once than there are cores.
-import { spawn } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { basename } from "node:path";
 import { HipError } from "../base/errors.js";
@@ -60,7 +59,9 @@ export function toolKilled(tool: string, signal: NodeJS.Signals, output: string)
   return toolFailure(`${tool} was killed by ${signal}${hint}`, output);
 }
 
-function spawnTool(command: string, args: readonly string[], { input, cwd }: ToolOptions): Promise<ToolResult> {
+async function spawnTool(command: string, args: readonly string[], { input, cwd }: ToolOptions): Promise<ToolResult> {
+  // A start that finds everything in the cache never needs it.
+  const { spawn } = await import("node:child_process");
   return new Promise((resolve, reject) => {
     const child = spawn(command, args, { cwd, env: toolEnvironment() });
     child.on("error", (cause) => reject(toolFailure(`Cannot start ${command}: ${cause.message}`, "", cause)));

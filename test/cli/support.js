@@ -14,5 +14,5 @@ export function execute(program, args, { env, ...options } = {}) {
 }
 
 export function hipts(args, options) {
-  return execute(process.execPath, [join(packageRoot, "dist/cli/main.js"), ...args], options);
+  return execute(process.execPath, [join(packageRoot, "dist/hipts.cjs"), ...args], options);
 }

@@ -30,7 +30,7 @@ export async function refusalOf(words, options) {
 
 /** For a test that talks to the running program. `ended` resolves with its status or its signal. */
 export function start(t, words, device = "cpu") {
-  const args = [join(packageRoot, "dist/cli/main.js"), "run", "--device", device, ...words];
+  const args = [join(packageRoot, "dist/hipts.cjs"), "run", "--device", device, ...words];
   const child = spawn(process.execPath, args, { cwd: programsFolder, stdio: ["pipe", "pipe", "inherit"] });
   t.after(() => child.kill("SIGKILL"));
   return { child, ended: once(child, "exit").then(([status, signal]) => status ?? signal) };

@@ -2,7 +2,7 @@
 import { performance } from "node:perf_hooks";
 import { readAddress, writeAddress } from "../../base/ffi.js";
 import * as jobs from "./jobs.js";
-import { callFields, slotFields } from "./layout.js";
+import { callFields, slotBytes, slotFields } from "./layout.js";
 import type { NativeServer } from "./native.js";
 import type { ConnectedProgram } from "./program-process.js";
 
@@ -124,6 +124,7 @@ export class Channel {
       (onReturn ?? this.#program.onWorkEnded)();
       return false;
     }
+    if (taken + slotBytes > jobs.bytes.length) jobs.widenView(taken);
     const call = new PostedCall(taken, this.#run);
     const answer = this.#run(call);
     if (!(answer instanceof Promise)) {

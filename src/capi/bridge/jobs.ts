@@ -10,7 +10,7 @@ export const serviceSlot = 0;
 /** The most data that one job can carry. */
 export const mostJobData = jobBytes - 128;
 
-/** The address of the shared memory, and a view of its header and slots. A process serves one program at most. */
+/** The address of the shared memory, and a view of its header and the slots in use. A process serves one program at most. */
 export let base = 0;
 export let view = new DataView(new ArrayBuffer(0));
 export let bytes = new Uint8Array(0);
@@ -22,9 +22,15 @@ let changes = 0;
 
 export function openSharedMemory(address: number, server: NativeServer): void {
   base = address;
-  view = new DataView(viewMemory(address, offsetOfSlot(slotCount)));
-  bytes = new Uint8Array(view.buffer);
+  widenView(offsetOfSlot(1));
   native = server;
+}
+
+/** V8 counts a view as memory in use, and would collect garbage at once for one of all the slots. */
+export function widenView(offset: number): void {
+  const end = Math.min(2 * (offset + slotBytes), offsetOfSlot(slotCount));
+  view = new DataView(viewMemory(base, end));
+  bytes = new Uint8Array(view.buffer);
 }
 
 export function offsetOfSlot(index: number): number {

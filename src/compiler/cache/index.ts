@@ -8,7 +8,7 @@ import { version } from "../../base/package.js";
 import { lastingScratchDirectory, withScratchDirectory } from "../scratch.js";
 import { type Dependencies, isCurrent, type Snapshot, takeSnapshot } from "./dependencies.js";
 import { digestOfOwnCode } from "./own-code.js";
-import { cacheDirectory, digestOf, load, loadIntact, markUsed, store, storeIntact, storeFolder } from "./store.js";
+import { cacheDirectory, digestOf, load, loadIntact, markUsed, store, storeFolder, storeIntact } from "./store.js";
 
 export { type Dependencies, isFile, unidentifiedFile } from "./dependencies.js";
 export { digestOf };
