@@ -35,6 +35,12 @@ export const builtInServices = { print: 0, assert: 1 } as const;
 /** Set in the ticket of a call whose threads have gone on. */
 export const unwaitedBit = 2;
 
+/** The pointers at the start of `channelVariable`, in order. The number of slots and the first caller follow them. */
+export const channelPointers = [
+  ...(["abortWord", "requests", "acks", "headers", "shortPayloads", "payloads", "stops", "bells"] as const),
+  ...(["counters", "occupancy"] as const),
+] as const;
+
 /** Where the parts of a channel are, in words. What the two sides write lies on different cache lines. */
 export interface ChannelLayout {
   readonly slots: number;

@@ -1,13 +1,19 @@
-// The offsets and numbers that TypeScript shares with the workers' C, checked by the C compiler.
+// The offsets and numbers that TypeScript shares with the C in native/ and the C++ in include/, checked by the compiler.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { describe, it } from "node:test";
 import { fileURLToPath } from "node:url";
 import { findingKinds, mostFindings, objectKinds, wordsPerFinding } from "#internal/backends/cpu/check/native.js";
 import { packetLayout, ringPackets } from "#internal/backends/cpu/packets.js";
+import { descriptorLayout } from "#internal/backends/cpu/textures.js";
+import * as shared from "#internal/capi/bridge/layout.js";
+import { registeredSymbol } from "#internal/capi/hip/state/registry.js";
+import { createCpuCompiler } from "#internal/compiler/clang/index.js";
+import * as protocol from "#internal/hostcall/protocol.js";
 import { accessFlags, alignmentBits } from "#internal/simt/check/marks.js";
 import * as abi from "#internal/simt/lower/common/abi.js";
 import { clang, needsClang } from "../gpu/native.js";
+import { requestFor } from "../support/compilers.js";
 
 const inCapitals = (name) => name.replace(/[A-Z]/g, "_$&").toUpperCase();
 const numbered = (names, first = 0) => Object.fromEntries(names.map((name, index) => [name, first + index]));
@@ -18,11 +24,19 @@ const offsets = (struct, fields, inC = {}) =>
 const constants = (values, spell = inCapitals, inC = {}) =>
   Object.entries(values).map(([name, value]) => `${inC[name] ?? spell(name)} == ${value}`);
 
-function check(conditions) {
+function check(conditions, file = "check/check.h") {
   const source = conditions.map((condition) => `_Static_assert(${condition}, "${condition}");`).join("\n");
-  const header = fileURLToPath(new URL("../../native/check/check.h", import.meta.url));
+  const header = fileURLToPath(new URL(`../../native/${file}`, import.meta.url));
   const args = ["-std=gnu11", "-D_GNU_SOURCE", "-fsyntax-only", "-include", header, "-x", "c", "-"];
   execFileSync(clang, args, { input: source, stdio: "pipe" });
+}
+
+async function checkOnDevice(namespace, conditions) {
+  const assertions = conditions.map(
+    (condition) => `static_assert(${condition.replace("offsetof", "__builtin_offsetof")});`,
+  );
+  const text = `namespace ${namespace} {\n${assertions.join("\n")}\n}`;
+  await createCpuCompiler({ warpSize: 32, laneByLane: false }).compile(requestFor(text));
 }
 
 describe("what TypeScript and C share", needsClang, () => {
@@ -69,6 +83,53 @@ describe("what TypeScript and C share", needsClang, () => {
         cooperative: "isCooperative",
       }),
     ]);
+  });
+
+  it("a program and its server", () => {
+    const { slotBytes, slotsOffset, slotCount, heapOffset, sharedBytes, jobBytes, inbox } = shared;
+    const symbolFields = Object.keys(registeredSymbol.shape.fields).map((name, index) => [name, 8 * index]);
+    const conditions = [
+      ...constants({ slotBytes, slotsOffset, slotCount, heapOffset, sharedBytes, jobBytes }),
+      `sizeof(Shared) <= ${inbox.offset} && ${inbox.offset + inbox.bytes} <= SLOTS_OFFSET`,
+      ...offsets("Shared", shared.headerFields),
+      ...offsets("Call", shared.callFields),
+      ...offsets("Slot", { call: 0, ...shared.slotFields }),
+      ...offsets("Job", shared.jobFields),
+      ...constants(shared.jobKinds, (name) => `${inCapitals(name)}_JOB`),
+      ...constants(numbered(shared.ownFunctions)),
+      ...offsets("Symbol", Object.fromEntries(symbolFields)),
+      `sizeof(Symbol) == ${registeredSymbol.size}`,
+    ];
+    check(conditions, "library/registry.c");
+  });
+
+  it("a texture's descriptor", async () => {
+    const { headerFields, headerBytes, levelFields, levelBytes, addressModes, stepsPerLevel } = descriptorLayout;
+    const header = Object.fromEntries(
+      headerFields.map((name, index) => [name, 4 * (name === "border" ? index + 2 : index)]),
+    );
+    await checkOnDevice("__hipts::texture", [
+      ...offsets("Descriptor", { ...header, levels: headerBytes }),
+      ...offsets("Level", levelFields),
+      `sizeof(Level) == ${levelBytes} && fullWeight == ${stepsPerLevel}`,
+      ...constants(numbered(addressModes), (name) => `int(AddressMode::${name})`),
+    ]);
+  });
+
+  it("the hostcall channel", async () => {
+    const { tagCount, slotsPerBell, headerWords, shortRows, maxMessageBytes, unwaitedBit, channelPointers } = protocol;
+    const { payloadWords } = protocol.channelLayout(1, 32);
+    const fields = [...channelPointers, "slotCount"].map((name, index) => [name, 8 * index]);
+    await checkOnDevice("__hipts", [
+      ...offsets("Channel", { ...Object.fromEntries(fields), firstCaller: 8 * channelPointers.length + 4 }),
+      ...constants(
+        { tagCount, slotsPerBell, headerWords, shortRows, maxMessageBytes, unwaitedBit, payloadWords },
+        String,
+      ),
+      ...constants(protocol.builtInServices, (name) => `${name}Service`),
+      ...constants(protocol.packetKinds, (name) => `${name}Packet`, { more: "morePackets", nextReply: "nextReply" }),
+    ]);
+    await assert.rejects(checkOnDevice("__hipts", ["tagCount == 1"]), /static assertion/);
   });
 
   it("the checker's marks and findings", () => {

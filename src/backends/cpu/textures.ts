@@ -28,6 +28,22 @@ const addressModes = ["wrap", "clamp", "mirror", "border"];
 const largestHalf = 65504;
 const headerBytes = 72;
 const levelBytes = 32;
+/** In order, each a word but for the two arrays at the end. */
+const headerFields = [
+  ...(["kind", "channelBytes", "channels", "normalizedRead", "normalizedCoordinates", "linearFilter"] as const),
+  ...(["linearMipmapFilter", "detailBias", "leastDetail", "mostDetail", "addressModes", "border"] as const),
+] as const;
+const levelFields = { data: 0, size: 8, pitch: 20, coordinateBits: 24 } as const;
+
+/** For the test that has the C++ compiler check these against descriptor.h. */
+export const descriptorLayout = {
+  headerFields,
+  headerBytes,
+  levelFields,
+  levelBytes,
+  addressModes,
+  stepsPerLevel,
+} as const;
 
 /** A surface has no use for one. */
 const noSampler: Sampler = {
@@ -72,12 +88,11 @@ export class CpuTextures implements BackendTextures {
     writeHeader(memory, source, sampler, levels.length);
     for (const [index, level] of levels.entries()) {
       const offset = headerBytes + index * levelBytes;
-      writeAddress(new DataView(memory), offset, level.address);
-      new Uint32Array(memory, offset + 8).set([
-        ...level.size,
-        level.pitch,
-        coordinateBits(source, level, levels.length),
-      ]);
+      const view = new DataView(memory, offset);
+      writeAddress(view, levelFields.data, level.address);
+      new Uint32Array(memory, offset + levelFields.size).set(level.size);
+      view.setUint32(levelFields.pitch, level.pitch, true);
+      view.setUint32(levelFields.coordinateBits, coordinateBits(source, level, levels.length), true);
     }
     this.#memory.process.write(address, new Uint8Array(memory));
     return { value: BigInt(address), dispose: (): void => this.#memory.free(address) };
@@ -116,20 +131,21 @@ function writeHeader(memory: ArrayBuffer, source: TextureSource, sampler: Sample
   const format = formatOf(source);
   const inSteps = (level: number): number => level * stepsPerLevel;
   const clamped = (level: number): number => Math.max(0, Math.min(level, levelCount - 1));
-  new Int32Array(memory).set([
-    numberKinds.indexOf(format.scalar[0]!),
-    scalarSize(format.scalar),
-    format.channels,
-    Number(sampler.normalizedRead),
-    Number(sampler.normalizedCoordinates || levelCount > 1),
-    Number(sampler.filter === "linear"),
-    Number(sampler.mipmapFilter === "linear"),
-    Math.trunc(inSteps(Math.max(-32, Math.min(sampler.mipmapBias, 32)))),
-    inSteps(clamped(sampler.minMipmapLevel)),
-    inSteps(clamped(sampler.maxMipmapLevel)),
-    ...sampler.addressModes.map((mode) => addressModes.indexOf(mode)),
-    ...sampler.borderColor.map((value) => borderChannel(format, sampler.normalizedRead, value)),
-  ]);
+  const header: Record<(typeof headerFields)[number], number | number[]> = {
+    kind: numberKinds.indexOf(format.scalar[0]!),
+    channelBytes: scalarSize(format.scalar),
+    channels: format.channels,
+    normalizedRead: Number(sampler.normalizedRead),
+    normalizedCoordinates: Number(sampler.normalizedCoordinates || levelCount > 1),
+    linearFilter: Number(sampler.filter === "linear"),
+    linearMipmapFilter: Number(sampler.mipmapFilter === "linear"),
+    detailBias: Math.trunc(inSteps(Math.max(-32, Math.min(sampler.mipmapBias, 32)))),
+    leastDetail: inSteps(clamped(sampler.minMipmapLevel)),
+    mostDetail: inSteps(clamped(sampler.maxMipmapLevel)),
+    addressModes: sampler.addressModes.map((mode) => addressModes.indexOf(mode)),
+    border: sampler.borderColor.map((value) => borderChannel(format, sampler.normalizedRead, value)),
+  };
+  new Int32Array(memory).set(headerFields.flatMap((field) => header[field]));
 }
 
 /** The border is cut to a texel's precision as the hardware does it, and widened to 32 bits as the sampler would. */

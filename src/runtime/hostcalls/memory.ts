@@ -7,7 +7,7 @@ import { formatBytes, roundUp } from "../../base/numbers.js";
 import { atThreadEnd } from "../../base/thread-end.js";
 import type { GlobalVariable } from "../../codeobject/signature.js";
 import { Channel } from "../../hostcall/channel.js";
-import { channelLayout, heldBy, maxSlots, tagCount } from "../../hostcall/protocol.js";
+import { channelLayout, channelPointers, heldBy, maxSlots, tagCount } from "../../hostcall/protocol.js";
 import { Server } from "../../hostcall/server.js";
 import type { Cleanup, Context } from "../context.js";
 import type { LoadedModule } from "../launch/module.js";
@@ -104,13 +104,12 @@ export class HostcallResources {
     module.onUnload(() => this.context.cleanUpLater(stops.free));
     const stopWords = new Int32Array(viewMemory(stops.address, 4 * tagCount)).fill(0);
     const firstCaller = (this.#modules++ % moduleNumbers) * tagCount;
-    const inHost = [host.abortWord, host.requests, host.acks, host.headers, host.shortPayloads, host.payloads];
-    const addresses = [
-      ...inHost.map((word) => hostAddress + 4 * word),
-      stops.address,
-      hostAddress + 4 * host.bells,
-      ...[device.counters, device.occupancy].map((word) => deviceAddress + 4 * word),
-    ];
+    const addresses = channelPointers.map((name) => {
+      if (name === "stops") return stops.address;
+      return name === "counters" || name === "occupancy"
+        ? deviceAddress + 4 * device[name]
+        : hostAddress + 4 * host[name];
+    });
     const link = BigUint64Array.of(...addresses.map(BigInt), BigInt(slots) | (BigInt(firstCaller) << 32n));
     await this.#write(module.global(variable).address, link);
     return { resources: this, server, firstCaller, stopWords };
