@@ -21,9 +21,9 @@ export type { CheckedAction, CheckedObject, CheckKind, CheckReport, SourcePlace 
 export type { ScalarName } from "./base/elements.js";
 export { type Diagnostic, HipError, type HipErrorCode, type HipErrorKind } from "./base/errors.js";
 export type { Dimensions } from "./base/options.js";
+export type { CheckOptions } from "./checker/settings.js";
 export type { HostcallCaller, HostcallCallers, HostcallHandler } from "./hostcall/callers.js";
 export { type HipifyOptions, type HipifyResult, hipify } from "./names/hipify/index.js";
-export type { CheckOptions } from "./runtime/check.js";
 export { listDevices } from "./runtime/discovery.js";
 export type { Occupancy } from "./runtime/launch/occupancy.js";
 export type { DeviceOptions } from "./runtime/open.js";

@@ -13,6 +13,7 @@ const layers = [
   "api",
   "runtime",
   "hostcall",
+  "checker",
   "backends",
   "compiler",
   "simt",

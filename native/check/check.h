@@ -1,7 +1,7 @@
 // The checker's shadow runtime. It is built together with native/workers into a second pool, which has one worker: so a
 // run can be repeated exactly, and only the table of objects is shared with other threads.
 //
-// src/simt/check/marks.ts and src/backends/cpu/check/native.ts give the same constants and layouts.
+// src/simt/check/marks.ts and src/checker/shadow.ts give the same constants and layouts.
 #pragma once
 
 #include "../workers/lanes.h"

@@ -10,7 +10,7 @@ import type { HipError } from "../base/errors.js";
 import type { Dim3 } from "../base/numbers.js";
 import type { GlobalVariable, Signature } from "../codeobject/signature.js";
 import type { CompiledModule, Compiler } from "../compiler/contract.js";
-import type { Checker, CheckSettings } from "./check-contract.js";
+import type { Checker } from "./check-contract.js";
 import type { DeviceCommand, NodeCommand } from "./commands.js";
 import type { ProgramProcess, SharedMemory } from "./process-contract.js";
 import type { BackendTextures } from "./texture-contract.js";
@@ -42,8 +42,6 @@ export interface BackendOptions {
   readonly warpSize: 32 | 64 | undefined;
   /** Makes the CPU device run every kernel lane by lane. */
   readonly laneByLane: boolean;
-  /** Makes the CPU device check its kernels. */
-  readonly check?: CheckSettings | undefined;
   /** Makes the CPU device run its kernels, and keep its memory, in this program. */
   readonly program?: ProgramProcess | undefined;
   /** Called once, when the device can do no more work. Pending waits then resolve, and disposal still succeeds. */

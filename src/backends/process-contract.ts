@@ -37,6 +37,8 @@ export interface ProgramProcess extends WorkerProcess {
   readonly sharedMemory: SharedMemory;
   /** Holds the same builds of the workers' library as the program has loaded. */
   readonly libraryFolder: string;
+  /** Writes to the program's standard error, wherever that leads now. */
+  say(text: string): void;
   /** Called when a worker has finished work that is being waited for. */
   onWorkEnded: () => void;
 }

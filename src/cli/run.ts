@@ -2,7 +2,8 @@
 import { constants } from "node:os";
 import { format, parse } from "node:path";
 import { mismatch } from "../base/errors.js";
-import { checkSettingsOf, findDeviceFor } from "../runtime/check.js";
+import { checkSettingsOf } from "../checker/settings.js";
+import { findDeviceFor } from "../runtime/discovery.js";
 import { parseBuildFlags } from "../toolkit/build/flags.js";
 
 export interface RunFlags {

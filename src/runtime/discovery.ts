@@ -1,6 +1,7 @@
 // Which devices there are, and which one an id means.
+import type { CheckSettings } from "../backends/check-contract.js";
 import type { Backend, DeviceKind, DeviceProperties } from "../backends/contract.js";
-import { HipError, invalidValue } from "../base/errors.js";
+import { HipError, invalidValue, mismatch } from "../base/errors.js";
 import { textSetting } from "../base/settings.js";
 
 // Imported on first use, so that a program pays only for the back ends that it asks for.
@@ -50,4 +51,16 @@ export async function findDevice(id: string | undefined): Promise<FoundDevice> {
   const hint = match[1] === "cpu" ? "HIPTS_CPU_DEVICES sets how many there are" : "`hipts doctor` shows what was found";
   const message = `${subject}: there is no device "${wanted}", but there is ${ids.join(", ")}; ${hint}`;
   throw new HipError(candidates.length > 0 ? "hipErrorInvalidDevice" : "hipErrorNoDevice", "not-found", message);
+}
+
+/** @internal Only the CPU device can check, so with `check` it is the default, and any other is refused. */
+export function findDeviceFor(
+  subject: string,
+  id: string | undefined,
+  check: CheckSettings | undefined,
+): Promise<FoundDevice> {
+  if (check === undefined) return findDevice(id);
+  const wanted = id ?? textSetting("HIPTS_DEVICE") ?? "cpu";
+  if (/^(gpu|nvidia|amd)/.test(wanted)) throw mismatch(`${subject} or HIPTS_CHECK`, "the CPU device", wanted);
+  return findDevice(wanted);
 }

@@ -5,9 +5,10 @@ import type { ProgramProcess } from "../backends/process-contract.js";
 import { invalidValue, mismatch } from "../base/errors.js";
 import { checkChoice, checkCount, checkFlag, checkOptions } from "../base/options.js";
 import { textSetting } from "../base/settings.js";
+import { type CheckOptions, checkSettingsOf } from "../checker/settings.js";
 import { maxSlots } from "../hostcall/protocol.js";
-import { type CheckOptions, checkSettingsOf, findDeviceFor } from "./check.js";
 import { Context } from "./context.js";
+import { findDeviceFor } from "./discovery.js";
 import { maxHeapBytes, resourcesOf } from "./hostcalls/memory.js";
 import { TraceFile, Tracer } from "./queue/tracer.js";
 
@@ -75,13 +76,9 @@ export async function openContext(
   const tracePath = textSetting("HIPTS_TRACE");
   if (tracePath !== undefined) settingTrace ??= new TraceFile(traceOfThisThread(tracePath));
 
-  const device = await backend.open(index, {
-    warpSize,
-    laneByLane,
-    check,
-    program,
-    onLost: (error) => context.onLost(error),
-  });
+  const device = check
+    ? await (await import("../checker/device.js")).openCheckedDevice(index, warpSize ?? 32, check, program)
+    : await backend.open(index, { warpSize, laneByLane, program, onLost: (error) => context.onLost(error) });
   const context: Context = new Context(device, limits);
   if (heapBytes !== undefined) resourcesOf(context).heapBytes = heapBytes;
   if (hostcallSlots !== undefined) resourcesOf(context).slots = hostcallSlots;

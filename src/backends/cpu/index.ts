@@ -15,9 +15,8 @@ export const cpuBackend: Backend = {
 
   async open(
     index: number,
-    { warpSize = defaultWarpSize, laneByLane, check, program }: BackendOptions,
+    { warpSize = defaultWarpSize, laneByLane, program }: BackendOptions,
   ): Promise<BackendDevice> {
-    if (check) return (await import("./check/index.js")).openCheckedDevice(index, warpSize, check, program);
     const pool = await loadNativePool("plain", program);
     const compiler = createCpuCompiler({ warpSize, laneByLane });
     return new CpuDevice(pool, cpuProperties(index, pool.workers, warpSize), compiler);

@@ -85,7 +85,6 @@ export class ConnectedProgram implements ProgramProcess {
   readonly #writeError = this.func("void writeError(const char*, size_t)");
   readonly #getFolder = this.func("uintptr_t getcwd(char*, size_t)");
 
-  /** Writes to the program's standard error, wherever that leads now. */
   say(text: string): void {
     const bytes = Buffer.from(text);
     this.#writeError(bytes, bytes.length);

@@ -1,8 +1,9 @@
 // The memory that a program has been given or has registered, on any device. All other memory is pageable.
+
+import type { CheckedProgram } from "../../../checker/program.js";
 import { type Allocation, AllocationTable } from "../../../runtime/memory/allocations.js";
 import { nextSerial } from "../../../runtime/queue/work.js";
 import { check } from "../define.js";
-import type { ProgramChecks } from "./checks.js";
 import type { Device } from "./device.js";
 import type { StreamPool } from "./pools.js";
 
@@ -85,7 +86,7 @@ export class Block implements Allocation {
 export class MemoryMap {
   readonly #table = new AllocationTable();
 
-  constructor(private readonly checks: ProgramChecks | undefined) {}
+  constructor(private readonly checks: CheckedProgram | undefined) {}
 
   add(block: Block): () => void {
     return this.#table.add(block);

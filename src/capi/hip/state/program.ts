@@ -1,6 +1,7 @@
 // All that HIP's C API keeps for a process.
 import type { Writable } from "node:stream";
 import { asHipError, type HipError } from "../../../base/errors.js";
+import type { CheckedProgram } from "../../../checker/program.js";
 import { type Output, outputTo } from "../../../hostcall/output.js";
 import type { Context } from "../../../runtime/context.js";
 import type { Queue } from "../../../runtime/queue/queue.js";
@@ -8,7 +9,6 @@ import type { Work } from "../../../runtime/queue/work.js";
 import type { ConnectedProgram } from "../../bridge/program-process.js";
 import { check } from "../define.js";
 import { Callbacks } from "./callbacks.js";
-import type { ProgramChecks } from "./checks.js";
 import { Device } from "./device.js";
 import { MemoryMap } from "./memory.js";
 import { Registry } from "./registry.js";
@@ -23,7 +23,7 @@ export interface ProgramHost {
   /** Called when the program is about to learn that device work has ended: the time for its output to appear. */
   onSynchronised(): void;
   /** Set when the devices check their kernels. */
-  readonly checks?: ProgramChecks | undefined;
+  readonly checks?: CheckedProgram | undefined;
 }
 
 /** What the native side does for the handlers. */

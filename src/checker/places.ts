@@ -2,9 +2,9 @@
 import { readFileSync } from "node:fs";
 import { normalize } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { SourcePlace } from "../../../base/check-report.js";
-import type { SourcePoint } from "../../../simt/check/marks.js";
-import type { LazyPlace } from "../../check-contract.js";
+import type { LazyPlace } from "../backends/check-contract.js";
+import type { SourcePlace } from "../base/check-report.js";
+import type { SourcePoint } from "../simt/check/marks.js";
 
 /** Source that is in no file, or may have changed since. */
 export interface NamedText {
@@ -31,7 +31,7 @@ export function placeOf(frames: readonly SourcePoint[], source?: NamedText): Sou
   return { ...frame, file: normalize(frame.file), ...(text && { text }), ...(calledFrom && { calledFrom }) };
 }
 
-const ownFolder = fileURLToPath(new URL("../../../", import.meta.url));
+const ownFolder = fileURLToPath(new URL("../", import.meta.url));
 
 /** By stack, so that a loop's allocations share one. */
 const callers = new Map<string, LazyPlace>();

@@ -1,12 +1,13 @@
 // The objects of one checked device.
-import type { CheckedObject } from "../../../base/check-report.js";
-import type { HipError } from "../../../base/errors.js";
-import type { Checker, CheckHost, CheckSettings } from "../../check-contract.js";
-import type { MemoryKind } from "../../contract.js";
+
+import type { Checker, CheckHost, CheckSettings } from "../backends/check-contract.js";
+import type { MemoryKind } from "../backends/contract.js";
+import type { CheckedObject } from "../base/check-report.js";
+import type { HipError } from "../base/errors.js";
 import { allocations, noteDiscarded, objectOf } from "./ledger.js";
-import type { Shadow } from "./native.js";
 import { callerInJavaScript } from "./places.js";
 import { leakOf, withoutRepeats } from "./reports.js";
+import type { Shadow } from "./shadow.js";
 import { checkError } from "./text.js";
 
 export class CpuChecker implements Checker {

@@ -1,7 +1,7 @@
 // Reports as text for people.
-import type { CheckedAction, CheckedObject, CheckReport, SourcePlace } from "../../../base/check-report.js";
-import { HipError } from "../../../base/errors.js";
-import type { Dim3 } from "../../../base/numbers.js";
+import type { CheckedAction, CheckedObject, CheckReport, SourcePlace } from "../base/check-report.js";
+import { HipError } from "../base/errors.js";
+import type { Dim3 } from "../base/numbers.js";
 
 /** A source line is cut to about this many characters around its column. */
 const longestLine = 120;

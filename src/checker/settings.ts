@@ -1,9 +1,7 @@
 // Whether and how a device checks its kernels, from `openDevice`'s option and the settings.
 import type { CheckSettings } from "../backends/check-contract.js";
-import { mismatch } from "../base/errors.js";
 import { checkCount, checkFlag, checkOptions } from "../base/options.js";
-import { flagSetting, integerSetting, textSetting } from "../base/settings.js";
-import { findDevice } from "./discovery.js";
+import { flagSetting, integerSetting } from "../base/settings.js";
 
 export interface CheckOptions {
   /** Shuffles the order of blocks and of warps, in the same way on every run. 0, the default, leaves them in order. */
@@ -29,16 +27,4 @@ export function checkSettingsOf(
     seed: checkCount(`${subject}.seed`, seed, largestSeed),
     leaks: checkFlag(`${subject}.leaks`, options.leaks, flagSetting("HIPTS_CHECK_LEAKS")),
   };
-}
-
-/** @internal Only the CPU device can check, so with `check` it is the default, and any other is refused. */
-export function findDeviceFor(
-  subject: string,
-  id: string | undefined,
-  check: CheckSettings | undefined,
-): ReturnType<typeof findDevice> {
-  if (check === undefined) return findDevice(id);
-  const wanted = id ?? textSetting("HIPTS_DEVICE") ?? "cpu";
-  if (/^(gpu|nvidia|amd)/.test(wanted)) throw mismatch(`${subject} or HIPTS_CHECK`, "the CPU device", wanted);
-  return findDevice(wanted);
 }

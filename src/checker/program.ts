@@ -1,35 +1,28 @@
 // A checked program: its kernels' reports go to standard error while it runs on, and its host code is checked too.
-import type { Checker, CheckHost, LazyPlace } from "../../../backends/check-contract.js";
-import { ReportLog } from "../../../backends/cpu/check/reports.js";
-import {
-  countOf,
-  describeObject,
-  describePlace,
-  describePosition,
-  describeSeed,
-  formatReport,
-} from "../../../backends/cpu/check/text.js";
-import type { CheckedObject, CheckKind, CheckReport } from "../../../base/check-report.js";
-import { findClang, llvmTool } from "../../../compiler/toolchains/clang.js";
-import type { ConnectedProgram } from "../../bridge/program-process.js";
-import type { ProgramChecks } from "../state/checks.js";
-import { HostPlaces } from "./places.js";
+import type { Checker, CheckHost, LazyPlace } from "../backends/check-contract.js";
+import type { ProgramProcess } from "../backends/process-contract.js";
+import type { CheckedObject, CheckKind, CheckReport } from "../base/check-report.js";
+import { findClang, llvmTool } from "../compiler/toolchains/clang.js";
+import { HostPlaces } from "./host-places.js";
+import { ReportLog } from "./reports.js";
+import { countOf, describeObject, describePlace, describePosition, describeSeed, formatReport } from "./text.js";
 
 /** The exit status of a program in which anything was found. */
 const foundFaultsStatus = 66;
 
-export async function checkProgram(process: ConnectedProgram): Promise<CheckedProgram> {
+export async function checkProgram(process: ProgramProcess): Promise<CheckedProgram> {
   return new CheckedProgram(process, new HostPlaces(process, llvmTool(await findClang(), "llvm-symbolizer")));
 }
 
-export class CheckedProgram implements CheckHost, ProgramChecks {
+/** The handlers tell it of bad calls, which go on to fail as they would without it. */
+export class CheckedProgram implements CheckHost {
   /** The stack of the call that is being served, from the inside out. */
   callers: readonly number[] = [];
   readonly #log = new ReportLog();
   #checkers: readonly Checker[] = [];
 
   constructor(
-    private readonly process: ConnectedProgram,
+    private readonly process: ProgramProcess,
     private readonly places: HostPlaces,
   ) {}
 
@@ -57,6 +50,7 @@ export class CheckedProgram implements CheckHost, ProgramChecks {
     }
   }
 
+  /** The range lies within no block. If it is not near one either, it may be pageable memory. */
   noteBadRange(address: number, bytes: number): void {
     const object = this.#objectAt(address);
     if (object === undefined) return;

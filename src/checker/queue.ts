@@ -1,12 +1,13 @@
 // A queue that gives each launch a run in the shadow runtime, and fails it for what the run found.
-import type { HipError } from "../../../base/errors.js";
-import type { VariableTable } from "../../../simt/check/index.js";
-import type { DeviceCommand, LaunchCommand } from "../../commands.js";
-import type { BackendKernel, DeviceProperties, QueueOptions } from "../../contract.js";
-import type { CpuKernel } from "../module.js";
-import type { NativePool } from "../native.js";
-import { CpuQueue } from "../queue.js";
-import type { CpuChecker } from "./checker.js";
+
+import type { DeviceCommand, LaunchCommand } from "../backends/commands.js";
+import type { BackendKernel, DeviceProperties, QueueOptions } from "../backends/contract.js";
+import type { CpuKernel } from "../backends/cpu/module.js";
+import type { NativePool } from "../backends/cpu/native.js";
+import { CpuQueue } from "../backends/cpu/queue.js";
+import type { HipError } from "../base/errors.js";
+import type { VariableTable } from "../simt/check/index.js";
+import type { CpuChecker } from "./objects.js";
 import { reportOf, withoutRepeats } from "./reports.js";
 import { checkError } from "./text.js";
 

@@ -1,8 +1,9 @@
 // Binds native/check, and reads its findings as native/check/check.h lays them out.
-import { HipError } from "../../../base/errors.js";
-import type { VariableTable } from "../../../simt/check/index.js";
-import type { NativeFunction } from "../../process-contract.js";
-import type { NativePool } from "../native.js";
+
+import type { NativePool } from "../backends/cpu/native.js";
+import type { NativeFunction } from "../backends/process-contract.js";
+import { HipError } from "../base/errors.js";
+import type { VariableTable } from "../simt/check/index.js";
 
 export const objectKinds = [
   ...(["device", "host", "managed", "registered", "runtime"] as const),

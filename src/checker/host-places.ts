@@ -1,11 +1,11 @@
 // Turns addresses in a running program's host code into places in its source.
 import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
-import { placeOf } from "../../../backends/cpu/check/places.js";
-import type { ProgramProcess } from "../../../backends/process-contract.js";
-import type { SourcePlace } from "../../../base/check-report.js";
-import { isLibraryHeader } from "../../../base/headers.js";
-import { includeDirectory } from "../../../base/package.js";
+import type { ProgramProcess } from "../backends/process-contract.js";
+import type { SourcePlace } from "../base/check-report.js";
+import { isLibraryHeader } from "../base/headers.js";
+import { includeDirectory } from "../base/package.js";
+import { placeOf } from "./places.js";
 
 interface Frame {
   readonly FileName: string;

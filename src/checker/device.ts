@@ -1,22 +1,29 @@
 // The CPU device that checks its kernels: it has a pool of its own, instrumented code, and memory that it knows all of.
-import type { Signature } from "../../../codeobject/signature.js";
-import { createCpuCompiler } from "../../../compiler/clang/index.js";
-import { planChecked } from "../../../compiler/clang/plan.js";
-import type { CompiledModule } from "../../../compiler/contract.js";
-import type { CpuCompiler } from "../../../compiler/cpu-contract.js";
-import type { CheckSettings } from "../../check-contract.js";
-import type { BackendDevice, BackendModule, BackendQueue, DeviceProperties, QueueOptions } from "../../contract.js";
-import type { ProgramProcess, SharedMemory } from "../../process-contract.js";
-import { CpuDevice } from "../device.js";
-import { CpuMemory } from "../memory.js";
-import { type CpuKernel, CpuModule } from "../module.js";
-import { loadNativePool, type NativePool } from "../native.js";
-import { cpuProperties } from "../properties.js";
-import { CpuChecker } from "./checker.js";
+
+import type { CheckSettings } from "../backends/check-contract.js";
+import type {
+  BackendDevice,
+  BackendModule,
+  BackendQueue,
+  DeviceProperties,
+  QueueOptions,
+} from "../backends/contract.js";
+import { CpuDevice } from "../backends/cpu/device.js";
+import { CpuMemory } from "../backends/cpu/memory.js";
+import { type CpuKernel, CpuModule } from "../backends/cpu/module.js";
+import { loadNativePool, type NativePool } from "../backends/cpu/native.js";
+import { cpuProperties } from "../backends/cpu/properties.js";
+import type { ProgramProcess, SharedMemory } from "../backends/process-contract.js";
+import type { Signature } from "../codeobject/signature.js";
+import { createCpuCompiler } from "../compiler/clang/index.js";
+import { planChecked } from "../compiler/clang/plan.js";
+import type { CompiledModule } from "../compiler/contract.js";
+import type { CpuCompiler } from "../compiler/cpu-contract.js";
 import { modules } from "./ledger.js";
-import { openShadow, type Shadow } from "./native.js";
+import { CpuChecker } from "./objects.js";
 import type { NamedText } from "./places.js";
 import { type CheckedKernel, CheckedQueue } from "./queue.js";
+import { openShadow, type Shadow } from "./shadow.js";
 
 /** One worker plays them all. With fewer, a grid that is sized by their number would have no blocks to race. */
 const multiprocessors = 4;

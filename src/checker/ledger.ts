@@ -1,9 +1,10 @@
 // What the shadow runtime's numbers stand for: this thread's checked modules, and who allocated and freed each object.
-import type { CheckedObject, SourcePlace } from "../../../base/check-report.js";
-import type { Site } from "../../../simt/check/marks.js";
-import type { LazyPlace } from "../../check-contract.js";
-import type { CodePoint, Finding } from "./native.js";
+
+import type { LazyPlace } from "../backends/check-contract.js";
+import type { CheckedObject, SourcePlace } from "../base/check-report.js";
+import type { Site } from "../simt/check/marks.js";
 import { type NamedText, placeOf } from "./places.js";
+import type { CodePoint, Finding } from "./shadow.js";
 
 export interface ModuleEntry {
   readonly sites: readonly Site[];

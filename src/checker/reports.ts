@@ -1,10 +1,11 @@
 // Turns the shadow runtime's findings into reports.
-import type { CheckedAction, CheckedObject, CheckKind, CheckReport } from "../../../base/check-report.js";
-import type { Dim3 } from "../../../base/numbers.js";
-import type { SiteAction } from "../../../simt/check/marks.js";
-import type { LaunchCommand } from "../../commands.js";
+
+import type { LaunchCommand } from "../backends/commands.js";
+import type { CheckedAction, CheckedObject, CheckKind, CheckReport } from "../base/check-report.js";
+import type { Dim3 } from "../base/numbers.js";
+import type { SiteAction } from "../simt/check/marks.js";
 import { objectOf, placeAt, siteAt } from "./ledger.js";
-import type { Finding, FindingKind, Party } from "./native.js";
+import type { Finding, FindingKind, Party } from "./shadow.js";
 import { countOf, describeObject, describePosition } from "./text.js";
 
 const actionWords: Record<SiteAction, string> = {
