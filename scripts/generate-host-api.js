@@ -1,6 +1,6 @@
-// Writes the headers that are generated from the table of HIP's C API. Build first.
+// Writes the headers and the list of unsupported functions that come from the tables of the C APIs. Build first.
 import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { generatedHeaders, hostIncludeDirectory } from "#internal/capi/hip/generate.js";
+import { generatedFiles } from "#internal/capi/hip/generate/index.js";
 
-for (const [name, text] of Object.entries(generatedHeaders())) writeFileSync(join(hostIncludeDirectory, name), text);
+for (const [path, text] of Object.entries(generatedFiles()))
+  writeFileSync(new URL(`../${path}`, import.meta.url), text);

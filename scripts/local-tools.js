@@ -23,6 +23,17 @@ export const localTools = [
     subfolder: "lib/python3.12/site-packages/triton/backends/amd/include",
     isOnlyForCi: true,
   },
+  {
+    name: "CUDA's headers",
+    prefix: folder("cuda-headers"),
+    packages: [
+      "--no-deps",
+      ...["cudart", "cudart-dev", "crt-dev", "driver-dev"].map((name) => `cuda-${name}_linux-64=13.0`),
+      ...["cuda-nvrtc-dev=13.0", "cuda-profiler-api=13.0"],
+    ],
+    setting: "HIPTS_TEST_CUDA",
+    subfolder: "targets/x86_64-linux",
+  },
 ];
 
 /** Settings that point to the tools that are installed, unless they are set already. */

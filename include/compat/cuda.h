@@ -1,7 +1,3 @@
 #pragma once
 
-#include <hipts/runtime.h>
-
-#ifdef HIPTS_PROGRAM
-#include <hipts/host/driver.h>
-#endif
+#include <hipts/host/cuda_driver.h>

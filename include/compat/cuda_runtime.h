@@ -1,3 +1,9 @@
 #pragma once
 
-#include <hipts/runtime.h>
+#include <hipts/host/cuda_runtime.h>
+
+#if defined(__cplusplus) && defined(__HIPTS_VENDORS_API)
+extern "C++" {
+#include <utility>
+}
+#endif

@@ -1,9 +1,12 @@
-// What the runtime headers of both vendors give: the device language and, in a whole program, the host API.
+// What the runtime headers of both vendors give, unless a file is to see only one vendor's names: see spellings.h.
 #pragma once
 
 #include "device.h"
-#include "version.h"
+#include "spellings.h"
 
-#ifdef HIPTS_PROGRAM
-#include "host/runtime.h"
+#ifndef __HIPTS_VENDORS_API
+#include "version.h"
+#endif
+#ifdef __HIPTS_MERGED_API
+#include "host/merged.h"
 #endif

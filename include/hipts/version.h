@@ -1,36 +1,15 @@
-// The versions of HIP and CUDA whose API hipts follows, and the platform that programs take themselves to be on.
+// The versions of both HIP and CUDA, for a file that has both spellings.
 #pragma once
 
-#include "base.h"
-
-#ifndef HIP_VERSION_MAJOR
-#define HIP_VERSION_MAJOR 6
-#define HIP_VERSION_MINOR 3
-#define HIP_VERSION_PATCH 0
-#define HIP_VERSION_GITHASH ""
-#define HIP_VERSION_BUILD_ID 0
-#define HIP_VERSION_BUILD_NAME ""
-#endif
-#ifndef HIP_VERSION
-#define HIP_VERSION (HIP_VERSION_MAJOR * 10000000 + HIP_VERSION_MINOR * 100000 + HIP_VERSION_PATCH)
-#endif
+#include "hip_version.h"
 
 #ifndef CUDART_VERSION
 #ifdef HIPTS_NVIDIA
 #define CUDART_VERSION (__CUDACC_VER_MAJOR__ * 1000 + __CUDACC_VER_MINOR__ * 10)
 #else
-#define CUDART_VERSION 13000
+#define CUDART_VERSION __HIPTS_CUDA_VERSION
 #endif
 #endif
 #ifndef CUDA_VERSION
 #define CUDA_VERSION CUDART_VERSION
-#endif
-
-// Programs choose their warp size by platform, so the CPU takes the one that matches its own.
-#if !defined(__HIP_PLATFORM_AMD__) && !defined(__HIP_PLATFORM_NVIDIA__)
-#if defined(HIPTS_AMD) || HIPTS_WARP_SIZE == 64
-#define __HIP_PLATFORM_AMD__ 1
-#else
-#define __HIP_PLATFORM_NVIDIA__ 1
-#endif
 #endif

@@ -1,4 +1,5 @@
 // One program's use of the server: opens its devices, sends each call to its table, and serves the library's own calls.
+
 import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 import { deviceCount } from "../backends/cpu/properties.js";
@@ -17,6 +18,7 @@ import type { ConnectedProgram } from "./bridge/program-process.js";
 import { Dispatcher } from "./hip/dispatcher.js";
 import { Program } from "./hip/state/program.js";
 import { registeredSymbol } from "./hip/state/registry.js";
+import { tableNumber } from "./hip/table.js";
 import { DeviceOutput } from "./output.js";
 
 export interface DeviceChoice {
@@ -54,11 +56,11 @@ export class Session implements CallServer {
     return this.#open?.program.devices.some(({ context }) => !context.hostCallers.isEmpty) ?? false;
   }
 
-  /** Table 0 is the library's own, and table 1 is HIP's and CUDA's. Every other call follows `openDevices`. */
+  /** Table 0 is the library's own. Every other call follows `openDevices`. */
   serve(call: Call): Answer | Promise<Answer> {
     const open = this.#open;
     if (open?.checks && call.callers) open.checks.callers = call.callers;
-    if (open && call.table === 1) return open.hip.serve(call);
+    if (open && call.table === tableNumber) return open.hip.serve(call);
     try {
       const outcome = open ? this.#serveOwn(open, call) : this.#openDevices(pointer.read(call.arguments));
       return outcome instanceof Promise ? outcome.then(() => success, this.#fail) : success;

@@ -104,6 +104,8 @@ export interface ModuleDescription {
   /** Those whose names begin with `__hipts_` are the runtime's own, and are hidden from users. So with globals. */
   readonly kernels: readonly Signature[];
   readonly globals: readonly GlobalVariable[];
+  /** The size of all its `__constant__` variables, if it has any and that is known. */
+  readonly constantBytes?: number;
   /** Each template instance that was asked for, as it was spelled, to its kernel's symbol. */
   readonly instances: ReadonlyMap<string, string>;
   /** Every struct that kernels' parameters and globals reach, by qualified name and by typedef name. */

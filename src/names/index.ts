@@ -1,4 +1,5 @@
 // The one table of CUDA's and HIP's names, looked up in both directions. Each part is built on first use.
+import { once } from "../base/once.js";
 import { apiConstants } from "./table/constants.js";
 import { blasNames, solverNames } from "./table/dense.js";
 import { complexNames, deviceNames } from "./table/device.js";
@@ -15,14 +16,6 @@ export interface CudaSpellings {
   readonly driver: readonly string[];
   /** The rest: those of the runtime API, and of NVRTC, device code and the libraries. */
   readonly runtime: readonly string[];
-}
-
-function once<Value>(make: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => {
-    value ??= make();
-    return value;
-  };
 }
 
 const driverNames = once((): Twin[] => {
@@ -55,6 +48,20 @@ export const allHeaderTwins = once((): ReadonlyMap<string, string> => new Map(he
 /** HIP's name for a CUDA name. Undefined when it has none, when both spell it alike, and when it is not CUDA's. */
 export function hipName(cudaName: string): string | undefined {
   return allTwins().get(cudaName);
+}
+
+const functionTwins = once(() => new Map([...runtimeFunctions(), ...driverFunctions(), ...rtcNames()]));
+const constantTwins = once(() => new Map([...apiConstants(), ...rtcNames()]));
+
+// These three each build only a part of the table, which is what a program that is starting can afford.
+export const typeTwins = once((): readonly Twin[] => [...runtimeTypes(), ...driverTypes(), ...rtcNames()]);
+
+export function hipFunctionName(cudaName: string): string | undefined {
+  return functionTwins().get(cudaName);
+}
+
+export function hipConstantName(cudaName: string): string | undefined {
+  return constantTwins().get(cudaName);
 }
 
 export function cudaSpellings(name: string): CudaSpellings {

@@ -5,22 +5,24 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { describe, it, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { generatedHeaders, hostIncludeDirectory } from "#internal/capi/hip/generate.js";
-import { table } from "#internal/capi/hip/table.js";
-import { cudaSpellings } from "#internal/names/index.js";
+import { allDialects } from "#internal/capi/hip/dialects.js";
+import { generatedFiles } from "#internal/capi/hip/generate/index.js";
+import { functionsOf } from "#internal/capi/hip/generate/symbols.js";
+import { handlers } from "#internal/capi/hip/table.js";
+import { plainName } from "#internal/names/abi/api.js";
 import { needsCpu } from "../support/devices.js";
 import { run } from "./run-support.js";
 
 const cwd = fileURLToPath(new URL("api", import.meta.url));
 const programs = readdirSync(cwd).filter((name) => !name.endsWith(".h"));
 
-test("the generated headers are up to date (node scripts/generate-host-api.js)", () => {
-  for (const [name, text] of Object.entries(generatedHeaders())) {
-    assert.ok(readFileSync(join(hostIncludeDirectory, name), "utf8") === text, name);
+test("the generated files are up to date (node scripts/generate-host-api.js)", () => {
+  for (const [path, text] of Object.entries(generatedFiles())) {
+    assert.ok(readFileSync(new URL(`../../${path}`, import.meta.url), "utf8") === text, path);
   }
 });
 
-test("every function of the table is called by a test program, in one of its spellings", () => {
+test("every handler is called by a test program, through one of its symbols", () => {
   const conformance = fileURLToPath(new URL("../conformance", import.meta.url));
   const sources = [cwd, conformance].flatMap((folder) =>
     readdirSync(folder).flatMap((name) =>
@@ -29,24 +31,26 @@ test("every function of the table is called by a test program, in one of its spe
   );
   const code = sources.join("\n").replace(/\/\/.*/g, "");
   const called = new Set(code.match(/\b\w+(?=\()/g));
-  const names = new Set(table.map(([name]) => name));
-  // A spelling that has a definition of its own stands for that one alone.
-  const spellingsOf = (name) => {
-    const { runtime, driver } = cudaSpellings(name);
-    return [name, ...[...runtime, ...driver, name.replace(/^hip/, "cuda")].filter((other) => !names.has(other))];
-  };
-  // Programs do not call the functions that begin with underscores: the compiler and the headers do.
-  const untested = [...names].filter(
-    (name) => !name.startsWith("__") && !spellingsOf(name).some((each) => called.has(each)),
+  const isCalled = ({ prototype: { name } }) => called.has(name) || called.has(plainName(name));
+  const tested = new Set(
+    allDialects
+      .flatMap(functionsOf)
+      .filter(isCalled)
+      .map(({ binding }) => binding?.handler.handle),
   );
+  const untested = [...handlers()].filter(([, { handle }]) => !tested.has(handle)).map(([name]) => name);
   assert.deepEqual(untested, []);
 });
 
 const twoDevices = { HIPTS_CPU_DEVICES: "2" };
 const refusals = /^(hipts: \w+: hipErrorNotSupported: .*\n)+$/;
 
+/** As under our nvcc and hipcc. The CUDA programs are all built so, and the HIP ones with both spellings. */
+const vendorsNames = ["-UHIPTS_BOTH_SPELLINGS"];
+
 /** Any program that is not listed runs on one device, and leaves standard error empty. */
 const particulars = {
+  "amd-layouts.hip": { flags: vendorsNames },
   "filtering.cu": { stderr: refusals },
   "launches.hip": { env: twoDevices, stderr: /^hipts: Kernel scale<long, 10>.*illegal address.*\n$/ },
   "modules.cu": { stderr: /^hipts: The CPU device loads only .*\n$/ },
@@ -60,8 +64,12 @@ const particulars = {
 describe("the C API", { ...needsCpu, concurrency: availableParallelism() }, () => {
   for (const program of programs) {
     it(program, async () => {
-      const { env, stderr: expected = /^$/ } = particulars[program] ?? {};
-      const { status, stdout, stderr } = await run([program, "-lcuda", "-lnvrtc"], { cwd, env });
+      const {
+        env,
+        flags = program.endsWith(".hip") ? [] : vendorsNames,
+        stderr: expected = /^$/,
+      } = particulars[program] ?? {};
+      const { status, stdout, stderr } = await run([program, ...flags, "-lcuda", "-lnvrtc"], { cwd, env });
       assert.equal(status, 0, `${stdout}${stderr}`);
       assert.match(stdout, /^[1-9]\d* checks\n$/);
       assert.match(stderr, expected);

@@ -1,3 +1,3 @@
 #pragma once
 
-#include <hipts/version.h>
+#include <hipts/hip_version.h>

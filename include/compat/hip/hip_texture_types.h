@@ -1,3 +1,3 @@
 #pragma once
 
-#include <hipts/runtime.h>
+#include <hipts/host/hip.h>

@@ -1,17 +1,11 @@
-// C's types. One description gives a type's declaration, its layout, how it is read and written, and its static type.
+// The types of a handler's parameters: how each is read and written, and its static type.
+//
+// One handler serves several libraries, which lay their structs out and number their enums differently. So a type here
+// names only the fields and members that the handler uses, and `fit` finds them in what one library declares.
 import { HipError, type HipErrorCode } from "../../base/errors.js";
 import { readAddress, writeAddress } from "../../base/ffi.js";
-import { roundUp } from "../../base/numbers.js";
 import { readable, textAt, view, writable, writeText, writeZeros } from "./c-memory.js";
-
-/** How C spells a type. */
-export type Shape =
-  /** `driverName` is for CUDA's driver API, where it differs. `definition` declares the name, if nothing else does. */
-  | { readonly kind: "name"; readonly name: string; readonly driverName?: string; readonly definition?: string }
-  | { readonly kind: "pointer"; readonly to: AnyType; readonly isConst: boolean }
-  | { readonly kind: "array"; readonly of: AnyType; readonly length: number }
-  | { readonly kind: "enum"; readonly name: string; readonly members: Readonly<Record<string, number>> }
-  | { readonly kind: "struct" | "union"; readonly name: string | undefined; readonly fields: Fields };
+import { type Layout, placeMembers } from "./declared-types.js";
 
 /** In what is written, a field that is left out is zero. */
 export type Written<Value> = Value extends
@@ -26,19 +20,23 @@ export type Written<Value> = Value extends
   : { readonly [Key in keyof Value]?: Written<Value[Key]> };
 
 export interface CType<Value> {
-  readonly shape: Shape;
   readonly size: number;
   readonly alignment: number;
-  /** For a parameter: what C++ passes when it is left out. */
-  readonly fallback?: string;
+  /** For a field that some libraries lack: what is read in its place. */
+  readonly absent?: { readonly value: unknown };
   /** For a field: its members belong to the enclosing struct. */
   readonly isAnonymous?: boolean;
   /** Throws a HipError at a value that the type does not allow. */
   read(address: number): Value;
   write(address: number, value: Written<Value>): void;
+  /** See `fit`. A type without this fits whatever has its size. */
+  fitted?(declared: Layout): CType<Value>;
 }
 
-export type AnyType = Omit<CType<unknown>, "write"> & { write(address: number, value: never): void };
+export interface AnyType extends Omit<CType<unknown>, "write" | "fitted"> {
+  write(address: number, value: never): void;
+  fitted?(declared: Layout): AnyType;
+}
 export type Fields = Readonly<Record<string, AnyType>>;
 export type ValueOf<Type extends AnyType> = ReturnType<Type["read"]>;
 export type ValuesOf<Of extends Fields> = { [Key in keyof Of]: ValueOf<Of[Key]> };
@@ -47,14 +45,31 @@ export function badArgument(message: string, code: HipErrorCode = "hipErrorInval
   return new HipError(code, "argument", message);
 }
 
+/** Says that a handler's type cannot stand for a declared one. */
+export class Misfit extends Error {}
+
+export function checkFit(fits: boolean, declared: Layout, fault: string): asserts fits {
+  if (!fits) throw new Misfit(`${declared.name} ${fault}`);
+}
+
+/** The type with the layout and the numbers of a declared one. Throws a Misfit if they are not alike enough. */
+export function fit<Value>(type: CType<Value>, declared: Layout): CType<Value> {
+  if (type.fitted !== undefined) return type.fitted(declared);
+  checkFit(type.size === declared.size, declared, `has ${declared.size} bytes, not ${type.size}`);
+  return type;
+}
+
+/** A type that is made from another, and is made again from it once that has been fitted. */
+export function derived<Base, Value>(base: CType<Base>, make: (base: CType<Base>) => CType<Value>): CType<Value> {
+  return base.fitted === undefined ? make(base) : { ...make(base), fitted: (declared) => make(fit(base, declared)) };
+}
+
 function scalar<Value>(
-  name: string,
   size: number,
   get: (view: DataView, offset: number) => Value,
   set: (view: DataView, offset: number, value: Written<Value>) => void,
 ): CType<Value> {
   return {
-    shape: { kind: "name", name },
     size,
     alignment: size,
     read: (address) => get(view, readable(address, size)),
@@ -64,51 +79,42 @@ function scalar<Value>(
 
 type Accessor = "Uint8" | "Uint16" | "Int32" | "Uint32" | "Float32";
 
-function numberType(name: string, size: number, accessor: Accessor): CType<number> {
+function numberType(size: number, accessor: Accessor): CType<number> {
   const [get, set] = [DataView.prototype[`get${accessor}`], DataView.prototype[`set${accessor}`]];
   return scalar<number>(
-    name,
     size,
     (view, offset) => get.call(view, offset, true),
     (view, offset, value) => set.call(view, offset, value, true),
   );
 }
 
-export const uchar = numberType("unsigned char", 1, "Uint8");
-export const ushort = numberType("unsigned short", 2, "Uint16");
-export const int = numberType("int", 4, "Int32");
-export const uint = numberType("unsigned", 4, "Uint32");
-export const float = numberType("float", 4, "Float32");
+const unsigned32 = numberType(4, "Uint32");
 /** Rounded past 2^53, which is past every limit. */
-export const size = scalar<number>("size_t", 8, readAddress, writeAddress);
-export const ulonglong = named(size, "unsigned long long");
+const unsigned64 = scalar<number>(8, readAddress, writeAddress);
+const saturated32 = converted<number, number>(unsigned32, Number, (value) => Math.min(value, 2 ** 32 - 1));
+
+/** The libraries differ in the width that they give a count or a set of flags. */
+function ofEitherWidth(usual: CType<number>): CType<number> {
+  const other = usual.size === 4 ? unsigned64 : saturated32;
+  return {
+    ...usual,
+    fitted: (declared) => (declared.kind === "integer" && declared.size === other.size ? other : fit(usual, declared)),
+  };
+}
+
+export const uchar = numberType(1, "Uint8");
+export const ushort = numberType(2, "Uint16");
+export const int = numberType(4, "Int32");
+export const uint = ofEitherWidth(unsigned32);
+export const float = numberType(4, "Float32");
+export const size = ofEitherWidth(unsigned64);
 export const uint64 = scalar<bigint>(
-  "uint64_t",
   8,
   (view, offset) => view.getBigUint64(offset, true),
   (view, offset, value) => view.setBigUint64(offset, value, true),
 );
-export const pointer = named(size, "void*");
-export const constPointer = named(size, "const void*");
-export const charPointer = named(size, "char*");
-
-/** The same layout under another name. */
-export function named<Value>(type: CType<Value>, name: string, driverName?: string): CType<Value> {
-  return { ...type, shape: { kind: "name", name, driverName } };
-}
-
-/** `declarator` has a % in the place of the name. */
-export function typedef<Value>(
-  type: CType<Value>,
-  name: string,
-  declarator: string,
-  driverName?: string,
-): CType<Value> {
-  return {
-    ...type,
-    shape: { kind: "name", name, driverName, definition: `typedef ${declarator.replace("%", name)};` },
-  };
-}
+/** An address or a handle, whether it is declared as a pointer or as an integer. */
+export const pointer = unsigned64;
 
 /** A type whose values are converted or checked on their way. */
 export function converted<Raw, Value>(
@@ -116,17 +122,20 @@ export function converted<Raw, Value>(
   fromRaw: (raw: Raw) => Value,
   toRaw: (value: Written<Value>) => Written<Raw>,
 ): CType<Value> {
-  return {
-    ...type,
-    read: (address) => fromRaw(type.read(address)),
-    write: (address, value) => type.write(address, toRaw(value)),
-  };
+  return derived(type, (raw) => ({
+    size: raw.size,
+    alignment: raw.alignment,
+    read: (address) => fromRaw(raw.read(address)),
+    write: (address, value) => raw.write(address, toRaw(value)),
+  }));
 }
 
-export function orElse<Value>(type: CType<Value>, fallback: number | string): CType<Value> {
-  return { ...type, fallback: String(fallback) };
+/** A field that some libraries lack. There it reads as `absent`, and is not written. */
+export function ifPresent<Value, Absent>(type: CType<Value>, absent: Absent): CType<Value | Absent> {
+  return { ...(type as CType<Value | Absent>), absent: { value: absent } };
 }
 
+/** An anonymous union. It can only be read. */
 export function anonymous<Value>(type: CType<Value>): CType<Value> {
   return { ...type, isAnonymous: true };
 }
@@ -139,13 +148,13 @@ export function nonNull(type: CType<number>, code?: HipErrorCode): CType<number>
   return converted(type, check, (address) => address);
 }
 
-function readOnly(): never {
+export function readOnly(): never {
   throw new TypeError("A value of this type cannot be written");
 }
 
-export const text: CType<string> = converted(nonNull(named(size, "const char*")), textAt, readOnly);
+export const text: CType<string> = converted(nonNull(pointer), textAt, readOnly);
 export const optionalText: CType<string | undefined> = converted(
-  named(size, "const char*"),
+  pointer,
   (address) => (address === 0 ? undefined : textAt(address)),
   readOnly,
 );
@@ -170,151 +179,151 @@ export class Reference<Value> {
   }
 }
 
-function pointerTo(to: AnyType, isConst: boolean): CType<number> {
-  return { ...size, shape: { kind: "pointer", to, isConst } };
+/** A pointer, made from the type that it points to. Where it is declared as `void*`, that keeps its own layout. */
+function pointerTo<Target, Value>(to: CType<Target>, make: (to: CType<Target>) => CType<Value>): CType<Value> {
+  return {
+    ...make(to),
+    fitted(declared: Layout): CType<Value> {
+      checkFit(declared.kind === "pointer", declared, "is no pointer");
+      return make(declared.to().kind === "opaque" ? to : fit(to, declared.to()));
+    },
+  };
 }
 
 /** A pointer that may be null. */
-export function optional<Value>(to: CType<Value>, isConst = false): CType<Reference<Value> | undefined> {
-  return converted<number, Reference<Value> | undefined>(
-    pointerTo(to, isConst),
-    (address) => (address === 0 ? undefined : new Reference(to, address)),
-    (reference) => reference?.address ?? 0,
+export function optional<Value>(to: CType<Value>): CType<Reference<Value> | undefined> {
+  return pointerTo(to, (target) =>
+    converted<number, Reference<Value> | undefined>(
+      pointer,
+      (address) => (address === 0 ? undefined : new Reference(target, address)),
+      (reference) => reference?.address ?? 0,
+    ),
   );
 }
 
 /** A pointer that must not be null. */
-export function out<Value>(to: CType<Value>, code?: HipErrorCode, isConst = false): CType<Reference<Value>> {
-  return converted(nonNull(pointerTo(to, isConst), code), (address) => new Reference(to, address), readOnly);
+export function out<Value>(to: CType<Value>, code?: HipErrorCode): CType<Reference<Value>> {
+  return pointerTo(to, (target) =>
+    converted(nonNull(pointer, code), (address) => new Reference(target, address), readOnly),
+  );
 }
 
 /** A pointer that must not be null, and stands for what it points to. */
-export function input<Value>(to: CType<Value>, isConst = true): CType<Value> {
-  return converted(nonNull(pointerTo(to, isConst)), (address) => to.read(address), readOnly);
+export function input<Value>(to: CType<Value>): CType<Value> {
+  return pointerTo(to, (target) => converted(nonNull(pointer), (address) => target.read(address), readOnly));
+}
+
+/** A field that the handler both reads and writes. */
+export function inPlace<Value>(type: CType<Value>): CType<Reference<Value>> {
+  return derived(type, (target) => ({
+    size: target.size,
+    alignment: target.alignment,
+    read: (address) => new Reference(target, address),
+    write: readOnly,
+  }));
 }
 
 export function array<Value>(of: CType<Value>, length: number): CType<readonly Value[]> {
   return {
-    shape: { kind: "array", of, length },
     size: of.size * length,
     alignment: of.alignment,
     read: (address) => new Reference(of, address).list(length),
     write(address: number, values: readonly Value[]): void {
       for (const [index, value] of values.entries()) of.write(address + index * of.size, value as Written<Value>);
     },
+    fitted(declared: Layout): CType<readonly Value[]> {
+      checkFit(declared.kind === "array" && declared.length === length, declared, `is no array of ${length}`);
+      return array(fit(of, declared.of), length);
+    },
   };
 }
 
 export function characters(length: number): CType<string> {
   return {
-    ...array(named(uchar, "char"), length),
+    size: length,
+    alignment: 1,
     read: textAt,
     write: (address, value) => writeText(address, length, value),
   };
 }
 
-/** Names that share a prefix. One that begins with "hip", "cuda", "CU_" or "HIPRTC_" is whole as it stands. */
-function withPrefix<Value>(prefix: string, values: Readonly<Record<string, Value>>): Record<string, Value> {
-  const whole = (key: string): string => (/^(hip|cuda|CU_|HIPRTC_)/.test(key) ? key : prefix + key);
-  return Object.fromEntries(Object.entries(values).map(([key, value]) => [whole(key), value]));
-}
-
-export interface Enumeration<Key extends string> extends CType<Key> {
-  readonly values: Readonly<Record<Key, number>>;
-}
-
-/** Its values are the keys. A list of keys counts from 0. Of several with one value, the first is read. */
-export function enumeration<const Key extends string>(
-  name: string,
-  prefix: string,
-  keys: readonly Key[] | Readonly<Record<Key, number>>,
-  code?: HipErrorCode,
-): Enumeration<Key> {
-  const entries = (Array.isArray(keys) ? keys.map((key, index) => [key, index]) : Object.entries(keys)) as [
-    Key,
-    number,
-  ][];
-  const values = Object.fromEntries(entries) as Record<Key, number>;
-  const byValue = new Map(entries.toReversed().map(([key, value]) => [value, key]));
-  const keyOf = (value: number): Key => {
-    if (!byValue.has(value)) throw badArgument(`${value} is no ${name}`, code);
-    return byValue.get(value)!;
-  };
-  const type = converted<number, Key>(int, keyOf, (key) => values[key as Key] as number);
-  return { ...type, shape: { kind: "enum", name, members: withPrefix(prefix, values) }, values };
-}
-
-/** An enumeration's value as a number, unchecked. */
-export function raw(type: Enumeration<string>): CType<number> {
-  return { ...int, shape: type.shape };
-}
-
-export class Macros<Key extends string, Value extends number | string = number> {
-  readonly members: Readonly<Record<string, Value>>;
-  /** Every bit that one of them has. */
-  readonly mask: number;
-
-  constructor(
-    prefix: string,
-    readonly values: Readonly<Record<Key, Value>>,
-  ) {
-    this.members = withPrefix(prefix, values);
-    this.mask = Object.values<Value>(values).reduce((all, each) => all | Number(each), 0);
-  }
-}
-
 /** Any combination of these bits. */
-export function flagsOf({ mask }: { readonly mask: number }, type = uint): CType<number> {
+export function flagsOf(...known: readonly (number | Readonly<Record<string, number>>)[]): CType<number> {
+  const bits = known.flatMap((each) => (typeof each === "number" ? each : Object.values(each)));
+  const mask = bits.reduce((all, each) => all | each, 0);
   const check = (flags: number): number => {
     if ((flags & ~mask) !== 0 || flags >= 2 ** 32) throw badArgument(`The flags 0x${flags.toString(16)} are unknown`);
     return flags;
   };
-  return converted(type, check, (flags) => flags);
+  return converted(uint, check, (flags) => flags);
 }
 
-export const noFlags = flagsOf({ mask: 0 });
+export const noFlags = flagsOf();
 
-function record<Of extends Fields>(
+interface Member {
+  readonly key: string;
+  readonly type: AnyType;
+  readonly offset: number;
+}
+
+function fitMember(key: string, type: AnyType, declared: Layout & { readonly kind: "record" }): Member {
+  const field = type.isAnonymous ? { offset: 0, layout: declared } : declared.fields.get(key);
+  if (field !== undefined) return { key, type: fit(type as CType<unknown>, field.layout), offset: field.offset };
+  const { absent } = type;
+  checkFit(absent !== undefined, declared, `has no field ${key}`);
+  return { key, type: { size: 0, alignment: 1, read: () => absent.value, write: () => {} }, offset: 0 };
+}
+
+function record<Values>(
   kind: "struct" | "union",
-  name: string | undefined,
-  fields: Of,
-): CType<ValuesOf<Of>> {
-  let end = 0;
-  const members = Object.entries(fields).map(([key, type]) => {
-    const offset = kind === "union" ? 0 : roundUp(end, type.alignment);
-    end = Math.max(end, offset + type.size);
-    return { key, type, offset };
-  });
-  const alignment = Math.max(1, ...members.map(({ type }) => type.alignment));
-  const size = roundUp(end, alignment);
+  members: readonly Member[],
+  { size, alignment }: Pick<Layout, "size" | "alignment">,
+): CType<Values> {
   return {
-    shape: { kind, name, fields },
     size,
     alignment,
-    read(address: number): ValuesOf<Of> {
+    read(address: number): Values {
       const values: Record<string, unknown> = {};
       for (const { key, type, offset } of members) {
         if (kind === "struct") values[key] = type.read(address + offset);
-        else Object.defineProperty(values, key, { get: () => type.read(address) });
+        else Object.defineProperty(values, key, { get: () => type.read(address + offset) });
       }
-      return values as ValuesOf<Of>;
+      return values as Values;
     },
-    write(address: number, values: Written<ValuesOf<Of>>): void {
+    write(address: number, values: Written<Values>): void {
       writeZeros(address, size);
       for (const { key, type, offset } of members) {
         const value = (values as Record<string, never>)[key];
         if (value !== undefined) type.write(address + offset, value);
       }
     },
+    fitted(declared: Layout): CType<Values> {
+      checkFit(declared.kind === "record", declared, "is no struct or union");
+      return record(
+        kind,
+        members.map(({ key, type }) => fitMember(key, type, declared)),
+        declared,
+      );
+    },
   };
 }
 
-/** With no name, it is declared where it is used. */
-export function struct<Of extends Fields>(fields: Of, name?: string): CType<ValuesOf<Of>> {
-  return record("struct", name, fields);
+/** Until it is fitted, it has the layout that C would give these fields in this order. */
+function inOrder<Of extends Fields>(kind: "struct" | "union", fields: Of): CType<ValuesOf<Of>> {
+  const placed = placeMembers(kind, Object.values(fields));
+  const members = Object.entries(fields).map(([key, type], index) => ({
+    key,
+    type,
+    offset: placed.offsets[index] ?? 0,
+  }));
+  return record(kind, members, placed);
+}
+
+export function struct<Of extends Fields>(fields: Of): CType<ValuesOf<Of>> {
+  return inOrder("struct", fields);
 }
 
 /** A member is read when it is asked for, which must be before the call returns. */
-export function union<Of extends Fields>(fields: Of, name?: string): CType<ValuesOf<Of>> {
-  return record("union", name, fields);
+export function union<Of extends Fields>(fields: Of): CType<ValuesOf<Of>> {
+  return inOrder("union", fields);
 }

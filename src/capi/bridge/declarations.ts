@@ -1,96 +1,111 @@
-// Writes C's declarations for described types, each after those that it needs.
-import { cudaSpellings } from "../../names/index.js";
-import type { AnyType, Fields, Shape } from "./c-types.js";
+// Writes C's declarations for a library's types and functions, each after the types that it needs.
+import type { Prototype, TypeScope } from "../../names/abi/api.js";
+import { anonymousName, hasTag, isRecord, type RecordSyntax, type TypeSyntax } from "../../names/abi/type-notation.js";
+import { builtInTypes, isBit } from "./declared-types.js";
 
-/** CUDA's driver API has its own spelling of device pointers, and so of every struct that holds one. */
-export type Dialect = "runtime" | "driver";
-
-function differsInDriver(shape: Shape): boolean {
-  if (shape.kind === "name") return shape.driverName !== undefined;
-  return "fields" in shape && Object.values(shape.fields).some((field) => differsInDriver(field.shape));
-}
-
-/** The name that a struct has to itself in the driver API, if it needs one. */
-function driverTwin(shape: Shape): string | undefined {
-  if (!("fields" in shape) || shape.name === undefined || !differsInDriver(shape)) return undefined;
-  return cudaSpellings(shape.name).driver.find((name) => !/_(v\d|st)$/.test(name));
+export interface DeclarationOptions {
+  /** The names that another header declares. */
+  readonly included?: Iterable<string>;
+  /** The tag under which a struct, union or enum is defined, if several are one. */
+  readonly tagOf?: (tag: string) => string;
+  /** Makes each tag a typedef too. */
+  readonly namesEveryTag?: boolean;
+  readonly memberName?: (name: string) => string;
+  /** Tags that another library's header also defines, so that whichever comes first does. */
+  readonly sharedTags?: readonly string[];
 }
 
 export class Declarations {
   readonly lines: string[] = [];
-  /** Every type, enumerator, macro and function so far. */
-  readonly names = new Set<string>();
-  readonly #dialect: Dialect;
-  readonly #included: ReadonlySet<string>;
+  /** Every tag and typedef so far. */
+  readonly names: Set<string>;
+  readonly #scope: TypeScope;
+  readonly #options: DeclarationOptions;
 
-  /** `included` are the names that an earlier header declares. */
-  constructor(dialect: Dialect, included: ReadonlySet<string> = new Set()) {
-    this.#dialect = dialect;
-    this.#included = included;
+  constructor(scope: TypeScope, options: DeclarationOptions = {}) {
+    this.#scope = scope;
+    this.#options = options;
+    this.names = new Set(options.included);
   }
 
-  has(name: string): boolean {
-    return this.names.has(name) || this.#included.has(name);
+  /** Declares a tag or a typedef unless that has been done, and returns how C refers to it. */
+  declare(name: string): string {
+    const builtIn = builtInTypes.get(name);
+    if (builtIn !== undefined) return builtIn[0];
+    const { names, type } = this.#scope.definition(name) ?? { names: [name], type: { kind: "opaque" } as const };
+    if (!hasTag(type)) {
+      this.#add(name, () => `typedef ${this.declarator(type, name)};`);
+      return name;
+    }
+    const [ownTag = name, ...typedefs] = names;
+    const tag = this.#options.tagOf?.(ownTag) ?? ownTag;
+    const tagged = `${type.kind === "opaque" ? "struct" : type.kind} ${tag}`;
+    const isIncluded = this.names.has(name);
+    if (!isIncluded) this.#add(tagged, () => this.#definition(tagged, tag, type));
+    for (const each of isIncluded ? [] : [...typedefs, ...(this.#options.namesEveryTag ? [tag] : [])]) {
+      // A tag that stands for another is a macro for it, and so is a typedef of the same name.
+      const typedef = each === ownTag ? tag : each;
+      this.#add(typedef, () => `typedef ${tagged} ${typedef};`);
+    }
+    return typedefs.includes(name) ? name : tagged;
   }
 
-  /** Adds the lines that declare a name, unless it has been declared. */
-  add(name: string, write: () => string): void {
-    if (this.has(name)) return;
-    const text = write();
+  /** "int counts[3]", or with no name the type alone. */
+  declarator(type: TypeSyntax, name = "", indent = ""): string {
+    if (type.kind === "array") return this.declarator(type.of, `${name}[${type.length}]`, indent);
+    if (type.kind === "callback") {
+      const parameters = type.parameters.map((each) => this.declarator(each)).join(", ");
+      return `${this.declarator(type.result)} (*${name})(${parameters || "void"})`;
+    }
+    if (isBit(type)) return `unsigned ${name} : 1`;
+    return `${this.#spell(type, indent)} ${name}`.trimEnd();
+  }
+
+  /** The head of a function's declaration or definition. `describe` gives what follows a parameter's type. */
+  signature(
+    { result, parameters }: Prototype,
+    name: string,
+    describe: (index: number) => readonly [name: string, suffix?: string] = () => [""],
+  ): string {
+    const list = parameters.map(({ type }, index) => {
+      const [parameterName, suffix = ""] = describe(index);
+      return this.declarator(type, parameterName) + suffix;
+    });
+    return `${this.declarator(result)} ${name}(${list.join(", ") || "void"})`;
+  }
+
+  #add(name: string, write: () => string): void {
+    if (this.names.has(name)) return;
     this.names.add(name);
+    const text = write();
     this.lines.push(text);
   }
 
-  /** "int counts[3]". Whatever the type needs is declared first. */
-  declarator({ shape }: AnyType, name: string, indent = ""): string {
-    if (shape.kind === "array") return this.declarator(shape.of, `${name}[${shape.length}]`, indent);
-    return `${this.spell(shape, indent)} ${name}`.trimEnd();
+  #spell(type: TypeSyntax, indent: string): string {
+    if (type.kind === "name") return (type.isConst ? "const " : "") + this.declare(type.name);
+    if (type.kind === "pointer") return `${this.declarator(type.to)}*${type.isConst ? " const" : ""}`;
+    if (isRecord(type)) return `${type.kind} ${this.#body(type, indent)}`;
+    throw new TypeError(`A type of the kind ${type.kind} needs a name`);
   }
 
-  spell(shape: Shape, indent = ""): string {
-    switch (shape.kind) {
-      case "name":
-        if (shape.definition !== undefined) this.add(shape.name, () => shape.definition!);
-        for (const tag of shape.definition?.match(/(?<=struct )\w+/g) ?? []) this.names.add(tag);
-        return (this.#dialect === "driver" && shape.driverName) || shape.name;
-      case "pointer":
-        return `${shape.isConst ? "const " : ""}${this.spell(shape.to.shape)}*`;
-      case "array":
-        throw new TypeError("An array is declared with a name");
-      case "enum":
-        this.add(shape.name, () => this.enumeration(shape.name, shape.members));
-        return shape.name;
-      default: {
-        const name = (this.#dialect === "driver" && driverTwin(shape)) || shape.name;
-        if (name === undefined) return `${shape.kind} ${this.#body(shape.fields, indent)}`;
-        this.add(name, () => `typedef ${shape.kind} ${name} ${this.#body(shape.fields, "")} ${name};`);
-        return name;
-      }
+  #definition(tagged: string, tag: string, type: TypeSyntax): string {
+    const { memberName = String, sharedTags } = this.#options;
+    let text = `${tagged};`;
+    if (type.kind === "enum") {
+      text = `${tagged} {\n${type.members.map(([name, value]) => `  ${memberName(name)} = ${value}`).join(",\n")}\n};`;
+    } else if (isRecord(type)) {
+      const alignment = type.alignment === undefined ? "" : ` __attribute__((aligned(${type.alignment})))`;
+      text = `${tagged} ${this.#body(type, "")}${alignment};`;
     }
+    const guard = `__HIPTS_DEFINES_${tag}`;
+    return sharedTags?.includes(tag) ? `#ifndef ${guard}\n#define ${guard}\n${text}\n#endif` : text;
   }
 
-  enumeration(name: string, members: Readonly<Record<string, number>>): string {
-    for (const member of Object.keys(members)) this.names.add(member);
-    const lines = Object.entries(members).map(([member, value]) => `  ${member} = ${value},\n`);
-    return `typedef enum ${name} {\n${lines.join("")}} ${name};`;
-  }
-
-  /** With `hasDefaults`, C++ may leave out the parameters at the end that have them. */
-  parameters(parameters: Fields, hasDefaults: boolean): string {
-    const entries = Object.entries(parameters);
-    const required = entries.findLastIndex(([, type]) => !hasDefaults || type.fallback === undefined);
-    const declared = entries.map(
-      ([name, type], index) =>
-        this.declarator(type, `_${name}`) + (index > required ? ` __HIPTS_DEFAULT(${type.fallback})` : ""),
-    );
-    return declared.join(", ") || "void";
-  }
-
-  #body(fields: Fields, indent: string): string {
+  #body({ fields }: RecordSyntax, indent: string): string {
     const inner = `${indent}  `;
-    const lines = Object.entries(fields).map(
-      ([name, type]) => `${inner}${this.declarator(type, type.isAnonymous ? "" : name, inner)};\n`,
+    const lines = fields.map(({ name, type }) =>
+      name === anonymousName ? `__extension__ ${this.declarator(type, "", inner)}` : this.declarator(type, name, inner),
     );
-    return `{\n${lines.join("")}${indent}}`;
+    return `{\n${lines.map((line) => `${inner}${line};\n`).join("")}${indent}}`;
   }
 }

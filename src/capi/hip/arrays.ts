@@ -2,54 +2,27 @@
 import type { TexelFormat } from "../../backends/texture-contract.js";
 import { scalarSize } from "../../base/elements.js";
 import { fullLevelCount } from "../../runtime/memory/textures.js";
-import {
-  enumeration,
-  flagsOf,
-  input,
-  int,
-  Macros,
-  optional,
-  orElse,
-  out,
-  size,
-  struct,
-  uint,
-  type ValueOf,
-} from "../bridge/c-types.js";
+import { flagsOf, input, int, optional, out, size, struct, uint, type ValueOf } from "../bridge/c-types.js";
 import { api, check } from "./define.js";
 import { MipmappedArray, TexelArray } from "./state/arrays.js";
-import { handleOf, handlePointer, orNull } from "./state/handles.js";
+import { handleOf, orNull } from "./state/handles.js";
 import { after } from "./state/program.js";
 import { HostThread } from "./state/thread.js";
-import { extent } from "./types.js";
+import { enumerated, extent } from "./types.js";
 
-export const arrayFlags = new Macros("hipArray", {
+export const arrayFlags = {
   Default: 0,
   Layered: 1,
   SurfaceLoadStore: 2,
   Cubemap: 4,
   TextureGather: 8,
-});
+} as const;
 
-export const arrayPointer = handlePointer("hipArray_t", "hipArray");
-const constArrayPointer = handlePointer("hipArray_const_t", "hipArray", true);
-export const texelArray = handleOf(arrayPointer, TexelArray, "hipErrorInvalidHandle");
-export const constArray = handleOf(constArrayPointer, TexelArray, "hipErrorInvalidHandle");
-export const mipmappedPointer = handlePointer("hipMipmappedArray_t", "hipMipmappedArray");
-const mipmapped = handleOf(mipmappedPointer, MipmappedArray, "hipErrorInvalidHandle");
-const constMipmapped = handleOf(
-  handlePointer("hipMipmappedArray_const_t", "hipMipmappedArray", true),
-  MipmappedArray,
-  "hipErrorInvalidHandle",
-);
+export const texelArray = handleOf(TexelArray, "hipErrorInvalidHandle");
+const mipmapped = handleOf(MipmappedArray, "hipErrorInvalidHandle");
 
-const channelKind = enumeration("hipChannelFormatKind", "hipChannelFormatKind", [
-  "Signed",
-  "Unsigned",
-  "Float",
-  "None",
-]);
-export const channels = struct({ x: int, y: int, z: int, w: int, f: channelKind }, "hipChannelFormatDesc");
+const channelKind = enumerated("ChannelFormatKind", ["Signed", "Unsigned", "Float", "None"]);
+export const channels = struct({ x: int, y: int, z: int, w: int, f: channelKind });
 
 const scalars = {
   UNSIGNED_INT8: "u8",
@@ -61,24 +34,16 @@ const scalars = {
   HALF: "f16",
   FLOAT: "f32",
 } as const;
-export const driverFormat = enumeration("hipArray_Format", "HIP_AD_FORMAT_", {
-  UNSIGNED_INT8: 1,
-  UNSIGNED_INT16: 2,
-  UNSIGNED_INT32: 3,
-  SIGNED_INT8: 8,
-  SIGNED_INT16: 9,
-  SIGNED_INT32: 10,
-  HALF: 16,
-  FLOAT: 32,
+export const driverFormat = enumerated("AD_FORMAT_", Object.keys(scalars) as DriverFormat[]);
+const flatDescriptor = struct({ Width: size, Height: size, Format: driverFormat, NumChannels: uint });
+const descriptor = struct({
+  Width: size,
+  Height: size,
+  Depth: size,
+  Format: driverFormat,
+  NumChannels: uint,
+  Flags: flagsOf(arrayFlags),
 });
-const flatDescriptor = struct(
-  { Width: size, Height: size, Format: driverFormat, NumChannels: uint },
-  "HIP_ARRAY_DESCRIPTOR",
-);
-const descriptor = struct(
-  { Width: size, Height: size, Depth: size, Format: driverFormat, NumChannels: uint, Flags: flagsOf(arrayFlags) },
-  "HIP_ARRAY3D_DESCRIPTOR",
-);
 
 type Channels = ValueOf<typeof channels>;
 type DriverFormat = keyof typeof scalars;
@@ -89,7 +54,7 @@ const initials = { Signed: "i", Unsigned: "u", Float: "f", None: "" } as const;
 export function formatOfChannels({ x, y, z, w, f }: Channels): TexelFormat {
   const count = [1, 2, 4].find((n) => [x, y, z, w].every((bits, index) => bits === (index < n ? x : 0)));
   const scalar = Object.values(scalars).find((each) => each === initials[f] + x);
-  const code = HostThread.current.program.followsHip ? undefined : "hipErrorInvalidChannelDescriptor";
+  const code = HostThread.current.followsHip ? undefined : "hipErrorInvalidChannelDescriptor";
   check(
     count && scalar,
     "A texel has 1, 2 or 4 equal channels: integers of 8, 16 or 32 bits, or floats of 16 or 32",
@@ -114,7 +79,7 @@ export function driverFormatOf({ scalar }: TexelFormat): DriverFormat {
 
 /** With no `levels`, a plain array. */
 function create(thread: HostThread, format: TexelFormat, size: Extent, flags: number, levels?: number): MipmappedArray {
-  const { Layered, Cubemap, TextureGather } = arrayFlags.values;
+  const { Layered, Cubemap, TextureGather } = arrayFlags;
   thread.checkNoCapture();
   const shape = { format, ...size, layered: (flags & Layered) !== 0, cube: (flags & Cubemap) !== 0 };
   const isFlat = size.height > 0 && size.depth === 0 && !shape.layered;
@@ -159,22 +124,19 @@ function destroyPlain(thread: HostThread, array: TexelArray | undefined): unknow
 }
 
 const format = input(channels);
-const flags = orElse(flagsOf(arrayFlags), 0);
-const staleArray = handleOf(arrayPointer, TexelArray, "hipErrorContextIsDestroyed");
-const level = api({ result: out(texelArray), array: constMipmapped, level: uint }, ({ result, array, level }) => {
+const flags = flagsOf(arrayFlags);
+const staleArray = handleOf(TexelArray, "hipErrorContextIsDestroyed");
+const level = api({ result: out(texelArray), array: mipmapped, level: uint }, ({ result, array, level }) => {
   check(array.levels[level], `The array has no level ${level}`);
   result.set(array.levels[level]);
 });
 
 export const functions = {
-  hipMallocArray: api(
-    { result: out(texelArray), format, width: size, height: orElse(size, 0), flags },
-    (call, thread) => {
-      check(!(call.flags & (arrayFlags.values.Layered | arrayFlags.values.Cubemap)), "The array has no depth");
-      const size = { width: call.width, height: call.height, depth: 0 };
-      call.result.set(create(thread, formatOfChannels(call.format), size, call.flags).levels[0]!);
-    },
-  ),
+  hipMallocArray: api({ result: out(texelArray), format, width: size, height: size, flags }, (call, thread) => {
+    check(!(call.flags & (arrayFlags.Layered | arrayFlags.Cubemap)), "The array has no depth");
+    const size = { width: call.width, height: call.height, depth: 0 };
+    call.result.set(create(thread, formatOfChannels(call.format), size, call.flags).levels[0]!);
+  }),
   hipMalloc3DArray: api(
     { result: out(texelArray), format, extent, flags },
     ({ result, format, extent, flags }, thread) =>
@@ -198,13 +160,11 @@ export const functions = {
     return destroyPlain(thread, array);
   }),
   hipFreeMipmappedArray: api({ array: orNull(mipmapped) }, ({ array }, thread) => destroy(thread, array)),
-  hipMipmappedArrayDestroy: api({ array: handleOf(mipmappedPointer, MipmappedArray) }, ({ array }, thread) =>
-    destroy(thread, array),
-  ),
+  hipMipmappedArrayDestroy: api({ array: handleOf(MipmappedArray) }, ({ array }, thread) => destroy(thread, array)),
   hipGetMipmappedArrayLevel: level,
   hipMipmappedArrayGetLevel: level,
 
-  hipGetChannelDesc: api({ result: out(channels), array: constArray }, ({ result, array }) =>
+  hipGetChannelDesc: api({ result: out(channels), array: texelArray }, ({ result, array }) =>
     result.set(channelsOf(array.owner.allocation.description.format)),
   ),
   hipArrayGetInfo: api(

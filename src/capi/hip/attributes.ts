@@ -1,4 +1,5 @@
 // What a device says about itself: every attribute, and the struct of properties that is made from them.
+
 import { createHash } from "node:crypto";
 import { cpus } from "node:os";
 import { textureLimits } from "../../runtime/memory/textures.js";
@@ -8,11 +9,10 @@ import {
   array,
   type CType,
   characters,
-  charPointer,
-  enumeration,
+  converted,
+  ifPresent,
   input,
   int,
-  named,
   out,
   pointer,
   size,
@@ -21,11 +21,12 @@ import {
   uchar,
   uint,
 } from "../bridge/c-types.js";
-import { channels, formatOfChannels } from "./arrays.js";
+import { channels, driverFormat, formatOfChannels, formatOfDriver } from "./arrays.js";
 import { api, check, withoutContext } from "./define.js";
 import { defaultSharedBytes } from "./state/code.js";
 import type { Device } from "./state/device.js";
-import { device, ordinal } from "./types.js";
+import { HostThread } from "./state/thread.js";
+import { device, enumerated } from "./types.js";
 
 const allocationAlignment = 256;
 export const maxPitch = 2 ** 31 - 1;
@@ -103,16 +104,16 @@ const attributes = {
   MaxTexture3DAlt: side3D,
   MaxTextureCubemap: layeredSide,
   MaxTextureCubemapLayered: layeredSide,
-  cudaDevAttrMaxTexture1DLayeredLayers: layers,
-  cudaDevAttrMaxTexture2DLayeredLayers: layers,
-  cudaDevAttrMaxTextureCubemapLayeredLayers: cubeLayers,
-  cudaDevAttrMaxSurface1DLayeredLayers: layers,
-  cudaDevAttrMaxSurface2DLayeredLayers: layers,
-  cudaDevAttrMaxSurfaceCubemapLayeredLayers: cubeLayers,
+  MaxTexture1DLayeredLayers: layers,
+  MaxTexture2DLayeredLayers: layers,
+  MaxTextureCubemapLayeredLayers: cubeLayers,
+  MaxSurface1DLayeredLayers: layers,
+  MaxSurface2DLayeredLayers: layers,
+  MaxSurfaceCubemapLayeredLayers: cubeLayers,
   // HIP's one attribute for each of these shapes gives its least side.
-  cudaDevAttrMaxSurface2DWidth: width2D,
-  cudaDevAttrMaxTexture2DLinearWidth: sizes.pitched[0],
-  cudaDevAttrMaxTexture2DLinearPitch: pitch2D,
+  MaxSurface2DWidth: width2D,
+  MaxTexture2DLinearWidth: sizes.pitched[0],
+  MaxTexture2DLinearPitch: pitch2D,
   MaxThreadsDim: ({ properties }) => properties.maxBlockSize[0],
   MaxThreadsPerBlock: ({ properties }) => properties.maxThreadsPerBlock,
   MaxThreadsPerMultiProcessor: ({ properties }) => properties.maxThreadsPerMultiprocessor,
@@ -151,9 +152,6 @@ const attributes = {
   HostRegisterSupported: 1,
   ClockInstructionRate: 1_000_000,
   WallClockRate: 1_000_000,
-  Arch: 0,
-  GcnArch: 0,
-  GcnArchName: 0,
   // Pointers, which are null: there is nothing to flush.
   HdpMemFlushCntl: 0,
   HdpRegFlushCntl: 0,
@@ -168,33 +166,70 @@ const attributes = {
   PhysicalMultiProcessorCount: ({ properties }) => properties.multiprocessors,
   FineGrainSupport: 1,
   NumberOfXccs: 1,
-  cudaDevAttrCanFlushRemoteWrites: 0,
-  cudaDevAttrClusterLaunch: 0,
-  cudaDevAttrDeferredMappingCudaArraySupported: 0,
-  cudaDevAttrGPUDirectRDMASupported: 0,
-  cudaDevAttrGPUDirectRDMAFlushWritesOptions: 0,
-  cudaDevAttrGPUDirectRDMAWritesOrdering: 0,
-  cudaDevAttrHostNumaId: -1,
-  cudaDevAttrHostRegisterReadOnlySupported: 1,
-  cudaDevAttrIpcEventSupport: 0,
-  cudaDevAttrMemSyncDomainCount: 1,
-  cudaDevAttrMpsEnabled: 0,
-  cudaDevAttrNumaConfig: 0,
-  cudaDevAttrNumaId: -1,
-  cudaDevAttrSparseCudaArraySupported: 0,
-  cudaDevAttrTimelineSemaphoreInteropSupported: 0,
-  CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED: 0,
-  CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED: 0,
-  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED: 1,
-  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED: 0,
-  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_KMT_HANDLE_SUPPORTED: 0,
-  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED: 0,
-  CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED: 0,
+  CanFlushRemoteWrites: 0,
+  ClusterLaunch: 0,
+  DeferredMappingCudaArraySupported: 0,
+  GPUDirectRDMASupported: 0,
+  GPUDirectRDMAFlushWritesOptions: 0,
+  GPUDirectRDMAWritesOrdering: 0,
+  HostNumaId: -1,
+  HostRegisterReadOnlySupported: 1,
+  IpcEventSupport: 0,
+  MemSyncDomainCount: 1,
+  MpsEnabled: 0,
+  NumaConfig: 0,
+  NumaId: -1,
+  SparseCudaArraySupported: 0,
+  TimelineSemaphoreInteropSupported: 0,
+  GenericCompressionSupported: 0,
+  GpuDirectRdmaWithCudaVmmSupported: 0,
+  HandleTypePosixFileDescriptorSupported: 1,
+  HandleTypeWin32HandleSupported: 0,
+  HandleTypeWin32KmtHandleSupported: 0,
+  HandleTypeFabricSupported: 0,
+  MulticastSupported: 0,
+  D3D12CigSupported: 0,
+  VulkanCigSupported: 0,
+  GpuPciDeviceId: 0,
+  GpuPciSubsystemId: 0,
+  HostMemoryPoolsSupported: 0,
+  HostNumaMemoryPoolsSupported: 0,
+  HostNumaMultinodeIpcSupported: 0,
+  HostVirtualMemoryManagementSupported: 0,
+  HostNumaVirtualMemoryManagementSupported: 0,
+  OnlyPartialHostNativeAtomicSupported: 0,
+  DmaBufSupported: 0,
+  HostAllocDmaBufSupported: 0,
+  TensorMapAccessSupported: 0,
+  UnifiedFunctionPointers: 0,
+  MemDecompressAlgorithmMask: 0,
+  MemDecompressMaximumLength: 0,
+  CanUse64BitStreamMemOps: 1,
+  // These three are for the first forms of the functions, which a driver has to be told to allow.
+  CanUseStreamMemOpsV1: 0,
+  CanUse64BitStreamMemOpsV1: 0,
+  CanUseStreamWaitValueNorV1: 0,
+  MaxAvailableVgprsPerThread: 256,
 } satisfies Record<string, number | ((device: Device) => number)>;
 
 type Attribute = keyof typeof attributes;
 
-const attribute = enumeration("hipDeviceAttribute_t", "hipDeviceAttribute", Object.keys(attributes) as Attribute[]);
+/** CUDA's names for attributes, where they are neither HIP's nor its twins. */
+const synonyms = {
+  MaxAccessPolicyWindowSize: "AccessPolicyMaxWindowSize",
+  MaxPersistingL2CacheSize: "PersistingL2CacheMaxSize",
+  ReservedSharedMemoryPerBlock: "ReservedSharedMemPerBlock",
+  MempoolSupportedHandleTypes: "MemoryPoolSupportedHandleTypes",
+  ReadOnlyHostRegisterSupported: "HostRegisterReadOnlySupported",
+  IpcEventSupported: "IpcEventSupport",
+  GpuOverlap: "DeviceOverlap",
+} as const satisfies Record<string, Attribute>;
+
+const attribute = converted(
+  enumerated("{DeviceAttribute,DevAttr}", [...Object.keys(attributes), ...Object.keys(synonyms)]),
+  (name: string) => synonyms[name as keyof typeof synonyms] ?? (name as Attribute),
+  (name) => name,
+);
 
 function attributeOf(device: Device, name: Attribute): number {
   const value = attributes[name];
@@ -213,18 +248,14 @@ function several(...values: (Attribute | number)[]): Property {
   return [array(int, values.length), on];
 }
 
-const uuid = struct({ bytes: array(named(uchar, "char"), 16) }, "hipUUID");
+const uuid = struct({ bytes: array(uchar, 16) });
 
 function uuidOf({ properties }: Device): { bytes: number[] } {
   return { bytes: [...createHash("md5").update(`${properties.name} ${properties.id}`).digest()] };
 }
 
-const features = [
-  ...["GlobalInt32Atomics", "GlobalFloatAtomicExch", "SharedInt32Atomics", "SharedFloatAtomicExch", "FloatAtomicAdd"],
-  ...["GlobalInt64Atomics", "SharedInt64Atomics", "Doubles", "WarpVote", "WarpBallot", "WarpShuffle", "FunnelShift"],
-  ...["ThreadFenceSystem", "SyncThreadsExt", "SurfaceFuncs", "3dGrid", "DynamicParallelism"],
-].map((feature) => `has${feature}`);
-const architecture = struct(Object.fromEntries(features.map((name) => [name, uint])), "hipDeviceArch_t");
+/** Of the features that HIP lists for an architecture, the first 16. The last is launching from a kernel. */
+const features = 0xffff;
 
 const properties: Readonly<Record<string, Property>> = {
   name: [characters(256), (device) => device.properties.name],
@@ -308,26 +339,33 @@ const properties: Readonly<Record<string, Property>> = {
   accessPolicyMaxWindowSize: one("AccessPolicyMaxWindowSize"),
   reservedSharedMemPerBlock: one("ReservedSharedMemPerBlock", size),
   hostRegisterSupported: one("HostRegisterSupported"),
-  sparseHipArraySupported: one("cudaDevAttrSparseCudaArraySupported"),
-  sparseCudaArraySupported: one("cudaDevAttrSparseCudaArraySupported"),
-  hostRegisterReadOnlySupported: one("cudaDevAttrHostRegisterReadOnlySupported"),
-  timelineSemaphoreInteropSupported: one("cudaDevAttrTimelineSemaphoreInteropSupported"),
+  sparseHipArraySupported: one("SparseCudaArraySupported"),
+  sparseCudaArraySupported: one("SparseCudaArraySupported"),
+  hostRegisterReadOnlySupported: one("HostRegisterReadOnlySupported"),
+  timelineSemaphoreInteropSupported: one("TimelineSemaphoreInteropSupported"),
   memoryPoolsSupported: one("MemoryPoolsSupported"),
-  gpuDirectRDMASupported: one("cudaDevAttrGPUDirectRDMASupported"),
-  gpuDirectRDMAFlushWritesOptions: one("cudaDevAttrGPUDirectRDMAFlushWritesOptions", uint),
-  gpuDirectRDMAWritesOrdering: one("cudaDevAttrGPUDirectRDMAWritesOrdering"),
+  gpuDirectRDMASupported: one("GPUDirectRDMASupported"),
+  gpuDirectRDMAFlushWritesOptions: one("GPUDirectRDMAFlushWritesOptions", uint),
+  gpuDirectRDMAWritesOrdering: one("GPUDirectRDMAWritesOrdering"),
   memoryPoolSupportedHandleTypes: one("MemoryPoolSupportedHandleTypes", uint),
-  deferredMappingHipArraySupported: one("cudaDevAttrDeferredMappingCudaArraySupported"),
-  deferredMappingCudaArraySupported: one("cudaDevAttrDeferredMappingCudaArraySupported"),
-  ipcEventSupported: one("cudaDevAttrIpcEventSupport"),
-  clusterLaunch: one("cudaDevAttrClusterLaunch"),
-  unifiedFunctionPointers: [int, () => 0],
+  deferredMappingHipArraySupported: one("DeferredMappingCudaArraySupported"),
+  deferredMappingCudaArraySupported: one("DeferredMappingCudaArraySupported"),
+  ipcEventSupported: one("IpcEventSupport"),
+  clusterLaunch: one("ClusterLaunch"),
+  unifiedFunctionPointers: one("UnifiedFunctionPointers"),
+  deviceNumaConfig: one("NumaConfig"),
+  deviceNumaId: one("NumaId"),
+  mpsEnabled: one("MpsEnabled"),
+  hostNumaId: one("HostNumaId"),
+  gpuPciDeviceID: one("GpuPciDeviceId"),
+  gpuPciSubsystemID: one("GpuPciSubsystemId"),
+  hostNumaMultinodeIpcSupported: one("HostNumaMultinodeIpcSupported"),
   gcnArchName: [characters(256), (device) => device.properties.architecture],
   maxSharedMemoryPerMultiProcessor: one("MaxSharedMemoryPerMultiprocessor", size),
   clockInstructionRate: one("ClockInstructionRate"),
-  arch: [architecture, () => Object.fromEntries(features.map((name) => [name, Number(!name.includes("Dynamic"))]))],
-  hdpMemFlushCntl: one("HdpMemFlushCntl", named(pointer, "unsigned*")),
-  hdpRegFlushCntl: one("HdpRegFlushCntl", named(pointer, "unsigned*")),
+  arch: [uint, () => features],
+  hdpMemFlushCntl: one("HdpMemFlushCntl", pointer),
+  hdpRegFlushCntl: one("HdpRegFlushCntl", pointer),
   cooperativeMultiDeviceUnmatchedFunc: one("CooperativeMultiDeviceUnmatchedFunc"),
   cooperativeMultiDeviceUnmatchedGridDim: one("CooperativeMultiDeviceUnmatchedGridDim"),
   cooperativeMultiDeviceUnmatchedBlockDim: one("CooperativeMultiDeviceUnmatchedBlockDim"),
@@ -340,17 +378,10 @@ function mapProperties<Result>(pick: (property: Property) => Result): Record<str
   return Object.fromEntries(Object.entries(properties).map(([name, property]) => [name, pick(property)]));
 }
 
-const propertiesType = struct(
-  mapProperties(([type]) => type),
-  "hipDeviceProp_t",
-) as CType<Record<string, unknown>>;
-
-export const computeMode = enumeration("hipComputeMode", "hipComputeMode", [
-  "Default",
-  "Exclusive",
-  "Prohibited",
-  "ExclusiveProcess",
-]);
+/** Each library has some of the fields. */
+const propertiesType = struct(mapProperties(([type]) => ifPresent(type as CType<unknown>, undefined))) as CType<
+  Record<string, unknown>
+>;
 
 function busIdOf(device: Device): string {
   return `0000:${device.ordinal.toString(16).padStart(2, "0")}:00.0`;
@@ -371,28 +402,33 @@ export const functions = withoutContext({
     result.set(mapProperties(([, on]) => on(device)) as never),
   ),
   // All devices are alike.
-  hipChooseDevice: api({ result: out(int), wanted: out(propertiesType, undefined, true) }, ({ result }) =>
-    result.set(0),
-  ),
+  hipChooseDevice: api({ result: out(int), wanted: out(propertiesType) }, ({ result }) => result.set(0)),
   hipDeviceComputeCapability: api({ major: out(int), minor: out(int), device }, ({ major, minor }) => {
     major.set(computeCapability.major);
     minor.set(computeCapability.minor);
   }),
-  hipDeviceGetName: api({ name: charPointer, room: int, device }, ({ name, room, device }) =>
+  hipDeviceGetName: api({ name: pointer, room: int, device }, ({ name, room, device }) =>
     giveText(name, room, device.properties.name),
   ),
   hipDeviceGetUuid: api({ result: out(uuid), device }, ({ result, device }) => result.set(uuidOf(device))),
   hipDeviceTotalMem: api({ bytes: out(size), device }, ({ bytes, device }) => bytes.set(device.properties.totalMemory)),
-  hipDeviceGetPCIBusId: api({ id: charPointer, room: int, device }, ({ id, room, device }) => {
+  hipDeviceGetPCIBusId: api({ id: pointer, room: int, device }, ({ id, room, device }) => {
     giveText(id, room, busIdOf(device));
     check(room > busIdOf(device).length, "The id has been cut short");
   }),
-  hipDeviceGetByPCIBusId: api({ result: out(ordinal), id: text }, ({ result, id }, { program }) => {
+  hipDeviceGetByPCIBusId: api({ result: out(int), id: text }, ({ result, id }, { program }) => {
     const found = program.devices.find((each) => busIdOf(each).includes(id.toLowerCase()) && id.length >= 7);
-    const isMissing = !program.followsHip && /^([\da-f]+:){1,2}[\da-f]+(\.[\da-f]+)?$/i.test(id);
+    const isMissing = !HostThread.current.followsHip && /^([\da-f]+:){1,2}[\da-f]+(\.[\da-f]+)?$/i.test(id);
     check(found, `No device is at ${id}`, isMissing ? "hipErrorInvalidDevice" : "hipErrorInvalidValue");
     result.set(found.ordinal);
   }),
+  cuDeviceGetTexture1DLinearMaxWidth: api(
+    { width: out(size), format: driverFormat, channels: uint, device },
+    (call) => {
+      formatOfDriver(call.format, call.channels);
+      call.width.set(linear1D);
+    },
+  ),
   cudaDeviceGetTexture1DLinearMaxWidth: api({ width: out(size), format: input(channels), device }, (call) => {
     formatOfChannels(call.format);
     call.width.set(linear1D);

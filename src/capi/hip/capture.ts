@@ -3,30 +3,23 @@ import { captureError } from "../../base/errors.js";
 import { CaptureSession } from "../../runtime/graph/capture.js";
 import type { WorkNode } from "../../runtime/graph/graph.js";
 import { lend } from "../bridge/c-memory.js";
-import { enumeration, named, optional, orElse, out, pointer, size, uint, type ValuesOf } from "../bridge/c-types.js";
+import { optional, out, pointer, size, uint, type ValueOf, type ValuesOf } from "../bridge/c-types.js";
 import { api, check } from "./define.js";
 import { nodeList, nodesOf } from "./graph-nodes.js";
-import { edgeData } from "./graphs.js";
 import { Graph, GraphNode } from "./state/graph.js";
 import { orNull } from "./state/handles.js";
 import type { Capture, CaptureMode, Stream } from "./state/stream.js";
 import type { HostThread } from "./state/thread.js";
-import { driverWord, graph, node, stream } from "./types.js";
+import { edgeData, enumerated, graph, stream } from "./types.js";
 
-const mode = enumeration("hipStreamCaptureMode", "hipStreamCaptureMode", ["Global", "ThreadLocal", "Relaxed"]);
-const captureStatus = enumeration("hipStreamCaptureStatus", "hipStreamCaptureStatus", [
-  "None",
-  "Active",
-  "Invalidated",
-]);
-export const updateFlags = enumeration("hipStreamUpdateCaptureDependenciesFlags", "hipStream", [
-  "AddCaptureDependencies",
-  "SetCaptureDependencies",
-]);
+const mode = enumerated("StreamCaptureMode", ["Global", "ThreadLocal", "Relaxed"]);
+const captureStatus = enumerated("StreamCaptureStatus", ["None", "Active", "Invalidated"]);
+const [addsDependencies, setsDependencies] = [0, 1];
 
 let capturesBegun = 0;
 /** A program may go on reading the list that it was last given for a stream. */
 const frontierLists = new WeakMap<Stream, BigUint64Array>();
+const edgeLists = new WeakMap<Stream, Uint8Array>();
 
 function begin(thread: HostThread, origin: Stream, mode: CaptureMode, given?: Graph, frontier: WorkNode[] = []): void {
   check(origin.kind !== "legacy", "The null stream cannot be captured", "hipErrorStreamCaptureUnsupported");
@@ -77,23 +70,20 @@ function captureOf(stream: Stream): Capture | undefined {
   return stream.capture;
 }
 
-function statusOf(capture: Capture | undefined): keyof typeof captureStatus.values {
+function statusOf(capture: Capture | undefined): ValueOf<typeof captureStatus> {
   return capture === undefined ? "None" : capture.session.fault === undefined ? "Active" : "Invalidated";
 }
 
-const information = { stream, status: out(captureStatus), id: orElse(optional(driverWord), 0) };
-const fullInformation = {
-  ...information,
-  graph: orElse(optional(graph), 0),
-  frontier: orElse(optional(named(pointer, "const hipGraphNode_t*")), 0),
-  count: orElse(optional(size), 0),
-};
+const information = { stream, status: out(captureStatus), id: optional(size) };
+const frontier = { graph: optional(graph), frontier: optional(pointer) };
+const fullInformation = { ...information, ...frontier, count: optional(size) };
 
-function inform(call: ValuesOf<typeof information> & Partial<ValuesOf<typeof fullInformation>>): void {
+/** Returns the number of nodes that the next one will follow. */
+function inform(call: ValuesOf<typeof information> & Partial<ValuesOf<typeof fullInformation>>): number {
   const capture = captureOf(call.stream);
   check(call.frontier === undefined || call.count !== undefined, "The list needs a count");
   call.status.set(statusOf(capture));
-  if (capture === undefined) return;
+  if (capture === undefined) return 0;
   const handles = Array.from(call.stream.queue.capture!.frontier, (each) => BigInt(GraphNode.of(each).handle));
   const list = BigUint64Array.from(handles);
   if (call.frontier !== undefined) frontierLists.set(call.stream, list);
@@ -101,12 +91,30 @@ function inform(call: ValuesOf<typeof information> & Partial<ValuesOf<typeof ful
   call.graph?.set(capture.graph);
   call.frontier?.set(handles.length && lend(list, list));
   call.count?.set(handles.length);
+  return handles.length;
+}
+
+const update = { stream, dependencies: nodeList };
+
+function updateDependencies({
+  stream,
+  dependencies,
+  count,
+  flags,
+}: ValuesOf<typeof update> & { count: number; flags: number }): void {
+  const { capture } = stream;
+  check(capture, "The stream is not being captured", "hipErrorIllegalState");
+  check(flags === addsDependencies || flags === setsDependencies, `${flags} neither adds nor sets`);
+  const nodes = nodesOf(capture.graph, dependencies, count);
+  const branch = stream.queue.capture!;
+  for (const each of branch.frontier) capture.dropped.add(each);
+  branch.frontier = new Set(flags === setsDependencies ? nodes : [...branch.frontier, ...nodes]);
 }
 
 export const functions = {
   hipStreamBeginCapture: api({ stream, mode }, ({ stream, mode }, thread) => begin(thread, stream, mode)),
   hipStreamBeginCaptureToGraph: api(
-    { stream, graph, dependencies: nodeList, edges: optional(edgeData, true), count: size, mode },
+    { stream, graph, dependencies: nodeList, edges: optional(edgeData), count: size, mode },
     ({ stream, graph, dependencies, edges, count, mode }, thread) => {
       check(edges === undefined, "Edges carry no data", "hipErrorNotSupported");
       begin(thread, stream, mode, graph, nodesOf(graph, dependencies, count));
@@ -114,7 +122,7 @@ export const functions = {
   ),
   hipStreamEndCapture: api({ stream, result: optional(orNull(graph)) }, ({ stream, result }, thread) => {
     const isUnwanted = result === undefined && !stream.capture?.isBorrowed;
-    check(!isUnwanted || !thread.program.followsHip, "The graph has nowhere to go");
+    check(!isUnwanted || !thread.followsHip, "The graph has nowhere to go");
     result?.set(undefined);
     const captured = end(thread, stream);
     return isUnwanted ? captured.destroy() : result?.set(captured);
@@ -124,20 +132,18 @@ export const functions = {
   ),
   hipStreamGetCaptureInfo: api(information, inform),
   hipStreamGetCaptureInfo_v2: api(fullInformation, inform),
-  hipStreamUpdateCaptureDependencies: api(
-    { stream, dependencies: optional(node), count: size, flags: orElse(uint, 0) },
-    ({ stream, dependencies, count, flags }) => {
-      const { capture } = stream;
-      check(capture, "The stream is not being captured", "hipErrorIllegalState");
-      check(flags <= updateFlags.values.SetCaptureDependencies, `${flags} neither adds nor sets`);
-      const nodes = nodesOf(capture.graph, dependencies, count);
-      const branch = stream.queue.capture!;
-      for (const each of branch.frontier) capture.dropped.add(each);
-      branch.frontier = new Set(
-        flags === updateFlags.values.SetCaptureDependencies ? nodes : [...branch.frontier, ...nodes],
-      );
+  cudaStreamGetCaptureInfo: api(
+    { ...information, ...frontier, edges: optional(pointer), count: optional(size) },
+    (call) => {
+      check(call.edges === undefined || call.frontier !== undefined, "The edges need the list of nodes");
+      const count = inform(call);
+      const list = new Uint8Array(8 * count);
+      if (call.edges !== undefined) edgeLists.set(call.stream, list);
+      call.edges?.set(count && lend(list, list));
     },
   ),
+  hipStreamUpdateCaptureDependencies: api({ ...update, count: size, flags: uint }, updateDependencies),
+  cudaStreamUpdateCaptureDependencies: api({ ...update, edges: pointer, count: size, flags: uint }, updateDependencies),
   hipThreadExchangeStreamCaptureMode: api({ mode: out(mode) }, ({ mode }, thread) => {
     const next = mode.get();
     mode.set(thread.captureMode);

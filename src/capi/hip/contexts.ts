@@ -2,7 +2,8 @@
 //
 // CUDA's driver API gives a context's memory back when the context goes. HIP has the same functions only for the sake
 // of ported programs, and there they free nothing.
-import { int, optional, out, uint, ulonglong } from "../bridge/c-types.js";
+import { unsupported } from "../../base/errors.js";
+import { int, optional, out, pointer, type Reference, size, struct, uint, type ValuesOf } from "../bridge/c-types.js";
 import { type ApiFunction, api, check, despiteFaults, withoutContext } from "./define.js";
 import { checkedFlags, flagsOfDevice, reset, synchronize } from "./devices.js";
 import { DeviceContext } from "./state/contexts.js";
@@ -28,12 +29,34 @@ function destroy(thread: HostThread, context: DeviceContext): unknown {
   });
 }
 
+const creation = { flags: checkedFlags, device };
+
+function create(call: { result: Reference<DeviceContext> } & ValuesOf<typeof creation>, thread: HostThread): void {
+  const created = new DeviceContext(call.device, call.flags, thread.callsDriver);
+  thread.pushContext(created);
+  call.result.set(created);
+}
+
+function checkWholeDevice(isWhole: boolean): void {
+  if (!isWhole) throw unsupported("A context has the whole device, and shares nothing with a graphics API");
+}
+
+const creationParameters = struct({ numExecAffinityParams: int, cigParams: pointer });
+
 const definitions = {
-  hipCtxCreate: api({ result: out(context), flags: checkedFlags, device }, ({ result, flags, device }, thread) => {
-    const created = new DeviceContext(device, flags, thread.callsDriver);
-    thread.pushContext(created);
-    result.set(created);
+  hipCtxCreate: api({ result: out(context), ...creation }, create),
+  cuCtxCreate_v3: api({ result: out(context), affinities: pointer, count: int, ...creation }, (call, thread) => {
+    checkWholeDevice(call.count === 0);
+    create(call, thread);
   }),
+  cuCtxCreate_v4: api(
+    { result: out(context), parameters: optional(creationParameters), ...creation },
+    (call, thread) => {
+      const given = call.parameters?.get();
+      checkWholeDevice(!given?.numExecAffinityParams && !given?.cigParams);
+      create(call, thread);
+    },
+  ),
   hipCtxDestroy: despiteFaults(
     api({ context: orNull(context) }, ({ context }, thread) => {
       check(context, "The context is null");
@@ -65,7 +88,7 @@ const definitions = {
     if (context === undefined) thread.checkContext();
     version.set(contextApiVersion);
   }),
-  cuCtxGetId: api({ context: givenOrCurrent, id: out(ulonglong) }, ({ context, id }, thread) =>
+  cuCtxGetId: api({ context: givenOrCurrent, id: out(size) }, ({ context, id }, thread) =>
     id.set((context ?? thread.context).handle),
   ),
   hipCtxSynchronize: api({}, (_, { device }) => synchronize(device)),

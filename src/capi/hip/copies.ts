@@ -1,8 +1,8 @@
 // The functions that copy memory. Each says what to copy, and most come with an asynchronous twin.
 import { noAccesses } from "../../runtime/queue/resource.js";
 import { emptyCommand } from "../../runtime/queue/work.js";
-import { constPointer, type Fields, input, orElse, out, pointer, size, type ValuesOf } from "../bridge/c-types.js";
-import { arrayPointer, constArray, texelArray } from "./arrays.js";
+import { type Fields, input, out, pointer, size, type ValuesOf } from "../bridge/c-types.js";
+import { texelArray } from "./arrays.js";
 import {
   boxCopy,
   copyOfBox,
@@ -21,7 +21,7 @@ import { handleOf } from "./state/handles.js";
 import { after } from "./state/program.js";
 import type { Stream } from "./state/stream.js";
 import type { HostThread } from "./state/thread.js";
-import { context, device, deviceptr, stream, streamOrNull, uncapturedStream } from "./types.js";
+import { context, device, stream, uncapturedStream } from "./types.js";
 
 type Describe<Parameters extends Fields> = (values: ValuesOf<Parameters>, thread: HostThread) => Copy | Copy[];
 
@@ -43,11 +43,11 @@ function twins<Parameters extends Fields>(
   name: string,
   parameters: Parameters,
   describe: Describe<Parameters>,
-  stream = streamOrNull,
+  streamType = stream,
 ): Record<string, ApiFunction> {
   return {
     [name]: blocking(parameters, describe),
-    [`${name}Async`]: api({ ...parameters, stream }, (values, thread) =>
+    [`${name}Async`]: api({ ...parameters, stream: streamType }, (values, thread) =>
       run(values.stream as Stream, describe(values as ValuesOf<Parameters>, thread), true),
     ),
   };
@@ -69,7 +69,7 @@ function peerTwins<Parameters extends Fields>(
     for (const { legacyStream } of devices) legacyStream.queue.enqueue(emptyCommand, noAccesses, { after });
     return wait;
   });
-  return { ...twins(name, parameters, describe, orElse(uncapturedStream, 0)), [name]: serialized };
+  return { ...twins(name, parameters, describe, uncapturedStream), [name]: serialized };
 }
 
 function rowsCopy(to: End, from: End, widthBytes: number, height: number, kind: CopyKind): Copy {
@@ -140,18 +140,18 @@ function symbolAddress(thread: HostThread, symbol: number, bytes: number, offset
 }
 
 export const toSymbol = {
-  symbol: constPointer,
-  from: constPointer,
+  symbol: pointer,
+  from: pointer,
   bytes: size,
-  offset: orElse(size, 0),
-  kind: orElse(copyKind, "hipMemcpyHostToDevice"),
+  offset: size,
+  kind: copyKind,
 };
 export const fromSymbol = {
   to: pointer,
-  symbol: constPointer,
+  symbol: pointer,
   bytes: size,
-  offset: orElse(size, 0),
-  kind: orElse(copyKind, "hipMemcpyDeviceToHost"),
+  offset: size,
+  kind: copyKind,
 };
 
 export function copyToSymbol(
@@ -172,16 +172,15 @@ export function copyFromSymbol(
   return linearCopy(to, from, bytes, kind);
 }
 
-export const plain = { to: pointer, from: constPointer, bytes: size, kind: copyKind };
+export const plain = { to: pointer, from: pointer, bytes: size, kind: copyKind };
 
 export function plainCopy({ to, from, bytes, kind }: ValuesOf<typeof plain>): Copy {
   return linearCopy(to, from, bytes, kind);
 }
 
-const looseArray = handleOf(arrayPointer, TexelArray);
+const looseArray = handleOf(TexelArray);
 const rows = { width: size, height: size, kind: copyKind };
-const arrayEnds = { to: texelArray, toX: size, toY: size, from: constArray, x: size, y: size };
-const withinDevice = orElse(copyKind, "hipMemcpyDeviceToDevice");
+const arrayEnds = { to: texelArray, toX: size, toY: size, from: texelArray, x: size, y: size };
 
 function between(kind: CopyKind): (values: { to: number; from: number; bytes: number }) => Copy {
   return ({ to, from, bytes }) => linearCopy(to, from, bytes, kind);
@@ -192,45 +191,42 @@ export const functions = {
   hipMemcpyWithStream: api({ ...plain, stream }, (call) =>
     after(runCopy(call.stream, plainCopy(call), true), () => call.stream.synchronize()),
   ),
-  ...twins("cuMemcpy", { to: deviceptr, from: deviceptr, bytes: size }, between("Default")),
-  ...twins("hipMemcpyHtoD", { to: deviceptr, from: constPointer, bytes: size }, between("HostToDevice")),
-  ...twins("hipMemcpyDtoH", { to: pointer, from: deviceptr, bytes: size }, between("DeviceToHost")),
-  ...twins("hipMemcpyDtoD", { to: deviceptr, from: deviceptr, bytes: size }, between("DeviceToDevice")),
+  ...twins("cuMemcpy", { to: pointer, from: pointer, bytes: size }, between("Default")),
+  ...twins("hipMemcpyHtoD", { to: pointer, from: pointer, bytes: size }, between("HostToDevice")),
+  ...twins("hipMemcpyDtoH", { to: pointer, from: pointer, bytes: size }, between("DeviceToHost")),
+  ...twins("hipMemcpyDtoD", { to: pointer, from: pointer, bytes: size }, between("DeviceToDevice")),
   ...peerTwins(
     "hipMemcpyPeer",
-    { to: pointer, toDevice: device, from: constPointer, fromDevice: device, bytes: size },
+    { to: pointer, toDevice: device, from: pointer, fromDevice: device, bytes: size },
     between("DeviceToDevice"),
     (call) => [call.toDevice, call.fromDevice],
   ),
   ...peerTwins(
     "cuMemcpyPeer",
-    { to: deviceptr, toContext: context, from: deviceptr, fromContext: context, bytes: size },
+    { to: pointer, toContext: context, from: pointer, fromContext: context, bytes: size },
     between("DeviceToDevice"),
     (call) => [call.toContext.device, call.fromContext.device],
   ),
 
   ...twins("hipMemcpyToSymbol", toSymbol, copyToSymbol),
   ...twins("hipMemcpyFromSymbol", fromSymbol, copyFromSymbol),
-  hipGetSymbolAddress: api({ result: out(pointer), symbol: constPointer }, ({ result, symbol }, { program, device }) =>
+  hipGetSymbolAddress: api({ result: out(pointer), symbol: pointer }, ({ result, symbol }, { program, device }) =>
     result.set(program.registry.variable(symbol, device).address),
   ),
-  hipGetSymbolSize: api({ result: out(size), symbol: constPointer }, ({ result, symbol }, { program, device }) =>
+  hipGetSymbolSize: api({ result: out(size), symbol: pointer }, ({ result, symbol }, { program, device }) =>
     result.set(program.registry.variable(symbol, device).bytes),
   ),
 
-  ...twins("hipMemcpy2D", { to: pointer, toPitch: size, from: constPointer, fromPitch: size, ...rows }, (call) =>
+  ...twins("hipMemcpy2D", { to: pointer, toPitch: size, from: pointer, fromPitch: size, ...rows }, (call) =>
     rowsCopy(inMemory(call.to, call.toPitch), inMemory(call.from, call.fromPitch), call.width, call.height, call.kind),
   ),
-  ...twins(
-    "hipMemcpy2DToArray",
-    { to: texelArray, x: size, y: size, from: constPointer, pitch: size, ...rows },
-    (call) =>
-      rowsCopy(inArray(call.to, call.x, call.y), inMemory(call.from, call.pitch), call.width, call.height, call.kind),
+  ...twins("hipMemcpy2DToArray", { to: texelArray, x: size, y: size, from: pointer, pitch: size, ...rows }, (call) =>
+    rowsCopy(inArray(call.to, call.x, call.y), inMemory(call.from, call.pitch), call.width, call.height, call.kind),
   ),
-  ...twins("hipMemcpy2DFromArray", { to: pointer, pitch: size, from: constArray, x: size, y: size, ...rows }, (call) =>
+  ...twins("hipMemcpy2DFromArray", { to: pointer, pitch: size, from: texelArray, x: size, y: size, ...rows }, (call) =>
     rowsCopy(inMemory(call.to, call.pitch), inArray(call.from, call.x, call.y), call.width, call.height, call.kind),
   ),
-  hipMemcpy2DArrayToArray: blocking({ ...arrayEnds, ...rows, kind: withinDevice }, (call) =>
+  hipMemcpy2DArrayToArray: blocking({ ...arrayEnds, ...rows }, (call) =>
     rowsCopy(
       inArray(call.to, call.toX, call.toY),
       inArray(call.from, call.x, call.y),
@@ -241,25 +237,25 @@ export const functions = {
   ),
   ...twins(
     "hipMemcpyToArray",
-    { to: texelArray, x: size, y: size, from: constPointer, bytes: size, kind: copyKind },
+    { to: texelArray, x: size, y: size, from: pointer, bytes: size, kind: copyKind },
     (call) => intoArray(call.to, call.x, call.y, call.from, call.bytes, call.kind),
   ),
   ...twins(
     "hipMemcpyFromArray",
-    { to: pointer, from: constArray, x: size, y: size, bytes: size, kind: copyKind },
+    { to: pointer, from: texelArray, x: size, y: size, bytes: size, kind: copyKind },
     (call) => outOfArray(call.to, call.from, call.x, call.y, call.bytes, call.kind),
   ),
-  cudaMemcpyArrayToArray: blocking({ ...arrayEnds, bytes: size, kind: withinDevice }, betweenArrays),
-  ...twins("hipMemcpyHtoA", { to: looseArray, offset: size, from: constPointer, bytes: size }, (call) =>
+  cudaMemcpyArrayToArray: blocking({ ...arrayEnds, bytes: size, kind: copyKind }, betweenArrays),
+  ...twins("hipMemcpyHtoA", { to: looseArray, offset: size, from: pointer, bytes: size }, (call) =>
     intoArray(call.to, call.offset, 0, call.from, call.bytes, "HostToDevice"),
   ),
   ...twins("hipMemcpyAtoH", { to: pointer, from: looseArray, offset: size, bytes: size }, (call) =>
     outOfArray(call.to, call.from, call.offset, 0, call.bytes, "DeviceToHost"),
   ),
-  hipMemcpyDtoA: blocking({ to: looseArray, offset: size, from: deviceptr, bytes: size }, (call) =>
+  hipMemcpyDtoA: blocking({ to: looseArray, offset: size, from: pointer, bytes: size }, (call) =>
     intoArray(call.to, call.offset, 0, call.from, call.bytes, "DeviceToDevice"),
   ),
-  hipMemcpyAtoD: blocking({ to: deviceptr, from: looseArray, offset: size, bytes: size }, (call) =>
+  hipMemcpyAtoD: blocking({ to: pointer, from: looseArray, offset: size, bytes: size }, (call) =>
     outOfArray(call.to, call.from, call.offset, 0, call.bytes, "DeviceToDevice"),
   ),
   hipMemcpyAtoA: blocking({ to: looseArray, toOffset: size, from: looseArray, offset: size, bytes: size }, (call) =>

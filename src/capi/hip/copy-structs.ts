@@ -1,21 +1,17 @@
 // The structs that describe a copy of a box, to and from the one form that the rest of the code knows.
-import { constPointer, int, pointer, size, struct, type ValueOf, type Written } from "../bridge/c-types.js";
-import { arrayPointer } from "./arrays.js";
+import { int, pointer, size, struct, type ValueOf, type Written } from "../bridge/c-types.js";
 import { type Copy, copyKind, type End, inArray } from "./copying.js";
 import { check } from "./define.js";
 import { TexelArray } from "./state/arrays.js";
 import { findHandled, handleOf, orNull } from "./state/handles.js";
-import { context, deviceptr, extent, memoryType, pitchedPointer, position } from "./types.js";
+import { context, extent, memoryType, pitchedPointer, position } from "./types.js";
 
-const optionalArray = orNull(handleOf(arrayPointer, TexelArray));
+const optionalArray = orNull(handleOf(TexelArray));
 const source = { srcArray: optionalArray, srcPos: position, srcPtr: pitchedPointer };
 const target = { dstArray: optionalArray, dstPos: position, dstPtr: pitchedPointer };
 
-export const boxCopy = struct({ ...source, ...target, extent, kind: copyKind }, "hipMemcpy3DParms");
-export const peerBoxCopy = struct(
-  { ...source, srcDevice: int, ...target, dstDevice: int, extent },
-  "hipMemcpy3DPeerParms",
-);
+export const boxCopy = struct({ ...source, ...target, extent, kind: copyKind });
+export const peerBoxCopy = struct({ ...source, srcDevice: int, ...target, dstDevice: int, extent });
 
 type BoxCopy = ValueOf<typeof boxCopy>;
 
@@ -61,40 +57,26 @@ export function boxOf({ to, from, size, kind, described }: Copy): Written<BoxCop
   };
 }
 
-export const driverFlatCopy = struct(
-  {
-    ...{ srcXInBytes: size, srcY: size, srcMemoryType: memoryType },
-    ...{ srcHost: constPointer, srcDevice: deviceptr, srcArray: arrayPointer, srcPitch: size },
-    ...{ dstXInBytes: size, dstY: size, dstMemoryType: memoryType },
-    ...{ dstHost: pointer, dstDevice: deviceptr, dstArray: arrayPointer, dstPitch: size },
-    ...{ WidthInBytes: size, Height: size },
-  },
-  "hip_Memcpy2D",
-);
+const flatFields = {
+  ...{ srcXInBytes: size, srcY: size, srcMemoryType: memoryType },
+  ...{ srcHost: pointer, srcDevice: pointer, srcArray: pointer, srcPitch: size },
+  ...{ dstXInBytes: size, dstY: size, dstMemoryType: memoryType },
+  ...{ dstHost: pointer, dstDevice: pointer, dstArray: pointer, dstPitch: size },
+  ...{ WidthInBytes: size, Height: size },
+};
+const depthFields = {
+  srcZ: size,
+  srcLOD: size,
+  srcHeight: size,
+  dstZ: size,
+  dstLOD: size,
+  dstHeight: size,
+  Depth: size,
+};
 
-export const driverCopy = struct(
-  {
-    ...{ srcXInBytes: size, srcY: size, srcZ: size, srcLOD: size, srcMemoryType: memoryType },
-    ...{ srcHost: constPointer, srcDevice: deviceptr, srcArray: arrayPointer, srcPitch: size, srcHeight: size },
-    ...{ dstXInBytes: size, dstY: size, dstZ: size, dstLOD: size, dstMemoryType: memoryType },
-    ...{ dstHost: pointer, dstDevice: deviceptr, dstArray: arrayPointer, dstPitch: size, dstHeight: size },
-    ...{ WidthInBytes: size, Height: size, Depth: size },
-  },
-  "HIP_MEMCPY3D",
-);
-
-export const driverPeerCopy = struct(
-  {
-    ...{ srcXInBytes: size, srcY: size, srcZ: size, srcLOD: size, srcMemoryType: memoryType },
-    ...{ srcHost: constPointer, srcDevice: deviceptr, srcArray: arrayPointer, srcContext: context },
-    ...{ srcPitch: size, srcHeight: size },
-    ...{ dstXInBytes: size, dstY: size, dstZ: size, dstLOD: size, dstMemoryType: memoryType },
-    ...{ dstHost: pointer, dstDevice: deviceptr, dstArray: arrayPointer, dstContext: context },
-    ...{ dstPitch: size, dstHeight: size },
-    ...{ WidthInBytes: size, Height: size, Depth: size },
-  },
-  "CUDA_MEMCPY3D_PEER",
-);
+export const driverFlatCopy = struct(flatFields);
+export const driverCopy = struct({ ...flatFields, ...depthFields });
+export const driverPeerCopy = struct({ ...flatFields, ...depthFields, srcContext: context, dstContext: context });
 
 type DriverCopy = ValueOf<typeof driverCopy>;
 

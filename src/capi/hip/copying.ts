@@ -1,4 +1,5 @@
 // The rules that every copy follows, whichever function describes it: what is checked, and when the caller waits.
+
 import type { ArrayRegion, CopyCommand, CopyRegionCommand, LinearRegion } from "../../backends/commands.js";
 import type { NodeAction } from "../../runtime/graph/graph.js";
 import { accessTo } from "../../runtime/memory/allocations.js";
@@ -6,22 +7,21 @@ import { type BoxSize, denseRegion } from "../../runtime/memory/copies.js";
 import type { Queue } from "../../runtime/queue/queue.js";
 import { noAccesses } from "../../runtime/queue/resource.js";
 import { copyBytes, finishWrites } from "../bridge/c-memory.js";
-import { type CType, enumeration, type ValueOf } from "../bridge/c-types.js";
+import type { ValueOf } from "../bridge/c-types.js";
 import { maxPitch } from "./attributes.js";
 import { check } from "./define.js";
 import type { TexelArray } from "./state/arrays.js";
 import type { Block } from "./state/memory.js";
 import type { Program } from "./state/program.js";
 import type { Stream } from "./state/stream.js";
-import { byRules } from "./types.js";
+import { HostThread } from "./state/thread.js";
+import { enumerated } from "./types.js";
 
-function kinds<Key extends string>(values: Record<Key, number>): CType<Key> {
-  return enumeration("hipMemcpyKind", "hipMemcpy", values, "hipErrorInvalidMemcpyDirection");
-}
-
-const commonKinds = { HostToHost: 0, HostToDevice: 1, DeviceToHost: 2, DeviceToDevice: 3, Default: 4 };
-const hipKinds = kinds({ ...commonKinds, DeviceToDeviceNoCU: 1024 });
-export const copyKind = byRules({ hip: hipKinds, cuda: kinds(commonKinds) as typeof hipKinds });
+export const copyKind = enumerated(
+  "Memcpy",
+  ["HostToHost", "HostToDevice", "DeviceToHost", "DeviceToDevice", "Default", "DeviceToDeviceNoCU"],
+  "hipErrorInvalidMemcpyDirection",
+);
 export type CopyKind = ValueOf<typeof copyKind>;
 
 /** One end of a copy: an array, or memory with `rows` rows in each slice. `x` is in bytes. */
@@ -98,7 +98,7 @@ function placeOf(
     offset + (depth - 1) * slicePitch + (height - 1) * pitch + widthBytes,
   );
   // AMD's runtime goes by the addresses, so programs for it get away with naming the wrong direction.
-  const mayBePageable = !(isOnDevice ?? end.isOnDevice) || program.followsHip;
+  const mayBePageable = !(isOnDevice ?? end.isOnDevice) || HostThread.current.followsHip;
   check(block !== undefined || mayBePageable, `0x${end.address.toString(16)} is not device memory`);
   return { region: { address: end.address + offset, pitch, slicePitch }, block, isPageable: block === undefined };
 }

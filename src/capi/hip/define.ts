@@ -1,12 +1,21 @@
-// How a function of HIP's C API is defined: its parameters, which give its C declaration, and its handler.
+// How a function of HIP's and CUDA's C APIs is defined: its parameters and its handler.
+
 import { type HipErrorCode, unsupported } from "../../base/errors.js";
-import { badArgument, type CType, type Fields, struct, type ValuesOf } from "../bridge/c-types.js";
+import { badArgument, type Fields, type ValuesOf } from "../bridge/c-types.js";
+import type { Handler } from "../bridge/table.js";
 import type { HostThread } from "./state/thread.js";
 
-export interface ApiFunction {
-  readonly parameters: Fields;
-  /** The stubs pass the arguments as one struct. */
-  readonly arguments: CType<unknown>;
+/** What the symbol that was called decides, where the APIs differ. */
+export interface CallRules {
+  /** Otherwise the rules are CUDA's. */
+  readonly followsHip: boolean;
+  /** The symbol is one of CUDA's driver API. */
+  readonly callsDriver: boolean;
+  /** The null stream means the thread's own, and not the legacy stream. */
+  readonly isPerThread: boolean;
+}
+
+export interface ApiFunction extends Handler {
   /** Fails by throwing a HipError. A promise makes the caller wait. Any result but an `Outcome` means success. */
   handle(values: never, thread: HostThread): unknown;
   /** It works after a kernel has failed. */
@@ -15,6 +24,8 @@ export interface ApiFunction {
   readonly bindsNoContext?: boolean;
   /** Called by a name of the driver API, it works before `cuInit`. */
   readonly needsNoInitialisation?: boolean;
+  /** It checks its arguments, and then always says that it is not supported. */
+  readonly isRefused?: boolean;
   /** The native function through which its stub calls, if it gives permits. */
   readonly caller?: "hiptsCallQuery" | "hiptsCallLaunch";
 }
@@ -36,7 +47,7 @@ export function api<Parameters extends Fields>(
   parameters: Parameters,
   handle: (values: ValuesOf<Parameters>, thread: HostThread) => unknown,
 ): ApiFunction {
-  return { parameters, arguments: struct(parameters), handle };
+  return { parameters, handle };
 }
 
 export function despiteFaults(definition: ApiFunction): ApiFunction {
@@ -54,11 +65,12 @@ export function beforeInitialisation(definition: ApiFunction): ApiFunction {
   return { ...definition, needsNoInitialisation: true };
 }
 
-/** A function that programs call when they can and do without when they cannot, so it must link. */
+/** A function with no handler is refused too, but with no reason. */
 export function notSupported(parameters: Fields, reason: string): ApiFunction {
-  return api(parameters, () => {
+  const refuse = (): never => {
     throw unsupported(reason);
-  });
+  };
+  return { ...api(parameters, refuse), isRefused: true };
 }
 
 export function check(condition: unknown, fault: string, code?: HipErrorCode): asserts condition {

@@ -1,29 +1,17 @@
 // Choosing, setting up and resetting devices, and access to their peers.
-import {
-  converted,
-  enumeration,
-  flagsOf,
-  int,
-  Macros,
-  named,
-  noFlags,
-  optional,
-  out,
-  uint,
-  type ValueOf,
-} from "../bridge/c-types.js";
+import { converted, flagsOf, int, noFlags, optional, out, uint } from "../bridge/c-types.js";
 import { type ApiFunction, api, beforeInitialisation, check, despiteFaults, withoutContext } from "./define.js";
 import type { Device } from "./state/device.js";
 import { after } from "./state/program.js";
 import { priorityRange } from "./state/stream.js";
-import type { HostThread } from "./state/thread.js";
-import { bankSize, cacheConfig, context, device, ordinal } from "./types.js";
+import { HostThread } from "./state/thread.js";
+import { bankSize, cacheConfig, cachePreferences, context, device, enumerated } from "./types.js";
 
-/** As include/hipts/version.h has them. */
+/** As the headers have them. */
 export const hipVersion = 60300000;
 export const cudaVersion = 13000;
 
-export const deviceFlags = new Macros("hipDevice", {
+export const deviceFlags = {
   ScheduleAuto: 0,
   ScheduleSpin: 1,
   ScheduleYield: 2,
@@ -31,34 +19,29 @@ export const deviceFlags = new Macros("hipDevice", {
   ScheduleMask: 7,
   MapHost: 8,
   LmemResizeToMax: 16,
-});
+} as const;
 
-export const lookupResult = enumeration("hipDriverProcAddressQueryResult", "HIP_GET_PROC_ADDRESS_", [
-  "SUCCESS",
-  "SYMBOL_NOT_FOUND",
-  "VERSION_NOT_SUFFICIENT",
-]);
-
-export const deviceIds = new Macros("", { hipCpuDeviceId: -1, hipInvalidDeviceId: -2 });
+export const [hostDeviceId, invalidDeviceId] = [-1, -2];
 
 export const checkedFlags = converted(
   flagsOf(deviceFlags),
   (flags: number): number => {
-    const schedule = flags & deviceFlags.values.ScheduleMask;
+    const schedule = flags & deviceFlags.ScheduleMask;
     check((schedule & (schedule - 1)) === 0, "The flags name more than one way to wait");
     return flags;
   },
   (flags) => flags,
 );
 
-const peerAttribute = enumeration("hipDeviceP2PAttr", "hipDevP2PAttr", [
+const peerAttribute = enumerated("{DevP2PAttr,DeviceP2PAttribute}", [
   "PerformanceRank",
   "AccessSupported",
   "NativeAtomicSupported",
   "HipArrayAccessSupported",
+  "OnlyPartialNativeAtomicSupported",
 ]);
 
-export const initialisationFlags = new Macros("", { cudaInitDeviceFlagsAreValid: 1 });
+const deviceFlagsAreValid = 1;
 
 export function synchronize(device: Device): unknown {
   device.checkNotCaptured();
@@ -70,12 +53,12 @@ export function reset(device: Device): unknown {
 }
 
 /** CUDA always reports that pinned memory is mapped. */
-export function flagsOfDevice({ settings, program }: Device): number {
-  return (settings.get("flags") ?? 0) | (program.followsHip ? 0 : deviceFlags.values.MapHost);
+export function flagsOfDevice({ settings }: Device): number {
+  return (settings.get("flags") ?? 0) | (HostThread.current.followsHip ? 0 : deviceFlags.MapHost);
 }
 
-function enablePeer({ device, program }: HostThread, peer: Device): void {
-  const code = program.followsHip ? "hipErrorInvalidDevice" : "hipErrorPeerAccessUnsupported";
+function enablePeer({ device, followsHip }: HostThread, peer: Device): void {
+  const code = followsHip ? "hipErrorInvalidDevice" : "hipErrorPeerAccessUnsupported";
   check(peer !== device, "A device is not its own peer", code);
   check(!device.peers.has(peer), "Access is already enabled", "hipErrorPeerAccessAlreadyEnabled");
   check(device.context.enablePeerAccess(peer.context), "The peer is out of reach", "hipErrorPeerAccessUnsupported");
@@ -87,13 +70,12 @@ function disablePeer({ device }: HostThread, peer: Device): void {
 }
 
 /** A preference changes nothing on a CPU, as on a GPU without the choice, but can be read back. */
-const cachePreferences = Object.keys(cacheConfig.values) as ValueOf<typeof cacheConfig>[];
 const getCacheConfig = api({ result: out(cacheConfig) }, ({ result }, { device }) =>
   result.set(cachePreferences[device.settings.get("cache") ?? 0] ?? "None"),
 );
 const setCacheConfig = api({ value: cacheConfig }, ({ value }, thread) => {
   thread.checkNoCudaCapture();
-  thread.device.settings.set("cache", cacheConfig.values[value]);
+  thread.device.settings.set("cache", cachePreferences.indexOf(value));
 });
 
 /** As on every GPU since 2014, the banks of shared memory have one size, whatever is asked for. */
@@ -124,7 +106,7 @@ const aboutDevices = withoutContext({
   hipGetDeviceCount: despiteFaults(
     api({ count: out(int) }, ({ count }, { program }) => count.set(program.devices.length)),
   ),
-  hipDeviceGet: api({ result: out(ordinal), device }, ({ result, device }) => result.set(device.ordinal)),
+  hipDeviceGet: api({ result: out(int), device }, ({ result, device }) => result.set(device.ordinal)),
   hipSetDevice: despiteFaults(
     api({ device }, ({ device: { primaryContext } }, thread) => {
       primaryContext.retainForRuntime();
@@ -132,13 +114,13 @@ const aboutDevices = withoutContext({
     }),
   ),
   // Every device can be used, so a thread that has yet to choose gets the first of the list.
-  hipSetValidDevices: api({ list: optional(named(device, "int")), count: int }, ({ list, count }, thread) => {
+  hipSetValidDevices: api({ list: optional(device), count: int }, ({ list, count }, thread) => {
     check(count === 0 || (count > 0 && list), "The list of devices is missing");
     const [first = thread.program.device(0)] = list?.list(count) ?? [];
     if (thread.topContext === undefined) thread.selectedDevice = first;
   }),
   cudaInitDevice: api({ device, deviceFlags: checkedFlags, flags: uint }, ({ device, deviceFlags, flags }) => {
-    if (flags & initialisationFlags.values.cudaInitDeviceFlagsAreValid) device.settings.set("flags", deviceFlags);
+    if (flags & deviceFlagsAreValid) device.settings.set("flags", deviceFlags);
     device.primaryContext.retainForRuntime();
   }),
   hipDeviceReset: despiteFaults(api({}, (_, { device }) => reset(device))),
@@ -148,7 +130,9 @@ const aboutDevices = withoutContext({
   ),
   hipDeviceGetP2PAttribute: api({ value: out(int), attribute: peerAttribute, from: device, to: device }, (call) => {
     check(call.from !== call.to, "A device is not its own peer", "hipErrorInvalidDevice");
-    call.value.set(Number(call.attribute !== "PerformanceRank"));
+    call.value.set(
+      Number(call.attribute !== "PerformanceRank" && call.attribute !== "OnlyPartialNativeAtomicSupported"),
+    );
   }),
 });
 
@@ -164,8 +148,9 @@ export const functions = {
   hipDeviceSetSharedMemConfig: setBankSize,
   hipCtxGetSharedMemConfig: getBankSize,
   hipCtxSetSharedMemConfig: setBankSize,
-  hipDeviceGetStreamPriorityRange: api({ least: optional(int), greatest: optional(int) }, (call, { device }) => {
-    const { least, greatest } = priorityRange(device.program);
+  hipDeviceGetStreamPriorityRange: api({ least: optional(int), greatest: optional(int) }, (call, thread) => {
+    thread.checkContext();
+    const { least, greatest } = priorityRange(thread);
     call.least?.set(least);
     call.greatest?.set(greatest);
   }),

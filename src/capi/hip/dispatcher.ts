@@ -1,32 +1,16 @@
-// Runs a call's handler for its thread, and turns the outcome into a status.
-import assert from "node:assert/strict";
 import { asHipError, HipError } from "../../base/errors.js";
 import { flagSetting } from "../../base/settings.js";
 import type { Queue } from "../../runtime/queue/queue.js";
 import type { Answer, Call } from "../bridge/channel.js";
-import { type ApiFunction, NotYet, Outcome } from "./define.js";
-import { compilerStatusOf } from "./rtc.js";
+import { NotYet, Outcome } from "./define.js";
+import { type Entry, entryAt } from "./dialects.js";
 import type { Program } from "./state/program.js";
 import { HostThread } from "./state/thread.js";
-import { compilerStatus, driverStatusOf, status, statusOf } from "./statuses.js";
-import { isCompilerFunction, table } from "./table.js";
+import { compilerStatusOf, driverStatusOf, statusOf } from "./statuses.js";
 
 const success = new Outcome("hipSuccess", 0);
 
-/** The functions that clang or hipts calls behind the program's back leave the driver alone, as does the compiler. */
-const usesDriver = new Set(
-  table.map(([name]) => name).filter((name) => !name.startsWith("__") && !isCompilerFunction(name)),
-);
-
-function entryOf(call: Call): (typeof table)[number] {
-  const entry = table[call.function % table.length];
-  assert(entry, "The stubs were generated from this table");
-  return entry;
-}
-
-function isOfDriver(call: Call): boolean {
-  return call.function >= table.length;
-}
+const failureStatuses = { runtime: statusOf, driver: driverStatusOf, compiler: compilerStatusOf };
 
 export class Dispatcher {
   readonly #program: Program;
@@ -46,15 +30,19 @@ export class Dispatcher {
 
   serve(call: Call): Answer | Promise<Answer> {
     const thread = this.threadOf(call.thread);
-    const [name, definition] = entryOf(call);
+    const entry = entryAt(call.function);
+    const { name, handler, dialect } = entry;
     HostThread.current = thread;
     this.#seesEveryCall ||= call.callers !== undefined;
     try {
       const { fault } = this.#program;
-      thread.callsDriver = isOfDriver(call);
-      if (fault !== undefined && !definition.ignoresFaults && !isCompilerFunction(name)) throw fault;
-      if (usesDriver.has(name)) thread.enter(definition);
-      const outcome = this.#handle(definition, call, thread);
+      thread.rules = entry.rules;
+      // The compiler needs no device.
+      if (dialect.kind !== "compiler") {
+        if (fault !== undefined && !handler.ignoresFaults) throw fault;
+        thread.enter(handler);
+      }
+      const outcome = this.#handle(entry, call, thread);
       if (!(outcome instanceof Promise)) return this.#succeed(name, thread, outcome);
       return this.#later(outcome, (value) => this.#succeed(name, thread, value), call, thread);
     } catch (thrown) {
@@ -63,10 +51,10 @@ export class Dispatcher {
     }
   }
 
-  #handle(definition: ApiFunction, call: Call, thread: HostThread): unknown {
+  #handle(entry: Entry, call: Call, thread: HostThread): unknown {
     const program = this.#program;
     program.longQueue = undefined;
-    const outcome = definition.handle(definition.arguments.read(call.arguments) as never, thread);
+    const outcome = entry.handler.handle(entry.arguments.read(call.arguments) as never, thread);
     const queue = program.longQueue as Queue | undefined;
     // A callback could be what holds the queue up.
     if (queue === undefined || queue.capture !== undefined || thread.runsCallbacks) return outcome;
@@ -108,23 +96,17 @@ export class Dispatcher {
 
   #succeed(name: string, { selectedDevice: device }: HostThread, outcome: unknown): Answer {
     const { code, permit } = outcome instanceof Outcome ? outcome : success;
-    if (this.#logs && !name.startsWith("__")) this.#program.host.process.say(`hipts: ${name}: ${code}\n`);
-    return { status: status.values[code], device: device.ordinal, permit: this.#seesEveryCall ? 0 : permit };
+    if (this.#logs) this.#program.host.process.say(`hipts: ${name}: ${code}\n`);
+    return { status: statusOf(code), device: device.ordinal, permit: this.#seesEveryCall ? 0 : permit };
   }
 
   #fail(call: Call, { selectedDevice: device }: HostThread, thrown: unknown): Answer {
-    const [name] = entryOf(call);
+    const { name, dialect } = entryAt(call.function);
     const { code, kind, message } = asHipError(thrown);
     // A status alone would leave the user guessing at these.
     const isUnseen = call.isDetached && thrown !== this.#program.fault;
     const needsWords = isUnseen || !(thrown instanceof HipError) || kind === "toolchain" || kind === "unsupported";
     if (this.#logs || needsWords) this.#program.host.process.say(`hipts: ${name}: ${code}: ${message}\n`);
-    const compilerCode = isCompilerFunction(name) && (compilerStatusOf[code] ?? "ERROR_INTERNAL_ERROR");
-    const number = isOfDriver(call) ? driverStatusOf(code) : statusOf(code);
-    return {
-      status: compilerCode ? compilerStatus.values[compilerCode] : number,
-      device: device.ordinal,
-      permit: 0,
-    };
+    return { status: failureStatuses[dialect.kind](code), device: device.ordinal, permit: 0 };
   }
 }

@@ -1,4 +1,5 @@
 // The functions that set memory to a value.
+
 import { bytesOf } from "../../base/elements.js";
 import type { NodeAction } from "../../runtime/graph/graph.js";
 import { fillCommands } from "../../runtime/memory/copies.js";
@@ -19,12 +20,17 @@ import {
 import { type ApiFunction, api, check } from "./define.js";
 import type { Program } from "./state/program.js";
 import type { Stream } from "./state/stream.js";
-import { devicePointer, deviceptr, extent, pitchedPointer, streamOrNull } from "./types.js";
+import { HostThread } from "./state/thread.js";
+import { extent, pitchedPointer, stream } from "./types.js";
 
-const fillFields = { dst: devicePointer, pitch: size, value: uint, elementSize: uint, width: size, height: size };
-export const fillParameters = struct(fillFields, "hipMemsetParams");
-export const driverFillFields = { ...fillFields, dst: deviceptr };
-export const driverFillParameters = struct(driverFillFields, "HIP_MEMSET_NODE_PARAMS");
+export const fillParameters = struct({
+  dst: pointer,
+  pitch: size,
+  value: uint,
+  elementSize: uint,
+  width: size,
+  height: size,
+});
 
 /** `width` counts elements. */
 export interface Fill extends ValueOf<typeof fillParameters> {
@@ -53,19 +59,17 @@ export function fillAction(program: Program, fill: Fill): NodeAction {
 function twins<Parameters extends Fields>(
   name: string,
   parameters: Parameters,
-  describe: (values: ValuesOf<Parameters>, program: Program) => Fill,
+  describe: (values: ValuesOf<Parameters>) => Fill,
 ): Record<string, ApiFunction> {
   return {
     [name]: api(parameters, (values, { program, defaultStream }) => {
-      const fill = describe(values, program);
+      const fill = describe(values);
       defaultStream.submitUnlessEmpty(fillAction(program, fill));
       const block = program.memory.find(fill.dst);
       return block?.isHostVisible || block?.alwaysWaits ? defaultStream.synchronize() : undefined;
     }),
-    [`${name}Async`]: api({ ...parameters, stream: streamOrNull }, (values, { program }) =>
-      (values.stream as Stream).submitUnlessEmpty(
-        fillAction(program, describe(values as ValuesOf<Parameters>, program)),
-      ),
+    [`${name}Async`]: api({ ...parameters, stream }, (values, { program }) =>
+      (values.stream as Stream).submitUnlessEmpty(fillAction(program, describe(values as ValuesOf<Parameters>))),
     ),
   };
 }
@@ -73,7 +77,7 @@ function twins<Parameters extends Fields>(
 function ofElements(value: CType<number>): Record<string, ApiFunction> {
   const elementSize = value.size;
   return {
-    ...twins(`hipMemsetD${elementSize * 8}`, { dst: deviceptr, value, width: size }, (call) => ({
+    ...twins(`hipMemsetD${elementSize * 8}`, { dst: pointer, value, width: size }, (call) => ({
       ...call,
       elementSize,
       pitch: 0,
@@ -81,7 +85,7 @@ function ofElements(value: CType<number>): Record<string, ApiFunction> {
     })),
     ...twins(
       `cuMemsetD2D${elementSize * 8}`,
-      { dst: deviceptr, pitch: size, value, width: size, height: size },
+      { dst: pointer, pitch: size, value, width: size, height: size },
       (call) => ({ ...call, elementSize }),
     ),
   };
@@ -96,8 +100,8 @@ export const functions = {
     pitch: 0,
     height: 1,
   })),
-  ...twins("hipMemset2D", { dst: pointer, pitch: size, value: int, width: size, height: size }, (call, program) => {
-    const needsPitch = call.height > (program.followsHip ? 0 : 1);
+  ...twins("hipMemset2D", { dst: pointer, pitch: size, value: int, width: size, height: size }, (call) => {
+    const needsPitch = call.height > (HostThread.current.followsHip ? 0 : 1);
     check(call.width <= call.pitch || !needsPitch, "The pitch is shorter than a row");
     return { ...call, value: call.value & 0xff, elementSize: 1 };
   }),

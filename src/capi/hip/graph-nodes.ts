@@ -4,13 +4,11 @@ import type { NodeAction, NodeType, WorkNode } from "../../runtime/graph/graph.j
 import { lend } from "../bridge/c-memory.js";
 import {
   anonymous,
-  array,
   type CType,
-  enumeration,
   type Fields,
+  ifPresent,
+  inPlace,
   input,
-  int,
-  named,
   nonNull,
   optional,
   out,
@@ -29,7 +27,7 @@ import { copyFromSymbol, copyToSymbol, fromSymbol, plain, plainCopy, toSymbol } 
 import { boxCopy, boxOf, copyOfBox, copyOfDriver, driverCopy, driverCopyOf } from "./copy-structs.js";
 import { type Copy, copyAction } from "./copying.js";
 import { type ApiFunction, api, check } from "./define.js";
-import { driverFillFields, driverFillParameters, type Fill, fillAction, fillParameters } from "./fills.js";
+import { type Fill, fillAction, fillParameters } from "./fills.js";
 import { argumentList, type Launch, launchAction, launchByHandle, spreadShape } from "./launches.js";
 import { addAllocation, allocationParameters, deviceAt, freeAction } from "./pools.js";
 import { DeviceContext } from "./state/contexts.js";
@@ -39,25 +37,12 @@ import { functionAt, LibraryKernel } from "./state/libraries.js";
 import { Event } from "./state/stream.js";
 import type { HostThread } from "./state/thread.js";
 import { type HostCall, hostAction } from "./streams.js";
-import {
-  context,
-  contextPointer,
-  devicePointer,
-  deviceptr,
-  dim3,
-  eventPointer,
-  exec,
-  graph,
-  hostFunction,
-  launchable,
-  libraryKernel,
-  node,
-} from "./types.js";
+import { context, dim3, enumerated, exec, graph, hostFunction, launchable, libraryKernel, node } from "./types.js";
 
-export const nodeType = enumeration("hipGraphNodeType", "hipGraphNodeType", [
-  ...["Kernel", "Memcpy", "Memset", "Host", "Graph", "Empty", "WaitEvent", "EventRecord", "ExtSemaphoreSignal"],
-  ...["ExtSemaphoreWait", "MemAlloc", "MemFree", "MemcpyFromSymbol", "MemcpyToSymbol", "Count"],
-] as const);
+export const nodeType = enumerated("GraphNodeType", [
+  ...["Kernel", "Memcpy", "Memset", "Host", "Graph", "Empty", "WaitEvent", "EventRecord", "MemAlloc", "MemFree"],
+  ...["MemcpyFromSymbol", "MemcpyToSymbol"],
+]);
 
 const typeNames: Readonly<Record<NodeType, ValueOf<typeof nodeType>>> = {
   kernel: "Kernel",
@@ -72,7 +57,7 @@ const typeNames: Readonly<Record<NodeType, ValueOf<typeof nodeType>>> = {
   free: "MemFree",
 };
 
-export const nodeList = optional(node, true);
+export const nodeList = optional(node);
 
 /** Distinct nodes of the graph. */
 export function nodesOf(graph: Graph, list: Reference<GraphNode> | undefined, count: number): WorkNode[] {
@@ -153,28 +138,22 @@ function getter<Value, Type extends NodeType>(
   return api({ node, result: out(result) }, ({ node, result }) => result.set(pick(actionOf(node, type))));
 }
 
-const kernelParameters = struct(
-  {
-    func: pointer,
-    gridDim: dim3,
-    blockDim: dim3,
-    sharedMemBytes: uint,
-    kernelParams: argumentList,
-    extra: argumentList,
-  },
-  "hipKernelNodeParams",
-);
-const driverKernelParameters = struct(
-  {
-    func: orNull(launchable),
-    ...spreadShape,
-    kernelParams: argumentList,
-    extra: argumentList,
-    kern: orNull(libraryKernel),
-    ctx: contextPointer,
-  },
-  "CUDA_KERNEL_NODE_PARAMS",
-);
+const kernelParameters = struct({
+  func: pointer,
+  gridDim: dim3,
+  blockDim: dim3,
+  sharedMemBytes: uint,
+  kernelParams: argumentList,
+  extra: argumentList,
+});
+const driverKernelParameters = struct({
+  func: orNull(launchable),
+  ...spreadShape,
+  kernelParams: argumentList,
+  extra: argumentList,
+  kern: ifPresent(orNull(libraryKernel), undefined),
+  ctx: ifPresent(pointer, 0),
+});
 
 function kernelAction(parameters: ValueOf<typeof kernelParameters>, { device }: HostThread): NodeAction {
   const { func, gridDim: grid, blockDim: block, sharedMemBytes: dynamicSharedBytes, kernelParams, extra } = parameters;
@@ -255,8 +234,8 @@ function fillNode(fill: Fill, { program }: HostThread): NodeAction {
   return fillAction(program, fill);
 }
 
-const hostParameters = struct({ fn: hostFunction, userData: pointer }, "hipHostNodeParams");
-const event = handleOf(eventPointer, Event);
+const hostParameters = struct({ fn: hostFunction, userData: pointer });
+const event = handleOf(Event);
 
 function eventNodes(kind: "Record" | "Wait"): Record<string, ApiFunction> {
   const type = `event${kind}` as const;
@@ -312,70 +291,56 @@ function addAllocationNode(
 }
 
 const commonMembers = {
-  reserved1: array(named(size, "long long"), 29),
   host: hostParameters,
-  graph: struct({ graph }, "hipChildGraphNodeParams"),
-  eventWait: struct({ event }, "hipEventWaitNodeParams"),
-  eventRecord: struct({ event }, "hipEventRecordNodeParams"),
-  alloc: allocationParameters,
-  free: struct({ dptr: devicePointer }, "hipMemFreeNodeParams"),
-};
-const runtimeMembers = {
-  kernel: kernelParameters,
-  memcpy: struct({ flags: int, reserved: array(int, 3), copyParams: boxCopy }, "hipMemcpyNodeParams"),
+  graph: struct({ graph, ownership: ifPresent(enumerated("GraphChildGraphOwnership", ["Clone"]), "Clone") }),
+  eventWait: struct({ event }),
+  eventRecord: struct({ event }),
+  alloc: inPlace(allocationParameters),
+  free: struct({ dptr: pointer }),
   memset: fillParameters,
 };
-const driverMembers = {
-  kernel: driverKernelParameters,
-  memcpy: struct(
-    { flags: int, reserved: int, copyCtx: contextPointer, copyParams: driverCopy },
-    "CUDA_MEMCPY_NODE_PARAMS",
-  ),
-  memset: struct({ ...driverFillFields, ctx: contextPointer }, "CUDA_MEMSET_NODE_PARAMS_v2"),
-};
-
-/** Where the union of the struct for any kind of node begins. */
-const unionOffset = 16;
+const runtimeMembers = { kernel: kernelParameters, memcpy: struct({ copyParams: boxCopy }) };
+const driverMembers = { kernel: driverKernelParameters, memcpy: struct({ copyParams: driverCopy }) };
 
 /** How to make the kinds of node that the runtime API and the driver API describe differently. */
-type Makers<Members extends Fields> = Record<"Kernel" | "Memcpy" | "Memset", Make<Members>>;
+type Makers<Members extends Fields> = Record<"Kernel" | "Memcpy", Make<Members>>;
 
-/** The three functions that take a struct which can describe any kind of node. */
+/** The functions that take a struct which can describe any kind of node. */
 function anyKindOfNode<Members extends Fields>(
   prefix: string,
-  structName: string,
+  addingWithEdges: string,
   members: Members,
   makers: Makers<Members>,
 ): Record<string, ApiFunction> {
   const kinds = anonymous(union({ ...commonMembers, ...members })) as CType<ValuesOf<typeof commonMembers>>;
-  const described = struct(
-    { type: nodeType, reserved0: array(int, 3), of: kinds, reserved2: named(size, "long long") },
-    structName,
-  );
+  const described = struct({ type: nodeType, of: kinds });
   const make = ({ type, of }: ValueOf<typeof described>, thread: HostThread): NodeAction => {
-    if (type === "Kernel" || type === "Memcpy" || type === "Memset")
-      return makers[type](of as ValuesOf<Members>, thread);
+    if (type === "Kernel" || type === "Memcpy") return makers[type](of as ValuesOf<Members>, thread);
+    if (type === "Memset") return fillNode(of.memset, thread);
     if (type === "Host") return hostAction(thread.program, of.host);
     if (type === "WaitEvent") return { type: "eventWait", event: of.eventWait.event.point };
     if (type === "EventRecord") return { type: "eventRecord", event: of.eventRecord.event.point };
     check(type === "Empty", `A node of the type ${type} cannot be made this way`);
     return { type: "empty" };
   };
+  const addNode = (call: Placement & { parameters: ValueOf<typeof described> }, thread: HostThread): void => {
+    const { parameters } = call;
+    if (parameters.type === "MemFree") addFreeNode(call, parameters.of.free.dptr, thread);
+    else if (parameters.type === "Graph") addChild(call, parameters.of.graph.graph);
+    else if (parameters.type === "MemAlloc") addAllocationNode(call, parameters.of.alloc, thread);
+    else add(call, () => make(parameters, thread));
+  };
+  const { count, ...beforeCount } = placement;
   return {
-    [`${prefix}AddNode`]: api({ ...placement, parameters: out(described) }, (call, thread) => {
-      const parameters = call.parameters.get();
-      if (parameters.type === "MemFree") addFreeNode(call, parameters.of.free.dptr, thread);
-      else if (parameters.type === "Graph") addChild(call, parameters.of.graph.graph);
-      else if (parameters.type !== "MemAlloc") add(call, () => make(parameters, thread));
-      else addAllocationNode(call, new Reference(allocationParameters, call.parameters.address + unionOffset), thread);
-    }),
-    [`${prefix}NodeSetParams`]: api({ node, parameters: input(described, false) }, ({ node, parameters }, thread) =>
+    [`${prefix}AddNode`]: api({ ...placement, parameters: input(described) }, addNode),
+    [addingWithEdges]: api({ ...beforeCount, edges: pointer, count, parameters: input(described) }, addNode),
+    [`${prefix}NodeSetParams`]: api({ node, parameters: input(described) }, ({ node, parameters }, thread) =>
       parameters.type === "Graph"
         ? setChildInGraph(node, parameters.of.graph.graph)
         : setInGraph(node, make(parameters, thread)),
     ),
     [`${prefix}ExecNodeSetParams`]: api(
-      { exec, node, parameters: input(described, false) },
+      { exec, node, parameters: input(described) },
       ({ exec, node, parameters }, thread) =>
         parameters.type === "Graph"
           ? setChildInExec(exec, node, parameters.of.graph.graph)
@@ -388,6 +353,7 @@ function addFreeNode(place: Placement, address: number, { program }: HostThread)
   add(place, () => freeAction(program, place.graph.work, address));
 }
 
+const freeNode = api({ ...placement, address: pointer }, (call, thread) => addFreeNode(call, call.address, thread));
 const ofContext = { context: orNull(context) };
 const toggled: readonly NodeType[] = ["kernel", "copy", "fill"];
 
@@ -431,16 +397,12 @@ export const functions = {
   hipDrvGraphMemcpyNodeGetParams: getter("copy", driverCopy, ({ parameters }) => driverCopyOf(parameters as Copy)),
 
   ...kindOfNode(namesFor("Memset"), { fill: input(fillParameters) }, ({ fill }, thread) => fillNode(fill, thread)),
-  ...kindOfNode(
-    namesFor("Memset", "", "hipDrvGraph"),
-    { fill: input(driverFillParameters) },
-    ({ fill }, thread) => fillNode(fill, thread),
-    ofContext,
+  hipDrvGraphAddMemsetNode: api({ ...placement, fill: input(fillParameters), ...ofContext }, (call, thread) =>
+    add(call, () => fillNode(call.fill, thread)),
   ),
-  cuGraphMemsetNodeSetParams: api({ node, fill: input(driverFillParameters) }, ({ node, fill }, thread) =>
-    setInGraph(node, fillNode(fill, thread)),
+  hipDrvGraphExecMemsetNodeSetParams: api({ exec, node, fill: input(fillParameters), ...ofContext }, (call, thread) =>
+    setInExec(call.exec, call.node, fillNode(call.fill, thread)),
   ),
-  cuGraphMemsetNodeGetParams: getter("fill", driverFillParameters, ({ parameters }) => parameters as Fill),
   hipGraphMemsetNodeGetParams: getter("fill", fillParameters, ({ parameters }) => parameters as Fill),
 
   ...kindOfNode(namesFor("Host"), { call: input(hostParameters) }, ({ call }, { program }) =>
@@ -467,25 +429,19 @@ export const functions = {
     ...GraphAllocation.of(allocation).parameters,
     dptr: allocation.address,
   })),
-  hipGraphAddMemFreeNode: api({ ...placement, address: pointer }, (call, thread) =>
-    addFreeNode(call, call.address, thread),
-  ),
-  hipDrvGraphAddMemFreeNode: api({ ...placement, address: deviceptr }, (call, thread) =>
-    addFreeNode(call, call.address, thread),
-  ),
+  hipGraphAddMemFreeNode: freeNode,
+  hipDrvGraphAddMemFreeNode: freeNode,
   hipGraphMemFreeNodeGetParams: api({ node, result: nonNull(pointer) }, ({ node, result }) =>
     pointer.write(result, actionOf(node, "free").allocation.address),
   ),
 
-  ...anyKindOfNode("hipGraph", "hipGraphNodeParams", runtimeMembers, {
+  ...anyKindOfNode("hipGraph", "cudaGraphAddNode", runtimeMembers, {
     Kernel: (of, thread) => kernelAction(of.kernel, thread),
     Memcpy: (of, thread) => copyNode(copyOfBox(of.memcpy.copyParams), thread),
-    Memset: (of, thread) => fillNode(of.memset, thread),
   }),
-  ...anyKindOfNode("cuGraph", "CUgraphNodeParams", driverMembers, {
+  ...anyKindOfNode("cuGraph", "cuGraphAddNode_v2", driverMembers, {
     Kernel: (of, thread) => driverKernelAction(of.kernel, thread),
     Memcpy: (of, thread) => copyNode(copyOfDriver(of.memcpy.copyParams), thread),
-    Memset: (of, thread) => fillNode(of.memset, thread),
   }),
 
   hipGraphNodeGetEnabled: api({ exec, node, result: out(uint) }, ({ exec, node, result }) => {

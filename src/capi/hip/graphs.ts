@@ -5,88 +5,56 @@ import { toDot } from "../../runtime/graph/dot.js";
 import { updateError } from "../../runtime/graph/executable.js";
 import type { WorkNode } from "../../runtime/graph/graph.js";
 import {
-  array,
   type CType,
-  charPointer,
   converted,
-  enumeration,
   flagsOf,
-  named,
+  ifPresent,
+  int,
   noFlags,
   optional,
-  orElse,
   out,
   pointer,
   type Reference,
-  raw,
   size,
   struct,
   text,
-  uchar,
   uint,
-  ulonglong,
+  type ValueOf,
+  type ValuesOf,
 } from "../bridge/c-types.js";
 import { type ApiFunction, api, check } from "./define.js";
 import { nodeList } from "./graph-nodes.js";
 import { Graph, GraphExec, GraphNode, hasMemoryNodes, UserObject } from "./state/graph.js";
-import { handleOf, handlePointer, orNull } from "./state/handles.js";
+import { handleOf, orNull } from "./state/handles.js";
 import { HostThread } from "./state/thread.js";
-import { driverWord, exec, graph, hostFunction, node, stream, streamPointer, uncapturedStream } from "./types.js";
+import { edgeData, enumerated, exec, graph, hostFunction, node, stream, uncapturedStream } from "./types.js";
 
-export const instantiateFlags = enumeration("hipGraphInstantiateFlags", "hipGraphInstantiateFlag", {
-  AutoFreeOnLaunch: 1,
-  Upload: 2,
-  DeviceLaunch: 4,
-  UseNodePriority: 8,
-});
-export const dotFlags = enumeration("hipGraphDebugDotFlags", "hipGraphDebugDotFlags", {
-  Verbose: 1,
-  KernelNodeParams: 4,
-  MemcpyNodeParams: 8,
-  MemsetNodeParams: 16,
-  HostNodeParams: 32,
-  EventNodeParams: 64,
-  ExtSemasSignalNodeParams: 128,
-  ExtSemasWaitNodeParams: 256,
-  KernelNodeAttributes: 512,
-  Handles: 1024,
-});
-export const objectFlags = enumeration("hipUserObjectFlags", "hipUserObject", { NoDestructorSync: 1 });
-export const retainFlags = enumeration("hipUserObjectRetainFlags", "hipGraphUserObject", { Move: 1 });
-export const edgeData = struct(
-  { from_port: uchar, to_port: uchar, type: uchar, reserved: array(uchar, 5) },
-  "hipGraphEdgeData",
-);
+const instantiateFlags = { AutoFreeOnLaunch: 1, Upload: 2, DeviceLaunch: 4 } as const;
+const [noDestructorSync, movesReferences] = [1, 1];
 
-const updateResult = enumeration("hipGraphExecUpdateResult", "hipGraphExecUpdate", [
-  ...["Success", "Error", "ErrorTopologyChanged", "ErrorNodeTypeChanged", "ErrorFunctionChanged"],
-  ...["ErrorParametersChanged", "ErrorNotSupported", "ErrorUnsupportedFunctionChange"],
-] as const);
+const updateResult = enumerated("GraphExecUpdate", [
+  "Success",
+  "ErrorTopologyChanged",
+  "ErrorNodeTypeChanged",
+  "ErrorParametersChanged",
+]);
 const refusals = {
   topology: "ErrorTopologyChanged",
   nodeType: "ErrorNodeTypeChanged",
   parameters: "ErrorParametersChanged",
 } as const;
-export const updateInfo = struct(
-  { result: updateResult, errorNode: node, errorFromNode: node },
-  "cudaGraphExecUpdateResultInfo",
-);
+const updateInfo = struct({ result: updateResult, errorNode: orNull(node) });
 
-const instantiateResult = enumeration("hipGraphInstantiateResult", "hipGraphInstantiate", [
-  ...["Success", "Error", "InvalidStructure", "NodeOperationNotSupported", "MultipleDevicesNotSupported"],
-] as const);
-const instantiateParameters = struct(
-  {
-    flags: ulonglong,
-    uploadStream: streamPointer,
-    errNode_out: named(pointer, "hipGraphNode_t"),
-    result_out: raw(instantiateResult),
-  },
-  "hipGraphInstantiateParams",
-);
+const instantiateResult = { Success: 0, Error: 1 } as const;
+const instantiateParameters = struct({
+  flags: size,
+  uploadStream: ifPresent(pointer, 0),
+  hUploadStream: ifPresent(pointer, 0),
+  result_out: int,
+});
 
 function instantiate(graph: Graph, flags: number): GraphExec {
-  const { AutoFreeOnLaunch, DeviceLaunch } = instantiateFlags.values;
+  const { AutoFreeOnLaunch, DeviceLaunch } = instantiateFlags;
   HostThread.current.checkNoCudaCapture();
   check(flags < 16, `The flags ${flags} are unknown`);
   check(!(flags & DeviceLaunch), "A kernel cannot launch a graph", "hipErrorNotSupported");
@@ -98,11 +66,11 @@ function instantiate(graph: Graph, flags: number): GraphExec {
   return new GraphExec(graph, flags, (flags & AutoFreeOnLaunch) !== 0);
 }
 
-/** With no list, counts the items. With one, fills what room `count` gives, and then says how many there are in it. */
+/** With no list, counts the items. With one, fills what room `count` gives. Sets and returns the number. */
 function giveLists(
   count: Reference<number>,
   ...lists: [Reference<GraphNode | undefined> | undefined, readonly WorkNode[]][]
-): void {
+): number {
   const total = lists[0]![1].length;
   const room = lists[0]![0] === undefined ? total : count.get();
   for (const [list, nodes] of lists) {
@@ -110,20 +78,48 @@ function giveLists(
       list.set(nodes[index] && GraphNode.of(nodes[index]!), index);
   }
   count.set(Math.min(room, total));
+  return Math.min(room, total);
 }
 
 const resultList = optional(orNull(node));
 
-function lister<Owner>(owner: CType<Owner>, nodesOf: (owner: Owner) => Iterable<WorkNode>): ApiFunction {
-  return api({ owner, list: resultList, count: out(size) }, ({ owner, list, count }) => {
-    const nodes = [...nodesOf(owner)];
+/** Edges have no data, so room for it is cleared. */
+const edgeList = { edges: optional(edgeData) };
+
+function clearEdges({ edges }: Partial<ValuesOf<typeof edgeList>>, count: number): void {
+  for (let index = 0; edges !== undefined && index < count; index++) edges.set({}, index);
+}
+
+/** The functions that are about edges take their data too in CUDA, and `extra` is then the parameter for that. */
+type EdgeParameters = Record<never, never> | typeof edgeList;
+
+function lister<Owner>(
+  owner: CType<Owner>,
+  nodesOf: (owner: Owner) => Iterable<WorkNode>,
+  extra: EdgeParameters = {},
+): ApiFunction {
+  return api({ owner, list: resultList, ...extra, count: out(size) }, (call) => {
+    const { list, count } = call;
+    const nodes = [...nodesOf(call.owner)];
     check(list === undefined || count.get() > 0 || nodes.length === 0, "The list has no room");
-    giveLists(count, [list, nodes]);
+    clearEdges(call as Partial<ValuesOf<typeof edgeList>>, giveLists(count, [list, nodes]));
   });
 }
 
-function edgeChanger(isAdding: boolean): ApiFunction {
-  return api({ graph, from: nodeList, to: nodeList, count: size }, ({ graph: { work }, from, to, count }) => {
+function edgeLister(extra: EdgeParameters): ApiFunction {
+  return api({ graph, from: resultList, to: resultList, ...extra, count: out(size) }, (call) => {
+    const { graph, from, to, count } = call;
+    check((from === undefined) === (to === undefined), "One list is null and the other is not");
+    const edges = [...graph.work.nodes].flatMap((after) =>
+      Array.from(after.dependencies, (before) => [before, after] as const),
+    );
+    const given = giveLists(count, [from, edges.map(([before]) => before)], [to, edges.map(([, after]) => after)]);
+    clearEdges(call as Partial<ValuesOf<typeof edgeList>>, given);
+  });
+}
+
+function edgeChanger(isAdding: boolean, extra: EdgeParameters): ApiFunction {
+  return api({ graph, from: nodeList, to: nodeList, ...extra, count: size }, ({ graph: { work }, from, to, count }) => {
     check(count === 0 || (from && to), "A list of nodes is null");
     check(
       isAdding || count === 0 || !hasMemoryNodes(work),
@@ -140,17 +136,36 @@ function edgeChanger(isAdding: boolean): ApiFunction {
   });
 }
 
-const userObject = handleOf(handlePointer("hipUserObject_t", "hipUserObject"), UserObject);
+function edgeFunctions(prefix: string, extra: EdgeParameters): Record<string, ApiFunction> {
+  return {
+    [`${prefix}NodeGetDependencies`]: lister(node, ({ work }) => work.dependencies, extra),
+    [`${prefix}NodeGetDependentNodes`]: lister(node, ({ work }) => work.dependents, extra),
+    [`${prefix}GetEdges`]: edgeLister(extra),
+    [`${prefix}AddDependencies`]: edgeChanger(true, extra),
+    [`${prefix}RemoveDependencies`]: edgeChanger(false, extra),
+  };
+}
+
+function update(exec: GraphExec, graph: Graph, report: (info: ValueOf<typeof updateInfo>) => void): void {
+  const refusal = exec.update(graph);
+  const errorNode = refusal?.node && GraphNode.of(refusal.node);
+  report({ result: refusal === undefined ? "Success" : refusals[refusal.reason], errorNode });
+  if (refusal !== undefined) throw updateError(refusal);
+}
+
+const instantiateWithFlags = api({ result: out(exec), graph, flags: size }, ({ result, graph, flags }) => {
+  check(!(flags & instantiateFlags.Upload), "An upload needs a stream");
+  result.set(instantiate(graph, flags));
+});
+
+const userObject = handleOf(UserObject);
 
 function checkCount(count: number): number {
   check(count > 0 && count < 2 ** 31, `${count} is no number of references`);
   return count;
 }
 
-const references = orElse(
-  converted(uint, checkCount, (count) => count),
-  1,
-);
+const references = converted(uint, checkCount, (count) => count);
 
 export const functions = {
   hipGraphCreate: api({ result: out(graph), flags: noFlags }, ({ result }, { selectedDevice }) =>
@@ -191,41 +206,27 @@ export const functions = {
 
   hipGraphGetNodes: lister(graph, ({ work }) => work.nodes),
   hipGraphGetRootNodes: lister(graph, ({ work }) => [...work.nodes].filter((each) => each.dependencies.size === 0)),
-  hipGraphNodeGetDependencies: lister(node, ({ work }) => work.dependencies),
-  hipGraphNodeGetDependentNodes: lister(node, ({ work }) => work.dependents),
-  hipGraphGetEdges: api({ graph, from: resultList, to: resultList, count: out(size) }, ({ graph, from, to, count }) => {
-    check((from === undefined) === (to === undefined), "One list is null and the other is not");
-    const edges = [...graph.work.nodes].flatMap((after) =>
-      Array.from(after.dependencies, (before) => [before, after] as const),
-    );
-    giveLists(count, [from, edges.map(([before]) => before)], [to, edges.map(([, after]) => after)]);
-  }),
-  hipGraphAddDependencies: edgeChanger(true),
-  hipGraphRemoveDependencies: edgeChanger(false),
+  ...edgeFunctions("hipGraph", {}),
+  ...edgeFunctions("cudaGraph", edgeList),
 
   hipGraphInstantiate: api(
-    { result: out(exec), graph, errorNode: resultList, log: charPointer, room: size },
+    { result: out(exec), graph, errorNode: resultList, log: pointer, room: size },
     ({ result, graph }) => result.set(instantiate(graph, 0)),
   ),
-  hipGraphInstantiateWithFlags: api(
-    { result: out(exec), graph, flags: orElse(ulonglong, 0) },
-    ({ result, graph, flags }) => {
-      check(!(flags & instantiateFlags.values.Upload), "An upload needs a stream");
-      result.set(instantiate(graph, flags));
-    },
-  ),
+  hipGraphInstantiateWithFlags: instantiateWithFlags,
+  cudaGraphInstantiate: instantiateWithFlags,
   hipGraphInstantiateWithParams: api(
     { result: out(exec), graph, parameters: out(instantiateParameters) },
     ({ result, graph, parameters }) => {
-      const { flags, uploadStream } = parameters.get();
-      parameters.set({ flags, uploadStream, result_out: instantiateResult.values.Error });
-      result.set(instantiate(graph, flags));
-      parameters.set({ flags, uploadStream, result_out: instantiateResult.values.Success });
+      const given = parameters.get();
+      parameters.set({ ...given, result_out: instantiateResult.Error });
+      result.set(instantiate(graph, given.flags));
+      parameters.set({ ...given, result_out: instantiateResult.Success });
     },
   ),
   // An upload is something that instantiation did, and no property of the executable.
-  hipGraphExecGetFlags: api({ exec, flags: out(driverWord) }, ({ exec, flags }) =>
-    flags.set(exec.flags & ~instantiateFlags.values.Upload),
+  hipGraphExecGetFlags: api({ exec, flags: out(size) }, ({ exec, flags }) =>
+    flags.set(exec.flags & ~instantiateFlags.Upload),
   ),
   // An executable is where it has to be from the start.
   hipGraphUpload: api({ exec, stream: uncapturedStream }, () => {}),
@@ -236,12 +237,14 @@ export const functions = {
   }),
   hipGraphExecUpdate: api(
     { exec, graph, errorNode: out(orNull(node)), result: out(updateResult) },
-    ({ exec, graph, errorNode, result }) => {
-      const refusal = exec.update(graph);
-      errorNode.set(refusal?.node && GraphNode.of(refusal.node));
-      result.set(refusal === undefined ? "Success" : refusals[refusal.reason]);
-      if (refusal !== undefined) throw updateError(refusal);
-    },
+    ({ exec, graph, errorNode, result }) =>
+      update(exec, graph, (info) => {
+        errorNode.set(info.errorNode);
+        result.set(info.result);
+      }),
+  ),
+  cudaGraphExecUpdate: api({ exec, graph, info: out(updateInfo) }, (call) =>
+    update(call.exec, call.graph, (info) => call.info.set(info)),
   ),
 
   hipUserObjectCreate: api(
@@ -249,11 +252,11 @@ export const functions = {
       result: out(userObject),
       data: pointer,
       destructor: hostFunction,
-      count: { ...references, fallback: undefined },
+      count: references,
       flags: uint,
     },
     ({ result, data, destructor, count, flags }, { program }) => {
-      check(flags === objectFlags.values.NoDestructorSync, "The flags must be hipUserObjectNoDestructorSync");
+      check(flags === noDestructorSync, "The flags must be hipUserObjectNoDestructorSync");
       result.set(new UserObject(program, [destructor, data], count));
     },
   ),
@@ -265,9 +268,9 @@ export const functions = {
     return object.release(count);
   }),
   hipGraphRetainUserObject: api(
-    { graph, object: userObject, count: references, flags: orElse(flagsOf({ mask: 1 }), 0) },
+    { graph, object: userObject, count: references, flags: flagsOf(movesReferences) },
     (call) => {
-      if (call.flags !== retainFlags.values.Move) call.object.references += call.count;
+      if (call.flags !== movesReferences) call.object.references += call.count;
       call.graph.retained.add(call.object, call.count);
     },
   ),

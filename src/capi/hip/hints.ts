@@ -1,17 +1,15 @@
 // Attributes of launches, streams and kernel nodes. Most tune a GPU's caches and scheduler, and are only kept.
-import { readBytes, writeBytes } from "../bridge/c-memory.js";
+import { unsupported } from "../../base/errors.js";
 import {
-  anonymous,
-  characters,
-  enumeration,
   float,
+  ifPresent,
+  input,
   int,
-  Macros,
   out,
   pointer,
-  type Reference,
   size,
   struct,
+  uchar,
   uint,
   union,
   type ValueOf,
@@ -19,82 +17,85 @@ import {
 import { cooperates, withCooperation } from "./cooperation.js";
 import { api, check } from "./define.js";
 import type { GraphNode } from "./state/graph.js";
-import type { Program } from "./state/program.js";
 import { nearestPriority, type Stream } from "./state/stream.js";
-import { node, stream } from "./types.js";
+import type { HostThread } from "./state/thread.js";
+import { enumerated, node, stream } from "./types.js";
 
-const attributeId = enumeration("hipLaunchAttributeID", "hipLaunchAttribute", {
-  cudaLaunchAttributeIgnore: 0,
-  AccessPolicyWindow: 1,
-  Cooperative: 2,
-  SynchronizationPolicy: 3,
-  cudaLaunchAttributeClusterDimension: 4,
-  cudaLaunchAttributeProgrammaticStreamSerialization: 6,
-  Priority: 8,
+const accessProperty = enumerated("AccessProperty", ["Normal", "Streaming", "Persisting"]);
+const accessWindow = struct({
+  base_ptr: pointer,
+  num_bytes: size,
+  hitRatio: float,
+  hitProp: accessProperty,
+  missProp: accessProperty,
 });
 
-const accessProperty = enumeration("hipAccessProperty", "hipAccessProperty", ["Normal", "Streaming", "Persisting"]);
-const accessWindow = struct(
-  { base_ptr: pointer, num_bytes: size, hitRatio: float, hitProp: accessProperty, missProp: accessProperty },
-  "hipAccessPolicyWindow",
-);
-const waitPolicy = enumeration("hipSynchronizationPolicy", "hipSyncPolicy", {
-  Auto: 1,
-  Spin: 2,
-  Yield: 3,
-  BlockingSync: 4,
+const sides = struct({ x: uint, y: uint, z: uint });
+
+/** HIP has only some of these. */
+const attributeValue = union({
+  accessPolicyWindow: accessWindow,
+  cooperative: int,
+  syncPolicy: int,
+  priority: int,
+  memSyncDomain: int,
+  memSyncDomainMap: struct({ default_: uchar, remote: uchar }),
+  clusterDim: ifPresent(sides, { x: 1, y: 1, z: 1 }),
+  preferredClusterDim: ifPresent(sides, undefined),
+  clusterSchedulingPolicyPreference: ifPresent(int, 0),
+  programmaticStreamSerializationAllowed: ifPresent(int, 0),
+  sharedMemCarveout: ifPresent(uint, 0),
+  nvlinkUtilCentricScheduling: ifPresent(uint, 0),
 });
 
-const attributeValue = union(
-  {
-    pad: characters(64),
-    accessPolicyWindow: accessWindow,
-    cooperative: int,
-    syncPolicy: waitPolicy,
-    clusterDim: struct({ x: uint, y: uint, z: uint }),
-    programmaticStreamSerializationAllowed: int,
-    priority: int,
-  },
-  "hipLaunchAttributeValue",
-);
+/** The member of the union that each attribute uses. */
+const members = {
+  Ignore: undefined,
+  AccessPolicyWindow: "accessPolicyWindow",
+  Cooperative: "cooperative",
+  SynchronizationPolicy: "syncPolicy",
+  Priority: "priority",
+  MemSyncDomain: "memSyncDomain",
+  MemSyncDomainMap: "memSyncDomainMap",
+  ClusterDimension: "clusterDim",
+  PreferredClusterDimension: "preferredClusterDim",
+  ClusterSchedulingPolicyPreference: "clusterSchedulingPolicyPreference",
+  ProgrammaticStreamSerialization: "programmaticStreamSerializationAllowed",
+  PreferredSharedMemoryCarveout: "sharedMemCarveout",
+  NvlinkUtilCentricScheduling: "nvlinkUtilCentricScheduling",
+} as const;
 
-export const launchAttribute = struct(
-  { id: attributeId, value: anonymous(union({ val: attributeValue, value: attributeValue })) },
-  "hipLaunchAttribute",
-);
+type AttributeId = keyof typeof members;
+type Attributes = Map<string, object>;
+type Value = ValueOf<typeof attributeValue>;
 
-export const synonyms = new Macros("hip", {
-  KernelNodeAttrID: "hipLaunchAttributeID",
-  KernelNodeAttrValue: "hipLaunchAttributeValue",
-  KernelNodeAttributeAccessPolicyWindow: "hipLaunchAttributeAccessPolicyWindow",
-  KernelNodeAttributeCooperative: "hipLaunchAttributeCooperative",
-  KernelNodeAttributePriority: "hipLaunchAttributePriority",
-  StreamAttrID: "hipLaunchAttributeID",
-  StreamAttrValue: "hipLaunchAttributeValue",
-  StreamAttributeAccessPolicyWindow: "hipLaunchAttributeAccessPolicyWindow",
-  StreamAttributeSynchronizationPolicy: "hipLaunchAttributeSynchronizationPolicy",
-  StreamAttributePriority: "hipLaunchAttributePriority",
+const attributeId = enumerated("LaunchAttribute", Object.keys(members) as AttributeId[]);
+
+/** The runtime API calls the value `val`, and the driver API `value`. */
+export const launchAttribute = struct({
+  id: attributeId,
+  val: ifPresent(attributeValue, undefined),
+  value: ifPresent(attributeValue, undefined),
 });
 
-type Attributes = Map<number, Uint8Array>;
-type AttributeId = ValueOf<typeof attributeId>;
-type Value = Reference<ValueOf<typeof attributeValue>>;
+export function checkNoClusters(id: AttributeId, value: Value): void {
+  if (id === "ClusterDimension" && Object.values(value.clusterDim).some((side) => side > 1)) {
+    throw unsupported("Blocks cannot be launched in clusters");
+  }
+}
 
-function set(program: Program, attributes: Attributes, id: AttributeId, value: Value): void {
+function set(thread: HostThread, attributes: Attributes, id: AttributeId, value: Value): void {
+  checkNoClusters(id, value);
   if (id === "AccessPolicyWindow") {
-    const { hitRatio, missProp } = value.get().accessPolicyWindow;
+    const { hitRatio, missProp } = value.accessPolicyWindow;
     check(hitRatio >= 0 && hitRatio <= 1 && missProp !== "Persisting", "The window's policy is impossible");
   }
   // NVIDIA's GPUs have more priorities than this device, and CUDA takes any number for the nearest of them.
-  if (id === "Priority" && program.followsHip) {
-    const { priority } = value.get();
-    check(priority === nearestPriority(program, priority), `${priority} is no priority`);
+  if (id === "Priority" && thread.followsHip) {
+    check(value.priority === nearestPriority(thread, value.priority), `${value.priority} is no priority`);
   }
-  attributes.set(attributeId.values[id], readBytes(value.address, attributeValue.size));
-}
-
-function get(attributes: Attributes, id: AttributeId, value: Value): void {
-  writeBytes(value.address, attributes.get(attributeId.values[id]) ?? new Uint8Array(attributeValue.size));
+  const member = members[id];
+  if (member !== undefined) attributes.set(id, { [member]: value[member] });
 }
 
 function ofKernel(node: GraphNode): Attributes {
@@ -110,20 +111,23 @@ function setCooperation({ work }: GraphNode, cooperative: boolean): void {
   work.graph.setAction(work, withCooperation(work.action, cooperative));
 }
 
-const given = { id: attributeId, value: out(attributeValue, undefined, true) };
+const given = { id: attributeId, value: input(attributeValue) };
 const asked = { id: attributeId, value: out(attributeValue) };
 
 function ofStream(stream: Stream, id: AttributeId): Attributes {
-  check(["AccessPolicyWindow", "SynchronizationPolicy", "Priority"].includes(id), `A stream has no ${id}`);
+  check(
+    ["AccessPolicyWindow", "SynchronizationPolicy", "Priority", "MemSyncDomain", "MemSyncDomainMap"].includes(id),
+    `A stream has no ${id}`,
+  );
   return stream.attributes;
 }
 
-const setOfStream = api({ stream, ...given }, ({ stream, id, value }, { program }) => {
-  set(program, ofStream(stream, id), id, value);
-  if (id === "Priority") stream.priority = nearestPriority(program, value.get().priority);
+const setOfStream = api({ stream, ...given }, ({ stream, id, value }, thread) => {
+  set(thread, ofStream(stream, id), id, value);
+  if (id === "Priority") stream.priority = nearestPriority(thread, value.priority);
 });
 const getOfStream = api({ stream, ...asked }, ({ stream, id, value }) => {
-  get(ofStream(stream, id), id, value);
+  value.set(ofStream(stream, id).get(id) ?? {});
   if (id === "Priority") value.set({ priority: stream.priority });
 });
 const copyOfStream = api({ to: stream, from: stream }, ({ to, from }) => {
@@ -135,19 +139,16 @@ export const functions = {
   hipStreamSetAttribute: setOfStream,
   hipStreamGetAttribute: getOfStream,
   hipStreamCopyAttributes: copyOfStream,
-  cuStreamSetAttribute: setOfStream,
-  cuStreamGetAttribute: getOfStream,
-  cuStreamCopyAttributes: copyOfStream,
-  hipGraphKernelNodeSetAttribute: api({ node, ...given }, ({ node, id, value }, { program }) => {
-    set(program, ofKernel(node), id, value);
-    if (id === "Cooperative") setCooperation(node, value.get().cooperative !== 0);
+  hipGraphKernelNodeSetAttribute: api({ node, ...given }, ({ node, id, value }, thread) => {
+    set(thread, ofKernel(node), id, value);
+    if (id === "Cooperative") setCooperation(node, value.cooperative !== 0);
   }),
   hipGraphKernelNodeGetAttribute: api({ node, ...asked }, ({ node, id, value }) => {
-    get(ofKernel(node), id, value);
+    value.set(ofKernel(node).get(id) ?? {});
     if (id === "Cooperative") value.set({ cooperative: Number(cooperates(node.work.action)) });
   }),
-  hipGraphKernelNodeCopyAttributes: api({ first: node, second: node }, ({ first, second }, { program }) => {
-    const [from, to] = program.followsHip ? [first, second] : [second, first];
+  hipGraphKernelNodeCopyAttributes: api({ first: node, second: node }, ({ first, second }, thread) => {
+    const [from, to] = thread.followsHip ? [first, second] : [second, first];
     copy(ofKernel(to), ofKernel(from));
     setCooperation(to, cooperates(from.work.action));
   }),

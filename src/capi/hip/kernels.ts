@@ -1,18 +1,15 @@
 // What a program can ask and set about a kernel, and how many of its blocks fit.
+import { unsupported } from "../../base/errors.js";
 import { bestBlockSize, occupancy } from "../../runtime/launch/occupancy.js";
 import {
   type CType,
-  constPointer,
   converted,
-  enumeration,
   flagsOf,
   int,
-  Macros,
-  named,
   optional,
-  orElse,
   out,
   pointer,
+  readOnly,
   size,
   struct,
   type ValueOf,
@@ -24,38 +21,31 @@ import type { Kernel } from "./state/code.js";
 import type { Device } from "./state/device.js";
 import { functionAt, functionOf } from "./state/libraries.js";
 import type { HostThread } from "./state/thread.js";
-import { bankSize, cacheConfig, kernelHandle, launchable } from "./types.js";
+import { bankSize, cacheConfig, enumerated, kernelHandle, launchable } from "./types.js";
 
-export const occupancyFlags = new Macros("hipOccupancy", { Default: 0, DisableCachingOverride: 1 });
-export const carveout = enumeration("cudaSharedCarveout", "", {
-  cudaSharedmemCarveoutDefault: -1,
-  cudaSharedmemCarveoutMaxL1: 0,
-  cudaSharedmemCarveoutMaxShared: 100,
-});
+const occupancyFlags = { Default: 0, DisableCachingOverride: 1 } as const;
 
 const kernelAddress: CType<Kernel> = converted(
-  constPointer,
+  pointer,
   (address) => functionAt(address),
   (kernel) => kernel.handle,
 );
 
-const attributes = struct(
-  {
-    sharedSizeBytes: size,
-    constSizeBytes: size,
-    localSizeBytes: size,
-    maxThreadsPerBlock: int,
-    numRegs: int,
-    ptxVersion: int,
-    binaryVersion: int,
-    cacheModeCA: int,
-    maxDynamicSharedSizeBytes: int,
-    preferredShmemCarveout: int,
-  },
-  "hipFuncAttributes",
-);
+const attributes = struct({
+  sharedSizeBytes: size,
+  constSizeBytes: size,
+  localSizeBytes: size,
+  maxThreadsPerBlock: int,
+  numRegs: int,
+  ptxVersion: int,
+  binaryVersion: int,
+  cacheModeCA: int,
+  maxDynamicSharedSizeBytes: int,
+  preferredShmemCarveout: int,
+});
 type Attributes = ValueOf<typeof attributes>;
 
+/** The attributes that are about clusters have no field here, and are 0. */
 const driverFields = {
   MAX_THREADS_PER_BLOCK: "maxThreadsPerBlock",
   SHARED_SIZE_BYTES: "sharedSizeBytes",
@@ -67,18 +57,29 @@ const driverFields = {
   CACHE_MODE_CA: "cacheModeCA",
   MAX_DYNAMIC_SHARED_SIZE_BYTES: "maxDynamicSharedSizeBytes",
   PREFERRED_SHARED_MEMORY_CARVEOUT: "preferredShmemCarveout",
+  CLUSTER_SIZE_MUST_BE_SET: undefined,
+  REQUIRED_CLUSTER_WIDTH: undefined,
+  REQUIRED_CLUSTER_HEIGHT: undefined,
+  REQUIRED_CLUSTER_DEPTH: undefined,
+  NON_PORTABLE_CLUSTER_SIZE_ALLOWED: undefined,
+  CLUSTER_SCHEDULING_POLICY_PREFERENCE: undefined,
 } as const;
-export const driverAttribute = enumeration(
-  "hipFunction_attribute",
-  "HIP_FUNC_ATTRIBUTE_",
+export const driverAttribute = enumerated(
+  "FUNC_ATTRIBUTE_",
   Object.keys(driverFields) as (keyof typeof driverFields)[],
 );
-export const settable = enumeration("hipFuncAttribute", "hipFuncAttribute", {
-  MaxDynamicSharedMemorySize: 8,
-  PreferredSharedMemoryCarveout: 9,
-});
+export const settable = enumerated("FuncAttribute", ["MaxDynamicSharedMemorySize", "PreferredSharedMemoryCarveout"]);
 
-export const driverSettable = { ...settable, shape: driverAttribute.shape };
+export const driverSettable = converted(
+  driverAttribute,
+  (name: keyof typeof driverFields): ValueOf<typeof settable> => {
+    if (name === "MAX_DYNAMIC_SHARED_SIZE_BYTES") return "MaxDynamicSharedMemorySize";
+    if (driverFields[name] === undefined) throw unsupported("Blocks cannot be launched in clusters");
+    check(name === "PREFERRED_SHARED_MEMORY_CARVEOUT", `${name} cannot be set`);
+    return "PreferredSharedMemoryCarveout";
+  },
+  readOnly,
+);
 
 /** A CPU has no registers to share out. With this many for each thread, a multiprocessor's 65,536 never run short. */
 const nominalRegisters = 32;
@@ -88,7 +89,7 @@ function attributesOf(kernel: Kernel, device: Device): Attributes {
   const version = computeCapability.major * 10 + computeCapability.minor;
   return {
     sharedSizeBytes: info.staticSharedBytes,
-    constSizeBytes: 0,
+    constSizeBytes: kernel.on(device).module.description.constantBytes ?? 0,
     localSizeBytes: info.localBytes,
     maxThreadsPerBlock: info.maxThreadsPerBlock,
     numRegs: nominalRegisters,
@@ -101,7 +102,8 @@ function attributesOf(kernel: Kernel, device: Device): Attributes {
 }
 
 export function attributeOf(kernel: Kernel, device: Device, attribute: keyof typeof driverFields): number {
-  return attributesOf(kernel, device)[driverFields[attribute]];
+  const field = driverFields[attribute];
+  return field === undefined ? 0 : attributesOf(kernel, device)[field];
 }
 
 export function setAttribute(kernel: Kernel, device: Device, attribute: ValueOf<typeof settable>, value: number): void {
@@ -127,9 +129,11 @@ function activeBlocks(device: Device, kernel: Kernel, threads: number, sharedByt
 
 /** The four functions for one way to name a kernel. */
 function occupancyFunctions(prefix: string, kernel: CType<Kernel>): Record<string, ApiFunction> {
-  const flags = orElse(flagsOf(occupancyFlags), 0);
+  const flags = flagsOf(occupancyFlags);
   const ofBlocks = { blocks: out(int), kernel, threads: int, sharedBytes: size };
-  const ofSize = { blocks: out(int), threads: out(int), kernel, sharedBytes: orElse(size, 0), limit: orElse(int, 0) };
+  const results = { blocks: out(int), threads: out(int), kernel };
+  const bounds = { sharedBytes: size, limit: int };
+  const ofSize = { ...results, ...bounds };
   const count = ({ blocks, kernel, threads, sharedBytes }: ValuesOf<typeof ofBlocks>, { device }: HostThread): void => {
     const active = activeBlocks(device, kernel, threads, sharedBytes);
     blocks.set(sharedBytes <= kernel.dynamicSharedLimit(device) ? active : 0);
@@ -150,13 +154,15 @@ function occupancyFunctions(prefix: string, kernel: CType<Kernel>): Record<strin
     [`${prefix}MaxActiveBlocksPerMultiprocessorWithFlags`]: api({ ...ofBlocks, flags }, count),
     [`${prefix}MaxPotentialBlockSize`]: api(ofSize, choose),
     [`${prefix}MaxPotentialBlockSizeWithFlags`]: api({ ...ofSize, flags }, choose),
+    // The library itself calls the function that gives a block's shared memory.
+    ...(prefix === "hipModuleOccupancy" && {
+      cuOccupancyMaxPotentialBlockSizeWithFlags: api({ ...results, sharedFor: pointer, ...bounds, flags }, choose),
+    }),
   };
 }
 
 export function nameGetter(kernel: CType<Kernel>): ApiFunction {
-  return api({ result: out(named(pointer, "const char*")), kernel }, ({ result, kernel }) =>
-    result.set(kernel.symbolAddress),
-  );
+  return api({ result: out(pointer), kernel }, ({ result, kernel }) => result.set(kernel.symbolAddress));
 }
 
 export function parameterGetter(kernel: CType<Kernel>): ApiFunction {

@@ -9,13 +9,10 @@ import { emptyCommand } from "../../runtime/queue/work.js";
 import { lend, readInto } from "../bridge/c-memory.js";
 import {
   badArgument,
-  constPointer,
   flagsOf,
   input,
   int,
-  Macros,
   optional,
-  orElse,
   out,
   pointer,
   type Reference,
@@ -25,7 +22,7 @@ import {
   type ValuesOf,
 } from "../bridge/c-types.js";
 import { type ApiFunction, api, check, NotYet, Outcome } from "./define.js";
-import { launchAttribute } from "./hints.js";
+import { checkNoClusters, launchAttribute } from "./hints.js";
 import { multiGridActions } from "./multi-grid.js";
 import type { Kernel } from "./state/code.js";
 import type { Device } from "./state/device.js";
@@ -34,10 +31,10 @@ import { functionAt, functionOf, type LibraryKernel } from "./state/libraries.js
 import type { Event, Stream } from "./state/stream.js";
 import { HostThread } from "./state/thread.js";
 import { recordEvent } from "./streams.js";
-import { dim3, event, launchable, stream, streamOrNull } from "./types.js";
+import { dim3, event, launchable, stream } from "./types.js";
 
-export const multiDeviceFlags = new Macros("hipCooperativeLaunchMultiDevice", { NoPreSync: 1, NoPostSync: 2 });
-export const extendedFlags = new Macros("hipExt", { AnyOrderLaunch: 1 });
+const multiDeviceFlags = { NoPreSync: 1, NoPostSync: 2 } as const;
+const extendedFlags = { AnyOrderLaunch: 1 } as const;
 
 export interface Launch extends LaunchShape {
   readonly kernel: Kernel;
@@ -84,7 +81,7 @@ export function launchAction(device: Device, launch: Launch): NodeAction {
   try {
     checkLaunchShape(kernel, launch);
   } catch (error) {
-    const isRenamed = !device.program.followsHip && (error as HipError).code === "hipErrorInvalidConfiguration";
+    const isRenamed = !HostThread.current.followsHip && (error as HipError).code === "hipErrorInvalidConfiguration";
     throw isRenamed ? badArgument((error as HipError).message) : error;
   }
   const limit = launch.kernel.dynamicSharedLimit(device);
@@ -107,7 +104,7 @@ function submit(stream: Stream, launch: Launch): void {
     stream.submit(launchAction(stream.device, launch));
   } catch (thrown) {
     // In CUDA, a graph that would lack one of its launches is not made at all.
-    if (thrown instanceof HipError && !stream.device.program.followsHip) stream.capture?.session.invalidate(thrown);
+    if (thrown instanceof HipError && !HostThread.current.followsHip) stream.capture?.session.invalidate(thrown);
     throw thrown;
   }
 }
@@ -146,18 +143,18 @@ function submitTogether(launches: readonly (readonly [Stream, Launch])[], flags:
     const after = streams.map((stream) => stream.ordered().last);
     for (const { queue } of streams) queue.enqueue(emptyCommand, noAccesses, { after });
   };
-  if (!(flags & multiDeviceFlags.values.NoPreSync)) meet();
+  if (!(flags & multiDeviceFlags.NoPreSync)) meet();
   for (const [rank, [stream, { cooperative }]] of launches.entries()) {
     const grids = cooperative ? multiGridActions(launches, rank) : undefined;
     for (const action of [grids?.before, actions[rank], grids?.after]) if (action) stream.submit(action);
   }
-  if (!(flags & multiDeviceFlags.values.NoPostSync)) meet();
+  if (!(flags & multiDeviceFlags.NoPostSync)) meet();
 }
 
 function checkAlike(launches: readonly (readonly [Stream, Launch])[]): void {
   // CUDA wants one shape for all, and HIP only one kernel.
-  const descriptions = launches.map(([{ device }, { kernel, grid, block, dynamicSharedBytes }]) =>
-    device.program.followsHip ? kernel.symbol : `${[kernel.symbol, grid, block, dynamicSharedBytes]}`,
+  const descriptions = launches.map(([, { kernel, grid, block, dynamicSharedBytes }]) =>
+    HostThread.current.followsHip ? kernel.symbol : `${[kernel.symbol, grid, block, dynamicSharedBytes]}`,
   );
   check(new Set(descriptions).size === 1, "The launches differ");
   check(
@@ -170,12 +167,12 @@ function checkAlike(launches: readonly (readonly [Stream, Launch])[]): void {
 export const argumentList = optional(pointer);
 
 const byAddress = {
-  func: constPointer,
+  func: pointer,
   gridDim: dim3,
   blockDim: dim3,
   args: argumentList,
-  sharedMem: orElse(size, 0),
-  stream: streamOrNull,
+  sharedMem: size,
+  stream,
 };
 
 function launchByAddress(call: ValuesOf<typeof byAddress>, cooperative: boolean): Launch {
@@ -203,30 +200,23 @@ export function launchByHandle(
 }
 
 const byHandle = { function: launchable, ...spreadShape, hStream: stream, kernelParams: argumentList };
-const launchParameters = struct({ ...byAddress, func: pointer }, "hipLaunchParams");
-const moduleLaunchParameters = struct(byHandle, "hipFunctionLaunchParams");
-const optionalEvent = orElse(orNull(event), 0);
-const events = { start: optionalEvent, stop: optionalEvent, flags: orElse(flagsOf(extendedFlags), 0) };
+const launchParameters = struct(byAddress);
+const moduleLaunchParameters = struct(byHandle);
+const optionalEvent = orNull(event);
+const events = { start: optionalEvent, stop: optionalEvent, flags: flagsOf(extendedFlags) };
 
 const attributeList = { attrs: optional(launchAttribute), numAttrs: uint };
-const configuration = struct(
-  { gridDim: dim3, blockDim: dim3, dynamicSmemBytes: size, stream, ...attributeList },
-  "hipLaunchConfig_t",
-);
-const driverConfiguration = struct({ ...spreadShape, hStream: stream, ...attributeList }, "CUlaunchConfig");
+const configuration = struct({ gridDim: dim3, blockDim: dim3, dynamicSmemBytes: size, stream, ...attributeList });
+const driverConfiguration = struct({ ...spreadShape, hStream: stream, ...attributeList });
 
 /** The other attributes are hints, or allow an overlap that need not happen. */
 function isCooperative({ attrs, numAttrs }: ValuesOf<typeof attributeList>): boolean {
-  const attributes = attrs?.list(numAttrs) ?? [];
-  if (
-    attributes.some(
-      ({ id, value }) =>
-        id === "cudaLaunchAttributeClusterDimension" && Object.values(value.val.clusterDim).some((side) => side > 1),
-    )
-  ) {
-    throw unsupported("Blocks cannot be launched in clusters");
+  let cooperative = false;
+  for (const { id, val, value = val } of attrs?.list(numAttrs) ?? []) {
+    if (value !== undefined) checkNoClusters(id, value);
+    cooperative ||= id === "Cooperative" && value?.cooperative !== 0;
   }
-  return attributes.some(({ id, value }) => id === "Cooperative" && value.val.cooperative !== 0);
+  return cooperative;
 }
 
 function multiDevice(cooperative: boolean): ApiFunction {
@@ -249,6 +239,23 @@ function launchKernel(call: ValuesOf<typeof byAddress>, thread: HostThread): unk
   return isRepeatable && permitFor(launch.kernel, call.stream.device);
 }
 
+const inThreads = { ...byHandle, extra: argumentList, start: optionalEvent, stop: optionalEvent };
+
+/** Its grid counts threads. */
+function launchInThreads(call: ValuesOf<typeof inThreads>): void {
+  const launch = launchByHandle(call.function, call, false);
+  const block = launch.block.map((side, axis) => Math.min(side, launch.grid[axis]!)) as unknown as Dim3;
+  const grid = launch.grid.map((threads, axis) => threads / block[axis]!) as unknown as Dim3;
+  if (!grid.every(Number.isInteger)) throw unsupported("A grid must be a whole number of blocks");
+  submitBetween(call.hStream, { ...launch, grid, block }, call.start, call.stop);
+}
+
+const configuredLaunch = api(
+  { config: input(driverConfiguration), kernel: launchable, kernelParams: argumentList, extra: argumentList },
+  ({ config, kernel, ...lists }) =>
+    submit(config.hStream, launchByHandle(kernel, { ...config, ...lists }, isCooperative(config))),
+);
+
 export const functions = {
   hipLaunchKernel: { ...api(byAddress, launchKernel), caller: "hiptsCallLaunch" } satisfies ApiFunction,
   hipLaunchCooperativeKernel: api(byAddress, (call) => submit(call.stream, launchByAddress(call, true))),
@@ -256,7 +263,7 @@ export const functions = {
     submitBetween(call.stream, launchByAddress(call, false), call.start, call.stop),
   ),
   hipLaunchKernelExC: api(
-    { config: input(configuration), func: constPointer, args: argumentList },
+    { config: input(configuration), func: pointer, args: argumentList },
     ({ config, func, args }) =>
       submit(
         config.stream,
@@ -272,19 +279,10 @@ export const functions = {
   hipModuleLaunchCooperativeKernel: api(byHandle, (call) =>
     submit(call.hStream, launchByHandle(call.function, call, true)),
   ),
-  cuLaunchKernelEx: api(
-    { config: input(driverConfiguration), kernel: launchable, kernelParams: argumentList, extra: argumentList },
-    ({ config, kernel, ...lists }) =>
-      submit(config.hStream, launchByHandle(kernel, { ...config, ...lists }, isCooperative(config))),
-  ),
-  // Its grid counts threads.
-  hipExtModuleLaunchKernel: api({ ...byHandle, sharedMemBytes: size, extra: argumentList, ...events }, (call) => {
-    const launch = launchByHandle(call.function, call, false);
-    const block = launch.block.map((side, axis) => Math.min(side, launch.grid[axis]!)) as unknown as Dim3;
-    const grid = launch.grid.map((threads, axis) => threads / block[axis]!) as unknown as Dim3;
-    if (!grid.every(Number.isInteger)) throw unsupported("A grid must be a whole number of blocks");
-    submitBetween(call.hStream, { ...launch, grid, block }, call.start, call.stop);
-  }),
+  cuLaunchKernelEx: configuredLaunch,
+  hipDrvLaunchKernelEx: configuredLaunch,
+  hipExtModuleLaunchKernel: api({ ...inThreads, flags: events.flags }, launchInThreads),
+  hipHccModuleLaunchKernel: api(inThreads, launchInThreads),
   hipModuleLaunchCooperativeKernelMultiDevice: api(
     { list: out(moduleLaunchParameters), count: uint, flags: flagsOf(multiDeviceFlags) },
     ({ list, count, flags }, { program }) => {

@@ -1,8 +1,6 @@
 // Loading libraries of device code, and finding their kernels and variables.
 import {
   type CType,
-  constPointer,
-  enumeration,
   int,
   optional,
   out,
@@ -26,23 +24,19 @@ import { clearLogs, optionList, readImage } from "./linking.js";
 import { image, imageAt, module, reportVariable, variablePlace } from "./modules.js";
 import type { Kernel } from "./state/code.js";
 import type { Device } from "./state/device.js";
-import { handleOf, handlePointer } from "./state/handles.js";
+import { handleOf } from "./state/handles.js";
 import { builtInLibraryOf, Library, LibraryKernel, LoadedLibrary } from "./state/libraries.js";
 import { after } from "./state/program.js";
 import { HostThread } from "./state/thread.js";
-import { cacheConfig, device, kernelHandle, libraryKernel, libraryKernelPointer } from "./types.js";
+import { cacheConfig, device, enumerated, kernelHandle, libraryKernel } from "./types.js";
 
-const libraryPointer = handlePointer("hipLibrary_t", "ihipLibrary_t");
-const library = handleOf(libraryPointer, Library, "hipErrorInvalidHandle");
-const loadedLibrary = handleOf(libraryPointer, LoadedLibrary, "hipErrorInvalidHandle");
+const library = handleOf(Library, "hipErrorInvalidHandle");
+const loadedLibrary = handleOf(LoadedLibrary, "hipErrorInvalidHandle");
 
 /** Neither has an effect: an image is always copied, and no function has one address on both host and device. */
-const libraryOption = enumeration("hipLibraryOption", "hipLibrary", [
-  "HostUniversalFunctionAndDataTable",
-  "BinaryIsPreserved",
-]);
-const loadingMode = enumeration("CUmoduleLoadingMode", "CU_MODULE_", { EAGER_LOADING: 1, LAZY_LOADING: 2 });
-const loadingState = enumeration("CUfunctionLoadingState", "CU_FUNCTION_LOADING_STATE_", ["UNLOADED", "LOADED", "MAX"]);
+const libraryOption = enumerated("Library", ["HostUniversalFunctionAndDataTable", "BinaryIsPreserved"]);
+const loadingMode = enumerated("MODULE_", ["LAZY_LOADING"]);
+const loadingState = enumerated("FUNCTION_LOADING_STATE_", ["LOADED"]);
 
 const loadOptions = {
   options: optionList.options,
@@ -64,22 +58,22 @@ async function load(result: Reference<Library>, home: Device, bytes: Uint8Array 
 
 /** A library's kernel as a parameter of a call that asks what all its functions have in common. */
 function withDefaults(type: CType<LibraryKernel>, deviceOf: (thread: HostThread) => Device): CType<Kernel> {
-  return { ...kernelHandle, shape: type.shape, read: (at) => type.read(at).defaultsOn(deviceOf(HostThread.current)) };
+  return { ...kernelHandle, read: (at) => type.read(at).defaultsOn(deviceOf(HostThread.current)) };
 }
 
 /** The functions that CUDA's two APIs have under one name but for the prefix, and that HIP lacks. */
 const inCuda: Record<string, ApiFunction> = {
-  LibraryEnumerateKernels: api({ list: out(libraryKernel), room: uint, library }, ({ list, room, library }) => {
+  cudaLibraryEnumerateKernels: api({ list: out(libraryKernel), room: uint, library }, ({ list, room, library }) => {
     for (const [index, symbol] of library.symbols.slice(0, room).entries()) list.set(library.kernel(symbol), index);
   }),
-  LibraryGetGlobal: api({ ...variablePlace, library, name: text }, (call, thread) => {
+  cudaLibraryGetGlobal: api({ ...variablePlace, library, name: text }, (call, thread) => {
     const { code, device } = call.library.moduleIn(thread.ownerOn(thread.device));
     reportVariable(call, code.variableNamed(call.name, device));
   }),
-  LibraryGetManaged: api({ ...variablePlace, library, name: text }, (call) =>
+  cudaLibraryGetManaged: api({ ...variablePlace, library, name: text }, (call) =>
     reportVariable(call, call.library.managedVariable(call.name)),
   ),
-  LibraryGetUnifiedFunction: api({ result: out(pointer), library, name: text }, ({ name }) =>
+  cudaLibraryGetUnifiedFunction: api({ result: out(pointer), library, name: text }, ({ name }) =>
     check(false, `${name} is no unified function: the device has none`),
   ),
 };
@@ -102,14 +96,12 @@ export const functions = {
   hipLibraryGetKernelCount: api({ count: out(uint), library }, ({ count, library }) =>
     count.set(library.symbols.length),
   ),
-  ...Object.fromEntries(
-    ["cu", "cuda"].flatMap((prefix) => Object.entries(inCuda).map(([name, each]) => [prefix + name, each] as const)),
-  ),
+  ...inCuda,
   cuLibraryGetModule: api({ result: out(module), library }, ({ result, library }, thread) =>
     result.set(library.moduleIn(thread.ownerOn(thread.device))),
   ),
 
-  cudaGetKernel: api({ result: out(libraryKernel), address: constPointer }, ({ result, address }, thread) => {
+  cudaGetKernel: api({ result: out(libraryKernel), address: pointer }, ({ result, address }, thread) => {
     const kernel = thread.program.registry.registeredKernel(address);
     result.set(builtInLibraryOf(kernel, thread.device).kernel(kernel.symbol));
   }),
@@ -119,9 +111,7 @@ export const functions = {
   cuKernelGetLibrary: api({ result: out(library), kernel: libraryKernel }, ({ result, kernel }) =>
     result.set(kernel.library),
   ),
-  cuKernelGetName: nameGetter(
-    withDefaults(handleOf(libraryKernelPointer, LibraryKernel), ({ selectedDevice }) => selectedDevice),
-  ),
+  cuKernelGetName: nameGetter(withDefaults(handleOf(LibraryKernel), ({ selectedDevice }) => selectedDevice)),
   cuKernelGetParamInfo: parameterGetter(withDefaults(libraryKernel, ({ device }) => device)),
   cuKernelGetAttribute: api(
     { result: out(int), attribute: driverAttribute, kernel: libraryKernel, device },

@@ -1,11 +1,10 @@
 // The linker of device code, and the options that it shares with the loader. It takes one module, which is whole.
+
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { HipError, messageOf, unsupported } from "../../base/errors.js";
 import { lend, readBytes } from "../bridge/c-memory.js";
 import {
-  enumeration,
-  Macros,
   nonNull,
   optional,
   optionalText,
@@ -18,38 +17,27 @@ import {
   type ValuesOf,
 } from "../bridge/c-types.js";
 import { api, check } from "./define.js";
-import { Handled, handleOf, handlePointer } from "./state/handles.js";
+import { Handled, handleOf } from "./state/handles.js";
 import { HostThread } from "./state/thread.js";
+import { enumerated } from "./types.js";
 
-const optionNames = [
-  ...["MaxRegisters", "ThreadsPerBlock", "WallTime", "InfoLogBuffer", "InfoLogBufferSizeBytes", "ErrorLogBuffer"],
-  ...["ErrorLogBufferSizeBytes", "OptimizationLevel", "TargetFromHipcontext", "Target", "FallbackStrategy"],
-  ...["GenerateDebugInfo", "LogVerbose", "GenerateLineInfo", "CacheMode"],
-];
-const option = enumeration(
-  "hipJitOption",
-  "hipJitOption",
-  Object.fromEntries(
-    optionNames.flatMap((name, value) => [
-      [name, value],
-      [`HIPRTC_JIT${name.replace(/[A-Z]/g, "_$&").toUpperCase()}`, value],
-    ]),
-  ),
-);
-export const synonyms = new Macros("hiprtc", { JIT_option: "hipJitOption" });
-export const runtimeSynonyms = new Macros("cudaJit", {
-  Option: "hipJitOption",
-  ...Object.fromEntries(optionNames.map((name) => [name, `hipJitOption${name}`])),
-});
-const inputType = enumeration("hiprtcJITInputType", "HIPRTC_JIT_INPUT_", {
-  CUBIN: 0,
-  PTX: 1,
-  FATBINARY: 2,
-  OBJECT: 3,
-  LIBRARY: 4,
-  NVVM: 5,
-  LLVM_BITCODE: 100,
-});
+const option = enumerated("{JitOption,Jit,rtcJit}", [
+  ...["WallTime", "InfoLogBuffer", "InfoLogBufferSizeBytes", "ErrorLogBuffer", "ErrorLogBufferSizeBytes", "LogVerbose"],
+  ...["MaxRegisters", "ThreadsPerBlock", "MaxThreadsPerBlock", "MinCtaPerSm", "OverrideDirectiveValues", "CacheMode"],
+  ...["Target", "TargetFromContext", "TargetFromCuContext", "TargetFromHipContext", "FallbackStrategy"],
+  ...["OptimizationLevel", "GenerateDebugInfo", "GenerateLineInfo", "FastCompile", "SplitCompile"],
+  ...["PositionIndependentCode", "Sm3xOpt", "NewSm3xOpt"],
+]);
+/** A module for the CPU device may be called any of these. */
+const inputType = enumerated("{JitInput,rtcJitInput}", [
+  "Cubin",
+  "Ptx",
+  "FatBinary",
+  "Object",
+  "Library",
+  "Nvvm",
+  "LlvmBitcode",
+]);
 
 export const optionList = { count: uint, options: optional(option), values: optional(pointer) };
 
@@ -82,7 +70,7 @@ class Link extends Handled {
   }
 }
 
-const link = handleOf(handlePointer("hiprtcLinkState", "ihiprtcLinkState"), Link, "hipErrorInvalidHandle");
+const link = handleOf(Link, "hipErrorInvalidHandle");
 
 const steps = {
   LinkCreate: api({ ...optionList, result: out(link) }, (call) => {
@@ -105,5 +93,5 @@ const steps = {
 };
 
 export const functions = Object.fromEntries(
-  ["hiprtc", "cu"].flatMap((prefix) => Object.entries(steps).map(([name, step]) => [prefix + name, step] as const)),
+  ["hiprtc", "hip"].flatMap((prefix) => Object.entries(steps).map(([name, step]) => [prefix + name, step] as const)),
 );

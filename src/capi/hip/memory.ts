@@ -3,28 +3,16 @@ import { roundUp } from "../../base/numbers.js";
 import { textureLimits } from "../../runtime/memory/textures.js";
 import { isMapped } from "../../runtime/memory/virtual-memory.js";
 import { Resource } from "../../runtime/queue/resource.js";
-import {
-  flagsOf,
-  Macros,
-  noFlags,
-  nonNull,
-  optional,
-  orElse,
-  out,
-  pointer,
-  Reference,
-  size,
-  uint,
-} from "../bridge/c-types.js";
+import { flagsOf, noFlags, nonNull, optional, out, pointer, Reference, size, uint } from "../bridge/c-types.js";
 import { maxPitch } from "./attributes.js";
 import { api, check } from "./define.js";
 import { GraphAllocation } from "./state/graph.js";
 import { Block, type Origin } from "./state/memory.js";
 import { after } from "./state/program.js";
 import type { HostThread } from "./state/thread.js";
-import { byRules, devicePointer, deviceptr, extent, pitchedPointer } from "./types.js";
+import { byRules, extent, pitchedPointer } from "./types.js";
 
-export const pinnedFlags = new Macros("hipHostMalloc", {
+const pinnedFlags = {
   Default: 0,
   Portable: 1,
   Mapped: 2,
@@ -32,27 +20,22 @@ export const pinnedFlags = new Macros("hipHostMalloc", {
   NumaUser: 0x20000000,
   Coherent: 0x40000000,
   NonCoherent: 0x80000000,
-  hipHostAllocDefault: 0,
-  hipHostAllocPortable: 1,
-  hipHostAllocMapped: 2,
-  hipHostAllocWriteCombined: 4,
-});
-export const registerFlags = new Macros("hipHostRegister", {
+} as const;
+const registerFlags = {
   Default: 0,
   Portable: 1,
   Mapped: 2,
   IoMemory: 4,
   ReadOnly: 8,
-  hipExtHostRegisterCoarseGrained: 8,
-});
-export const attachFlags = new Macros("hipMemAttach", { Global: 1, Host: 2, Single: 4 });
-export const deviceMemoryFlags = new Macros("hipDeviceMalloc", {
+} as const;
+export const attachFlags = { Global: 1, Host: 2, Single: 4 } as const;
+const deviceMemoryFlags = {
   Default: 0,
   Finegrained: 1,
-  hipMallocSignalMemory: 2,
+  SignalMemory: 2,
   Uncached: 3,
   Contiguous: 4,
-});
+} as const;
 
 const kinds = { device: "device", pinned: "host", managed: "managed" } as const;
 
@@ -73,7 +56,7 @@ function allocate(
 }
 
 function allocatePinned(thread: HostThread, result: Reference<number>, bytes: number, flags: number): void {
-  const { Coherent, NonCoherent } = pinnedFlags.values;
+  const { Coherent, NonCoherent } = pinnedFlags;
   check(!(flags & Coherent && flags & NonCoherent), "Memory cannot be both coherent and not");
   // With one address space, all pinned memory is mapped.
   allocate(thread, "pinned", result, bytes, (flags | Mapped) >>> 0);
@@ -82,7 +65,7 @@ function allocatePinned(thread: HostThread, result: Reference<number>, bytes: nu
 /** Returns the pitch. */
 function allocateRows(thread: HostThread, result: Reference<number>, width: number, rows: number): number {
   const pitch = roundUp(width, textureLimits.addressAlignment);
-  check(width <= maxPitch || !thread.program.followsHip, `A row of ${width} bytes is too long`);
+  check(width <= maxPitch || !thread.followsHip, `A row of ${width} bytes is too long`);
   allocate(thread, "device", result, pitch * rows);
   return pitch;
 }
@@ -106,7 +89,7 @@ function destroyWhenIdle(thread: HostThread, block: Block): unknown {
 }
 
 function free(thread: HostThread, address: number, origins: readonly Origin[]): unknown {
-  if (address === 0) return thread.program.followsHip ? undefined : thread.checkNoCapture();
+  if (address === 0) return thread.followsHip ? undefined : thread.checkNoCapture();
   const block = startOf(thread, address, origins);
   if (block === undefined) thread.program.host.checks?.noteBadFree(address);
   check(block, `0x${address.toString(16)} is not the start of memory that this call frees`);
@@ -133,15 +116,13 @@ function hostBlock(thread: HostThread, address: number): Block {
   return block!;
 }
 
-const result = out(devicePointer);
-const hostResult = out(pointer);
-const { Portable, Mapped, WriteCombined } = pinnedFlags.values;
-const hostFlags = byRules({ hip: flagsOf(pinnedFlags), cuda: flagsOf({ mask: Portable | Mapped | WriteCombined }) });
-const hostAllocation = api(
-  { result: hostResult, bytes: size, flags: orElse(hostFlags, 0) },
-  ({ result, bytes, flags }, thread) => allocatePinned(thread, result, bytes, flags),
+const result = out(pointer);
+const { Portable, Mapped, WriteCombined } = pinnedFlags;
+const hostFlags = byRules({ hip: flagsOf(pinnedFlags), cuda: flagsOf(Portable | Mapped | WriteCombined) });
+const hostAllocation = api({ result, bytes: size, flags: hostFlags }, ({ result, bytes, flags }, thread) =>
+  allocatePinned(thread, result, bytes, flags),
 );
-const plainHostAllocation = api({ result: hostResult, bytes: size }, ({ result, bytes }, thread) =>
+const plainHostAllocation = api({ result, bytes: size }, ({ result, bytes }, thread) =>
   allocatePinned(thread, result, bytes, 0),
 );
 const hostFree = api({ address: pointer }, ({ address }, thread) => free(thread, address, ["pinned"]));
@@ -149,12 +130,12 @@ const hostFree = api({ address: pointer }, ({ address }, thread) => free(thread,
 export const functions = {
   hipMalloc: api({ result, bytes: size }, ({ result, bytes }, thread) => allocate(thread, "device", result, bytes)),
   hipExtMallocWithFlags: api({ result, bytes: size, flags: uint }, ({ result, bytes, flags }, thread) => {
-    check(flags <= deviceMemoryFlags.values.Contiguous, `${flags} is no kind of device memory`);
-    check(flags !== deviceMemoryFlags.values.hipMallocSignalMemory || bytes === 8, "A signal has 8 bytes");
+    check(flags <= deviceMemoryFlags.Contiguous, `${flags} is no kind of device memory`);
+    check(flags !== deviceMemoryFlags.SignalMemory || bytes === 8, "A signal has 8 bytes");
     allocate(thread, "device", result, bytes, flags);
   }),
-  hipMallocManaged: api({ result, bytes: size, flags: orElse(uint, "hipMemAttachGlobal") }, (call, thread) => {
-    const { Global, Host } = attachFlags.values;
+  hipMallocManaged: api({ result, bytes: size, flags: uint }, (call, thread) => {
+    const { Global, Host } = attachFlags;
     check(call.flags === Global || call.flags === Host, "Managed memory begins attached to all streams or to the host");
     allocate(thread, "managed", call.result, call.bytes, call.flags);
   }),
@@ -162,7 +143,7 @@ export const functions = {
     call.pitch.set(allocateRows(thread, call.result, call.width, call.height)),
   ),
   hipMemAllocPitch: api(
-    { result: out(deviceptr), pitch: out(size), width: size, height: size, elementBytes: uint },
+    { result: out(pointer), pitch: out(size), width: size, height: size, elementBytes: uint },
     ({ result, pitch, width, height, elementBytes }, thread) => {
       check([4, 8, 16].includes(elementBytes) && width * height > 0, "Rows hold elements of 4, 8 or 16 bytes");
       pitch.set(allocateRows(thread, result, width, height));
@@ -173,14 +154,8 @@ export const functions = {
     const pitch = allocateRows(thread, ptr, width, height * depth);
     result.set({ ptr: ptr.get(), pitch, xsize: width, ysize: height });
   }),
-  hipFree: api({ address: devicePointer }, ({ address }, thread) =>
-    free(thread, address, [
-      "device",
-      "managed",
-      "pool",
-      "graph",
-      ...(thread.program.followsHip ? (["pinned"] as const) : []),
-    ]),
+  hipFree: api({ address: pointer }, ({ address }, thread) =>
+    free(thread, address, ["device", "managed", "pool", "graph", ...(thread.followsHip ? (["pinned"] as const) : [])]),
   ),
 
   hipHostMalloc: hostAllocation,
@@ -194,13 +169,13 @@ export const functions = {
   ),
   hipHostUnregister: api({ address: nonNull(pointer) }, ({ address }, thread) => {
     const block = startOf(thread, address, ["registered"]);
-    const isAllocated = !thread.program.followsHip && thread.program.memory.find(address) !== undefined;
+    const isAllocated = !thread.followsHip && thread.program.memory.find(address) !== undefined;
     const code = isAllocated ? "hipErrorInvalidValue" : "hipErrorHostMemoryNotRegistered";
     check(block, `0x${address.toString(16)} has not been registered`, code);
     return destroyWhenIdle(thread, block);
   }),
   hipHostGetDevicePointer: api({ result, address: pointer, flags: noFlags }, ({ result, address }, thread) => {
-    check(hostBlock(thread, address).isOnHost || thread.program.followsHip, "Managed memory is not mapped");
+    check(hostBlock(thread, address).isOnHost || thread.followsHip, "Managed memory is not mapped");
     result.set(address);
   }),
   hipHostGetFlags: api({ flags: out(uint), address: pointer }, ({ flags, address }, thread) =>

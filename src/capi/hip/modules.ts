@@ -1,26 +1,16 @@
 // The modules that a program loads.
 import { terminatedBytesAt } from "../bridge/c-memory.js";
-import {
-  constPointer,
-  nonNull,
-  optional,
-  out,
-  type Reference,
-  size,
-  text,
-  uint,
-  type ValuesOf,
-} from "../bridge/c-types.js";
+import { nonNull, optional, out, pointer, type Reference, size, text, uint, type ValuesOf } from "../bridge/c-types.js";
 import { api, check } from "./define.js";
 import { clearLogs, optionList, readImage } from "./linking.js";
 import { Code, Module } from "./state/code.js";
-import { handleOf, handlePointer } from "./state/handles.js";
+import { handleOf } from "./state/handles.js";
 import type { Block } from "./state/memory.js";
 import { after } from "./state/program.js";
 import { HostThread } from "./state/thread.js";
-import { deviceptr, kernelHandle } from "./types.js";
+import { kernelHandle } from "./types.js";
 
-export const module = handleOf(handlePointer("hipModule_t", "ihipModule_t"), Module, "hipErrorInvalidHandle");
+export const module = handleOf(Module, "hipErrorInvalidHandle");
 
 function load(thread: HostThread, result: Reference<Module>, image: Uint8Array): unknown {
   const { device } = thread;
@@ -35,7 +25,7 @@ export function imageAt(address: number): Uint8Array {
   return terminatedBytesAt(address);
 }
 
-export const variablePlace = { address: optional(deviceptr), bytes: optional(size) };
+export const variablePlace = { address: optional(pointer), bytes: optional(size) };
 
 export function reportVariable({ address, bytes }: ValuesOf<typeof variablePlace>, block: Block): void {
   check(address ?? bytes, "Neither the address nor the size is asked for");
@@ -43,21 +33,12 @@ export function reportVariable({ address, bytes }: ValuesOf<typeof variablePlace
   bytes?.set(block.bytes);
 }
 
-export const image = nonNull(constPointer);
+export const image = nonNull(pointer);
 const loadData = api({ result: out(module), image }, ({ result, image }, thread) =>
   load(thread, result, imageAt(image)),
 );
 
 export const functions = {
-  __hiptsFollowHip: api({}, (_, { program }) => {
-    if (program.followsHip) return undefined;
-    program.followsHip = true;
-    return Promise.all(program.devices.map((device) => device.restoreHeapSize()));
-  }),
-  __hiptsUsePerThreadStreams: api({}, (_, { program }) => {
-    program.usesPerThreadStreams = true;
-  }),
-
   hipModuleLoad: api({ result: out(module), path: text }, async ({ result, path }, thread) =>
     load(thread, result, await readImage(path)),
   ),

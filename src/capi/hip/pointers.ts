@@ -4,60 +4,66 @@ import { type HipErrorCode, unsupported } from "../../base/errors.js";
 import { roundUp } from "../../base/numbers.js";
 import {
   characters,
-  constPointer,
-  enumeration,
+  converted,
+  ifPresent,
   int,
-  Macros,
+  noFlags,
   nonNull,
   optional,
-  orElse,
   out,
   pointer,
+  readOnly,
   size,
   struct,
   uint,
+  type ValueOf,
+  type ValuesOf,
 } from "../bridge/c-types.js";
 import { api, check, notSupported } from "./define.js";
-import { deviceIds } from "./devices.js";
+import { hostDeviceId, invalidDeviceId } from "./devices.js";
 import { attachFlags } from "./memory.js";
 import type { Block } from "./state/memory.js";
 import type { Program } from "./state/program.js";
-import { constDevicePointer, devicePointer, deviceptr, memoryType, uncapturedStream } from "./types.js";
+import type { Stream } from "./state/stream.js";
+import { HostThread } from "./state/thread.js";
+import { enumerated, location, memoryType, uncapturedStream } from "./types.js";
 
-const { hipCpuDeviceId, hipInvalidDeviceId } = deviceIds.values;
-
-const pointerAttributes = struct(
-  {
-    type: memoryType,
-    device: int,
-    devicePointer: pointer,
-    hostPointer: pointer,
-    isManaged: int,
-    allocationFlags: uint,
-  },
-  "hipPointerAttribute_t",
-);
-
-const pointerAttribute = enumeration("hipPointer_attribute", "HIP_POINTER_ATTRIBUTE_", {
-  CONTEXT: 1,
-  MEMORY_TYPE: 2,
-  DEVICE_POINTER: 3,
-  HOST_POINTER: 4,
-  P2P_TOKENS: 5,
-  SYNC_MEMOPS: 6,
-  BUFFER_ID: 7,
-  IS_MANAGED: 8,
-  DEVICE_ORDINAL: 9,
-  IS_LEGACY_HIP_IPC_CAPABLE: 10,
-  RANGE_START_ADDR: 11,
-  RANGE_SIZE: 12,
-  MAPPED: 13,
-  ALLOWED_HANDLE_TYPES: 14,
-  IS_GPU_DIRECT_RDMA_CAPABLE: 15,
-  ACCESS_FLAGS: 16,
-  MEMPOOL_HANDLE: 17,
+const pointerAttributes = struct({
+  type: memoryType,
+  device: int,
+  devicePointer: pointer,
+  hostPointer: pointer,
+  isManaged: ifPresent(int, 0),
+  allocationFlags: ifPresent(uint, 0),
 });
-type PointerAttribute = keyof typeof pointerAttribute.values;
+
+const pointerAttribute = enumerated("POINTER_ATTRIBUTE_", [
+  "CONTEXT",
+  "MEMORY_TYPE",
+  "DEVICE_POINTER",
+  "HOST_POINTER",
+  "P2P_TOKENS",
+  "SYNC_MEMOPS",
+  "BUFFER_ID",
+  "IS_MANAGED",
+  "DEVICE_ORDINAL",
+  "IS_LEGACY_HIP_IPC_CAPABLE",
+  "RANGE_START_ADDR",
+  "RANGE_SIZE",
+  "MAPPED",
+  "ALLOWED_HANDLE_TYPES",
+  "IS_GPU_DIRECT_RDMA_CAPABLE",
+  "ACCESS_FLAGS",
+  "MEMPOOL_HANDLE",
+  "MAPPING_SIZE",
+  "MAPPING_BASE_ADDR",
+  "MEMORY_BLOCK_ID",
+  "IS_HW_DECOMPRESS_CAPABLE",
+]);
+type PointerAttribute = ValueOf<typeof pointerAttribute>;
+
+/** As every API numbers the types of memory. */
+const [hostMemory, deviceMemory] = [1, 2];
 
 /** With no block, the device is invalid and all else is zero. */
 function writeAttribute(to: number, attribute: PointerAttribute, block: Block | undefined, address: number): void {
@@ -69,10 +75,13 @@ function writeAttribute(to: number, attribute: PointerAttribute, block: Block | 
     BUFFER_ID: block?.id,
     RANGE_START_ADDR: block?.address,
     RANGE_SIZE: block?.bytes,
+    MAPPING_BASE_ADDR: block?.address,
+    MAPPING_SIZE: block?.bytes,
+    MEMORY_BLOCK_ID: block?.id,
     MEMPOOL_HANDLE: block?.details.pool?.handle,
   };
   const integers = block && {
-    MEMORY_TYPE: memoryType.values[block.isOnHost ? "Host" : "Device"],
+    MEMORY_TYPE: block.isOnHost ? hostMemory : deviceMemory,
     SYNC_MEMOPS: Number(block.alwaysWaits),
     IS_MANAGED: Number(block.isManaged),
     DEVICE_ORDINAL: block.device.ordinal,
@@ -80,11 +89,12 @@ function writeAttribute(to: number, attribute: PointerAttribute, block: Block | 
     MAPPED: 1,
     ALLOWED_HANDLE_TYPES: 0,
     IS_GPU_DIRECT_RDMA_CAPABLE: 0,
+    IS_HW_DECOMPRESS_CAPABLE: 0,
     ACCESS_FLAGS: 3,
   };
   if (attribute in words) size.write(to, words[attribute as keyof typeof words] ?? 0);
   else if (integers !== undefined) int.write(to, integers[attribute as keyof typeof integers]);
-  else int.write(to, attribute === "DEVICE_ORDINAL" ? hipInvalidDeviceId : 0);
+  else int.write(to, attribute === "DEVICE_ORDINAL" ? invalidDeviceId : 0);
 }
 
 function blockAt(program: Program, address: number): Block {
@@ -93,27 +103,26 @@ function blockAt(program: Program, address: number): Block {
   return block;
 }
 
-const advice = enumeration("hipMemoryAdvise", "hipMemAdvise", {
-  SetReadMostly: 1,
-  UnsetReadMostly: 2,
-  SetPreferredLocation: 3,
-  UnsetPreferredLocation: 4,
-  SetAccessedBy: 5,
-  UnsetAccessedBy: 6,
-  SetCoarseGrain: 100,
-  UnsetCoarseGrain: 101,
-});
-const rangeAttribute = enumeration("hipMemRangeAttribute", "hipMemRangeAttribute", {
-  ReadMostly: 1,
-  PreferredLocation: 2,
-  AccessedBy: 3,
-  LastPrefetchLocation: 4,
-  CoherencyMode: 100,
-});
-export const coherency = enumeration("hipMemRangeCoherencyMode", "hipMemRangeCoherencyMode", [
-  "FineGrain",
-  "CoarseGrain",
-  "Indeterminate",
+const advice = enumerated("MemAdvise", [
+  "SetReadMostly",
+  "UnsetReadMostly",
+  "SetPreferredLocation",
+  "UnsetPreferredLocation",
+  "SetAccessedBy",
+  "UnsetAccessedBy",
+  "SetCoarseGrain",
+  "UnsetCoarseGrain",
+]);
+const rangeAttribute = enumerated("MemRangeAttribute", [
+  "ReadMostly",
+  "PreferredLocation",
+  "AccessedBy",
+  "LastPrefetchLocation",
+  "CoherencyMode",
+  "PreferredLocationType",
+  "PreferredLocationId",
+  "LastPrefetchLocationType",
+  "LastPrefetchLocationId",
 ]);
 
 const pageBytes = 4096;
@@ -136,7 +145,7 @@ function addNote(program: Program, address: number, bytes: number, topic: string
   check(address !== 0 && bytes > 0, "The range is empty");
   const block = program.memory.findRange(address, bytes);
   if (block === undefined) return;
-  check(program.followsHip ? block.isHostVisible : block.isManaged, "The memory is not managed");
+  check(HostThread.current.followsHip ? block.isHostVisible : block.isManaged, "The memory is not managed");
   const { start, end } = pagesOf(address, bytes);
   const kept = (notes.get(block) ?? []).flatMap((note) => {
     if (note.topic !== topic) return [note];
@@ -158,19 +167,22 @@ function noted(block: Block, address: number, bytes: number, topic: string): num
 }
 
 function checkPlace(program: Program, place: number, code: HipErrorCode): void {
-  check(place === hipCpuDeviceId || program.devices[place], `There is no device ${place}`, code);
+  check(place === hostDeviceId || program.devices[place], `There is no device ${place}`, code);
 }
+
+/** As every API numbers the types of location. */
+const [noLocation, deviceLocation, hostLocation] = [0, 1, 2];
 
 function writeRangeAttribute(
   program: Program,
   to: number,
   room: number,
-  attribute: keyof typeof rangeAttribute.values,
+  attribute: ValueOf<typeof rangeAttribute>,
   address: number,
   bytes: number,
 ): void {
   const block = program.memory.findRange(address, bytes);
-  check(attribute !== "CoherencyMode" || program.followsHip, "Only HIP has coarse-grained memory");
+  check(attribute !== "CoherencyMode" || HostThread.current.followsHip, "Only HIP has coarse-grained memory");
   check(bytes > 0 && block && (block.isManaged || attribute === "CoherencyMode"), "The range is not managed memory");
   check(
     to !== 0 && (room === 4 || (attribute === "AccessedBy" && room > 0 && room % 4 === 0)),
@@ -178,23 +190,62 @@ function writeRangeAttribute(
   );
   const value = (topic: string): number | undefined => noted(block, address, bytes, topic);
   if (attribute === "AccessedBy") {
-    const places = [...program.devices.keys(), hipCpuDeviceId].filter((place) => value(`AccessedBy ${place}`) === 1);
-    for (let index = 0; index < room / 4; index++) int.write(to + index * 4, places[index] ?? hipInvalidDeviceId);
-  } else int.write(to, value(attribute) ?? (attribute.endsWith("Location") ? hipInvalidDeviceId : 0));
+    const places = [...program.devices.keys(), hostDeviceId].filter((place) => value(`AccessedBy ${place}`) === 1);
+    for (let index = 0; index < room / 4; index++) int.write(to + index * 4, places[index] ?? invalidDeviceId);
+  } else if (attribute.includes("Location")) {
+    const place = value(attribute.replace(/(Type|Id)$/, "")) ?? invalidDeviceId;
+    const type = place === invalidDeviceId ? noLocation : place === hostDeviceId ? hostLocation : deviceLocation;
+    int.write(to, attribute.endsWith("Type") ? type : place);
+  } else int.write(to, value(attribute) ?? 0);
 }
 
-export const ipcFlags = new Macros("hipIpcMem", { LazyEnablePeerAccess: 1 });
-const ipcHandle = struct({ reserved: characters(64) }, "hipIpcMemHandle_t");
+const ipcHandle = struct({ reserved: characters(64) });
 const noSharing = "Allocations cannot be shared between processes; memory from hipMemCreate can";
-const range = { address: constDevicePointer, bytes: size };
+const range = { address: pointer, bytes: size };
+
+/** A device's number, or the one that stands for the host. */
+export const placeOfLocation = converted(
+  location,
+  ({ type, id }: ValueOf<typeof location>): number => {
+    check(type !== "Invalid", "The location has no type");
+    return type === "Device" ? id : hostDeviceId;
+  },
+  readOnly,
+);
+
+type PlacedRange = ValuesOf<typeof range> & { readonly place: number };
+
+function advise(
+  { address, bytes, advice: given, place }: PlacedRange & { advice: ValueOf<typeof advice> },
+  thread: HostThread,
+): void {
+  const { program } = thread;
+  thread.checkNoCudaCapture();
+  const isSet = given.startsWith("Set");
+  const topic = given.replace(/^(Set|Unset)/, "").replace("CoarseGrain", "CoherencyMode");
+  check(topic !== "CoherencyMode" || thread.followsHip, "Only HIP has coarse-grained memory");
+  const code = thread.followsHip ? "hipErrorInvalidDevice" : "hipErrorInvalidValue";
+  if (topic === "AccessedBy" || given === "SetPreferredLocation") checkPlace(program, place, code);
+  const value = topic === "PreferredLocation" ? (isSet ? place : invalidDeviceId) : Number(isSet);
+  addNote(program, address, bytes, topic === "AccessedBy" ? `${topic} ${place}` : topic, value);
+}
+
+export function prefetch(
+  { address, bytes, place, stream }: PlacedRange & { stream: Stream },
+  { program }: HostThread,
+): void {
+  checkPlace(program, place, "hipErrorInvalidDevice");
+  addNote(program, address, bytes, "LastPrefetchLocation", place);
+  stream.ordered();
+}
 
 export const functions = {
   hipPointerGetAttributes: api(
-    { result: out(pointerAttributes), address: constPointer },
+    { result: out(pointerAttributes), address: pointer },
     ({ result, address }, { program }) => {
       const block = program.memory.find(address);
       if (block === undefined)
-        return result.set({ type: "Unregistered", device: hipInvalidDeviceId, hostPointer: address });
+        return result.set({ type: "Unregistered", device: invalidDeviceId, hostPointer: address });
       return result.set({
         type: block.isManaged ? "Managed" : block.isOnHost ? "Host" : "Device",
         device: block.device.ordinal,
@@ -206,7 +257,7 @@ export const functions = {
     },
   ),
   hipPointerGetAttribute: api(
-    { data: nonNull(pointer), attribute: pointerAttribute, address: deviceptr },
+    { data: nonNull(pointer), attribute: pointerAttribute, address: pointer },
     (call, { program }) => {
       const block = blockAt(program, call.address);
       check(call.attribute !== "HOST_POINTER" || block.isHostVisible, "The host has no address for device memory");
@@ -214,9 +265,9 @@ export const functions = {
     },
   ),
   hipDrvPointerGetAttributes: api(
-    { count: uint, attributes: out(pointerAttribute), data: out(nonNull(pointer)), address: deviceptr },
+    { count: uint, attributes: out(pointerAttribute), data: out(nonNull(pointer)), address: pointer },
     ({ count, attributes, data, address }, { program }) => {
-      check(address !== 0 || !program.followsHip, "The address is null");
+      check(address !== 0 || !HostThread.current.followsHip, "The address is null");
       check(count > 0, "No attribute is asked for");
       const block = program.memory.find(address);
       for (const [index, attribute] of attributes.list(count).entries()) {
@@ -225,17 +276,17 @@ export const functions = {
     },
   ),
   hipPointerSetAttribute: api(
-    { value: nonNull(constPointer), attribute: pointerAttribute, address: nonNull(deviceptr) },
+    { value: nonNull(pointer), attribute: pointerAttribute, address: nonNull(pointer) },
     (call, { program }) => {
       check(call.attribute === "SYNC_MEMOPS", `${call.attribute} cannot be set`);
       const block = program.memory.find(call.address);
-      const code = program.followsHip ? "hipErrorInvalidDevicePointer" : "hipErrorInvalidValue";
+      const code = HostThread.current.followsHip ? "hipErrorInvalidDevicePointer" : "hipErrorInvalidValue";
       check(block, "The address is in no allocation", code);
       block.alwaysWaits = int.read(call.value) !== 0;
     },
   ),
   hipMemGetAddressRange: api(
-    { base: optional(deviceptr), bytes: optional(size), address: deviceptr },
+    { base: optional(pointer), bytes: optional(size), address: pointer },
     (call, { device }) => {
       const block = device.program.memory.find(call.address);
       check(block, "The address is in no allocation", "hipErrorNotFound");
@@ -247,25 +298,10 @@ export const functions = {
     bytes.set(address === 0 ? 0 : blockAt(program, address).bytes),
   ),
 
-  hipMemAdvise: api({ ...range, advice, place: int }, ({ address, bytes, advice, place }, thread) => {
-    const { program } = thread;
-    thread.checkNoCudaCapture();
-    const isSet = advice.startsWith("Set");
-    const topic = advice.replace(/^(Set|Unset)/, "").replace("CoarseGrain", "CoherencyMode");
-    check(topic !== "CoherencyMode" || program.followsHip, "Only HIP has coarse-grained memory");
-    const code = program.followsHip ? "hipErrorInvalidDevice" : "hipErrorInvalidValue";
-    if (topic === "AccessedBy" || advice === "SetPreferredLocation") checkPlace(program, place, code);
-    const value = topic === "PreferredLocation" ? (isSet ? place : hipInvalidDeviceId) : Number(isSet);
-    addNote(program, address, bytes, topic === "AccessedBy" ? `${topic} ${place}` : topic, value);
-  }),
-  hipMemPrefetchAsync: api(
-    { ...range, place: int, stream: orElse(uncapturedStream, 0) },
-    ({ address, bytes, place, stream }, { program }) => {
-      checkPlace(program, place, "hipErrorInvalidDevice");
-      addNote(program, address, bytes, "LastPrefetchLocation", place);
-      stream.ordered();
-    },
-  ),
+  hipMemAdvise: api({ ...range, advice, place: int }, advise),
+  cudaMemAdvise: api({ ...range, advice, place: placeOfLocation }, advise),
+  hipMemPrefetchAsync: api({ ...range, place: int, stream: uncapturedStream }, prefetch),
+  cudaMemPrefetchAsync: api({ ...range, place: placeOfLocation, flags: noFlags, stream: uncapturedStream }, prefetch),
   hipMemRangeGetAttribute: api(
     { data: pointer, room: size, attribute: rangeAttribute, ...range },
     (call, { program }) => writeRangeAttribute(program, call.data, call.room, call.attribute, call.address, call.bytes),
@@ -283,24 +319,21 @@ export const functions = {
   hipStreamAttachMemAsync: api(
     {
       stream: uncapturedStream,
-      address: nonNull(devicePointer),
-      bytes: orElse(size, 0),
-      flags: orElse(uint, "hipMemAttachSingle"),
+      address: nonNull(pointer),
+      bytes: size,
+      flags: uint,
     },
     ({ stream, address, bytes, flags }, { program }) => {
       const block = program.memory.find(address);
       check(block === undefined ? bytes > 0 : block.isManaged, "The memory is not managed");
       const isWhole = block?.address === address && (bytes === 0 || bytes === block.bytes);
       check(block === undefined || isWhole, "Only a whole allocation can be attached");
-      check(Object.values<number>(attachFlags.values).includes(flags), `${flags} is no way to attach memory`);
-      check(
-        flags !== attachFlags.values.Single || stream.kind !== "legacy",
-        "Memory cannot be the null stream's alone",
-      );
+      check(Object.values<number>(attachFlags).includes(flags), `${flags} is no way to attach memory`);
+      check(flags !== attachFlags.Single || stream.kind !== "legacy", "Memory cannot be the null stream's alone");
     },
   ),
 
-  hipIpcGetMemHandle: notSupported({ handle: out(ipcHandle), address: devicePointer }, noSharing),
-  hipIpcOpenMemHandle: notSupported({ result: out(devicePointer), handle: ipcHandle, flags: uint }, noSharing),
-  hipIpcCloseMemHandle: notSupported({ address: devicePointer }, noSharing),
+  hipIpcGetMemHandle: notSupported({ handle: out(ipcHandle), address: pointer }, noSharing),
+  hipIpcOpenMemHandle: notSupported({ result: out(pointer), handle: ipcHandle, flags: uint }, noSharing),
+  hipIpcCloseMemHandle: notSupported({ address: pointer }, noSharing),
 };

@@ -2,9 +2,7 @@
 import { unsupported } from "../../base/errors.js";
 import type { NodeAction, WorkGraph } from "../../runtime/graph/graph.js";
 import {
-  array,
   characters,
-  enumeration,
   input,
   int,
   nonNull,
@@ -14,7 +12,6 @@ import {
   type Reference,
   size,
   struct,
-  uchar,
   uint,
   uint64,
   type ValueOf,
@@ -31,47 +28,40 @@ import {
   accessFlags,
   allocationType,
   device,
-  devicePointer,
+  enumerated,
   location,
   pool,
   shareableType,
   stream,
 } from "./types.js";
 
-export const poolProperties = struct(
-  {
-    allocType: allocationType,
-    handleTypes: shareableType,
-    location,
-    win32SecurityAttributes: pointer,
-    maxSize: size,
-    reserved: array(uchar, 56),
-  },
-  "hipMemPoolProps",
-);
-
-export const allocationParameters = struct(
-  {
-    poolProps: poolProperties,
-    accessDescs: optional(accessDescription, true),
-    accessDescCount: size,
-    bytesize: size,
-    dptr: devicePointer,
-  },
-  "hipMemAllocNodeParams",
-);
-
-const poolAttribute = enumeration("hipMemPoolAttr", "hipMemPoolAttr", {
-  hipMemPoolReuseFollowEventDependencies: 1,
-  hipMemPoolReuseAllowOpportunistic: 2,
-  hipMemPoolReuseAllowInternalDependencies: 3,
-  ReleaseThreshold: 4,
-  ReservedMemCurrent: 5,
-  ReservedMemHigh: 6,
-  UsedMemCurrent: 7,
-  UsedMemHigh: 8,
+export const poolProperties = struct({
+  allocType: allocationType,
+  handleTypes: shareableType,
+  location,
+  win32SecurityAttributes: pointer,
+  maxSize: size,
 });
-const graphAttribute = enumeration("hipGraphMemAttributeType", "hipGraphMemAttr", [
+
+export const allocationParameters = struct({
+  poolProps: poolProperties,
+  accessDescs: optional(accessDescription),
+  accessDescCount: size,
+  bytesize: size,
+  dptr: pointer,
+});
+
+const poolAttribute = enumerated("MemPool{,Attr}", [
+  "ReuseFollowEventDependencies",
+  "ReuseAllowOpportunistic",
+  "ReuseAllowInternalDependencies",
+  "ReleaseThreshold",
+  "ReservedMemCurrent",
+  "ReservedMemHigh",
+  "UsedMemCurrent",
+  "UsedMemHigh",
+]);
+const graphAttribute = enumerated("GraphMemAttr", [
   "UsedMemCurrent",
   "UsedMemHigh",
   "ReservedMemCurrent",
@@ -153,7 +143,8 @@ function free(program: Program, address: number, stream: Stream): void {
     block?.address === address && ["pool", "graph", "device", "managed"].includes(block.origin),
     "It is no allocation",
   );
-  if (block.isManaged && !program.followsHip) throw unsupported("CUDA cannot free managed memory in stream order");
+  if (block.isManaged && !HostThread.current.followsHip)
+    throw unsupported("CUDA cannot free managed memory in stream order");
   const { last } = stream.ordered();
   if (block.origin === "graph") {
     GraphAllocation.of(block.allocation).free();
@@ -165,18 +156,18 @@ function free(program: Program, address: number, stream: Stream): void {
   else void (last?.settled() ?? Promise.resolve()).then(() => block.resource.release());
 }
 
-const exportedPointer = struct({ reserved: characters(64) }, "hipMemPoolPtrExportData");
+const exportedPointer = characters(64);
 const noSharing = "Pools cannot be shared between processes";
 const value = nonNull(pointer);
 
 export const functions = {
-  hipMallocAsync: api({ result: out(devicePointer), bytes: size, stream }, ({ result, bytes, stream }) =>
+  hipMallocAsync: api({ result: out(pointer), bytes: size, stream }, ({ result, bytes, stream }) =>
     allocate(stream.device.pool, result, bytes, stream),
   ),
-  hipMallocFromPoolAsync: api({ result: out(devicePointer), bytes: size, pool, stream }, (call) =>
+  hipMallocFromPoolAsync: api({ result: out(pointer), bytes: size, pool, stream }, (call) =>
     allocate(call.pool, call.result, call.bytes, call.stream),
   ),
-  hipFreeAsync: api({ address: devicePointer, stream }, ({ address, stream }, { program }) => {
+  hipFreeAsync: api({ address: pointer, stream }, ({ address, stream }, { program }) => {
     if (address !== 0) free(program, address, stream);
   }),
 
@@ -208,17 +199,17 @@ export const functions = {
     pool.trim(keep);
   }),
   hipMemPoolGetAttribute: api({ pool, attribute: poolAttribute, value }, ({ pool, attribute, value }) => {
-    if (attribute.startsWith("hip")) int.write(value, pool.reuse.get(attribute) ?? 1);
+    if (attribute.startsWith("Reuse")) int.write(value, pool.reuse.get(attribute) ?? 1);
     else if (attribute === "ReleaseThreshold") uint64.write(value, pool.releaseThreshold);
     else size.write(value, readGauge(pool, attribute));
   }),
   hipMemPoolSetAttribute: api({ pool, attribute: poolAttribute, value }, ({ pool, attribute, value }) => {
-    if (attribute.startsWith("hip")) pool.reuse.set(attribute, int.read(value));
+    if (attribute.startsWith("Reuse")) pool.reuse.set(attribute, int.read(value));
     else if (attribute === "ReleaseThreshold") pool.releaseThreshold = uint64.read(value);
     else resetGauge(pool, attribute, size.read(value));
   }),
   hipMemPoolSetAccess: api(
-    { pool, list: optional(accessDescription, true), count: size },
+    { pool, list: optional(accessDescription), count: size },
     ({ pool, list, count }, { program }) => {
       check(list !== undefined || count === 0, "The list is null");
       for (const { location, flags } of list?.list(count) ?? []) {
@@ -228,7 +219,7 @@ export const functions = {
       }
     },
   ),
-  hipMemPoolGetAccess: api({ flags: out(accessFlags), pool, location: input(location, false) }, (call, { program }) => {
+  hipMemPoolGetAccess: api({ flags: out(accessFlags), pool, location: input(location) }, (call, { program }) => {
     const visitor = deviceAt(program, call.location);
     call.flags.set(visitor === call.pool.device ? "ReadWrite" : (call.pool.access.get(visitor) ?? "None"));
   }),
@@ -237,8 +228,8 @@ export const functions = {
     { result: out(pool), handle: value, type: shareableType, flags: uint },
     noSharing,
   ),
-  hipMemPoolExportPointer: notSupported({ result: out(exportedPointer), address: nonNull(devicePointer) }, noSharing),
-  hipMemPoolImportPointer: notSupported({ result: out(devicePointer), pool, data: out(exportedPointer) }, noSharing),
+  hipMemPoolExportPointer: notSupported({ result: out(exportedPointer), address: nonNull(pointer) }, noSharing),
+  hipMemPoolImportPointer: notSupported({ result: out(pointer), pool, data: out(exportedPointer) }, noSharing),
 
   hipDeviceGetGraphMemAttribute: api({ device, attribute: graphAttribute, value }, ({ device, attribute, value }) =>
     size.write(value, readGauge(device.graphMemory, attribute)),

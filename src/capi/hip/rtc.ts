@@ -5,35 +5,12 @@ import { HipError } from "../../base/errors.js";
 import type { CompiledModule, CompileRequest, MathOptions } from "../../compiler/contract.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
 import { lend, writeBytes } from "../bridge/c-memory.js";
-import {
-  charPointer,
-  int,
-  named,
-  nonNull,
-  optional,
-  optionalText,
-  out,
-  pointer,
-  size,
-  text,
-} from "../bridge/c-types.js";
+import { int, nonNull, optional, optionalText, out, pointer, size, text } from "../bridge/c-types.js";
 import { computeCapability } from "./attributes.js";
 import { type ApiFunction, api, check } from "./define.js";
 import { cudaVersion } from "./devices.js";
 import type { Device } from "./state/device.js";
-import { Handled, handleOf, handlePointer } from "./state/handles.js";
-import type { compilerStatus } from "./statuses.js";
-
-/** These functions fail with the compiler's statuses. Each of the runtime's that they throw stands for one. */
-export const compilerStatusOf: Readonly<Record<string, keyof typeof compilerStatus.values>> = {
-  hipErrorInvalidValue: "ERROR_INVALID_INPUT",
-  hipErrorInvalidHandle: "ERROR_INVALID_PROGRAM",
-  hipErrorInvalidConfiguration: "ERROR_INVALID_OPTION",
-  hipErrorInvalidSource: "ERROR_COMPILATION",
-  hipErrorIllegalState: "ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION",
-  hipErrorNotInitialized: "ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION",
-  hipErrorNotFound: "ERROR_NAME_EXPRESSION_NOT_VALID",
-};
+import { Handled, handleOf } from "./state/handles.js";
 
 /** Options that choose a GPU or tune its code, and leave the meaning of the source as it is. */
 const passedOver =
@@ -138,14 +115,14 @@ function withoutAddress(expression: string): string {
   return expression.replace(/^\s*&/, "");
 }
 
-const program = handleOf(handlePointer("hiprtcProgram", "_hiprtcProgram"), SourceProgram, "hipErrorInvalidHandle");
-const texts = optional(named(text, "const char* const"));
+const program = handleOf(SourceProgram, "hipErrorInvalidHandle");
+const texts = optional(text);
 
 /** A pair of functions that give something's size, with a terminator, and its bytes. */
 function product(name: string, of: (source: SourceProgram) => Uint8Array): Record<string, ApiFunction> {
   return {
     [`${name}Size`]: api({ program, bytes: out(size) }, ({ program, bytes }) => bytes.set(of(program).length + 1)),
-    [name]: api({ program, to: nonNull(charPointer) }, ({ program, to }) => {
+    [name]: api({ program, to: nonNull(pointer) }, ({ program, to }) => {
       writeBytes(to, Buffer.concat([of(program), Uint8Array.of(0)]));
     }),
   };
@@ -185,7 +162,7 @@ export const functions = {
     check(count === 0 || (count > 0 && options), "The options are missing");
     return program.compile(device, options?.list(count) ?? []);
   }),
-  hiprtcGetLoweredName: api({ program, expression: text, result: out(named(pointer, "const char*")) }, (call) =>
+  hiprtcGetLoweredName: api({ program, expression: text, result: out(pointer) }, (call) =>
     call.result.set(call.program.lower(call.expression)),
   ),
   ...product("hiprtcGetProgramLog", ({ log }) => Buffer.from(log)),

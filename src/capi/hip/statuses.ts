@@ -1,44 +1,32 @@
-// The statuses of the runtime and of the run-time compiler, as C declares them.
-import { failures, type HipErrorCode, type StatusName, statuses } from "../../base/statuses.js";
-import { enumeration } from "../bridge/c-types.js";
-
-const numbers = Object.fromEntries(Object.entries(statuses).map(([name, [number]]) => [name, number]));
-
-export const status = enumeration("hipError_t", "", {
-  ...(numbers as Record<StatusName, number>),
-  hipErrorMemoryAllocation: 2,
-  hipErrorInitializationError: 3,
-  hipErrorMapBufferObjectFailed: 205,
-  hipErrorInvalidResourceHandle: 400,
-});
-
-export const compilerStatus = enumeration("hiprtcResult", "HIPRTC_", [
-  "SUCCESS",
-  "ERROR_OUT_OF_MEMORY",
-  "ERROR_PROGRAM_CREATION_FAILURE",
-  "ERROR_INVALID_INPUT",
-  "ERROR_INVALID_PROGRAM",
-  "ERROR_INVALID_OPTION",
-  "ERROR_COMPILATION",
-  "ERROR_BUILTIN_OPERATION_FAILURE",
-  "ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION",
-  "ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION",
-  "ERROR_NAME_EXPRESSION_NOT_VALID",
-  "ERROR_INTERNAL_ERROR",
-]);
+// The numbers that the functions return. Every API gives the statuses that it has the same ones.
+import { failures, type HipErrorCode } from "../../base/statuses.js";
+import { apis } from "../../names/abi/index.js";
 
 const numbersByCode = Object.fromEntries(failures.map(({ code, number }) => [code, number]));
 
-export function statusOf(code: HipErrorCode): number {
-  return numbersByCode[code] ?? status.values.hipErrorUnknown;
-}
+const [invalidValue, unknown] = [1, 999];
 
-/** Whether CUDA's driver API has the status too. It lacks most of those below 100, which are about arguments. */
-export function isStatusOfDriver(number: number): boolean {
-  return number < 100 ? number <= 8 || [34, 36, 46].includes(number) : ![103, 127].includes(number) && number < 1000;
+export function statusOf(code: HipErrorCode | "hipSuccess"): number {
+  return code === "hipSuccess" ? 0 : (numbersByCode[code] ?? unknown);
 }
 
 /** Where the runtime API says what is wrong with an argument, the driver API only says that something is. */
 export function driverStatusOf(code: HipErrorCode): number {
-  return isStatusOfDriver(statusOf(code)) ? statusOf(code) : status.values.hipErrorInvalidValue;
+  const number = statusOf(code);
+  return apis.cudaDriver.statuses().some(([, value]) => value === number) ? number : invalidValue;
+}
+
+/** The run-time compiler has statuses of its own. Each of the runtime's that its handlers throw stands for one. */
+const compilerNames: Partial<Record<HipErrorCode, string>> = {
+  hipErrorInvalidValue: "INVALID_INPUT",
+  hipErrorInvalidHandle: "INVALID_PROGRAM",
+  hipErrorInvalidConfiguration: "INVALID_OPTION",
+  hipErrorInvalidSource: "COMPILATION",
+  hipErrorIllegalState: "NO_NAME_EXPRESSIONS_AFTER_COMPILATION",
+  hipErrorNotInitialized: "NO_LOWERED_NAMES_BEFORE_COMPILATION",
+  hipErrorNotFound: "NAME_EXPRESSION_NOT_VALID",
+};
+
+export function compilerStatusOf(code: HipErrorCode): number {
+  return new Map(apis.nvrtc.statuses()).get(`NVRTC_ERROR_${compilerNames[code] ?? "INTERNAL_ERROR"}`) ?? unknown;
 }

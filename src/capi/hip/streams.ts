@@ -1,4 +1,5 @@
 // Streams, events, and host functions in a stream's order.
+
 import { setTimeout } from "node:timers/promises";
 import type { NodeAction } from "../../runtime/graph/graph.js";
 import { noAccesses } from "../../runtime/queue/resource.js";
@@ -11,41 +12,27 @@ import {
   flagsOf,
   float,
   int,
-  Macros,
-  named,
   noFlags,
   nonNull,
-  orElse,
+  optional,
   out,
   pointer,
+  size,
   struct,
-  typedef,
   uint,
   uint64,
-  ulonglong,
 } from "../bridge/c-types.js";
 import { type ApiFunction, api, check, notSupported, Outcome } from "./define.js";
+import type { DeviceContext } from "./state/contexts.js";
 import { handleOf } from "./state/handles.js";
 import { after, isPending, type Program } from "./state/program.js";
 import { Event, nearestPriority, Stream } from "./state/stream.js";
-import { type HostThread, perThreadStreamHandle } from "./state/thread.js";
+import { HostThread, perThreadStreamHandle } from "./state/thread.js";
 import { statusOf } from "./statuses.js";
-import {
-  byRules,
-  context,
-  device,
-  devicePointer,
-  event,
-  eventPointer,
-  hostFunction,
-  stream,
-  streamOrNull,
-  streamPointer,
-  uncapturedStream,
-} from "./types.js";
+import { byRules, context, device, event, hostFunction, stream, uncapturedStream } from "./types.js";
 
-export const streamFlags = new Macros("hipStream", { Default: 0, NonBlocking: 1 });
-export const eventFlags = new Macros("hipEvent", {
+const streamFlags = { Default: 0, NonBlocking: 1 } as const;
+const eventFlags = {
   Default: 0,
   BlockingSync: 1,
   DisableTiming: 2,
@@ -53,15 +40,12 @@ export const eventFlags = new Macros("hipEvent", {
   DisableSystemFence: 0x20000000,
   ReleaseToDevice: 0x40000000,
   ReleaseToSystem: 0x80000000,
-});
-export const recordFlags = new Macros("hipEventRecord", { Default: 0, External: 1 });
-export const waitFlags = new Macros("hipEventWait", { Default: 0, External: 1 });
-export const valueTests = new Macros("hipStreamWaitValue", { Gte: 0, Eq: 1, And: 2, Nor: 3 });
+} as const;
+const recordFlags = { Default: 0, External: 1 } as const;
+const waitFlags = { Default: 0, External: 1 } as const;
 
-const streamCallback = nonNull(
-  typedef(pointer, "hipStreamCallback_t", "void (*%)(hipStream_t, hipError_t, void*)", "CUstreamCallback"),
-);
-const ipcEventHandle = struct({ reserved: characters(64) }, "hipIpcEventHandle_t");
+const streamCallback = nonNull(pointer);
+const ipcEventHandle = struct({ reserved: characters(64) });
 
 export interface HostCall {
   readonly fn: number;
@@ -78,9 +62,9 @@ export function hostAction(program: Program, call: HostCall): NodeAction {
   return onEventLoop("host function", run, call);
 }
 
-function createStream({ device, program }: HostThread, flags: number, priority: number): Stream {
-  const kind = flags === streamFlags.values.NonBlocking ? "nonBlocking" : "blocking";
-  return new Stream(device, kind, nearestPriority(program, priority));
+function createStream(thread: HostThread, flags: number, priority: number): Stream {
+  const kind = flags === streamFlags.NonBlocking ? "nonBlocking" : "blocking";
+  return new Stream(thread.device, kind, nearestPriority(thread, priority));
 }
 
 function createEvent({ device }: HostThread, flags: number): Event {
@@ -102,7 +86,7 @@ function waitForEvent(stream: Stream, event: Event, isExternal: boolean): void {
     stream.submit({ type: "eventWait", event: event.point });
     return;
   }
-  check(!isExternal || stream.device.program.followsHip, "Only a capture has an outside", "hipErrorIllegalState");
+  check(!isExternal || HostThread.current.followsHip, "Only a capture has an outside", "hipErrorIllegalState");
   event.point.precede(stream.ordered());
   stream.capture?.streams.add(stream);
 }
@@ -133,10 +117,10 @@ function workOf({ point }: Event): (Work | undefined)[] {
   return [point.work];
 }
 
-const word32 = converted(named(uint, "uint32_t"), BigInt, Number) as CType<bigint>;
+const word32 = converted(uint, BigInt, Number) as CType<bigint>;
 /** CUDA's one flag leaves out a memory barrier, and HIP reserves the argument. */
-const writeFlags = byRules({ hip: uint, cuda: flagsOf({ mask: 1 }) });
-const wordPointer = nonNull(devicePointer);
+const writeFlags = byRules({ hip: uint, cuda: flagsOf(1) });
+const wordPointer = nonNull(pointer);
 
 function placeOfWord(program: Program, address: number, word: CType<bigint>): number {
   check(address % word.size === 0, "The word is not aligned");
@@ -164,7 +148,7 @@ function writeValue(word: CType<bigint>): ApiFunction {
 function waitValue(word: CType<bigint>, isHip: boolean): ApiFunction {
   const bits = word.size * 8;
   const allBits = BigInt.asUintN(bits, -1n);
-  const masked: Record<never, never> = isHip ? { mask: orElse(word, `0x${allBits.toString(16)}`) } : {};
+  const masked: Record<never, never> = isHip ? { mask: word } : {};
   return api({ stream, address: wordPointer, value: word, test: uint, ...masked }, (call, { program }) => {
     const { stream, address, value, test, mask = allBits } = call as typeof call & { mask?: bigint };
     const place = placeOfWord(program, address, word);
@@ -182,19 +166,22 @@ function waitValue(word: CType<bigint>, isHip: boolean): ApiFunction {
   });
 }
 
-const { BlockingSync, DisableTiming, Interprocess } = eventFlags.values;
+const { BlockingSync, DisableTiming, Interprocess } = eventFlags;
 const checkedEventFlags = byRules({
   hip: flagsOf(eventFlags),
-  cuda: flagsOf({ mask: BlockingSync | DisableTiming | Interprocess }),
+  cuda: flagsOf(BlockingSync | DisableTiming | Interprocess),
 });
+
+function contextOf(stream: Stream, thread: HostThread): DeviceContext {
+  return stream.kind === "legacy" ? thread.context : stream.device.possessions.ownerOf(stream);
+}
 
 const getDevice = api({ stream: uncapturedStream, result: out(device) }, ({ stream, result }) =>
   result.set(stream.device),
 );
-const getId = api({ stream: uncapturedStream, id: out(ulonglong) }, ({ stream, id }) => id.set(stream.handle));
-const recordWithFlags = api(
-  { event, stream: streamOrNull, flags: orElse(flagsOf(recordFlags), 0) },
-  ({ event, stream, flags }) => recordEvent(event, stream, flags === recordFlags.values.External),
+const getId = api({ stream: uncapturedStream, id: out(size) }, ({ stream, id }) => id.set(stream.handle));
+const recordWithFlags = api({ event, stream, flags: flagsOf(recordFlags) }, ({ event, stream, flags }) =>
+  recordEvent(event, stream, flags === recordFlags.External),
 );
 
 export const functions = {
@@ -206,7 +193,7 @@ export const functions = {
     { result: out(stream), flags: flagsOf(streamFlags), priority: int },
     ({ result, flags, priority }, thread) => result.set(createStream(thread, flags, priority)),
   ),
-  hipStreamDestroy: api({ stream: streamPointer }, ({ stream }, thread) => {
+  hipStreamDestroy: api({ stream: pointer }, ({ stream }, thread) => {
     check(stream > perThreadStreamHandle, "A default stream cannot be destroyed", "hipErrorInvalidHandle");
     thread.stream(stream).destroy();
   }),
@@ -215,27 +202,29 @@ export const functions = {
   ),
   hipStreamGetPriority: api({ stream, result: out(int) }, ({ stream, result }) => result.set(stream.priority)),
   hipStreamGetDevice: getDevice,
-  cudaStreamGetDevice: getDevice,
-  cuStreamGetDevice: getDevice,
   hipStreamGetId: getId,
-  cuStreamGetId: getId,
   cuStreamGetCtx: api({ stream, result: out(context) }, ({ stream, result }, thread) =>
-    result.set(stream.kind === "legacy" ? thread.context : stream.device.possessions.ownerOf(stream)),
+    result.set(contextOf(stream, thread)),
   ),
+  // No context is a green one, which has only a part of a device.
+  cuStreamGetCtx_v2: api({ stream, result: optional(context), green: optional(pointer) }, (call, thread) => {
+    call.result?.set(contextOf(call.stream, thread));
+    call.green?.set(0);
+  }),
   hipStreamSynchronize: api({ stream }, ({ stream }, thread) => {
     const works = stream.awaited();
     thread.checkNoCapture();
     return after(thread.program.waitFor(works), () => stream.device.trimPools());
   }),
   hipStreamQuery: query(stream, (each) => each.awaited()),
-  hipStreamWaitEvent: api({ stream, event, flags: orElse(flagsOf(waitFlags), 0) }, ({ stream, event, flags }) =>
-    waitForEvent(stream, event, flags === waitFlags.values.External),
+  hipStreamWaitEvent: api({ stream, event, flags: flagsOf(waitFlags) }, ({ stream, event, flags }) =>
+    waitForEvent(stream, event, flags === waitFlags.External),
   ),
   hipLaunchHostFunc: api({ stream, fn: hostFunction, userData: pointer }, ({ stream, fn, userData }, { program }) =>
     stream.submit(hostAction(program, { fn, userData })),
   ),
   hipStreamAddCallback: api(
-    { stream: streamPointer, callback: streamCallback, userData: pointer, flags: noFlags },
+    { stream: pointer, callback: streamCallback, userData: pointer, flags: noFlags },
     ({ stream, callback, userData }, thread) => {
       const { program } = thread;
       const target = thread.stream(stream);
@@ -256,9 +245,8 @@ export const functions = {
     result.set(createEvent(thread, flags)),
   ),
   hipEventDestroy: api({ event }, ({ event }) => event.destroy()),
-  hipEventRecord: api({ event, stream: streamOrNull }, ({ event, stream }) => recordEvent(event, stream)),
+  hipEventRecord: api({ event, stream }, ({ event, stream }) => recordEvent(event, stream)),
   hipEventRecordWithFlags: recordWithFlags,
-  cuEventRecordWithFlags: recordWithFlags,
   hipEventQuery: query(event, workOf),
   hipEventSynchronize: api({ event }, ({ event }, thread) => {
     const works = workOf(event);
@@ -274,7 +262,7 @@ export const functions = {
     return stop.point.millisecondsSince(start.point, "hipEventElapsedTime").then((time) => milliseconds.set(time));
   }),
   hipIpcGetEventHandle: notSupported(
-    { handle: out(ipcEventHandle), event: handleOf(eventPointer, Event) },
+    { handle: out(ipcEventHandle), event: handleOf(Event) },
     "Events cannot be shared between processes",
   ),
   hipIpcOpenEventHandle: notSupported(

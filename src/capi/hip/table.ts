@@ -1,10 +1,11 @@
-// The one table of HIP's C API, which gives the declarations, the stubs and the handlers.
+// The one table of handlers behind HIP, CUDA's two APIs and the run-time compilers. dialects.ts says which is whose.
+import { once } from "../../base/once.js";
 import * as arrays from "./arrays.js";
 import * as attributes from "./attributes.js";
 import * as capture from "./capture.js";
 import * as contexts from "./contexts.js";
 import * as copies from "./copies.js";
-import { type ApiFunction, api, despiteFaults } from "./define.js";
+import type { ApiFunction } from "./define.js";
 import * as devices from "./devices.js";
 import * as fills from "./fills.js";
 import * as graphNodes from "./graph-nodes.js";
@@ -24,41 +25,15 @@ import * as streams from "./streams.js";
 import * as textures from "./textures.js";
 import * as virtualMemory from "./virtual-memory.js";
 
-/** Besides its functions, a family exports the macros and types that no parameter leads to. */
-export const families = [
-  ...[
-    devices,
-    contexts,
-    limits,
-    attributes,
-    streams,
-    memory,
-    pointers,
-    pools,
-    virtualMemory,
-    arrays,
-    copies,
-    fills,
-    textures,
-  ],
-  ...[modules, libraries, linking, kernels, hints, launches, graphs, graphNodes, capture, rtc],
+export const tableNumber = 1;
+
+const families = [
+  ...[devices, contexts, limits, attributes, streams, memory, pointers, pools, virtualMemory, arrays, copies, fills],
+  ...[textures, modules, libraries, linking, kernels, hints, launches, graphs, graphNodes, capture, rtc],
 ];
 
-/** What the native side calls for itself. */
-const internal = {
-  __hiptsStartDriver: despiteFaults(
-    api({}, (_, { program }) => {
-      program.isInitialised = true;
-    }),
-  ),
-};
-
-/** A call names its function by its place here. One made by a name of the driver API adds the length of the table. */
-export const table: readonly (readonly [name: string, definition: ApiFunction])[] = [
-  ...families.flatMap(({ functions }) => Object.entries<ApiFunction>(functions)),
-  ...Object.entries(internal),
-];
-
-export function isCompilerFunction(name: string): boolean {
-  return /^(hip|nv)rtc/.test(name);
-}
+/** By HIP's name for the function. One that CUDA defines differently, or alone, goes by CUDA's. */
+export const handlers = once(
+  (): ReadonlyMap<string, ApiFunction> =>
+    new Map(families.flatMap(({ functions }) => Object.entries<ApiFunction>(functions))),
+);

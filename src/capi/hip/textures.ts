@@ -1,4 +1,5 @@
 // Texture and surface objects.
+
 import { texelBytes } from "../../backends/texels.js";
 import type { Sampler, TexelFormat, TextureSource } from "../../backends/texture-contract.js";
 import { unsupported } from "../../base/errors.js";
@@ -8,16 +9,13 @@ import type { Access } from "../../runtime/queue/resource.js";
 import {
   array,
   type CType,
-  enumeration,
   float,
+  ifPresent,
   input,
   int,
-  Macros,
-  named,
   optional,
   out,
   pointer,
-  raw,
   size,
   struct,
   uint,
@@ -26,87 +24,54 @@ import {
   type ValueOf,
   type Written,
 } from "../bridge/c-types.js";
-import {
-  arrayPointer,
-  channels,
-  channelsOf,
-  driverFormat,
-  driverFormatOf,
-  formatOfChannels,
-  formatOfDriver,
-  mipmappedPointer,
-} from "./arrays.js";
+import { channels, channelsOf, driverFormat, driverFormatOf, formatOfChannels, formatOfDriver } from "./arrays.js";
 import { type ApiFunction, api, check } from "./define.js";
 import { MipmappedArray, TexelArray } from "./state/arrays.js";
 import type { Device } from "./state/device.js";
 import { handleOf } from "./state/handles.js";
 import type { HostThread } from "./state/thread.js";
-import { deviceptr } from "./types.js";
+import { enumerated } from "./types.js";
 
-const plainArray = handleOf(arrayPointer, TexelArray);
-const mipmap = handleOf(mipmappedPointer, MipmappedArray);
+const plainArray = handleOf(TexelArray);
+const mipmap = handleOf(MipmappedArray);
 
-const resourceType = enumeration("hipResourceType", "hipResourceType", [
-  "Array",
-  "MipmappedArray",
-  "Linear",
-  "Pitch2D",
-]);
-const addressMode = enumeration("hipTextureAddressMode", "hipAddressMode", ["Wrap", "Clamp", "Mirror", "Border"]);
-const filterMode = enumeration("hipTextureFilterMode", "hipFilterMode", ["Point", "Linear"]);
-const readMode = enumeration("hipTextureReadMode", "hipReadMode", ["ElementType", "NormalizedFloat"]);
+const resourceType = enumerated("ResourceType", ["Array", "MipmappedArray", "Linear", "Pitch2D"]);
+const addressMode = enumerated("{,TR_}AddressMode", ["Wrap", "Clamp", "Mirror", "Border"]);
+const filterMode = enumerated("{,TR_}FilterMode", ["Point", "Linear"]);
+const readMode = enumerated("ReadMode", ["ElementType", "NormalizedFloat"]);
 
-const resource = struct(
-  {
-    resType: resourceType,
-    res: union({
-      array: struct({ array: plainArray }),
-      mipmap: struct({ mipmap }),
-      linear: struct({ devPtr: pointer, desc: channels, sizeInBytes: size }),
-      pitch2D: struct({ devPtr: pointer, desc: channels, width: size, height: size, pitchInBytes: size }),
-    }),
-  },
-  "hipResourceDesc",
-);
+const resource = struct({
+  resType: resourceType,
+  res: union({
+    array: struct({ array: plainArray }),
+    mipmap: struct({ mipmap }),
+    linear: struct({ devPtr: pointer, desc: channels, sizeInBytes: size }),
+    pitch2D: struct({ devPtr: pointer, desc: channels, width: size, height: size, pitchInBytes: size }),
+  }),
+});
 
 const mipmapRange = { mipmapLevelBias: float, minMipmapLevelClamp: float, maxMipmapLevelClamp: float };
-const sampling = struct(
-  {
-    addressMode: array(addressMode, 3),
-    filterMode,
-    readMode,
-    sRGB: int,
-    borderColor: array(float, 4),
-    normalizedCoords: int,
-    maxAnisotropy: uint,
-    mipmapFilterMode: filterMode,
-    ...mipmapRange,
-    disableTrilinearOptimization: int,
-    seamlessCubemap: int,
-  },
-  "hipTextureDesc",
-);
+const sampling = struct({
+  addressMode: array(addressMode, 3),
+  filterMode,
+  readMode,
+  sRGB: int,
+  borderColor: array(float, 4),
+  normalizedCoords: int,
+  maxAnisotropy: uint,
+  mipmapFilterMode: filterMode,
+  ...mipmapRange,
+  disableTrilinearOptimization: ifPresent(int, 0),
+  seamlessCubemap: ifPresent(int, 0),
+});
 
-const integers = ["Char", "Short", "Int"].flatMap((type, index) =>
-  ["Unsigned", "Signed"].map((sign) => [sign + type, `${sign[0] === "U" ? "U" : "S"}INT_%X${8 << index}`]),
-);
-/** Each as the runtime and the driver name it. */
-const viewFormats = [
-  ["None", "NONE"],
-  ...[...integers, ["Half", "FLOAT_%X16"], ["Float", "FLOAT_%X32"]].flatMap(([name, driverName]) =>
-    ["1", "2", "4"].map((count) => [name + count, driverName!.replace("%", count)]),
-  ),
-];
-const viewFormat = enumeration(
-  "hipResourceViewFormat",
-  "hipResViewFormat",
-  viewFormats.map(([name]) => name!),
-);
-const driverViewFormat = enumeration(
-  "HIPresourceViewFormat",
-  "HIP_RES_VIEW_FORMAT_",
-  viewFormats.map(([, name]) => name!),
-);
+/** The formats of views are numbered from 1: these scalars in this order, each with 1, 2 and 4 channels. */
+const viewScalars = ["u8", "i8", "u16", "i16", "u32", "i32", "f16", "f32"];
+
+function viewFormatOf({ scalar, channels }: TexelFormat): number {
+  return 1 + 3 * viewScalars.indexOf(scalar) + Math.log2(channels);
+}
+
 const viewRange = {
   width: size,
   height: size,
@@ -116,51 +81,30 @@ const viewRange = {
   firstLayer: uint,
   lastLayer: uint,
 };
-const view = struct({ format: raw(viewFormat), ...viewRange }, "hipResourceViewDesc");
-const driverView = struct(
-  { format: raw(driverViewFormat), ...viewRange, reserved: array(uint, 16) },
-  "HIP_RESOURCE_VIEW_DESC",
-);
+const view = struct({ format: int, ...viewRange });
 
-export const samplingFlags = new Macros("HIP_TRSF_", { READ_AS_INTEGER: 1, NORMALIZED_COORDINATES: 2, SRGB: 0x10 });
-const driverResourceType = enumeration("HIPresourcetype", "HIP_RESOURCE_TYPE_", [
-  "ARRAY",
-  "MIPMAPPED_ARRAY",
-  "LINEAR",
-  "PITCH2D",
-]);
-const driverAddressMode = enumeration("HIPaddress_mode", "HIP_TR_ADDRESS_MODE_", ["WRAP", "CLAMP", "MIRROR", "BORDER"]);
-const driverFilterMode = enumeration("HIPfilter_mode", "HIP_TR_FILTER_MODE_", ["POINT", "LINEAR"]);
+const samplingFlags = { READ_AS_INTEGER: 1, NORMALIZED_COORDINATES: 2, SRGB: 16, SEAMLESS_CUBEMAP: 64 } as const;
 
-const driverTexels = { devPtr: deviceptr, format: driverFormat, numChannels: uint };
-const driverResource = struct(
-  {
-    resType: { ...resourceType, shape: driverResourceType.shape },
-    res: union({
-      array: struct({ hArray: plainArray }),
-      mipmap: struct({ hMipmappedArray: mipmap }),
-      linear: struct({ ...driverTexels, sizeInBytes: size }),
-      pitch2D: struct({ ...driverTexels, width: size, height: size, pitchInBytes: size }),
-      reserved: struct({ reserved: array(int, 32) }),
-    }),
-    flags: uint,
-  },
-  "HIP_RESOURCE_DESC",
-);
-const driverFilter = { ...filterMode, shape: driverFilterMode.shape };
-const driverSampling = struct(
-  {
-    addressMode: array({ ...addressMode, shape: driverAddressMode.shape }, 3),
-    filterMode: driverFilter,
-    flags: uint,
-    maxAnisotropy: uint,
-    mipmapFilterMode: driverFilter,
-    ...mipmapRange,
-    borderColor: array(float, 4),
-    reserved: array(int, 12),
-  },
-  "HIP_TEXTURE_DESC",
-);
+const driverTexels = { devPtr: pointer, format: driverFormat, numChannels: uint };
+const driverResource = struct({
+  resType: resourceType,
+  res: union({
+    array: struct({ hArray: plainArray }),
+    mipmap: struct({ hMipmappedArray: mipmap }),
+    linear: struct({ ...driverTexels, sizeInBytes: size }),
+    pitch2D: struct({ ...driverTexels, width: size, height: size, pitchInBytes: size }),
+  }),
+  flags: uint,
+});
+const driverSampling = struct({
+  addressMode: array(addressMode, 3),
+  filterMode,
+  flags: uint,
+  maxAnisotropy: uint,
+  mipmapFilterMode: filterMode,
+  ...mipmapRange,
+  borderColor: array(float, 4),
+});
 
 type Sampling = ValueOf<typeof sampling>;
 type View = ValueOf<typeof view>;
@@ -259,7 +203,7 @@ function samplerOf(described: Sampling, texels: Texels): Sampler {
 }
 
 function samplingOfDriver(described: ValueOf<typeof driverSampling>, texels: Texels): Sampling {
-  const { READ_AS_INTEGER, NORMALIZED_COORDINATES, SRGB } = samplingFlags.values;
+  const { READ_AS_INTEGER, NORMALIZED_COORDINATES, SRGB, SEAMLESS_CUBEMAP } = samplingFlags;
   const isRaw = described.flags & READ_AS_INTEGER || formatOf(texels).scalar.endsWith("32");
   return {
     ...described,
@@ -267,7 +211,7 @@ function samplingOfDriver(described: ValueOf<typeof driverSampling>, texels: Tex
     sRGB: described.flags & SRGB,
     normalizedCoords: described.flags & NORMALIZED_COORDINATES,
     disableTrilinearOptimization: 0,
-    seamlessCubemap: 0,
+    seamlessCubemap: described.flags & SEAMLESS_CUBEMAP,
   };
 }
 
@@ -275,8 +219,7 @@ function samplingOfDriver(described: ValueOf<typeof driverSampling>, texels: Tex
 function checkView(view: View, texels: Texels): void {
   check(!("format" in texels), "Only an array has views");
   const { format, levels, layered, depth } = ownerOf(texels).allocation.description;
-  const own = `${{ i: "SINT", u: "UINT", f: "FLOAT" }[format.scalar[0]!]}_${format.channels}X${format.scalar.slice(1)}`;
-  const isSameFormat = view.format === 0 || view.format === driverViewFormat.values[own];
+  const isSameFormat = view.format === 0 || view.format === viewFormatOf(format);
   const hasAllLevels = view.firstMipmapLevel === 0 && (texels.type === "Array" || view.lastMipmapLevel >= levels - 1);
   const hasAllLayers = !layered || (view.firstLayer === 0 && view.lastLayer >= depth - 1);
   if (!isSameFormat || !hasAllLevels || !hasAllLayers)
@@ -316,7 +259,7 @@ const textures = new Map<bigint, Bound>();
 const surfaces = new Map<bigint, Bound>();
 
 function bind(thread: HostThread, texels: Texels, sampling: Sampling, view: View | undefined): bigint {
-  if (!thread.program.followsHip) checkAsCuda(sampling, texels);
+  if (!thread.followsHip) checkAsCuda(sampling, texels);
   checkFiltering(sampling, texels);
   if (view !== undefined) checkView(view, texels);
   const object = createTexture("A texture", ...sourceOf(thread, texels), samplerOf(sampling, texels));
@@ -329,8 +272,7 @@ function bindSurface({ device }: HostThread, texels: Texels): bigint {
   return new Bound(device, surfaces, object, texels).object.handle;
 }
 
-const texture = named(uint64, "hipTextureObject_t");
-const surface = named(uint64, "hipSurfaceObject_t");
+const object = uint64;
 
 function find(table: Map<bigint, Bound>, handle: bigint): Bound {
   const found = table.get(handle);
@@ -338,7 +280,7 @@ function find(table: Map<bigint, Bound>, handle: bigint): Bound {
   return found;
 }
 
-function destroyer(table: Map<bigint, Bound>, object: typeof texture): ApiFunction {
+function destroyer(table: Map<bigint, Bound>): ApiFunction {
   return api({ object }, ({ object }) => object !== 0n && find(table, object).destroy());
 }
 
@@ -347,7 +289,6 @@ function getter<Value>(
   table: Map<bigint, Bound>,
   pick: (bound: Bound) => Written<Value>,
 ): ApiFunction {
-  const object = table === textures ? texture : surface;
   return api({ result: out(type), object }, ({ result, object }) => result.set(pick(find(table, object))));
 }
 
@@ -358,37 +299,38 @@ function driverSamplingOf({ sampling }: Bound): Written<ValueOf<typeof driverSam
 
 export const functions = {
   hipCreateTextureObject: api(
-    { result: out(texture), resource: input(resource), sampling: input(sampling), view: optional(view, true) },
+    { result: out(object), resource: input(resource), sampling: input(sampling), view: optional(view) },
     (call, thread) => call.result.set(bind(thread, texelsOf(call.resource), call.sampling, call.view?.get())),
   ),
   hipTexObjectCreate: api(
     {
-      result: out(texture),
+      result: out(object),
       resource: input(driverResource),
       sampling: input(driverSampling),
-      view: optional(driverView, true),
+      view: optional(view),
     },
     (call, thread) => {
       const texels = texelsOfDriver(call.resource);
       call.result.set(bind(thread, texels, samplingOfDriver(call.sampling, texels), call.view?.get()));
     },
   ),
-  hipDestroyTextureObject: destroyer(textures, texture),
-  hipTexObjectDestroy: destroyer(textures, texture),
+  hipDestroyTextureObject: destroyer(textures),
+  hipTexObjectDestroy: destroyer(textures),
   hipGetTextureObjectResourceDesc: getter(resource, textures, ({ texels }) => describeTexels(texels)),
   hipGetTextureObjectResourceViewDesc: getter(view, textures, (bound) => bound.view ?? {}),
   hipGetTextureObjectTextureDesc: getter(sampling, textures, (bound) => bound.sampling!),
   hipTexObjectGetResourceDesc: getter(driverResource, textures, ({ texels }) => describeTexels(texels)),
-  hipTexObjectGetResourceViewDesc: getter(driverView, textures, (bound) => bound.view ?? {}),
+  hipTexObjectGetResourceViewDesc: getter(view, textures, (bound) => bound.view ?? {}),
   hipTexObjectGetTextureDesc: getter(driverSampling, textures, driverSamplingOf),
 
-  hipCreateSurfaceObject: api({ result: out(surface), resource: input(resource) }, ({ result, resource }, thread) =>
+  hipCreateSurfaceObject: api({ result: out(object), resource: input(resource) }, ({ result, resource }, thread) =>
     result.set(bindSurface(thread, texelsOf(resource))),
   ),
-  cuSurfObjectCreate: api({ result: out(surface), resource: input(driverResource) }, ({ result, resource }, thread) =>
+  cuSurfObjectCreate: api({ result: out(object), resource: input(driverResource) }, ({ result, resource }, thread) =>
     result.set(bindSurface(thread, texelsOfDriver(resource))),
   ),
-  hipDestroySurfaceObject: destroyer(surfaces, surface),
-  cuSurfObjectDestroy: destroyer(surfaces, surface),
+  hipDestroySurfaceObject: destroyer(surfaces),
+  cuSurfObjectDestroy: destroyer(surfaces),
+  cuSurfObjectGetResourceDesc: getter(driverResource, surfaces, ({ texels }) => describeTexels(texels)),
   cudaGetSurfaceObjectResourceDesc: getter(resource, surfaces, ({ texels }) => describeTexels(texels)),
 };

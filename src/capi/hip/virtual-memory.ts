@@ -2,23 +2,15 @@
 import { unsupported } from "../../base/errors.js";
 import { AddressRange, granularity, mapMemory, PhysicalMemory, protect } from "../../runtime/memory/virtual-memory.js";
 import {
-  anonymous,
-  array,
   converted,
-  enumeration,
-  flagsOf,
   input,
   int,
+  noFlags,
   nonNull,
   out,
   pointer,
   size,
   struct,
-  typedef,
-  uchar,
-  ulonglong,
-  union,
-  ushort,
   type ValueOf,
 } from "../bridge/c-types.js";
 import { api, check } from "./define.js";
@@ -27,25 +19,12 @@ import type { Device } from "./state/device.js";
 import { Handled, handleOf } from "./state/handles.js";
 import { Block } from "./state/memory.js";
 import { after, type Program } from "./state/program.js";
-import { accessDescription, accessFlags, allocationType, devicePointer, location, shareableType } from "./types.js";
+import { accessDescription, type accessFlags, allocationType, enumerated, location, shareableType } from "./types.js";
 
-const properties = struct(
-  {
-    type: allocationType,
-    handleTypes: anonymous(union({ requestedHandleTypes: shareableType, requestedHandleType: shareableType })),
-    location,
-    win32HandleMetaData: pointer,
-    allocFlags: struct({
-      compressionType: uchar,
-      gpuDirectRDMACapable: uchar,
-      usage: ushort,
-      reserved: array(uchar, 4),
-    }),
-  },
-  "hipMemAllocationProp",
-);
+const properties = struct({ type: allocationType, requestedHandleTypes: shareableType, location });
 
 type Sharing = ValueOf<typeof shareableType>;
+const accessBits = { None: 0, Read: 1, ReadWrite: 3 } as const;
 type Access = ValueOf<typeof accessFlags>;
 
 /** It lasts until the program's references and its mappings have all gone. */
@@ -81,8 +60,7 @@ interface Mapping {
 const ranges = new Map<number, AddressRange>();
 const mappings = new WeakMap<Block, Mapping>();
 
-const handle = handleOf(typedef(ulonglong, "hipMemGenericAllocationHandle_t", "unsigned long long %"), MemoryHandle);
-const noFlags = flagsOf({ mask: 0 }, ulonglong);
+const handle = handleOf(MemoryHandle);
 const granules = converted(
   size,
   (bytes: number): number => {
@@ -91,10 +69,7 @@ const granules = converted(
   },
   (bytes) => bytes,
 );
-const granularityKind = enumeration("hipMemAllocationGranularity_flags", "hipMemAllocationGranularity", [
-  "Minimum",
-  "Recommended",
-]);
+const granularityKind = enumerated("MemAllocationGranularity", ["Minimum", "Recommended"]);
 
 function mappingAt(program: Program, address: number): [Block, Mapping] {
   const block = program.memory.find(address);
@@ -135,7 +110,7 @@ export const functions = {
     },
   ),
   hipMemAddressReserve: api(
-    { result: out(devicePointer), bytes: granules, alignment: size, wanted: devicePointer, flags: noFlags },
+    { result: out(pointer), bytes: granules, alignment: size, wanted: pointer, flags: noFlags },
     ({ result, bytes, alignment, wanted }, { program }) => {
       check(alignment === 0 || Number.isInteger(Math.log2(alignment)), `${alignment} is no power of two`);
       const range = new AddressRange(program.host.process, bytes, alignment, wanted);
@@ -143,7 +118,7 @@ export const functions = {
       result.set(range.address);
     },
   ),
-  hipMemAddressFree: api({ address: devicePointer, bytes: size }, ({ address, bytes }, { program }) => {
+  hipMemAddressFree: api({ address: pointer, bytes: size }, ({ address, bytes }, { program }) => {
     const range = ranges.get(address);
     check(range?.bytes === bytes, "That range has not been reserved");
     check(!program.memory.intersects(address, bytes), "Memory is still mapped there");
@@ -153,10 +128,9 @@ export const functions = {
   hipMemCreate: api(
     { result: out(handle), bytes: granules, properties: input(properties), flags: noFlags },
     (call, { program }) => {
-      const { type, location, handleTypes } = call.properties;
+      const { type, location, requestedHandleTypes: sharing } = call.properties;
       check(type === "Pinned", "The memory must be pinned");
       const device = deviceAt(program, location);
-      const sharing = handleTypes.requestedHandleTypes;
       if (sharing !== "None" && sharing !== "PosixFileDescriptor")
         throw unsupported("Memory is shared as a file descriptor");
       check(call.bytes <= device.freeBytes, `${call.bytes} bytes are more than are free`, "hipErrorOutOfMemory");
@@ -165,14 +139,14 @@ export const functions = {
   ),
   hipMemRelease: api({ handle }, ({ handle }) => handle.release()),
   hipMemMap: api(
-    { address: devicePointer, bytes: granules, offset: size, handle, flags: noFlags },
+    { address: pointer, bytes: granules, offset: size, handle, flags: noFlags },
     ({ address, bytes, offset, handle }, { program, callsDriver }) => {
       const isPart = offset > 0 || bytes < handle.memory.bytes;
       if (callsDriver && isPart) throw unsupported("As on NVIDIA's GPUs, memory can only be mapped whole");
       map(program, address, bytes, offset, handle);
     },
   ),
-  hipMemUnmap: api({ address: devicePointer, bytes: granules }, ({ address, bytes }, { program }) =>
+  hipMemUnmap: api({ address: pointer, bytes: granules }, ({ address, bytes }, { program }) =>
     after(mappingAt(program, address)[0].device.drain(), () => {
       for (const [block, { handle }] of mappingsIn(program, address, bytes)) {
         block.destroy();
@@ -181,7 +155,7 @@ export const functions = {
     }),
   ),
   hipMemSetAccess: api(
-    { address: devicePointer, bytes: granules, list: out(accessDescription, undefined, true), count: size },
+    { address: pointer, bytes: granules, list: out(accessDescription), count: size },
     ({ address, bytes, list, count }, { program }) => {
       check(count > 0, "The list is empty");
       const grants = list.list(count).map(({ location, flags }) => [deviceAt(program, location), flags] as const);
@@ -197,13 +171,10 @@ export const functions = {
       }
     },
   ),
-  hipMemGetAccess: api(
-    { flags: out(ulonglong), location: input(location), address: devicePointer },
-    (call, { program }) => {
-      const [, { access }] = mappingAt(program, call.address);
-      call.flags.set(accessFlags.values[access.get(deviceAt(program, call.location)) ?? "None"]);
-    },
-  ),
+  hipMemGetAccess: api({ flags: out(size), location: input(location), address: pointer }, (call, { program }) => {
+    const [, { access }] = mappingAt(program, call.address);
+    call.flags.set(accessBits[access.get(deviceAt(program, call.location)) ?? "None"]);
+  }),
   hipMemRetainAllocationHandle: api({ result: out(handle), address: pointer }, ({ result, address }, { program }) => {
     const [, { handle }] = mappingAt(program, address);
     handle.retain();
@@ -212,7 +183,7 @@ export const functions = {
   hipMemGetAllocationPropertiesFromHandle: api({ result: out(properties), handle }, ({ result, handle }) =>
     result.set({
       type: "Pinned",
-      handleTypes: { requestedHandleTypes: handle.sharing },
+      requestedHandleTypes: handle.sharing,
       location: { type: "Device", id: handle.device.ordinal },
     }),
   ),

@@ -8,7 +8,8 @@ import type { MetadataNode } from "./metadata.js";
 import type { FunctionOutline, Outline } from "./outline.js";
 
 /** The address spaces of the variables that the host can reach. */
-const hostSpaces = [1, 2, 4];
+const constantSpace = 4;
+const hostSpaces = [1, 2, constantSpace];
 const OpenClSpace = { constant: 2, local: 3 } as const;
 
 const tags: Readonly<Record<string, DebugTag>> = {
@@ -81,7 +82,11 @@ export function describeIr(outline: Outline, instances?: ReadonlyMap<string, str
   // OpenCL's own variables are all constants that are folded into the code, so the host can do nothing with them.
   const isOpenCl = signatures.some((signature) => signature.openCl);
   const globals = description.globals.filter(({ name }) => !isOpenCl || name.startsWith("__hipts_"));
-  return withUsers({ ...description, kernels: signatures, globals }, () =>
+  const constants = new Set(
+    outline.variables.filter((each) => each.addressSpace === constantSpace).map(({ name }) => name),
+  );
+  const constantBytes = globals.reduce((sum, { symbol, type }) => sum + (constants.has(symbol) ? type.size : 0), 0);
+  return withUsers({ ...description, kernels: signatures, globals, ...(constantBytes > 0 && { constantBytes }) }, () =>
     outline.symbols.map((each) => ({
       name: each.name,
       references: each.references(),

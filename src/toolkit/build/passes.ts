@@ -56,6 +56,7 @@ export async function passCommand(build: Build, language: Language, side: Side):
     ...(await cc1Command(clang, driverCommand(request, language, side))),
     ...(hasKernels(language) ? kernelArguments(build, side) : plainArguments(warpSize)),
     "-DHIPTS_PROGRAM=1",
+    "-DHIPTS_BOTH_SPELLINGS=1",
     ...(request.streamPerThread ? ["-DHIP_API_PER_THREAD_DEFAULT_STREAM=1"] : []),
     ...request.macros.filter((macro) => libraryMacro.test(macro)),
     "-fdebug-compilation-dir=.",
@@ -118,7 +119,7 @@ function plainArguments(warpSize: number): string[] {
     ...ownIncludeDirectories.flatMap((folder) => ["-I", folder]),
     "-DHIPTS_CPU=1",
     `-DHIPTS_WARP_SIZE=${warpSize}`,
-    // A file may declare the structs behind CUDA's handles before it includes CUDA's headers, or without them.
-    ...["-include", join(includeDirectory, "hipts", "host", "generated_tags.h")],
+    // A file may declare the structs behind handles before it includes the headers, or without them.
+    ...["-include", join(includeDirectory, "hipts", "host", "generated", "merged_tags.h")],
   ];
 }

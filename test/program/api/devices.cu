@@ -1,4 +1,5 @@
 // What the runtime says about a device, and the flags, limits and preferences that a program sets on it.
+#include <cuda.h>
 #include <cuda_runtime.h>
 
 #include <cassert>
@@ -49,6 +50,9 @@ static void identity() {
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
   OK(cudaDeviceGetTexture1DLinearMaxWidth(&width, &format, 0));
   TRUE(width >= 1 << 27);
+  size_t driverWidth = 0;
+  OK(cuDeviceGetTexture1DLinearMaxWidth(&driverWidth, CU_AD_FORMAT_FLOAT, 1, 0));
+  EQUAL(driverWidth, width);
   EQUAL(cudaDeviceGetTexture1DLinearMaxWidth(&width, &format, count), cudaErrorInvalidDevice);
 }
 

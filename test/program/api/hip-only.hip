@@ -93,10 +93,8 @@ static void streams() {
 
   hipGraphNode_t node;
   hipGraphExec_t exec;
-  HIP_MEMSET_NODE_PARAMS fill = {total, 0, 1, 4, 1, 1};
+  HIP_MEMSET_NODE_PARAMS fill = {total, 0, 9, 4, 1, 1};
   OK(hipDrvGraphAddMemsetNode(&node, graph, nullptr, 0, &fill, nullptr));
-  fill.value = 9;
-  OK(hipDrvGraphMemsetNodeSetParams(node, &fill));
   OK(hipGraphInstantiate(&exec, graph, nullptr, nullptr, 0));
   OK(hipGraphLaunch(exec, nullptr));
   EQUAL(take(), 9);

@@ -89,6 +89,9 @@ static void surfaces() {
   OK(cudaDestroySurfaceObject(surface));
   OK(cuSurfObjectCreate(&ofDriver, &driverOfArray));
   EQUAL(afterStoring(ofDriver, 8), 8);
+  CUDA_RESOURCE_DESC driverRead;
+  OK(cuSurfObjectGetResourceDesc(&driverRead, ofDriver));
+  EQUAL(driverRead.res.array.hArray, array);
   OK(cuSurfObjectDestroy(ofDriver));
 
   cudaResourceDesc memory = {cudaResourceTypeLinear};

@@ -6,6 +6,18 @@
 namespace __hipts {
 namespace texture {
 
+// A boundary mode, by HIP's number. Where CUDA has an enum of its own, that numbers them differently.
+struct Boundary {
+  int mode;
+  __HIPTS_DEVICE Boundary(int number) : mode(number) {}
+#ifdef __HIPTS_VENDORS_API
+  __HIPTS_DEVICE Boundary(cudaSurfaceBoundaryMode named)
+      : mode(named == cudaBoundaryModeClamp  ? hipBoundaryModeClamp
+             : named == cudaBoundaryModeTrap ? hipBoundaryModeTrap
+                                             : hipBoundaryModeZero) {}
+#endif
+};
+
 // Null where the access is to be dropped.
 template <class Texel>
 __HIPTS_DEVICE Texel* onSurface(hipSurfaceObject_t object, int x, int y, int z, int mode) {
@@ -26,21 +38,21 @@ __HIPTS_DEVICE Texel* onSurface(hipSurfaceObject_t object, int x, int y, int z, 
 }  // namespace texture
 }  // namespace __hipts
 
-#define __HIPTS_SURFACE(name, parameters, ...)                                                            \
-  template <class Texel>                                                                                  \
-  __HIPTS_DEVICE Texel name##read(hipSurfaceObject_t object, __HIPTS_LIST parameters,                     \
-                                  int mode = hipBoundaryModeTrap) {                                       \
-    const Texel* address = __hipts::texture::onSurface<Texel>(object, __VA_ARGS__, mode);                 \
-    return address ? *address : Texel();                                                                  \
-  }                                                                                                       \
-  template <class Texel, class... Place>                                                                  \
-  __HIPTS_DEVICE void name##read(Texel* texel, hipSurfaceObject_t object, Place... place) {               \
-    *texel = name##read<Texel>(object, place...);                                                         \
-  }                                                                                                       \
-  template <class Texel>                                                                                  \
-  __HIPTS_DEVICE void name##write(Texel texel, hipSurfaceObject_t object, __HIPTS_LIST parameters,        \
-                                  int mode = hipBoundaryModeTrap) {                                       \
-    if (Texel* address = __hipts::texture::onSurface<Texel>(object, __VA_ARGS__, mode)) *address = texel; \
+#define __HIPTS_SURFACE(name, parameters, ...)                                                                     \
+  template <class Texel>                                                                                           \
+  __HIPTS_DEVICE Texel name##read(hipSurfaceObject_t object, __HIPTS_LIST parameters,                              \
+                                  __hipts::texture::Boundary boundary = hipBoundaryModeTrap) {                     \
+    const Texel* address = __hipts::texture::onSurface<Texel>(object, __VA_ARGS__, boundary.mode);                 \
+    return address ? *address : Texel();                                                                           \
+  }                                                                                                                \
+  template <class Texel, class... Place>                                                                           \
+  __HIPTS_DEVICE void name##read(Texel* texel, hipSurfaceObject_t object, Place... place) {                        \
+    *texel = name##read<Texel>(object, place...);                                                                  \
+  }                                                                                                                \
+  template <class Texel>                                                                                           \
+  __HIPTS_DEVICE void name##write(Texel texel, hipSurfaceObject_t object, __HIPTS_LIST parameters,                 \
+                                  __hipts::texture::Boundary boundary = hipBoundaryModeTrap) {                     \
+    if (Texel* address = __hipts::texture::onSurface<Texel>(object, __VA_ARGS__, boundary.mode)) *address = texel; \
   }
 
 __HIPTS_SURFACE(surf1D, (int x), x, 0, 0)

@@ -1,4 +1,5 @@
 // A program's device code: what its own files hold, and the modules that it loads.
+
 import { asHipError, type HipError } from "../../../base/errors.js";
 import type { GlobalVariable } from "../../../codeobject/signature.js";
 import type { CompiledModule } from "../../../compiler/contract.js";
@@ -13,10 +14,11 @@ import type { Device } from "./device.js";
 import { Handled } from "./handles.js";
 import { Block } from "./memory.js";
 import type { Program } from "./program.js";
+import { HostThread } from "./thread.js";
 
 /** What a block can have unless its kernel asks for more: as on AMD's GPUs, or on NVIDIA's. */
-export function defaultSharedBytes({ program }: Device): number {
-  return (program.followsHip ? 64 : 48) * 1024;
+export function defaultSharedBytes(): number {
+  return (HostThread.current.followsHip ? 64 : 48) * 1024;
 }
 
 export interface Instance {
@@ -106,6 +108,7 @@ export class Code {
   async #load(device: Device): Promise<void> {
     const { program } = device;
     try {
+      await device.settleHeapSize();
       const module = await loadWithHostcalls(device.context, await this.#compile(), {
         handlers: {},
         output: () => program.output,
@@ -165,7 +168,7 @@ export class Kernel extends Handled {
     return (
       this.maxDynamicSharedBytes ??
       this.defaults?.maxDynamicSharedBytes ??
-      Math.max(0, defaultSharedBytes(device) - this.on(device).backend.info.staticSharedBytes)
+      Math.max(0, defaultSharedBytes() - this.on(device).backend.info.staticSharedBytes)
     );
   }
 }

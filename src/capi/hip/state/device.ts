@@ -9,6 +9,7 @@ import { Possessions, PrimaryContext } from "./contexts.js";
 import { GraphMemory, StreamPool } from "./pools.js";
 import type { Program } from "./program.js";
 import { Stream } from "./stream.js";
+import { HostThread } from "./thread.js";
 
 /** The size of the heap behind a kernel's `malloc` on NVIDIA's GPUs, until the program sets another. */
 const cudaHeapBytes = 8 * 2 ** 20;
@@ -29,6 +30,8 @@ export class Device {
   readonly settings = new Map<string, number>();
   /** The bytes of arrays and mapped memory, which do not come from the context's pool. */
   otherBytes = 0;
+  /** Undefined until the size of the heap has been settled. */
+  #heapSizing: Promise<void> | undefined = undefined;
   readonly #freeAtStart: number;
   readonly #hipHeapBytes: number;
 
@@ -41,12 +44,24 @@ export class Device {
     this.legacyStream = new Stream(this, "legacy", 0);
     this.#freeAtStart = context.backend.freeMemory();
     this.#hipHeapBytes = resourcesOf(context).heapBytes;
-    resourcesOf(context).heapBytes = cudaHeapBytes;
   }
 
-  /** Gives the heap the size that it has by the program's rules. No kernel may be in flight. */
-  restoreHeapSize(): Promise<void> {
-    return resourcesOf(this.context).resizeHeap(this.program.followsHip ? this.#hipHeapBytes : cudaHeapBytes);
+  /** Until it is set, or device code is loaded, it is what the rules of the call that asks make it. */
+  get heapBytes(): number {
+    if (this.#heapSizing !== undefined) return resourcesOf(this.context).heapBytes;
+    return HostThread.current.followsHip ? this.#hipHeapBytes : cudaHeapBytes;
+  }
+
+  /** No kernel may be in flight. */
+  resizeHeap(bytes: number): Promise<void> {
+    const resizing = resourcesOf(this.context).resizeHeap(bytes);
+    // A size that cannot be had fails the call that asked for it, and leaves the heap as it was.
+    this.#heapSizing = resizing.catch(() => {});
+    return resizing;
+  }
+
+  settleHeapSize(): Promise<void> {
+    return this.#heapSizing ?? this.resizeHeap(this.heapBytes);
   }
 
   /** Moves with the program's own allocations alone, as it would on a GPU that it has to itself. */
@@ -87,7 +102,7 @@ export class Device {
   }
 
   /** Called with the device idle. Contexts other than the primary one keep what they own. */
-  reset(): Promise<void> {
+  reset(): void {
     this.possessions.destroyAllOf(this.primaryContext);
     this.primaryContext.deactivate();
     for (const pool of this.pools) pool.trim(0);
@@ -97,6 +112,6 @@ export class Device {
     this.pool = this.defaultPool;
     this.program.registry.unload(this);
     this.program.setFault(undefined);
-    return this.restoreHeapSize();
+    this.#heapSizing = undefined;
   }
 }

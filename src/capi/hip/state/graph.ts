@@ -60,7 +60,7 @@ const allocations = new WeakMap<Allocation, GraphAllocation>();
 
 export class GraphNode extends Handled {
   /** Hints, which a program can read back. */
-  readonly attributes = new Map<number, Uint8Array>();
+  readonly attributes = new Map<string, object>();
 
   constructor(readonly work: WorkNode) {
     super();

@@ -1,6 +1,6 @@
 // The opaque pointers that stand for streams, events and the like. None is ever reused, so a stale one is caught.
 import type { HipErrorCode } from "../../../base/errors.js";
-import { badArgument, type CType, converted, pointer, typedef } from "../../bridge/c-types.js";
+import { badArgument, type CType, converted, pointer } from "../../bridge/c-types.js";
 
 const open = new Map<number, Handled>();
 let lastHandle = 0x10000;
@@ -31,24 +31,17 @@ export function findHandled<Instance>(handle: number, kind: ClassOf<Instance>): 
   return found instanceof kind ? found : undefined;
 }
 
-export function handlePointer(name: string, tag: string, isConst = false): CType<number> {
-  return typedef(pointer, name, `${isConst ? "const " : ""}struct ${tag}* %`);
-}
-
 /** `code` is the error for a handle that is null, stale or of another kind. */
-export function handleOf<Instance extends Handled>(
-  type: CType<number>,
-  kind: ClassOf<Instance>,
-  code?: HipErrorCode,
-): CType<Instance> {
+export function handleOf<Instance extends Handled>(kind: ClassOf<Instance>, code?: HipErrorCode): CType<Instance> {
   const find = (handle: number): Instance => {
     const found = findHandled(handle, kind);
     if (found === undefined) throw badArgument(`0x${handle.toString(16)} is no live ${kind.name}`, code);
     return found;
   };
-  return converted(type, find, (instance) => (instance as Instance).handle);
+  return converted(pointer, find, (instance) => (instance as Instance).handle);
 }
 
+/** `type` is a handle. */
 export function orNull<Instance>(type: CType<Instance>): CType<Instance | undefined> {
   return {
     ...type,

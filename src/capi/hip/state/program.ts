@@ -42,10 +42,6 @@ export class Program {
   readonly callbacks: Callbacks;
   readonly output: Output;
   readonly captures = new Set<Capture>();
-  /** Whether the null stream means each thread's own, and not the legacy stream. */
-  usesPerThreadStreams = false;
-  /** Where HIP and CUDA differ, a program gets CUDA's rules unless it has included HIP's headers. */
-  followsHip = false;
   /** Whether the program has called `cuInit`, or a function of the runtime API, which does so for it. */
   isInitialised = false;
   /** The failure of a kernel. As on a GPU, every call reports it until the device is reset. */

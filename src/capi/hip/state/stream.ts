@@ -10,8 +10,7 @@ import { emptyCommand, type Work } from "../../../runtime/queue/work.js";
 import type { Device } from "./device.js";
 import type { Graph } from "./graph.js";
 import { Handled } from "./handles.js";
-import type { Program } from "./program.js";
-import type { HostThread } from "./thread.js";
+import { HostThread } from "./thread.js";
 
 export type CaptureMode = "Global" | "ThreadLocal" | "Relaxed";
 
@@ -34,19 +33,19 @@ export interface Capture {
 export type StreamKind = "legacy" | "blocking" | "nonBlocking";
 
 /** A lower number is more urgent. Only HIP has a priority below the default one. */
-export function priorityRange({ followsHip }: Program): { readonly least: number; readonly greatest: number } {
+export function priorityRange({ followsHip }: HostThread): { readonly least: number; readonly greatest: number } {
   return { least: followsHip ? 1 : 0, greatest: -1 };
 }
 
-export function nearestPriority(program: Program, wanted: number): number {
-  const { least, greatest } = priorityRange(program);
+export function nearestPriority(thread: HostThread, wanted: number): number {
+  const { least, greatest } = priorityRange(thread);
   return Math.min(Math.max(wanted, greatest), least);
 }
 
 export class Stream extends Handled {
   readonly queue: Queue;
   /** Hints, which a program can read back. */
-  readonly attributes = new Map<number, Uint8Array>();
+  readonly attributes = new Map<string, object>();
   /** The legacy stream's last work that this stream follows. */
   #followed: Work | undefined = undefined;
 
@@ -116,7 +115,7 @@ export class Stream extends Handled {
   /** For the calls that CUDA neither captures nor allows on a stream that is being captured. They spoil the capture. */
   checkNotCapturedInCuda(): void {
     const { capture } = this.queue;
-    if (capture === undefined || this.device.program.followsHip) return;
+    if (capture === undefined || HostThread.current.followsHip) return;
     throw capture.session.invalidate(captureError("hipErrorStreamCaptureUnsupported", "This call cannot be captured"));
   }
 

@@ -1,6 +1,6 @@
 // What HIP keeps for each host thread: its current device and contexts, its own default stream, its capture mode.
 import { captureError } from "../../../base/errors.js";
-import { type ApiFunction, check } from "../define.js";
+import { type ApiFunction, type CallRules, check } from "../define.js";
 import type { DeviceContext } from "./contexts.js";
 import type { Device } from "./device.js";
 import { findHandled } from "./handles.js";
@@ -15,8 +15,8 @@ export class HostThread {
 
   /** The device of the top context, or the one that the runtime would use if there is no context yet. */
   selectedDevice: Device;
-  /** Whether the call that is being served was made by a name of CUDA's driver API. */
-  callsDriver = false;
+  /** Those of the call that is being served. */
+  rules: CallRules = { followsHip: false, callsDriver: false, isPerThread: false };
   captureMode: CaptureMode = "Global";
   runsCallbacks = false;
   readonly #contexts: DeviceContext[] = [];
@@ -44,6 +44,14 @@ export class HostThread {
     const { primaryContext } = this.selectedDevice;
     if (this.topContext === undefined) this.pushContext(primaryContext);
     if (this.ownerOn(this.selectedDevice) === primaryContext) primaryContext.retainForRuntime();
+  }
+
+  get followsHip(): boolean {
+    return this.rules.followsHip;
+  }
+
+  get callsDriver(): boolean {
+    return this.rules.callsDriver;
   }
 
   get topContext(): DeviceContext | undefined {
@@ -97,7 +105,7 @@ export class HostThread {
       return stream;
     }
     const { device } = this;
-    const isOwn = handle === perThreadStreamHandle || (handle === 0 && this.program.usesPerThreadStreams);
+    const isOwn = handle === perThreadStreamHandle || (handle === 0 && this.rules.isPerThread);
     if (!isOwn) return device.legacyStream;
     if (!this.#ownStreams.get(device)?.isOpen) this.#ownStreams.set(device, new Stream(device, "blocking", 0));
     return this.#ownStreams.get(device)!;
@@ -121,7 +129,7 @@ export class HostThread {
 
   /** As `checkNoCapture`, for the calls that only CUDA forbids. */
   checkNoCudaCapture(): void {
-    if (!this.program.followsHip) this.checkNoCapture();
+    if (!this.followsHip) this.checkNoCapture();
   }
 
   end(): void {
