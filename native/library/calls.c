@@ -81,7 +81,12 @@ void failWaitingCalls(void) {
 void* serveJobs(void* unused) {
   pthread_setname_np(pthread_self(), "hipts-service");
   Slot* own = slotAt(shared, 0);
-  while (awaitServer(own) == HAS_JOBS) runPostedJobs(atomic_exchange(&shared->desertedSlot, NULL) ?: own);
+  while (awaitServer(own) == HAS_JOBS) {
+    // One signal may stand for both, if the other slot's thread came back in time and the server has gone on.
+    Slot* deserted = atomic_exchange(&shared->desertedSlot, NULL);
+    if (deserted) runPostedJobs(deserted);
+    runPostedJobs(own);
+  }
   return unused;
 }
 
