@@ -128,6 +128,8 @@ export interface BackendQueue {
 export interface BackendTimer {
   /** Both markers have completed. */
   millisecondsSince(earlier: BackendTimer): number;
+  /** Absent where the device has another clock than the host. */
+  millisecondsAgo?(): number;
   dispose(): void;
 }
 

@@ -39,6 +39,10 @@ export class Context {
   isClosing = false;
   /** Set when all work has ended, and everything is being given back. */
   isClosed = false;
+  /** How often one of the users' queues has gone from idle to busy. */
+  timesBusy = 0;
+  /** In milliseconds: how long the device has lain idle while kernels were built, and when it last did. */
+  stalls = { total: 0, lastEnd: 0 };
   /** Called when disposal begins. */
   readonly closingListeners = new Set<() => void>();
 
@@ -158,6 +162,7 @@ export class Context {
 
   onBusy(queue: Queue): void {
     this.busyQueues.add(queue);
+    if (queue !== this.transfers) this.timesBusy++;
     this.startHeartbeat();
   }
 

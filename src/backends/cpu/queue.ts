@@ -29,6 +29,10 @@ export class CpuTimer implements BackendTimer {
     return (this.nanoseconds - (earlier as CpuTimer).nanoseconds) / 1e6;
   }
 
+  millisecondsAgo(): number {
+    return (Number(process.hrtime.bigint()) - this.nanoseconds) / 1e6;
+  }
+
   dispose(): void {}
 }
 

@@ -1,6 +1,7 @@
 import { asHipError, HipError } from "../../base/errors.js";
 import { flagSetting } from "../../base/settings.js";
 import type { Queue } from "../../runtime/queue/queue.js";
+import { beginStall } from "../../runtime/queue/stalls.js";
 import type { Answer, Call } from "../bridge/channel.js";
 import { NotYet, Outcome } from "./define.js";
 import { type Entry, entryAt } from "./dialects.js";
@@ -46,7 +47,7 @@ export class Dispatcher {
       if (!(outcome instanceof Promise)) return this.#succeed(name, thread, outcome);
       return this.#later(outcome, (value) => this.#succeed(name, thread, value), call, thread);
     } catch (thrown) {
-      if (thrown instanceof NotYet) return this.#later(thrown.ready, () => call.retry(), call, thread);
+      if (thrown instanceof NotYet) return this.#later(this.#stall(thrown.ready), () => call.retry(), call, thread);
       return this.#fail(call, thread, thrown);
     }
   }
@@ -73,6 +74,13 @@ export class Dispatcher {
       this.#threads.set(id, thread);
     }
     return thread;
+  }
+
+  /** The caller waits for device code to be built or loaded. */
+  async #stall(ready: Promise<unknown>): Promise<void> {
+    const ends = this.#program.devices.map(({ context }) => beginStall(context));
+    await ready;
+    for (const end of ends) end();
   }
 
   #later(

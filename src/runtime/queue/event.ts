@@ -11,6 +11,8 @@ import { emptyCommand, type Work } from "./work.js";
 interface Recording {
   readonly work: Work;
   readonly timer: BackendTimer | undefined;
+  /** The total of its device's stalls when it was recorded. */
+  readonly stalled: number;
   /** Keeps the timer. */
   readonly resource: Resource;
 }
@@ -44,7 +46,7 @@ export class QueueEvent {
     queue.enqueue({ kind: "marker", timer }, noAccesses);
     this.recording?.resource.release();
     const resource = new Resource(context, () => cleanup && context.cleanUpLater(cleanup));
-    this.recording = { work: queue.last!, timer, resource };
+    this.recording = { work: queue.last!, timer, stalled: context.stalls.total, resource };
   }
 
   /** Makes later work on `queue`, of any device, follow the event. One that was never recorded has no effect. */
@@ -76,7 +78,7 @@ export class QueueEvent {
     to.resource.retain();
     try {
       await Promise.all([start.synchronize(operation), this.synchronize(operation)]);
-      return to.timer!.millisecondsSince(from.timer!);
+      return to.timer!.millisecondsSince(from.timer!) - (to.stalled - from.stalled);
     } finally {
       from.resource.release();
       to.resource.release();
