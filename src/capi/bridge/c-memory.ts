@@ -25,13 +25,13 @@ function checkAddress(address: number): void {
   throw invalidValue("A pointer", "an address", `0x${address.toString(16)}`);
 }
 
-function isInSlots(address: number): boolean {
-  return address >= jobs.base && address < jobs.base + jobs.bytes.length;
-}
-
 /** The offset in `view` at which the bytes can be read, until the next use of this file. They are 256 KiB at most. */
 export function readable(address: number, bytes: number): number {
-  if (isInSlots(address)) return address - jobs.base;
+  const offset = address - jobs.base;
+  return offset >= 0 && offset < jobs.viewBytes ? offset : fetch(address, bytes);
+}
+
+function fetch(address: number, bytes: number): number {
   checkAddress(address);
   const start = address - (address % lineBytes);
   // With no call waiting, any of the program's threads may be writing.

@@ -64,33 +64,20 @@ export function derived<Base, Value>(base: CType<Base>, make: (base: CType<Base>
   return base.fitted === undefined ? make(base) : { ...make(base), fitted: (declared) => make(fit(base, declared)) };
 }
 
-function scalar<Value>(
-  size: number,
-  get: (view: DataView, offset: number) => Value,
-  set: (view: DataView, offset: number, value: Written<Value>) => void,
-): CType<Value> {
-  return {
-    size,
-    alignment: size,
-    read: (address) => get(view, readable(address, size)),
-    write: (address, value) => set(view, writable(address, size), value),
-  };
+// Each number has functions of its own, in which V8 makes the access one instruction.
+function scalar<Value>(size: number, access: Pick<CType<Value>, "read" | "write">): CType<Value> {
+  return { size, alignment: size, ...access };
 }
 
-type Accessor = "Uint8" | "Uint16" | "Int32" | "Uint32" | "Float32";
-
-function numberType(size: number, accessor: Accessor): CType<number> {
-  const [get, set] = [DataView.prototype[`get${accessor}`], DataView.prototype[`set${accessor}`]];
-  return scalar<number>(
-    size,
-    (view, offset) => get.call(view, offset, true),
-    (view, offset, value) => set.call(view, offset, value, true),
-  );
-}
-
-const unsigned32 = numberType(4, "Uint32");
+const unsigned32 = scalar<number>(4, {
+  read: (address) => view.getUint32(readable(address, 4), true),
+  write: (address, value) => view.setUint32(writable(address, 4), value, true),
+});
 /** Rounded past 2^53, which is past every limit. */
-const unsigned64 = scalar<number>(8, readAddress, writeAddress);
+const unsigned64 = scalar<number>(8, {
+  read: (address) => readAddress(view, readable(address, 8)),
+  write: (address, value) => writeAddress(view, writable(address, 8), value),
+});
 const saturated32 = converted<number, number>(unsigned32, Number, (value) => Math.min(value, 2 ** 32 - 1));
 
 /** The libraries differ in the width that they give a count or a set of flags. */
@@ -102,17 +89,28 @@ function ofEitherWidth(usual: CType<number>): CType<number> {
   };
 }
 
-export const uchar = numberType(1, "Uint8");
-export const ushort = numberType(2, "Uint16");
-export const int = numberType(4, "Int32");
+export const uchar = scalar<number>(1, {
+  read: (address) => view.getUint8(readable(address, 1)),
+  write: (address, value) => view.setUint8(writable(address, 1), value),
+});
+export const ushort = scalar<number>(2, {
+  read: (address) => view.getUint16(readable(address, 2), true),
+  write: (address, value) => view.setUint16(writable(address, 2), value, true),
+});
+export const int = scalar<number>(4, {
+  read: (address) => view.getInt32(readable(address, 4), true),
+  write: (address, value) => view.setInt32(writable(address, 4), value, true),
+});
 export const uint = ofEitherWidth(unsigned32);
-export const float = numberType(4, "Float32");
+export const float = scalar<number>(4, {
+  read: (address) => view.getFloat32(readable(address, 4), true),
+  write: (address, value) => view.setFloat32(writable(address, 4), value, true),
+});
 export const size = ofEitherWidth(unsigned64);
-export const uint64 = scalar<bigint>(
-  8,
-  (view, offset) => view.getBigUint64(offset, true),
-  (view, offset, value) => view.setBigUint64(offset, value, true),
-);
+export const uint64 = scalar<bigint>(8, {
+  read: (address) => view.getBigUint64(readable(address, 8), true),
+  write: (address, value) => view.setBigUint64(writable(address, 8), value, true),
+});
 /** An address or a handle, whether it is declared as a pointer or as an integer. */
 export const pointer = unsigned64;
 
@@ -175,7 +173,10 @@ export class Reference<Value> {
   }
 
   list(count: number): Value[] {
-    return Array.from({ length: count }, (_, index) => this.get(index));
+    // Every launch makes two of these, and `Array.from` would be a good part of its time.
+    const values: Value[] = [];
+    for (let index = 0; index < count; index++) values.push(this.get(index));
+    return values;
   }
 }
 
@@ -274,21 +275,36 @@ function fitMember(key: string, type: AnyType, declared: Layout & { readonly kin
   return { key, type: { size: 0, alignment: 1, read: () => absent.value, write: () => {} }, offset: 0 };
 }
 
+/** One loop for all structs would be several times as slow as a function for each, which is therefore generated. */
+function structReader(members: readonly Member[]): (address: number) => unknown {
+  const properties = members.map(
+    ({ key, offset }, index) => `${JSON.stringify(key)}: read${index}(address + ${offset})`,
+  );
+  const make = new Function(...members.map((_, index) => `read${index}`), `return (address) => ({ ${properties} });`);
+  return make(...members.map(({ type }) => type.read));
+}
+
+function unionReader(members: readonly Member[]): (address: number) => unknown {
+  return (address) => {
+    const values = {};
+    for (const { key, type, offset } of members)
+      Object.defineProperty(values, key, { get: () => type.read(address + offset) });
+    return values;
+  };
+}
+
 function record<Values>(
   kind: "struct" | "union",
   members: readonly Member[],
   { size, alignment }: Pick<Layout, "size" | "alignment">,
 ): CType<Values> {
+  let reader: ((address: number) => unknown) | undefined;
   return {
     size,
     alignment,
     read(address: number): Values {
-      const values: Record<string, unknown> = {};
-      for (const { key, type, offset } of members) {
-        if (kind === "struct") values[key] = type.read(address + offset);
-        else Object.defineProperty(values, key, { get: () => type.read(address + offset) });
-      }
-      return values as Values;
+      reader ??= kind === "struct" ? structReader(members) : unionReader(members);
+      return reader(address) as Values;
     },
     write(address: number, values: Written<Values>): void {
       writeZeros(address, size);

@@ -124,7 +124,7 @@ export class Channel {
       (onReturn ?? this.#program.onWorkEnded)();
       return false;
     }
-    if (taken + slotBytes > jobs.bytes.length) jobs.widenView(taken);
+    if (taken + slotBytes > jobs.viewBytes) jobs.widenView(taken);
     const call = new PostedCall(taken, this.#run);
     const answer = this.#run(call);
     if (!(answer instanceof Promise)) {

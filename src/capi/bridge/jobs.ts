@@ -14,6 +14,7 @@ export const mostJobData = jobBytes - 128;
 export let base = 0;
 export let view = new DataView(new ArrayBuffer(0));
 export let bytes = new Uint8Array(0);
+export let viewBytes = 0;
 
 let native: NativeServer;
 let slot = serviceSlot;
@@ -28,8 +29,8 @@ export function openSharedMemory(address: number, server: NativeServer): void {
 
 /** V8 counts a view as memory in use, and would collect garbage at once for one of all the slots. */
 export function widenView(offset: number): void {
-  const end = Math.min(2 * (offset + slotBytes), offsetOfSlot(slotCount));
-  view = new DataView(viewMemory(base, end));
+  viewBytes = Math.min(2 * (offset + slotBytes), offsetOfSlot(slotCount));
+  view = new DataView(viewMemory(base, viewBytes));
   bytes = new Uint8Array(view.buffer);
 }
 

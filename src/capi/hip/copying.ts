@@ -90,7 +90,7 @@ function placeOf(
   check(end.address !== 0, "A pointer is null");
   const hasSlices = depth > 1 || z > 0;
   check(x + widthBytes <= pitch && (!hasSlices || y + height <= end.rows), "The box leaves its rows or slices");
-  check(pitch <= maxPitch || (height === 1 && !hasSlices), `A pitch of ${pitch} is too long`);
+  check(pitch <= maxPitch || (height === 1 && !hasSlices), () => `A pitch of ${pitch} is too long`);
   const slicePitch = pitch * (hasSlices ? end.rows : height);
   const offset = z * slicePitch + y * pitch + x;
   const block = program.memory.findRange(
@@ -99,7 +99,7 @@ function placeOf(
   );
   // AMD's runtime goes by the addresses, so programs for it get away with naming the wrong direction.
   const mayBePageable = !(isOnDevice ?? end.isOnDevice) || HostThread.current.followsHip;
-  check(block !== undefined || mayBePageable, `0x${end.address.toString(16)} is not device memory`);
+  check(block !== undefined || mayBePageable, () => `0x${end.address.toString(16)} is not device memory`);
   return { region: { address: end.address + offset, pitch, slicePitch }, block, isPageable: block === undefined };
 }
 

@@ -73,6 +73,7 @@ export function notSupported(parameters: Fields, reason: string): ApiFunction {
   return { ...api(parameters, refuse), isRefused: true };
 }
 
-export function check(condition: unknown, fault: string, code?: HipErrorCode): asserts condition {
-  if (!condition) throw badArgument(fault, code);
+/** On a path that programs take often, `fault` is a function, so that the text is made only if it is needed. */
+export function check(condition: unknown, fault: string | (() => string), code?: HipErrorCode): asserts condition {
+  if (!condition) throw badArgument(typeof fault === "string" ? fault : fault(), code);
 }

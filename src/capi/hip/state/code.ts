@@ -65,14 +65,14 @@ export class Code {
     const { module, variables } = this.on(device);
     const symbol = variables.has(name) ? name : module.description.globals.find((each) => each.name === name)?.symbol;
     const block = symbol && (this.managed.get(symbol)?.block ?? variables.get(symbol));
-    check(block, `The module has no variable ${name}`, "hipErrorNotFound");
+    check(block, () => `The module has no variable ${name}`, "hipErrorNotFound");
     return block;
   }
 
   /** For code that the program has loaded: notes that a variable is managed, and returns its memory. */
   manage(symbol: string, home: Device): Block {
     const block = this.on(home).variables.get(symbol);
-    check(block, `The device code has no variable ${symbol}`, "hipErrorInvalidSymbol");
+    check(block, () => `The device code has no variable ${symbol}`, "hipErrorInvalidSymbol");
     this.managed.set(symbol, { block });
     block.isManaged = true;
     return block;
@@ -156,7 +156,7 @@ export class Kernel extends Handled {
 
   on(device: Device): LoadedKernel {
     const kernel = this.code.on(device).kernels.get(this.symbol);
-    check(kernel, `The device code has no kernel ${this.symbol}`, "hipErrorInvalidDeviceFunction");
+    check(kernel, () => `The device code has no kernel ${this.symbol}`, "hipErrorInvalidDeviceFunction");
     return kernel;
   }
 
@@ -191,7 +191,11 @@ export class Module extends Handled {
   }
 
   kernel(symbol: string): Kernel {
-    check(this.code.on(this.device).kernels.has(symbol), `The module has no kernel ${symbol}`, "hipErrorNotFound");
+    check(
+      this.code.on(this.device).kernels.has(symbol),
+      () => `The module has no kernel ${symbol}`,
+      "hipErrorNotFound",
+    );
     if (!this.#kernels.has(symbol)) this.#kernels.set(symbol, new Kernel(this.code, symbol, this));
     return this.#kernels.get(symbol)!;
   }

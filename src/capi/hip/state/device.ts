@@ -70,7 +70,7 @@ export class Device {
   }
 
   checkCouldHold(bytes: number): void {
-    check(bytes <= this.properties.totalMemory, `${bytes} bytes are more than there are`, "hipErrorOutOfMemory");
+    check(bytes <= this.properties.totalMemory, () => `${bytes} bytes are more than there are`, "hipErrorOutOfMemory");
   }
 
   /** Waits for all work queued so far. */

@@ -66,7 +66,7 @@ export class Program {
 
   device(ordinal: number): Device {
     const device = this.devices[ordinal];
-    check(device, `There is no device ${ordinal}`, "hipErrorInvalidDevice");
+    check(device, () => `There is no device ${ordinal}`, "hipErrorInvalidDevice");
     return device;
   }
 

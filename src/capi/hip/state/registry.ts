@@ -58,7 +58,7 @@ export class Registry {
     const known = this.#kernels.get(address);
     if (known !== undefined) return known;
     const found = this.#lookUp(address, true);
-    check(found, `0x${address.toString(16)} is no kernel`, "hipErrorInvalidDeviceFunction");
+    check(found, () => `0x${address.toString(16)} is no kernel`, "hipErrorInvalidDeviceFunction");
     const kernel = this.kernelIn(found.code, found.symbol);
     this.#kernels.set(address, kernel);
     return kernel;
@@ -77,7 +77,7 @@ export class Registry {
     if (variable !== undefined) this.#variables.set(address, variable);
     const variables = variable?.code.on(device).variables;
     const block = variable && (variable.code.managed.get(variable.symbol)?.block ?? variables?.get(variable.symbol));
-    check(block, `0x${address.toString(16)} is no device variable`, "hipErrorInvalidSymbol");
+    check(block, () => `0x${address.toString(16)} is no device variable`, "hipErrorInvalidSymbol");
     return block;
   }
 

@@ -101,7 +101,7 @@ export class HostThread {
   stream(handle: number): Stream {
     if (handle > perThreadStreamHandle) {
       const stream = findHandled(handle, Stream);
-      check(stream, `0x${handle.toString(16)} is no live stream`, "hipErrorContextIsDestroyed");
+      check(stream, () => `0x${handle.toString(16)} is no live stream`, "hipErrorContextIsDestroyed");
       return stream;
     }
     const { device } = this;
