@@ -10,7 +10,8 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 // Debian's packages.
 const clangPackages = (major) => [`clang-${major}`, `llvm-${major}`];
-const testPackages = [...clangPackages(19), "clang-tools-19", "lld-19", "g++", "git"];
+const buildSystems = ["make", "cmake", "ninja-build", "meson", "ccache"];
+const testPackages = [...clangPackages(19), "clang-tools-19", "lld-19", "g++", "git", ...buildSystems];
 const ciPackages = [...clangPackages(22), "clang-tools-22", "clang-format-19"];
 
 function run(command, ...args) {

@@ -9,4 +9,5 @@ function packagePath(relative: string): string {
 export const packageDirectory: string = packagePath("");
 export const includeDirectory: string = packagePath("include");
 export const nativeDirectory: string = packagePath("native");
+export const cmakeDirectory: string = packagePath("cmake");
 export const version: string = JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version;

@@ -9,6 +9,7 @@ export const settings = {
   HIPTS_NVRTC: "The NVRTC library, or its folder",
   HIPTS_CUDA_DRIVER: "The CUDA driver library",
   HIPTS_HIP_RUNTIME: "The library of AMD's HIP runtime, libamdhip64",
+  HIPTS_REPLACED: "Set by `hipts exec` to the variables that it replaced, so that hipts still finds a vendor's tools",
   HIPTS_CPU_DEVICES: "How many CPU devices there are",
   HIPTS_CPU_THREADS: "How many workers run kernels on the CPU",
   HIPTS_CPU_TARGET: "The processor that CPU kernels are built for, as clang's `-march` names it",

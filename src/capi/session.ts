@@ -8,7 +8,7 @@ import { textSetting } from "../base/settings.js";
 import type { CheckedProgram } from "../checker/program.js";
 import { checkSettingsOf } from "../checker/settings.js";
 import { keepCompiledCode } from "../compiler/cache/index.js";
-import { imageHeaderBytes, readImageHeader } from "../compiler/images.js";
+import { defaultCapability, imageHeaderBytes, readImageHeader } from "../compiler/images.js";
 import { type DeviceOptions, openContext } from "../runtime/open.js";
 import { readBytes } from "./bridge/c-memory.js";
 import { int, pointer } from "./bridge/c-types.js";
@@ -25,6 +25,8 @@ export interface DeviceChoice {
   readonly options: DeviceOptions;
   /** The CPU device that the program sees as device 0. The others follow it, and wrap round. */
   readonly first: number;
+  /** The compute capability that the devices report, if it is not the default. */
+  readonly capability?: number;
 }
 
 interface OpenDevices {
@@ -77,7 +79,7 @@ export class Session implements CallServer {
   /** `image` is the program's first device code, if it has any. */
   async #openDevices(image: number): Promise<void> {
     const { process, withdrawPermits } = this;
-    const { options, first } = this.choice ?? choiceFromSettings(image);
+    const { options, first, capability = defaultCapability } = this.choice ?? choiceFromSettings(image);
     const count = deviceCount();
     const ids = Array.from({ length: count }, (_, index) => `cpu:${(first + index) % count}`);
     const checks = options.check ? await (await import("../checker/program.js")).checkProgram(process) : undefined;
@@ -86,7 +88,7 @@ export class Session implements CallServer {
     const startCallbackThread = process.func("bool startCallbackThread()");
     const program = new Program(
       contexts,
-      { process, stdout, onSynchronised: () => stdout.release(), checks },
+      { process, stdout, onSynchronised: () => stdout.release(), checks, capability },
       {
         withdrawPermits,
         startCallbackThread: () => startCallbackThread() !== 0,
@@ -126,11 +128,12 @@ export class Session implements CallServer {
 
 /** The stand-ins always mean the CPU device, so a setting that names a GPU is not for them. */
 function choiceFromSettings(image: number): DeviceChoice {
-  const warpSize = image === 0 ? undefined : readImageHeader(readBytes(image, imageHeaderBytes)).warpSize;
+  const { warpSize, capability } = image === 0 ? {} : readImageHeader(readBytes(image, imageHeaderBytes));
   const first = Number(/^cpu:(\d+)$/.exec(textSetting("HIPTS_DEVICE") ?? "")?.[1] ?? 0);
   return {
     options: { check: checkSettingsOf("HIPTS_CHECK", undefined) ?? false, ...(warpSize && { warpSize }) },
     first,
+    ...(capability && { capability }),
   };
 }
 

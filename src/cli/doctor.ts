@@ -1,5 +1,6 @@
 // `hipts doctor`: what was found, where it looked, and how to install what is missing. It fails if no kernel runs.
-import { accessSync, constants, mkdirSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { openDevice } from "../api/device.js";
 import { amd } from "../backends/gpu/amd.js";
 import { loadLibrary } from "../backends/gpu/library.js";
@@ -13,8 +14,10 @@ import { askFacts } from "../compiler/rtc/pool.js";
 import type { RtcLibrary } from "../compiler/rtc/protocol.js";
 import { searchClang } from "../compiler/toolchains/clang.js";
 import { searchHiprtc, searchNvrtc } from "../compiler/toolchains/rtc.js";
-import type { Search } from "../compiler/toolchains/search.js";
+import { pathList, type Search } from "../compiler/toolchains/search.js";
 import { findDevice, listDevices } from "../runtime/discovery.js";
+import { prepareToolkit } from "../toolkit/folder/index.js";
+import { tryToolkit } from "../toolkit/folder/trial.js";
 import { type OutputOptions, print } from "./output.js";
 
 interface Finding {
@@ -37,8 +40,10 @@ export async function doctorCommand(options: OutputOptions): Promise<void> {
     check("hiprtc", () => checkRtc("hiprtc", searchHiprtc(), "an AMD GPU")),
     check("NVIDIA driver", () => checkDriver(nvidia, "sudo apt-get install nvidia-driver")),
     check("AMD runtime", () => checkDriver(amd, searchHiprtc().install)),
+    check("g++", checkHostCompiler),
     check("cache", checkCache),
   ]);
+  if (checks[0]?.status === "ok") checks.push(await check("toolkit", checkToolkit));
   const ids = await listDevices().then(
     (devices) => devices.map((device) => device.id),
     () => ["gpu", "cpu:0"],
@@ -99,6 +104,20 @@ async function checkCache(): Promise<Finding> {
   accessSync(directory, constants.W_OK);
   const used = listStoredFiles().reduce((total, file) => total + file.bytes, 0);
   return { status: "ok", detail: `${directory}, ${formatBytes(used)} of ${formatBytes(cacheLimitBytes())}` };
+}
+
+function checkHostCompiler(): Finding {
+  const looked = pathList("PATH");
+  const path = looked.map((folder) => join(folder, "g++")).find(existsSync);
+  if (path) return { status: "ok", detail: path };
+  const detail = "hipts's nvcc uses clang in its place, but most projects need it";
+  return { status: "missing", detail, looked, install: "sudo apt-get install g++" };
+}
+
+async function checkToolkit(): Promise<Finding> {
+  const toolkit = await prepareToolkit();
+  await tryToolkit(toolkit);
+  return { status: "ok", detail: `${toolkit.root}, whose nvcc and hipcc build programs that run` };
 }
 
 async function checkDevice(id: string): Promise<Finding> {

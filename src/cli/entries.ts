@@ -1,5 +1,7 @@
-// What the bundle runs: a program's server, or else the `hipts` command.
+// What the bundle runs: a program's server, one of the toolkit's programs, or else the `hipts` command.
 import { keepCompiledCode } from "../compiler/cache/index.js";
 
 process.on("exit", keepCompiledCode);
-void (process.argv[2] === "--serve" ? import("../capi/server-main.js") : import("./main.js"));
+if (process.argv[2] === "--serve") void import("../capi/server-main.js");
+else if (process.argv[2] === "--tool") void import("./tool.js");
+else void import("./main.js");

@@ -13,6 +13,7 @@ const programArguments = process.argv.slice(ownWords.length + 1);
 const program = new Command("hipts")
   .description("Run HIP and CUDA C++ on a GPU or on the CPU")
   .version(version)
+  .enablePositionalOptions()
   .showHelpAfterError("(--help lists what is accepted)");
 
 function reporting(usage: string, description: string): Command {
@@ -44,6 +45,22 @@ program
   .option("--leaks", "check, and report memory that is never freed too")
   .allowUnknownOption()
   .action(async (words, options) => (await import("./run.js")).runCommand(words, programArguments, options));
+
+program
+  .command("exec <command...>")
+  .usage("[options] <command> [arguments]")
+  .description("run a command with hipts's nvcc, hipcc and libraries in the place of the vendors'")
+  .option("--check", "look for memory errors and races in every program that it runs")
+  .passThroughOptions()
+  .action(async (words, options) => (await import("./exec.js")).execCommand(words, options));
+
+program
+  .command("env")
+  .description("print the variables that `hipts exec` sets, for `eval` or to be appended to $GITHUB_ENV")
+  .addOption(
+    new Option("--format <name>", "default: github if the output is that file, else sh").choices(["sh", "github"]),
+  )
+  .action(async (options) => (await import("./exec.js")).envCommand(options));
 
 withCompileOptions(reporting("inspect <file>", "show the kernels in GPU code: arguments, registers, memory, occupancy"))
   .option("--arch <architecture>", "compile a source file for this, such as sm_90 or gfx942; or pick it from a binary")

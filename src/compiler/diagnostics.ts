@@ -33,8 +33,11 @@ export function parseWarnings(log: string): Diagnostic[] {
   return parseDiagnostics(log).filter((diagnostic) => diagnostic.severity === "warning" && !isOurs(diagnostic));
 }
 
-/** clang's log, less each warning with the lines that lead to it, quote its source and add notes. */
-export function withoutWarnings(log: string): string {
+/**
+ * clang's log, less each warning with the lines that lead to it, quote its source and add notes. With `isHidden`, only
+ * the warnings in some files are left out.
+ */
+export function withoutWarnings(log: string, isHidden = (_file: string): boolean => true): string {
   const kept: string[] = [];
   let includedFrom: string[] = [];
   let isInWarning = false;
@@ -43,7 +46,10 @@ export function withoutWarnings(log: string): string {
       includedFrom.push(line);
       continue;
     }
-    if (/^\S/.test(line) && !line.includes("note: ")) isInWarning = /^(.+?:\d+:\d+: )?warning: /.test(line);
+    if (/^\S/.test(line) && !line.includes("note: ")) {
+      const warning = /^(?:(.+?):\d+:\d+: )?warning: /.exec(line);
+      isInWarning = warning !== null && isHidden(warning[1] ?? "");
+    }
     if (!isInWarning) kept.push(...includedFrom, line.replace(/^\d+ warnings? and /, ""));
     includedFrom = [];
   }

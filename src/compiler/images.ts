@@ -21,6 +21,8 @@ import { cachedValue, digestOf } from "./cache/index.js";
 import type { CompiledModule } from "./contract.js";
 
 export const imageHeaderBytes = 64;
+/** The compute capability that code is compiled for unless another is asked for. */
+export const defaultCapability = 80;
 
 const magic = "HIPTSIMG";
 const formatVersion = 1;

@@ -2,6 +2,7 @@
 import { availableParallelism } from "node:os";
 import { basename } from "node:path";
 import { HipError } from "../base/errors.js";
+import { outerEnvironment } from "./toolchains/environment.js";
 
 export interface ToolOptions {
   /** Written to standard input. */
@@ -46,7 +47,7 @@ export async function withCore<Result>(work: () => Promise<Result>): Promise<Res
 }
 
 export function toolEnvironment(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !ignoredVariables.includes(name)));
+  return Object.fromEntries(Object.entries(outerEnvironment()).filter(([name]) => !ignoredVariables.includes(name)));
 }
 
 export function toolFailure(summary: string, output = "", cause?: unknown): HipError {

@@ -61,7 +61,7 @@ describe("hipts doctor", () => {
   it("runs a kernel on each device", needsCpu, async () => {
     const { ok, checks } = await json(["doctor"]);
     const statusOf = (name) => checks.find((check) => check.name === name).status;
-    assert.deepEqual([ok, statusOf("clang"), statusOf("cpu:0")], [true, "ok", "ok"]);
+    assert.deepEqual([ok, statusOf("clang"), statusOf("toolkit"), statusOf("cpu:0")], [true, "ok", "ok", "ok"]);
   });
 
   it("fails when the default device has no compiler, and says where it looked and what to install", async (t) => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { it } from "node:test";
+import { createCpuCompiler, withWarpSizeNote } from "#internal/compiler/clang/index.js";
 import { imageHeaderBytes, irOfImage, moduleOfImage, readImageHeader, writeImage } from "#internal/compiler/images.js";
 
 const target = { warpSize: 64, capability: 75, isRelocatable: false };
@@ -33,4 +34,10 @@ it("an unknown version, another vendor's code and a damaged payload are each ref
   assert.throws(() => readImageHeader(image.subarray(0, 20)), { code });
   await assert.rejects(irOfImage(changed(imageHeaderBytes)), { code, message: /damaged/ });
   await assert.rejects(irOfImage(image.subarray(0, -1)), { code, message: /damaged/ });
+});
+
+it("a module that was built for another warp size is refused", async () => {
+  const { adopt } = createCpuCompiler({ warpSize: 32, laneByLane: false });
+  assert.deepEqual((await adopt(withWarpSizeNote(newIr(), 32))).description.kernels, []);
+  await assert.rejects(adopt(withWarpSizeNote(newIr(), 64)), /built for warps of 64, and the device has warps of 32/);
 });

@@ -61,7 +61,7 @@ describe("compiler flags", () => {
     assert.throws(() => changesOf("--size"), /--size is not known.*after `--`/);
     assert.throws(() => changesOf("input.txt"), /input.txt does not end in .cu/);
     assert.throws(() => changesOf("-c"), /-c asks for a file/);
-    assert.throws(() => changesOf("-Xcompiler", "-fsanitize=address"), /-fsanitize=address is not supported/);
+    assert.throws(() => changesOf("-Xcompiler", "-m32"), /-m32 is not supported/);
     assert.throws(() => parseBuildFlags(["main.cu", "-I"]), /-I needs a value/);
     assert.throws(() => parseBuildFlags(["-O2"]), /at least one source file/);
   });

@@ -10,3 +10,8 @@
 #include <string>
 #include <thread>
 #include <tuple>
+
+// Portable code takes this to mean NVIDIA's compiler.
+#ifdef HIPTS_HIPCC
+#undef __CUDACC__
+#endif

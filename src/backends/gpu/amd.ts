@@ -1,4 +1,5 @@
 // AMD's table: HIP's module API, ROCm 6 and later.
+import { outerVariable } from "../../compiler/toolchains/environment.js";
 import { textIn } from "./driver.js";
 import { arrayFields, copyLayout, resourceFields, samplerFields } from "./shared-layouts.js";
 import { array, type Constant, int, type Layout, uint, type VendorTable, word } from "./table.js";
@@ -20,7 +21,7 @@ export const amd: VendorTable = {
   libraries: [7, 6].flatMap((version) =>
     process.platform === "win32"
       ? [`amdhip64_${version}.dll`]
-      : [`libamdhip64.so.${version}`, `${process.env.ROCM_PATH || "/opt/rocm"}/lib/libamdhip64.so.${version}`],
+      : [`libamdhip64.so.${version}`, `${outerVariable("ROCM_PATH") || "/opt/rocm"}/lib/libamdhip64.so.${version}`],
   ),
   // Some releases say "invalid device" where there is none.
   absentStatuses: [101],

@@ -2,6 +2,7 @@
 import { HipError, messageOf, unsupported } from "../../base/errors.js";
 import { ffi } from "../../base/ffi.js";
 import { textSetting } from "../../base/settings.js";
+import { vendorLibraryPaths } from "../../compiler/toolchains/libraries.js";
 import { type CallName, type Calls, prototypes, type VendorTable } from "./table.js";
 
 export type LibraryHandle = ReturnType<ReturnType<typeof ffi>["load"]>;
@@ -16,7 +17,7 @@ export interface Library {
 /** Undefined when the library is not installed. One that a setting names has to load. */
 export function loadLibrary(table: VendorTable): Library | undefined {
   const chosen = textSetting(table.setting);
-  for (const name of chosen ? [chosen] : table.libraries) {
+  for (const name of chosen ? [chosen] : table.libraries.flatMap(vendorLibraryPaths)) {
     try {
       return bind(table, ffi().load(name));
     } catch (cause) {

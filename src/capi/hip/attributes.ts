@@ -30,8 +30,6 @@ import { device, enumerated } from "./types.js";
 
 const allocationAlignment = 256;
 export const maxPitch = 2 ** 31 - 1;
-/** Kernels are compiled as for this compute capability. */
-export const computeCapability = { major: 8, minor: 0 } as const;
 
 let kilohertz: number | undefined;
 
@@ -71,8 +69,8 @@ const attributes = {
   LocalL1CacheSupported: 1,
   Luid: 0,
   LuidDeviceNodeMask: 0,
-  ComputeCapabilityMajor: computeCapability.major,
-  ComputeCapabilityMinor: computeCapability.minor,
+  ComputeCapabilityMajor: ({ program }) => Math.floor(program.host.capability / 10),
+  ComputeCapabilityMinor: ({ program }) => program.host.capability % 10,
   ManagedMemory: 1,
   MaxBlocksPerMultiProcessor: ({ properties }) => properties.maxBlocksPerMultiprocessor,
   MaxBlockDimX: ({ properties }) => properties.maxBlockSize[0],
@@ -403,9 +401,9 @@ export const functions = withoutContext({
   ),
   // All devices are alike.
   hipChooseDevice: api({ result: out(int), wanted: out(propertiesType) }, ({ result }) => result.set(0)),
-  hipDeviceComputeCapability: api({ major: out(int), minor: out(int), device }, ({ major, minor }) => {
-    major.set(computeCapability.major);
-    minor.set(computeCapability.minor);
+  hipDeviceComputeCapability: api({ major: out(int), minor: out(int), device }, ({ major, minor, device }) => {
+    major.set(attributeOf(device, "ComputeCapabilityMajor"));
+    minor.set(attributeOf(device, "ComputeCapabilityMinor"));
   }),
   hipDeviceGetName: api({ name: pointer, room: int, device }, ({ name, room, device }) =>
     giveText(name, room, device.properties.name),

@@ -15,7 +15,6 @@ import {
   type ValueOf,
   type ValuesOf,
 } from "../bridge/c-types.js";
-import { computeCapability } from "./attributes.js";
 import { type ApiFunction, api, check } from "./define.js";
 import type { Kernel } from "./state/code.js";
 import type { Device } from "./state/device.js";
@@ -86,7 +85,7 @@ const nominalRegisters = 32;
 
 function attributesOf(kernel: Kernel, device: Device): Attributes {
   const { info } = kernel.on(device).backend;
-  const version = computeCapability.major * 10 + computeCapability.minor;
+  const version = device.program.host.capability;
   return {
     sharedSizeBytes: info.staticSharedBytes,
     constSizeBytes: kernel.on(device).module.description.constantBytes ?? 0,

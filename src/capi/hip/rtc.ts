@@ -3,10 +3,10 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
 import { HipError } from "../../base/errors.js";
 import type { CompiledModule, CompileRequest, MathOptions } from "../../compiler/contract.js";
+import { defaultCapability } from "../../compiler/images.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
 import { lend, writeBytes } from "../bridge/c-memory.js";
 import { int, nonNull, optional, optionalText, out, pointer, size, text } from "../bridge/c-types.js";
-import { computeCapability } from "./attributes.js";
 import { type ApiFunction, api, check } from "./define.js";
 import { cudaVersion } from "./devices.js";
 import type { Device } from "./state/device.js";
@@ -139,9 +139,7 @@ export const functions = {
     minor.set((cudaVersion % 1000) / 10);
   }),
   nvrtcGetNumSupportedArchs: api({ count: out(int) }, ({ count }) => count.set(1)),
-  nvrtcGetSupportedArchs: api({ list: out(int) }, ({ list }) =>
-    list.set(computeCapability.major * 10 + computeCapability.minor),
-  ),
+  nvrtcGetSupportedArchs: api({ list: out(int) }, ({ list }) => list.set(defaultCapability)),
   hiprtcCreateProgram: api(
     { result: out(program), source: text, name: optionalText, count: int, headers: texts, names: texts },
     ({ result, source, name, count, headers, names }) => {

@@ -13,6 +13,8 @@ export interface Dependencies {
   readonly searchPath: readonly string[];
   /** Source that the compiler was given directly, and not as a file. */
   readonly text?: string;
+  /** Set if all of the files are installed ones, which no new header is expected to shadow. That saves a long search. */
+  readonly areInstalled?: boolean;
 }
 
 /** A stamp stands for contents while it is unchanged. It is empty when the path was too fresh for that to hold. */
@@ -49,6 +51,7 @@ export function takeSnapshot(dependencies: Dependencies, startedAt: number): Sna
     files.push({ path, stamp: settledStamp(stats), digest: digestOf(contents) });
     for (const name of probedHeaders(contents.toString())) probed.add(name);
   }
+  if (dependencies.areInstalled) return { files, folders: [] };
   const searchPath = dependencies.searchPath.map((folder) => resolve(folder));
   const paths = files.map((file) => resolve(file.path));
   const spellings = new Set([...probed, ...files.flatMap((file) => spellingsOf(file.path, dependencies))]);

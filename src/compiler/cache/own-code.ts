@@ -12,6 +12,8 @@ const parts = {
   workers: ["native"],
   /** The C libraries, and the tables by which they and their server must agree. */
   libraries: ["native", "include/hipts/host", "dist/capi", "dist/names"],
+  /** The toolkit's programs and packages, and the headers that it lists. */
+  toolkit: ["dist/toolkit", "cmake", "include/compat"],
 } as const;
 
 export type OwnCode = keyof typeof parts;
@@ -26,6 +28,8 @@ export function digestOfOwnCode(part: OwnCode): string {
 }
 
 function digestsIn(folder: string): string[] {
-  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => /\.(js|c|h)$/.test(name));
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    /\.(js|c|h|cmake)$/.test(name),
+  );
   return names.sort().map((name) => digestOf(readFileSync(join(folder, name))));
 }

@@ -11,7 +11,7 @@ import { planModule } from "./plan.js";
 export function createCpuCompiler(options: CpuCompilerOptions): CpuCompiler {
   return {
     compile: (request) => compile(request, options),
-    adopt,
+    adopt: async (binary) => adopt(checkWarpSize(binary, options.warpSize)),
     plan: (compiled) => planModule(compiled, options),
   };
 }
@@ -43,4 +43,18 @@ export async function adopt(binary: Uint8Array): Promise<CompiledModule> {
     throw new HipError("hipErrorInvalidImage", "binary", message);
   }
   return { binary, description: describeIr(outline), warnings: [] };
+}
+
+const warpSizeNote = /; hipts: warps of (\d+)\n\0*$/;
+
+/** A module that is kept in a file ends with a comment that says which warp size it was compiled for. */
+export function withWarpSizeNote(ir: Uint8Array, warpSize: number): Uint8Array {
+  return Buffer.concat([ir, Buffer.from(`; hipts: warps of ${warpSize}\n`)]);
+}
+
+function checkWarpSize(binary: Uint8Array, warpSize: number): Uint8Array {
+  const noted = warpSizeNote.exec(new TextDecoder().decode(binary.subarray(-64)))?.[1];
+  if (noted === undefined || Number(noted) === warpSize) return binary;
+  const message = `This module was built for warps of ${noted}, and the device has warps of ${warpSize}`;
+  throw new HipError("hipErrorNoBinaryForGpu", "binary", message);
 }

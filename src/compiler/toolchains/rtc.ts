@@ -3,6 +3,8 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { type SettingName, textSetting } from "../../base/settings.js";
+import { isToolkitFolder } from "./environment.js";
+import { systemFolders } from "./libraries.js";
 import { entriesMatching, pathList, type Search } from "./search.js";
 
 interface Wanted {
@@ -54,7 +56,8 @@ function searchLibrary({ name, setting, fileName, leastVersion, folders, install
   ];
   const librariesAt = (path: string): string[] =>
     existsSync(path) && statSync(path).isFile() ? [path] : entriesMatching(path, fileName).filter(existsSync);
-  const present = [...new Set(looked.flatMap(librariesAt).map((path) => realpathSync(path)))];
+  const files = [...new Set(looked.flatMap(librariesAt).map((path) => realpathSync(path)))];
+  const present = files.filter((path) => !isToolkitFolder(dirname(path)));
   const isOld = (path: string): boolean => Number(/\.so\.(\d+)[.\d]*$/.exec(path)?.[1]) < leastVersion;
   const rejected = present.filter(isOld).map((path) => `${path} is older than ${name} ${leastVersion}`);
   if (chosen && present.length === 0) rejected.push(`${setting} is ${chosen}, where there is no ${name}`);
@@ -63,10 +66,6 @@ function searchLibrary({ name, setting, fileName, leastVersion, folders, install
 
 function libraryFolders(prefixes: readonly string[]): string[] {
   return prefixes.flatMap((prefix) => [join(prefix, "lib64"), join(prefix, "lib")]);
-}
-
-function systemFolders(): string[] {
-  return [...entriesMatching("/usr/lib", /-linux-gnu$/), ...libraryFolders(["/usr"])];
 }
 
 /** Where the copies of a program on the PATH are installed. */

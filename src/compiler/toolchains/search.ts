@@ -2,6 +2,7 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { HipError } from "../../base/errors.js";
+import { outerVariable } from "./environment.js";
 
 export interface Search<Tool> {
   /** The tool's name in messages. */
@@ -32,9 +33,9 @@ export function fileIdentity(path: string): string {
   return `${realpathSync(path)} ${size} ${mtimeMs}`;
 }
 
-/** The folders in a variable such as PATH. */
+/** The folders in a variable such as PATH, without those of hipts's own toolkit. */
 export function pathList(variable: string): string[] {
-  return (process.env[variable] ?? "").split(delimiter).filter(Boolean);
+  return (outerVariable(variable) ?? "").split(delimiter).filter(Boolean);
 }
 
 /** The paths in a folder whose names match, highest version first. None if the folder cannot be read. */

@@ -19,6 +19,7 @@ import { type LinkInput, nameInputs, writeInputs } from "./link.js";
 export interface DeviceLink extends LinkInput {
   /** Undefined if no input had relocatable code. The object then defines nothing. */
   readonly module: CompiledModule | undefined;
+  readonly warpSize: 32 | 64;
 }
 
 const imageSymbol = /^__hip_fatbin_[0-9a-f]+$/;
@@ -33,6 +34,7 @@ export async function linkDeviceCode(clang: Clang, objects: readonly LinkInput[]
     path: "the linked device code",
     output: await defineSymbols(clang, image ?? Buffer.alloc(0), [...new Set(wanted)]),
     module: image && (await moduleOfImage(readImageHeader(image), () => image)),
+    warpSize: image ? readImageHeader(image).warpSize : 32,
   };
 }
 
@@ -53,6 +55,11 @@ async function linkImages(clang: Clang, images: readonly LinkInput[]): Promise<B
   const headers = images.map(({ output }) => readImageHeader(output));
   const [first] = headers;
   if (!first) return undefined;
+  const odd = images[headers.findIndex(({ warpSize }) => warpSize !== first.warpSize)];
+  if (odd) {
+    const message = `${images[0]?.path} and ${odd.path} were compiled for architectures with different warp sizes`;
+    throw new HipError("hipErrorInvalidSource", "compile", message);
+  }
   const modules = await Promise.all(
     images.map(async ({ path, output }) => ({ path, output: await irOfImage(output) })),
   );
@@ -73,10 +80,13 @@ async function linkIr(clang: Clang, modules: readonly LinkInput[]): Promise<Uint
   });
 }
 
-/** An object with the image and one word for its handle, under each of the wanted names for those. */
+/**
+ * An object with the image and one word for its handle, under each of the wanted names for those. The names are weak,
+ * so that a later device link of the same objects can take the place of this one.
+ */
 function defineSymbols(clang: Clang, image: Uint8Array, wanted: readonly string[]): Promise<Uint8Array> {
   const labels = (pattern: RegExp): string[] =>
-    wanted.filter((name) => pattern.test(name)).flatMap((name) => [`.globl ${name}`, `.hidden ${name}`, `${name}:`]);
+    wanted.filter((name) => pattern.test(name)).flatMap((name) => [`.weak ${name}`, `.hidden ${name}`, `${name}:`]);
   const assembly = [
     ...['.section .hip_fatbin,"a"', `.balign ${imageAlignment}`, ...labels(imageSymbol), '.incbin "image"'],
     ...[".bss", ".balign 8", ...labels(handleSymbol), ".zero 8"],

@@ -1,5 +1,5 @@
 // Reads the files and flags of a command line written for nvcc, hipcc or g++.
-import { extname } from "node:path";
+import { delimiter, extname } from "node:path";
 import { HipError, invalidValue, unsupported } from "../../base/errors.js";
 
 /** What to build, in no one compiler's words. Paths are as the user gave them. */
@@ -42,6 +42,19 @@ export interface BuildRequest {
   /** Set when only a module is wanted, for a program to load. */
   moduleFormat?: "ptx" | "cubin" | "fatbin";
   output?: string;
+  /** Set when the request comes from our `nvcc` or `hipcc`, and not from `hipts run`. */
+  driver?: DriverSettings;
+}
+
+/** What a file is compiled with under one of our drivers, each of which imitates one vendor's compiler. */
+export interface DriverSettings {
+  readonly name: "nvcc" | "hipcc";
+  /** The compute capability that device code is compiled for, such as 80. */
+  readonly capability: number;
+  /** `-D` and `-U` for the macros by which a program recognises the compiler and its options. */
+  readonly macros: readonly string[];
+  /** For `clang -cc1`, on both sides. */
+  readonly frontEndFlags: readonly string[];
 }
 
 type Apply = (request: BuildRequest, value: string) => unknown;
@@ -97,7 +110,7 @@ const plainFlags: readonly (readonly [pattern: RegExp, apply: Apply])[] = [
   [/-Wl,.+/, (request, flag) => request.linkerFlags.push(...flag.split(",").slice(1))],
   [/-c|--compile|-S|-E|-M|-shared|--shared|--?(lib|dlink)/, refuseOutput],
   [/--?(ptx|cubin|fatbin|genco)/, setModuleFormat],
-  [/-fsanitize.*|-m32|-stdlib=libc\+\+/, refuseHostFlag],
+  [/-m32|-stdlib=libc\+\+/, refuseHostFlag],
   [/--?(expt-)?extended-lambda|--?expt-relaxed-constexpr|--?forward-unknown-to-host-(compiler|linker)/, ignore],
   [/-w|--disable-warnings|-v|--verbose|--?run|--?keep|--?res(ource)?-usage|--?src-in-ptx|--?restrict/, ignore],
   [
@@ -114,13 +127,22 @@ const plainFlags: readonly (readonly [pattern: RegExp, apply: Apply])[] = [
   [/-[fm].+/, (request, flag) => request.hostFlags.push(flag)],
 ];
 
-export function parseBuildFlags(words: readonly string[]): BuildRequest {
+/** The request that the words make, which need not name a file. */
+export function requestOf(words: readonly string[]): BuildRequest {
   const request: BuildRequest = {
     ...{ sources: [], includeDirs: [], macros: [], forcedIncludes: [], hostFlags: [], warningFlags: [] },
     ...{ fastMath: false, contracts: true, linksDeviceCode: false, openMp: false, streamPerThread: false },
     ...{ architectures: [], debug: "none", libraries: [], libraryDirs: [], linkedFiles: [], linkerFlags: [] },
   };
   read(request, words);
+  return request;
+}
+
+/** For the command line of `hipts run`. */
+export function parseBuildFlags(words: readonly string[]): BuildRequest {
+  const request = requestOf(words);
+  const hasC = request.sources.some((path) => extname(path) === ".c" || request.plainSources?.[path] === "c");
+  request.includeDirs.push(...foldersIn("CPATH", "CPLUS_INCLUDE_PATH", ...(hasC ? ["C_INCLUDE_PATH"] : [])));
   if (request.sources.length === 0) throw badCommand("Name at least one source file, as in `hipts run main.cu`");
   request.sources = [...new Set(request.sources)];
   if (request.moduleFormat && (request.sources.length > 1 || request.output === undefined)) {
@@ -129,6 +151,17 @@ export function parseBuildFlags(words: readonly string[]): BuildRequest {
   // A program is kept in the cache.
   if (!request.moduleFormat) delete request.output;
   return request;
+}
+
+/** The folders that variables such as CPATH list. As for gcc, an empty entry means the current folder. */
+export function foldersIn(...variables: string[]): string[] {
+  const lists = variables.flatMap((name) => process.env[name] || []);
+  return lists.flatMap((list) => list.split(delimiter)).map((folder) => folder || ".");
+}
+
+/** The linker must be given these too. */
+export function sanitizerFlags({ hostFlags }: BuildRequest): string[] {
+  return hostFlags.filter((flag) => /^-f(no-)?sanitize/.test(flag));
 }
 
 /** Our headers need C++17, which takes nearly all older code. */
@@ -224,13 +257,13 @@ function refuseOutput(_: BuildRequest, flag: string): never {
 }
 
 function refuseHostFlag(_: BuildRequest, flag: string): never {
-  throw unsupported(`${flag} is not supported: the program runs inside Node's process`);
+  throw unsupported(`${flag} is not supported by \`hipts run\``);
 }
 
 function missingValue(flag: string): never {
   throw badCommand(`The flag ${flag} needs a value`);
 }
 
-function badCommand(message: string): HipError {
+export function badCommand(message: string): HipError {
   return new HipError("hipErrorInvalidValue", "argument", message);
 }

@@ -1,7 +1,7 @@
 // Builds a whole program for the CPU device: an executable that holds its host code and its device code.
 import { join, parse } from "node:path";
 import { cachedFolder, type Dependencies } from "../../compiler/cache/index.js";
-import { createCpuCompiler } from "../../compiler/clang/index.js";
+import { createCpuCompiler, withWarpSizeNote } from "../../compiler/clang/index.js";
 import type { CpuCompilerOptions } from "../../compiler/cpu-contract.js";
 import { findClang } from "../../compiler/toolchains/clang.js";
 import type { BuildRequest } from "./flags.js";
@@ -37,7 +37,7 @@ export async function buildProgram(
 /** The device code of the request's one file, as `hipModuleLoad` takes it on the CPU device. */
 export async function buildModule(request: BuildRequest, warpSize: 32 | 64): Promise<Uint8Array> {
   const build = { clang: await findClang(), request, warpSize };
-  return (await runPass(build, kernelSourceOf(request), "device")).output;
+  return withWarpSizeNote((await runPass(build, kernelSourceOf(request), "device")).output, warpSize);
 }
 
 async function compileAndLink(

@@ -6,7 +6,7 @@ import { isFile, unidentifiedFile } from "../../compiler/cache/index.js";
 import { runTool } from "../../compiler/run-tool.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
 import { linkError, vendorLibraryOf } from "./errors.js";
-import type { BuildRequest } from "./flags.js";
+import { type BuildRequest, sanitizerFlags } from "./flags.js";
 import type { Build } from "./passes.js";
 
 export interface LinkInput {
@@ -66,6 +66,7 @@ export function linkHostCode(
       ...[...folders.map((folder) => `-L${folder}`), ...libraries.map((name) => `-l${name}`)],
       ...["-Wl,--push-state,--no-as-needed", join(libraryFolder, libraryFileName), "-Wl,--pop-state"],
       ...(request.openMp ? ["-fopenmp"] : []),
+      ...sanitizerFlags(request),
       ...linkerFlags.flatMap((flag) => ["-Xlinker", flag]),
     ]);
     if (status !== 0) throw linkError(clang, nameInputs(stderr, scratch, objects));

@@ -1,6 +1,6 @@
 // Compiles one source file to an object that holds both its host code and its device code.
 import type { CompiledModule } from "../../compiler/contract.js";
-import { moduleOfImage, readImageHeader, writeImage } from "../../compiler/images.js";
+import { defaultCapability, moduleOfImage, readImageHeader, writeImage } from "../../compiler/images.js";
 import { checkLambdas, checkLongDoubles } from "./agreement.js";
 import { withDeviceCode } from "./embed.js";
 import type { Build } from "./passes.js";
@@ -20,7 +20,7 @@ export async function compileObject(build: Build, source: Source): Promise<Compi
   const [host, device] = [await passes[0], await passes[1]];
   const image = await writeImage(device.output, {
     warpSize: build.warpSize,
-    capability: 80,
+    capability: build.request.driver?.capability ?? defaultCapability,
     isRelocatable: build.request.linksDeviceCode,
   });
   const module = await moduleOfImage(readImageHeader(image), () => image);

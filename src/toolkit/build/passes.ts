@@ -10,7 +10,7 @@ import {
   zeroedLocals,
 } from "../../compiler/clang/front-end.js";
 import type { Clang } from "../../compiler/toolchains/clang.js";
-import { type BuildRequest, cxxStandard } from "./flags.js";
+import { type BuildRequest, cxxStandard, type DriverSettings } from "./flags.js";
 import { hasKernels, type Language } from "./sources.js";
 
 export type Side = "host" | "device";
@@ -25,8 +25,12 @@ export interface Build {
 /** clang's new driver leaves the registration of linked device code to a tool of its own. */
 const kernelDriverArguments = [...driverArguments, "--no-offload-new-driver", "-fuse-cuid=none"];
 
-/** These change what types mean, so both sides must agree on them. */
-const flagForBothSides = /^-f(no-)?((un)?signed-char|short-enums|pack-struct.*|exceptions|rtti|char8_t|ms-extensions)$/;
+/** These change what types mean or which source is accepted, so both sides must agree on them. */
+const flagsForBothSides = [
+  /^-f(no-)?((un)?signed-char|short-enums|pack-struct.*|exceptions|rtti|char8_t|ms-extensions)$/,
+  /^-f(no-)?(template-.*|constexpr-.*|bracket-depth.*|sized-deallocation|aligned-new|coroutines|operator-names)$/,
+  /^(-f(macro|file)-prefix-map=|--sysroot=|--gcc-|-stdlib=|-nostdinc)/,
+];
 /** Macros that steer the standard library or our headers. The others can come after a precompiled header. */
 const libraryMacro = /^-[DU](_|NDEBUG|HIP|CUDA_API)/;
 
@@ -54,13 +58,37 @@ export async function passCommand(build: Build, language: Language, side: Side):
   const { clang, request, warpSize } = build;
   return [
     ...(await cc1Command(clang, driverCommand(request, language, side))),
+    ...(side === "device" ? await hostProcessorArguments(build, language) : []),
     ...(hasKernels(language) ? kernelArguments(build, side) : plainArguments(warpSize)),
     "-DHIPTS_PROGRAM=1",
-    "-DHIPTS_BOTH_SPELLINGS=1",
-    ...(request.streamPerThread ? ["-DHIP_API_PER_THREAD_DEFAULT_STREAM=1"] : []),
+    ...driverMacros(request, side),
+    ...(request.streamPerThread ? [perThreadMacro(request.driver?.name)] : []),
     ...request.macros.filter((macro) => libraryMacro.test(macro)),
     "-fdebug-compilation-dir=.",
   ];
+}
+
+/**
+ * Tells the device's pass which processor the host's is for, so that both define macros such as `__AVX2__`. Libraries
+ * choose their types' sizes and alignments by those.
+ */
+async function hostProcessorArguments({ clang, request }: Build, language: Language): Promise<string[]> {
+  if (!request.hostFlags.some((flag) => flag.startsWith("-m"))) return [];
+  const host = await cc1Command(clang, driverCommand(request, language, "host"));
+  return host.flatMap((word, index) =>
+    /^-target-(cpu|feature)$/.test(word) ? [`-aux${word}`, host[index + 1] ?? ""] : [],
+  );
+}
+
+export function perThreadMacro(driver: DriverSettings["name"] | undefined): string {
+  return `-D${driver === "nvcc" ? "CUDA" : "HIP"}_API_PER_THREAD_DEFAULT_STREAM=1`;
+}
+
+/** clang's own macros for the target describe `sm_80`, whichever vendor and architecture were asked for. */
+function driverMacros({ driver }: BuildRequest, side: Side): string[] {
+  if (!driver) return ["-DHIPTS_BOTH_SPELLINGS=1"];
+  const forNvcc = side === "device" ? [`-D__CUDA_ARCH__=${driver.capability * 10}`] : [];
+  return ["-U__CUDA_ARCH__", ...(driver.name === "nvcc" ? forNvcc : ["-U__NVPTX__", "-U__PTX__"]), ...driver.macros];
 }
 
 /** clang warns in any case, as wide-shifts.ts needs it to. */
@@ -75,7 +103,16 @@ export function userArguments(request: BuildRequest, side: Side): string[] {
     ...request.forcedIncludes.flatMap((path) => ["-include", path]),
     ...(showsWarnings(request, side) ? [...request.warningFlags, "-Wno-unknown-warning-option"] : []),
     ...toleratedByOthers,
+    ...(request.driver ? [compilationDirectory(side), ...request.driver.frontEndFlags] : []),
   ];
+}
+
+/**
+ * What a driver builds is run from other folders, so it records this one. clang would make an absolute path relative if
+ * the two begin alike. The "/." prevents that in device code, whose reports name a file without its folder.
+ */
+function compilationDirectory(side: Side): string {
+  return `-fdebug-compilation-dir=${side === "device" ? "/." : ""}${process.cwd()}`;
 }
 
 function driverCommand(request: BuildRequest, language: Language, side: Side): string[] {
@@ -85,7 +122,7 @@ function driverCommand(request: BuildRequest, language: Language, side: Side): s
     ...(standard ? [`-std=${standard}`] : []),
   ];
   if (side === "device") {
-    const shared = request.hostFlags.filter((flag) => flagForBothSides.test(flag));
+    const shared = request.hostFlags.filter((flag) => flagsForBothSides.some((pattern) => pattern.test(flag)));
     return [...common, ...shared, "--cuda-device-only", "-S", "-emit-llvm"];
   }
   return [

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
 import { HipError, messageOf } from "../../base/errors.js";
+import { toolkitMarker } from "../../compiler/toolchains/environment.js";
 import type { BuildRequest } from "./flags.js";
 
 export type KernelLanguage = "cuda" | "hip";
@@ -10,6 +11,10 @@ export type Language = KernelLanguage | "c++" | "c";
 export interface Source {
   readonly path: string;
   readonly language: Language;
+}
+
+export interface KernelSource extends Source {
+  readonly language: KernelLanguage;
 }
 
 const commentOrLiteral = /\/\/.*|\/\*[\s\S]*?\*\/|R"(\w*)\([\s\S]*?\)\1"|(?<!include\s*)"(?:\\.|[^"\\\n])*"/g;
@@ -29,10 +34,13 @@ export function kernelSourceOf(request: BuildRequest): Source {
   return hasKernels(source.language) ? source : { ...source, language: "hip" };
 }
 
-/** The include folders, less those of a vendor's SDK, whose place our headers take. */
+/** The include folders, less those of a vendor's SDK, whose place our headers take, and those of our toolkit. */
 export function userIncludeDirs({ includeDirs }: BuildRequest): string[] {
-  const marks = ["crt/host_defines.h", "hip/amd_detail"];
-  return includeDirs.filter((folder) => !marks.some((mark) => existsSync(resolve(folder, mark))));
+  return includeDirs.filter((folder) => !isSdkIncludeFolder(folder));
+}
+
+export function isSdkIncludeFolder(folder: string): boolean {
+  return ["crt/host_defines.h", "hip/amd_detail", toolkitMarker].some((mark) => existsSync(resolve(folder, mark)));
 }
 
 /** nvcc takes a .cpp file for plain C++ and hipcc for HIP, so what the file holds has to settle it. */

@@ -1,4 +1,4 @@
-// Compiles one source file, for the host and for the device. Each pass is cached.
+// Compiles one source file, for the host and for the device. For `hipts run`, each pass is cached.
 import { existsSync } from "node:fs";
 import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join, normalize, resolve } from "node:path";
@@ -13,7 +13,7 @@ import { runTool } from "../../compiler/run-tool.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
 import { buildError } from "./errors.js";
 import { type Build, passCommand, type Side, showsWarnings, userArguments } from "./passes.js";
-import { hasKernels, type KernelLanguage, type Source, userIncludeDirs } from "./sources.js";
+import { hasKernels, type KernelLanguage, type KernelSource, type Source, userIncludeDirs } from "./sources.js";
 
 export interface PassResult {
   /** The host's object, or the device's IR as text. */
@@ -32,36 +32,78 @@ export function searchPathOf({ request }: Build): string[] {
 }
 
 export async function runPass(build: Build, source: Source, side: Side): Promise<PassResult> {
-  const { clang, request } = build;
-  const { path, language } = source;
-  const [start, ...command] = await passCommand(build, language, side);
-  const args = [
-    ...[start!, ...userIncludeDirs(request).flatMap((folder) => ["-I", folder]), ...command],
+  const args = await passArguments(build, source, side);
+  const run = (): Promise<PassResult> => withScratchDirectory((scratch) => compile(build, source, side, args, scratch));
+  // Whoever calls a driver has a build system, which has already decided that the file must be compiled.
+  if (build.request.driver) return run();
+  return cachedValue(["program pass", build.clang.identity, process.cwd(), source.language, args], async () => {
+    const value = await run();
+    return { value, dependencies: { files: value.files, searchPath: searchPathOf(build) } };
+  });
+}
+
+/** What the preprocessor makes of a file for one side. `flags` are for the preprocessor, such as `-dM`. */
+export async function preprocess(
+  build: Build,
+  source: KernelSource,
+  side: Side,
+  flags: readonly string[],
+): Promise<PassResult> {
+  const args = [...withoutAction(await passArguments(build, source, side)), "-E", ...flags];
+  const firstOfUser = args.indexOf("-include") + 2;
+  return withScratchDirectory(async (scratch) => {
+    const output = join(scratch, "output");
+    const command = args.toSpliced(firstOfUser, 0, "-include", preludeHeader(source.language));
+    const { files } = await runCompiler(build, command, source.path, output);
+    return { output: await readFile(output), warnings: "", files: files.filter((file) => !isToolchainHeader(file)) };
+  });
+}
+
+async function passArguments(build: Build, { path, language }: Source, side: Side): Promise<string[]> {
+  const { request } = build;
+  const [start = "", ...command] = await passCommand(build, language, side);
+  // It sets apart the static kernels and variables of files whose device code is linked. A build may compile one file
+  // several times, with different macros or headers.
+  const unit = digestOf(JSON.stringify([resolve(path), request.macros, request.includeDirs, request.forcedIncludes]));
+  return [
+    ...[start, ...userIncludeDirs(request).flatMap((folder) => ["-I", folder]), ...command],
     ...userArguments(request, side),
-    // It sets apart the static kernels and variables of files whose device code is linked.
-    ...(hasKernels(language) ? [`-cuid=${digestOf(resolve(path)).slice(0, 16)}`] : []),
+    ...(hasKernels(language) ? [`-cuid=${unit.slice(0, 16)}`] : []),
     ...["-x", hasKernels(language) ? "hip" : language, path],
   ];
-  return cachedValue(["program pass", clang.identity, process.cwd(), language, args], () =>
-    withScratchDirectory(async (scratch) => {
-      const [output, placeholder] = [join(scratch, "output"), join(scratch, "placeholder")];
-      const extra: string[] = [];
-      if (hasKernels(language)) extra.push("-include-pch", await prelude(build, language, side), "-fno-validate-pch");
-      if (hasKernels(language) && side === "host" && !request.linksDeviceCode) {
-        // clang registers kernels only if it has something to embed. embed.ts puts the device code in afterwards.
-        await writeFile(placeholder, "hipts");
-        extra.push("-fcuda-include-gpubinary", placeholder);
-      }
-      const { files, warnings, command } = await runCompiler(build, [...args, ...extra], path, output);
-      const mended = hasKernels(language) ? await withWideShifts(clang, command, warnings) : undefined;
-      const value = {
-        output: mended ?? (await readFile(output)),
-        warnings: showsWarnings(request, side) ? warnings : "",
-        files: files.filter((file) => !isToolchainHeader(file)),
-      };
-      return { value, dependencies: { files: value.files, searchPath: searchPathOf(build) } };
-    }),
-  );
+}
+
+async function compile(
+  build: Build,
+  { path, language }: Source,
+  side: Side,
+  args: readonly string[],
+  scratch: string,
+): Promise<PassResult> {
+  const { clang, request } = build;
+  const [output, placeholder] = [join(scratch, "output"), join(scratch, "placeholder")];
+  const extra: string[] = [];
+  if (hasKernels(language)) extra.push("-include-pch", await prelude(build, language, side), "-fno-validate-pch");
+  if (hasKernels(language) && side === "host" && !request.linksDeviceCode) {
+    // clang registers kernels only if it has something to embed. embed.ts puts the device code in afterwards.
+    await writeFile(placeholder, "hipts");
+    extra.push("-fcuda-include-gpubinary", placeholder);
+  }
+  const { files, warnings, command } = await runCompiler(build, [...args, ...extra], path, output);
+  const mended = hasKernels(language) ? await withWideShifts(clang, command, warnings) : undefined;
+  return {
+    output: mended ?? (await readFile(output)),
+    warnings: showsWarnings(request, side) ? warnings : "",
+    files: files.filter((file) => !isToolchainHeader(file)),
+  };
+}
+
+function withoutAction(command: readonly string[]): string[] {
+  return command.filter((word) => !/^-emit-(obj|llvm)$/.test(word));
+}
+
+function preludeHeader(language: KernelLanguage): string {
+  return join(includeDirectory, "hipts", "program", `${language}_prelude.h`);
 }
 
 export function isToolchainHeader(file: string): boolean {
@@ -77,12 +119,21 @@ function prelude(build: Build, language: KernelLanguage, side: Side): Promise<st
 }
 
 async function precompile(build: Build, language: KernelLanguage, side: Side): Promise<string> {
-  const header = join(includeDirectory, "hipts", "program", `${language}_prelude.h`);
-  const command = (await passCommand(build, language, side)).filter((word) => !/^-emit-(obj|llvm)$/.test(word));
-  const args = [...command, "-w", "-emit-pch", "-fno-pch-timestamp", "-x", "hip", header];
+  const header = preludeHeader(language);
+  const command = withoutAction(await passCommand(build, language, side));
+  const args = [
+    ...command,
+    "-w",
+    "-emit-pch",
+    "-fpch-instantiate-templates",
+    "-fno-pch-timestamp",
+    "-x",
+    "hip",
+    header,
+  ];
   return cachedFile(["prelude", build.clang.identity, args], ".pch", async (output) => {
     const { files } = await runCompiler(build, args, header, output);
-    return { files, searchPath: [] };
+    return { files, searchPath: [], areInstalled: true };
   });
 }
 

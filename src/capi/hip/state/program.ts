@@ -18,6 +18,8 @@ import { HostThread } from "./thread.js";
 /** What whoever runs the program supplies. */
 export interface ProgramHost {
   readonly process: ConnectedProgram;
+  /** The compute capability that the program's device code was compiled for, such as 80. */
+  readonly capability: number;
   /** Where kernels print. */
   readonly stdout: Writable;
   /** Called when the program is about to learn that device work has ended: the time for its output to appear. */

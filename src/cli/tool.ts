@@ -1,0 +1,29 @@
+// What the programs in the toolkit's folder run. After `--tool` come that folder, the program's name, and then its own.
+import { constants } from "node:os";
+import { HipError } from "../base/errors.js";
+import { StepFailed } from "../toolkit/driver/session.js";
+import { driverNames, layoutOf, probeNames } from "../toolkit/folder/layout.js";
+
+const [root = "", name, ...words] = process.argv.slice(3);
+const driver = driverNames.find((each) => each === name);
+const probe = probeNames.find((each) => each === name);
+
+// Ending this way removes a build's temporary files.
+for (const signal of ["SIGINT", "SIGTERM"] as const) {
+  process.once(signal, () => process.exit(128 + constants.signals[signal]));
+}
+// A reader such as `head` may leave before all is written.
+process.stdout.on("error", () => process.exit(1));
+
+async function runTool(): Promise<void> {
+  if (driver) await (await import("../toolkit/driver/index.js")).runDriver(driver, words, layoutOf(root));
+  else if (probe)
+    process.stdout.write((await import("../toolkit/folder/probes.js")).probes[probe](words, layoutOf(root)));
+  else throw new HipError("hipErrorNotFound", "not-found", "This version of hipts has no such program");
+}
+
+runTool().catch((error: unknown) => {
+  if (error instanceof HipError) console.error(`${name}: ${error.message}`);
+  else if (!(error instanceof StepFailed)) throw error;
+  process.exitCode = error instanceof StepFailed ? error.status : 1;
+});

@@ -1,0 +1,141 @@
+// Writes the files of the toolkit's folder.
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { machine } from "node:os";
+import { dirname, join, relative } from "node:path";
+import { HipError, messageOf } from "../../base/errors.js";
+import { cmakeDirectory, includeDirectory } from "../../base/package.js";
+import { toolkitMarker } from "../../compiler/toolchains/environment.js";
+import { cudaVersion, hipVersion } from "../driver/banners.js";
+import { quoteForShell } from "./environment.js";
+import { driverNames, probeNames, type ToolkitLayout } from "./layout.js";
+import { buildLoaders, loaderSymbol } from "./loader.js";
+
+export interface Ingredients {
+  /** The folder of the runtime's libraries. */
+  readonly libraries: string;
+  /** The script behind each of the toolkit's programs. */
+  readonly toolEntry: string;
+  /** It changes whenever the folder's contents must. */
+  readonly stamp: string;
+}
+
+type Entry = { readonly contents: string | Uint8Array } | { readonly linkTo: string };
+type Entries = (readonly [path: string, entry: Entry])[];
+
+/** As NVIDIA names the folder for this machine. */
+const target = `${machine() === "aarch64" ? "sbsa" : machine()}-linux`;
+const emptyArchive = "!<arch>\n";
+/** Build files name these, but what they hold is not needed here, or is in the headers. */
+const emptyLibraries = ["cudadevrt", "culibos", "nvToolsExt", "nvrtc-builtins", "nvrtc-builtins_static"];
+
+export async function writeToolkit(toolkit: ToolkitLayout, ingredients: Ingredients): Promise<void> {
+  const { root, bin, llvmBin, include, lib, defaultLib, runtime, libdevice } = toolkit;
+  const marked = [bin, llvmBin, include, lib, defaultLib, runtime, libdevice];
+  const entries: Entries = [
+    // They come first, so that hipts never sees a stand-in in a folder that is not marked.
+    ...marked.map((folder) => [join(folder, toolkitMarker), { contents: "" }] as const),
+    ...(await libraryEntries(toolkit, ingredients.libraries)),
+    ...headerEntries(toolkit),
+    ...programEntries(toolkit, ingredients),
+    ...cmakeEntries(toolkit),
+    [join(root, "lib64"), { linkTo: "lib" }],
+    ...["include", "lib"].map((name) => [join(root, "targets", target, name), { linkTo: `../../${name}` }] as const),
+    [join(lib, "stubs"), { linkTo: "." }],
+    [join(root, "version.txt"), { contents: `CUDA Version ${cudaVersion}.0\n` }],
+    [join(root, ".info", "version"), { contents: `${hipVersion}-0\n` }],
+  ];
+  try {
+    for (const [path, entry] of entries) replace(path, entry);
+    removeOthers([bin, include, lib, defaultLib, runtime], entries);
+    replace(join(root, toolkitMarker), { contents: ingredients.stamp });
+  } catch (cause) {
+    const message = `Cannot write the toolkit in ${root} (set HIPTS_CACHE_DIR): ${messageOf(cause)}`;
+    throw new HipError("hipErrorOperatingSystem", "toolchain", message, { cause });
+  }
+}
+
+/**
+ * To a linker, each library is the loader, so a program needs no path to find its libraries when it runs. A program
+ * that asks for a vendor's library by name gets the stand-in from the folder `runtime`.
+ */
+async function libraryEntries({ lib, defaultLib, runtime }: ToolkitLayout, libraries: string): Promise<Entries> {
+  const names = readdirSync(libraries).filter((name) => /\.so(\.\d+)*$/.test(name));
+  const copies = names.map((name) => [join(runtime, name), { contents: readFileSync(join(libraries, name)) }] as const);
+  const loaders = await buildLoaders(join(libraries, "libhipts.so"), join(runtime, "libhipts.so"));
+  const exported = join(lib, "libhipts_loader.a");
+  // A shared library is used wherever it stands on a command line. EXTERN makes that true of the loader.
+  const script = `/* GNU ld script */\nEXTERN(${loaderSymbol})\nINPUT("${exported}" -ldl)\n`;
+  const standIns = names.flatMap((name): Entries => {
+    const stem = /^(.+)\.so\.\d+$/.exec(name)?.[1];
+    if (stem === undefined) return [];
+    return [
+      [join(runtime, `${stem}.so`), { linkTo: name }],
+      [join(lib, name), { linkTo: join("runtime", name) }],
+      [join(lib, `${stem}.so`), { contents: script }],
+      [join(defaultLib, `${stem}.so`), { contents: script }],
+    ];
+  });
+  return [
+    ...copies,
+    [exported, { contents: loaders.exported }],
+    ...["cudart", "nvrtc"].map((name) => [join(lib, `lib${name}_static.a`), { contents: loaders.hidden }] as const),
+    ...emptyLibraries.map((name) => [join(lib, `lib${name}.a`), { contents: emptyArchive }] as const),
+    ...standIns,
+  ];
+}
+
+function headerEntries({ include }: ToolkitLayout): Entries {
+  const compat = join(includeDirectory, "compat");
+  return [
+    ...readdirSync(compat).map((name) => [join(include, name), { linkTo: join(compat, name) }] as const),
+    [join(include, "hipts"), { linkTo: join(includeDirectory, "hipts") }],
+  ];
+}
+
+function programEntries({ root, bin, llvmBin }: ToolkitLayout, { toolEntry, stamp }: Ingredients): Entries {
+  const script = (name: string): Entry => {
+    const command = [process.execPath, toolEntry, "--tool", root, name].map(quoteForShell).join(" ");
+    // The stamp tells ccache that the compiler has changed.
+    return { contents: `#!/bin/sh\n# Written by hipts: ${stamp}\nexec ${command} "$@"\n` };
+  };
+  return [
+    ...[...driverNames, ...probeNames].map(
+      (name) => [join(name === "clang++" ? llvmBin : bin, name), script(name)] as const,
+    ),
+    [join(llvmBin, "amdgpu-arch"), script("amdgpu-arch")],
+    [join(bin, "amdclang++"), script("clang++")],
+  ];
+}
+
+function cmakeEntries({ lib }: ToolkitLayout): Entries {
+  const files = readdirSync(cmakeDirectory, { recursive: true, encoding: "utf8" }).filter((name) =>
+    name.endsWith(".cmake"),
+  );
+  return files.map((name) => {
+    const contents = readFileSync(join(cmakeDirectory, name), "utf8").replaceAll("@HIP_VERSION@", hipVersion);
+    return [join(lib, "cmake", name), { contents }];
+  });
+}
+
+/** Names that begin so are files on their way in, which may be another process's. */
+const partialPrefix = ".partial-";
+
+function replace(path: string, entry: Entry): void {
+  const partial = join(dirname(path), partialPrefix + randomUUID());
+  mkdirSync(dirname(path), { recursive: true });
+  if ("linkTo" in entry) symlinkSync(entry.linkTo, partial);
+  else writeFileSync(partial, entry.contents, { mode: 0o755 });
+  renameSync(partial, path);
+}
+
+/** Removes the files that an earlier version of hipts had and this one lacks. */
+function removeOthers(folders: readonly string[], entries: Entries): void {
+  for (const folder of folders) {
+    const wanted = new Set(entries.map(([path]) => relative(folder, path)));
+    for (const file of readdirSync(folder, { withFileTypes: true })) {
+      if (file.isDirectory() || wanted.has(file.name) || file.name.startsWith(partialPrefix)) continue;
+      rmSync(join(folder, file.name), { force: true });
+    }
+  }
+}

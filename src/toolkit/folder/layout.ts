@@ -1,0 +1,41 @@
+// Where things are in the toolkit: a folder that is shaped both like CUDA's toolkit and like ROCm's.
+import { join } from "node:path";
+
+export interface ToolkitLayout {
+  readonly root: string;
+  /** The drivers and the probes. */
+  readonly bin: string;
+  /** Its clang++ is not in `bin`, where it would hide the system's. */
+  readonly llvmBin: string;
+  readonly include: string;
+  /** What linkers look for. */
+  readonly lib: string;
+  /**
+   * The same again, for `-lcuda` and its kin with no `-L`. `lib` itself cannot be on a linker's default path, as CMake
+   * would then leave it off the command lines, which must also work outside `hipts exec`.
+   */
+  readonly defaultLib: string;
+  /** What running programs load. */
+  readonly runtime: string;
+  /** It is empty. CMake recognises a toolkit by it. */
+  readonly libdevice: string;
+}
+
+export function layoutOf(root: string): ToolkitLayout {
+  return {
+    root,
+    bin: join(root, "bin"),
+    llvmBin: join(root, "llvm", "bin"),
+    include: join(root, "include"),
+    lib: join(root, "lib"),
+    defaultLib: join(root, "lib", "default"),
+    runtime: join(root, "lib", "runtime"),
+    libdevice: join(root, "nvvm", "libdevice"),
+  };
+}
+
+export const driverNames = ["nvcc", "hipcc", "clang++"] as const;
+export const probeNames = [
+  ...["__nvcc_device_query", "nvidia-smi", "nvlink", "ptxas", "fatbinary"],
+  ...["amdgpu-arch", "offload-arch", "rocm_agent_enumerator", "rocminfo", "hipconfig"],
+] as const;

@@ -1,0 +1,154 @@
+// nvcc and hipcc, called by hand.
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import { folderWith } from "../compiler/support.js";
+import { needsProgram } from "../support/compilers.js";
+import { needsCpu } from "../support/devices.js";
+import { commandsIn, projects } from "./support.js";
+
+async function project(t, files = {}) {
+  const folder = folderWith(t, files);
+  cpSync(join(projects, "sources"), folder, { recursive: true });
+  return { folder, ...(await commandsIn(folder)) };
+}
+
+describe("the drivers", { skip: needsCpu.skip || needsProgram("g++").skip }, () => {
+  it("link device code across objects and archives, with no source left", async (t) => {
+    const { folder, inside, outside, tryIn } = await project(t);
+    await inside("nvcc -dc triple.cu kernel.cu main.cpp");
+    for (const name of ["triple.cu", "kernel.cu", "api.h"]) rmSync(join(folder, name));
+    await inside("nvcc -lib triple.o -o libtriple.a");
+    await outside("ar csrT libthin.a kernel.o");
+    await inside("nvcc main.o -L. -ltriple libthin.a -lcublas -o implicit");
+    assert.equal(await outside("./implicit"), "3 42\n");
+
+    await inside("nvcc -dlink kernel.o libtriple.a -o link.o");
+    await inside("g++ main.o kernel.o link.o libtriple.a -lcudart -o explicit");
+    assert.equal(await outside("./explicit"), "3 42\n");
+    assert.match((await tryIn("nvcc -dlink kernel.o")).stderr, /kernel.cu:3.*triple/);
+
+    const object = readFileSync(join(folder, "triple.o"));
+    writeFileSync(
+      join(folder, "later.o"),
+      object.fill(9, object.indexOf("HIPTSIMG") + 8, object.indexOf("HIPTSIMG") + 9),
+    );
+    assert.match((await tryIn("nvcc -dlink later.o")).stderr, /version 9 of hipts's format/);
+  });
+
+  it("link objects that two versions of clang compiled", needsProgram("clang-19", "clang-22"), async (t) => {
+    const { inside, outside } = await project(t);
+    await inside("hipcc -fgpu-rdc -c kernel.cu", { HIPTS_CLANG: "clang-19" });
+    await inside("hipcc -fgpu-rdc -c triple.cu", { HIPTS_CLANG: "clang-22" });
+    await inside("hipcc -fgpu-rdc --hip-link -x c++ main.cpp kernel.o triple.o", { HIPTS_CLANG: "clang-22" });
+    assert.equal(await outside("./a.out"), "3 42\n");
+  });
+
+  it("make a shared library whose constructors launch kernels, and hold one file twice", async (t) => {
+    const { inside, outside } = await project(t, {
+      "early.cu": `#include <cstdio>
+        static __global__ void greet() { printf("early\\n"); }
+        struct Early { Early() { greet<<<1, 1>>>(); cudaDeviceSynchronize(); } };
+        static Early early __attribute__((init_priority(101)));`,
+    });
+    await inside("nvcc -c -Xcompiler -fPIC,-fno-gnu-unique,-fvisibility=hidden early.cu");
+    await inside("cp early.o again.o");
+    await inside("nvcc -shared -Xcompiler -fPIC whole.cu early.o again.o -o libparts.so");
+    await inside("nvcc main.cpp -L. -lparts -Xlinker -rpath,$ORIGIN");
+    assert.equal(await outside("./a.out"), "early\nearly\n3 42\n");
+  });
+
+  it("define each vendor's macros, for the architecture that was asked for", async (t) => {
+    const { inside, outside } = await project(t, {
+      "cuda.cu": `#include <cstdio>
+        #if defined(__HIPCC__) || defined(__HIP__) || !defined(__NVCC__)
+        #error
+        #endif
+        #if defined(__x86_64__) && !defined(__SSE4_2__)
+        #error Both sides must see the flags for the host
+        #endif
+        __global__ void show() {
+        #ifdef __CUDA_ARCH__
+          printf("%d %d,%d\\n", __CUDA_ARCH__, __CUDA_ARCH_LIST__);
+        #endif
+        }
+        int main() {
+          cudaDeviceProp device;
+          cudaGetDeviceProperties(&device, 0);
+          printf("%d.%d ", device.major, device.minor);
+          show<<<1, 1>>>();
+          return cudaDeviceSynchronize();
+        }`,
+      "hip.cpp": `#include <hip/hip_runtime.h>
+        #if defined(__CUDACC__) || defined(__CUDA_ARCH__) || !defined(__HIPCC__) || !defined(__HIP_PLATFORM_AMD__)
+        #error
+        #endif
+        __global__ void show() { int lanes = __popcll(__ballot(1)); if (threadIdx.x == 0) printf("%d\\n", lanes); }
+        int main() { show<<<1, 64>>>(); return hipDeviceSynchronize(); }`,
+      "own-names.cpp": "struct float3 { int x; };\nfloat3 value;",
+    });
+    const targets = "-gencode arch=compute_75,code=sm_75 -gencode arch=compute_86,code=sm_86";
+    assert.equal(await inside(`nvcc ${targets} -Xcompiler -march=native -run cuda.cu`), "8.6 860 750,860\n");
+    await inside("hipcc --offload-arch=gfx90a hip.cpp own-names.cpp");
+    assert.equal(await outside("./a.out"), "64\n");
+  });
+
+  it("preprocess, list dependencies, and look in CPATH but not in a vendor's folder", async (t) => {
+    const { folder, inside } = await project(t, {
+      "my dir/value.h": "#define VALUE 42",
+      "vendor/crt/host_defines.h": "",
+      "vendor/cuda_runtime.h": "#error",
+      "host.h": "",
+      "a.cu":
+        '#include <cuda_runtime.h>\n#include <value.h>\n#ifndef __CUDA_ARCH__\n#include "host.h"\n#endif\nint x = VALUE;',
+    });
+    const variables = { CPATH: "vendor:my dir" };
+    assert.match(await inside("nvcc -E a.cu", variables), /^int x = 42;$/m);
+    const rule = "x.o : a.cu \\\n    my\\ dir/value.h \\\n    host.h\n";
+    assert.equal(await inside("nvcc -MM -MT x.o a.cu", variables), rule);
+    await inside("nvcc -ptx -MD a.cu", variables);
+    assert.match(readFileSync(join(folder, "a.d"), "utf8"), /^a.ptx : a.cu .*value.h/s);
+  });
+
+  it("fail with the cause, and leave no output", async (t) => {
+    const { folder, tryIn } = await project(t, {
+      "wrong.cu": "int x = y;",
+      "ptx.cu": '__global__ void kernel() { asm volatile("pmevent 1;"); }',
+      "blas.cpp": 'extern "C" int cublasCreate_v2(void*);\nint main() { return cublasCreate_v2(0); }',
+    });
+    for (const [command, cause] of [
+      ["nvcc -c wrong.cu -o out", /^nvcc: wrong.cu:1:9: use of undeclared identifier 'y'/],
+      ["nvcc -c ptx.cu -o out", /ptx.cu:1.*pmevent/],
+      ["nvcc -c absent.cu -o out", /Cannot read absent.cu/],
+      ["nvcc -c -Xcompiler -fno-such-flag whole.cu -o out", /-fno-such-flag/],
+      ["nvcc -c triple.cu kernel.cu -o out", /-o names one file/],
+      ["nvcc -g blas.cpp -lcublas -o out", /cuBLAS is not supported/],
+    ]) {
+      const { status, stderr } = await tryIn(command);
+      assert.deepEqual([status, existsSync(join(folder, "out"))], [1, false], command);
+      assert.match(stderr, cause);
+    }
+  });
+
+  it("build for sanitizers, and what they build can be checked as it is", async (t) => {
+    const { inside, tryIn } = await project(t, {
+      "bugs.cu": `__global__ void fill(int* values) { values[threadIdx.x] = 1; }
+        int main(int argc, char**) {
+          int *values, *host = new int[1];
+          cudaMalloc(&values, 3 * sizeof(int));
+          fill<<<1, 4>>>(values);
+          cudaMemcpy(host, values, sizeof(int), cudaMemcpyDeviceToHost);
+          const int result = host[argc - 1];
+          delete[] host;
+          return result - 1;
+        }`,
+    });
+    await inside("nvcc -g -Xcompiler -fsanitize=address bugs.cu");
+    await inside("./a.out");
+    assert.match((await tryIn("./a.out overrun")).stderr, /heap-buffer-overflow.*bugs.cu:7/s);
+    const { status, stderr } = await tryIn("./a.out", { HIPTS_CHECK: "1" });
+    assert.equal(status, 66);
+    assert.match(stderr, /bugs.cu:1/);
+  });
+});

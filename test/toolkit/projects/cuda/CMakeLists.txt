@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.24)
+project(example CXX CUDA)
+find_package(CUDAToolkit 13 REQUIRED)
+message(STATUS "Found: ${CMAKE_CUDA_COMPILER_ID} ${CUDAToolkit_VERSION} ${CMAKE_CUDA_ARCHITECTURES_NATIVE}")
+
+set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
+add_library(parts STATIC ../sources/triple.cu ../sources/kernel.cu)
+target_link_libraries(parts PUBLIC CUDA::cudart)
+add_executable(main ../sources/main.cpp)
+target_link_libraries(main parts)

@@ -1,0 +1,4 @@
+#include "api.h"
+
+__device__ int factor = 3;
+__device__ int triple(int value) { return factor * value; }

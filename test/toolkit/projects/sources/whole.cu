@@ -1,0 +1,3 @@
+// Both other files as one, for builds that do not link device code.
+#include "kernel.cu"
+#include "triple.cu"
