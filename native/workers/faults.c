@@ -62,6 +62,7 @@ static Failure failureOf(const Worker* worker, int number) {
 }
 
 static void onSignal(int generation, int number, siginfo_t* info, void* context) {
+  if (awaitMove(info)) return;
   Worker* worker = pthread_getspecific(workerKey);
   // A jump out of the handler would leave its signals blocked.
   if (worker) pthread_sigmask(SIG_SETMASK, &((ucontext_t*)context)->uc_sigmask, NULL);

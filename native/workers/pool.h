@@ -211,6 +211,10 @@ void freeLanes(Lanes* lanes);
 // The address that a signal's instruction could not use for want of alignment, or 0 if it had another cause.
 uint64_t misalignedAddressOf(const siginfo_t* info, const void* context);
 
+// sharing.c
+// Whether a fault may be due to memory that was being moved. If so, the move is over and the access can be tried again.
+bool awaitMove(const siginfo_t* info);
+
 // faults.c
 // Puts the workers' handlers in front of whatever the process has now.
 void claimFaults(void);

@@ -11,6 +11,7 @@
 #include "pool.c"
 #include "progress.c"
 #include "queue.c"
+#include "sharing.c"
 
 #ifdef HIPTS_CHECK
 #include "../check/access.c"
@@ -25,7 +26,7 @@
 // The functions that must run where the workers do.
 static const Service services[] = {
     SERVICE(hipts_start_pool), SERVICE(hipts_program_client), SERVICE(hipts_allocate), SERVICE(hipts_free),
-    SERVICE(hipts_abort),
+    SERVICE(hipts_abort), SERVICE(hipts_move_to_file),
 #ifdef HIPTS_CHECK
     SERVICE(hipts_check_open), SERVICE(hipts_check_close), SERVICE(hipts_check_allocate),
     SERVICE(hipts_check_register), SERVICE(hipts_check_divide), SERVICE(hipts_check_free),

@@ -56,7 +56,7 @@ const particulars = {
   "modules.cu": { stderr: /^hipts: The CPU device loads only .*\n$/ },
   "peers.cu": { env: twoDevices },
   "pools.cu": { stderr: refusals },
-  "unsupported.cu": { stderr: refusals },
+  "sharing-death.cu": { stderr: /^hipts: The process that recorded a shared event ended .*\n$/ },
   "virtual-memory.cu": { stderr: refusals },
 };
 
@@ -75,4 +75,9 @@ describe("the C API", { ...needsCpu, concurrency: availableParallelism() }, () =
       assert.match(stderr, expected);
     });
   }
+
+  it("refuses by name to export an allocation under the checker", async () => {
+    const { stderr } = await run(["sharing-death.cu", ...vendorsNames], { cwd, env: { HIPTS_CHECK: "1" } });
+    assert.match(stderr, /^hipts: cudaIpcGetMemHandle: hipErrorNotSupported: The checker hides allocations/);
+  });
 });

@@ -76,7 +76,7 @@ function startOf(thread: HostThread, address: number, origins: readonly Origin[]
 }
 
 /** Any device's kernels may be using the memory. */
-function destroyWhenIdle(thread: HostThread, block: Block): unknown {
+export function destroyWhenIdle(thread: HostThread, block: Block): unknown {
   const { program } = thread;
   thread.checkNoCapture();
   block.noteFreed();

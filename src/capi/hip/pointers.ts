@@ -3,7 +3,6 @@
 import { type HipErrorCode, unsupported } from "../../base/errors.js";
 import { roundUp } from "../../base/numbers.js";
 import {
-  characters,
   converted,
   ifPresent,
   int,
@@ -19,7 +18,7 @@ import {
   type ValueOf,
   type ValuesOf,
 } from "../bridge/c-types.js";
-import { api, check, notSupported } from "./define.js";
+import { api, check } from "./define.js";
 import { hostDeviceId, invalidDeviceId } from "./devices.js";
 import { attachFlags } from "./memory.js";
 import type { Block } from "./state/memory.js";
@@ -85,9 +84,9 @@ function writeAttribute(to: number, attribute: PointerAttribute, block: Block | 
     SYNC_MEMOPS: Number(block.alwaysWaits),
     IS_MANAGED: Number(block.isManaged),
     DEVICE_ORDINAL: block.device.ordinal,
-    IS_LEGACY_HIP_IPC_CAPABLE: 0,
+    IS_LEGACY_HIP_IPC_CAPABLE: Number(block.origin === "device"),
     MAPPED: 1,
-    ALLOWED_HANDLE_TYPES: 0,
+    ALLOWED_HANDLE_TYPES: Number(block.details.pool?.isShareable === true),
     IS_GPU_DIRECT_RDMA_CAPABLE: 0,
     IS_HW_DECOMPRESS_CAPABLE: 0,
     ACCESS_FLAGS: 3,
@@ -199,8 +198,6 @@ function writeRangeAttribute(
   } else int.write(to, value(attribute) ?? 0);
 }
 
-const ipcHandle = struct({ reserved: characters(64) });
-const noSharing = "Allocations cannot be shared between processes; memory from hipMemCreate can";
 const range = { address: pointer, bytes: size };
 
 /** A device's number, or the one that stands for the host. */
@@ -332,8 +329,4 @@ export const functions = {
       check(flags !== attachFlags.Single || stream.kind !== "legacy", "Memory cannot be the null stream's alone");
     },
   ),
-
-  hipIpcGetMemHandle: notSupported({ handle: out(ipcHandle), address: pointer }, noSharing),
-  hipIpcOpenMemHandle: notSupported({ result: out(pointer), handle: ipcHandle, flags: uint }, noSharing),
-  hipIpcCloseMemHandle: notSupported({ address: pointer }, noSharing),
 };

@@ -2,7 +2,6 @@
 import { unsupported } from "../../base/errors.js";
 import type { NodeAction, WorkGraph } from "../../runtime/graph/graph.js";
 import {
-  characters,
   input,
   int,
   nonNull,
@@ -12,11 +11,10 @@ import {
   type Reference,
   size,
   struct,
-  uint,
   uint64,
   type ValueOf,
 } from "../bridge/c-types.js";
-import { api, check, notSupported } from "./define.js";
+import { api, check } from "./define.js";
 import type { Device } from "./state/device.js";
 import { GraphAllocation } from "./state/graph.js";
 import { type Gauge, StreamPool } from "./state/pools.js";
@@ -116,6 +114,7 @@ export function freeAction(program: Program, graph: WorkGraph, address: number):
 function allocate(pool: StreamPool, result: Reference<number>, bytes: number, stream: Stream): void {
   const { device } = pool;
   result.set(0);
+  pool.checkCanAllocate();
   if (bytes === 0) return;
   device.checkCouldHold(bytes);
   if (stream.capture === undefined) {
@@ -156,8 +155,6 @@ function free(program: Program, address: number, stream: Stream): void {
   else void (last?.settled() ?? Promise.resolve()).then(() => block.resource.release());
 }
 
-const exportedPointer = characters(64);
-const noSharing = "Pools cannot be shared between processes";
 const value = nonNull(pointer);
 
 export const functions = {
@@ -176,8 +173,9 @@ export const functions = {
     ({ result, properties }, { program }) => {
       check(properties.allocType === "Pinned", "A pool's memory is pinned");
       const owner = deviceAt(program, properties.location);
-      if (properties.handleTypes !== "None") throw unsupported(noSharing);
-      const created = new StreamPool(owner);
+      const isShareable = properties.handleTypes === "PosixFileDescriptor";
+      if (!isShareable && properties.handleTypes !== "None") throw unsupported("A pool is shared as a file descriptor");
+      const created = new StreamPool(owner, { isShareable });
       created.maxBytes = properties.maxSize || created.maxBytes;
       result.set(created);
     },
@@ -192,6 +190,7 @@ export const functions = {
   hipDeviceGetMemPool: api({ result: out(pool), device }, ({ result, device }) => result.set(device.pool)),
   hipDeviceSetMemPool: api({ device, pool }, ({ device, pool }) => {
     check(pool.device === device, "The pool is of another device");
+    pool.checkCanAllocate();
     device.pool = pool;
   }),
   hipMemPoolTrimTo: api({ pool, keep: size }, ({ pool, keep }, thread) => {
@@ -223,13 +222,6 @@ export const functions = {
     const visitor = deviceAt(program, call.location);
     call.flags.set(visitor === call.pool.device ? "ReadWrite" : (call.pool.access.get(visitor) ?? "None"));
   }),
-  hipMemPoolExportToShareableHandle: notSupported({ result: value, pool, type: shareableType, flags: uint }, noSharing),
-  hipMemPoolImportFromShareableHandle: notSupported(
-    { result: out(pool), handle: value, type: shareableType, flags: uint },
-    noSharing,
-  ),
-  hipMemPoolExportPointer: notSupported({ result: out(exportedPointer), address: nonNull(pointer) }, noSharing),
-  hipMemPoolImportPointer: notSupported({ result: out(pointer), pool, data: out(exportedPointer) }, noSharing),
 
   hipDeviceGetGraphMemAttribute: api({ device, attribute: graphAttribute, value }, ({ device, attribute, value }) =>
     size.write(value, readGauge(device.graphMemory, attribute)),

@@ -2,12 +2,13 @@
 
 import { setTimeout } from "node:timers/promises";
 import type { NodeAction } from "../../runtime/graph/graph.js";
+import { SharedEvent } from "../../runtime/memory/shared-event.js";
+import { QueueEvent } from "../../runtime/queue/event.js";
 import { noAccesses } from "../../runtime/queue/resource.js";
 import type { Work } from "../../runtime/queue/work.js";
 import { finishWrites } from "../bridge/c-memory.js";
 import {
   type CType,
-  characters,
   converted,
   flagsOf,
   float,
@@ -18,13 +19,11 @@ import {
   out,
   pointer,
   size,
-  struct,
   uint,
   uint64,
 } from "../bridge/c-types.js";
-import { type ApiFunction, api, check, notSupported, Outcome } from "./define.js";
+import { type ApiFunction, api, check, Outcome } from "./define.js";
 import type { DeviceContext } from "./state/contexts.js";
-import { handleOf } from "./state/handles.js";
 import { after, isPending, type Program } from "./state/program.js";
 import { Event, nearestPriority, Stream } from "./state/stream.js";
 import { HostThread, perThreadStreamHandle } from "./state/thread.js";
@@ -45,7 +44,6 @@ const recordFlags = { Default: 0, External: 1 } as const;
 const waitFlags = { Default: 0, External: 1 } as const;
 
 const streamCallback = nonNull(pointer);
-const ipcEventHandle = struct({ reserved: characters(64) });
 
 export interface HostCall {
   readonly fn: number;
@@ -69,11 +67,21 @@ function createStream(thread: HostThread, flags: number, priority: number): Stre
 
 function createEvent({ device }: HostThread, flags: number): Event {
   check(!(flags & Interprocess) || flags & DisableTiming, "An event for other processes cannot take the time");
-  return new Event(device, (flags & DisableTiming) === 0);
+  const { context } = device;
+  return new Event(
+    device,
+    flags & Interprocess ? new SharedEvent(context) : new QueueEvent(context, !(flags & DisableTiming)),
+  );
 }
 
 export function recordEvent(event: Event, stream: Stream, isExternal = false): void {
   check(event.device === stream.device, "The event and the stream are of different devices", "hipErrorInvalidHandle");
+  const isSharedInCapture = event.point instanceof SharedEvent && stream.capture !== undefined && !isExternal;
+  check(
+    !isSharedInCapture || HostThread.current.followsHip,
+    "A capture cannot record an event of several processes",
+    "hipErrorStreamCaptureUnsupported",
+  );
   if (!isExternal) event.point.record(stream.ordered());
   else {
     check(stream.capture, "Only a capture has an outside", "hipErrorIllegalState");
@@ -115,6 +123,17 @@ function query<Subject>(subject: CType<Subject>, worksOf: (subject: Subject) => 
 function workOf({ point }: Event): (Work | undefined)[] {
   point.isReached("This call");
   return [point.work];
+}
+
+const queryOwnEvent = query(event, workOf);
+
+/** Another process may record a shared event at any time, so no answer about one may be used again. */
+function queryEvent(call: { readonly subject: Event }, thread: HostThread): unknown {
+  const { point } = call.subject;
+  if (!(point instanceof SharedEvent)) return queryOwnEvent.handle(call as never, thread);
+  thread.checkNoCudaCapture();
+  if (!point.isReached("This call")) return new Outcome("hipErrorNotReady", 0);
+  return thread.program.noteSynchronised();
 }
 
 const word32 = converted(uint, BigInt, Number) as CType<bigint>;
@@ -247,11 +266,12 @@ export const functions = {
   hipEventDestroy: api({ event }, ({ event }) => event.destroy()),
   hipEventRecord: api({ event, stream }, ({ event, stream }) => recordEvent(event, stream)),
   hipEventRecordWithFlags: recordWithFlags,
-  hipEventQuery: query(event, workOf),
+  hipEventQuery: { ...queryOwnEvent, handle: queryEvent },
   hipEventSynchronize: api({ event }, ({ event }, thread) => {
     const works = workOf(event);
     thread.checkNoCapture();
-    return after(thread.program.waitFor(works), () => event.device.trimPools());
+    const foreign = event.point instanceof SharedEvent ? event.point.foreignRecording() : undefined;
+    return after(foreign ?? thread.program.waitFor(works), () => event.device.trimPools());
   }),
   hipEventElapsedTime: api({ milliseconds: out(float), start: event, stop: event }, ({ milliseconds, start, stop }) => {
     const points = [start.point, stop.point];
@@ -261,12 +281,4 @@ export const functions = {
     if (!areReached.every(Boolean)) return notDone;
     return stop.point.millisecondsSince(start.point, "hipEventElapsedTime").then((time) => milliseconds.set(time));
   }),
-  hipIpcGetEventHandle: notSupported(
-    { handle: out(ipcEventHandle), event: handleOf(Event) },
-    "Events cannot be shared between processes",
-  ),
-  hipIpcOpenEventHandle: notSupported(
-    { result: out(event), handle: ipcEventHandle },
-    "Events cannot be shared between processes",
-  ),
 };

@@ -11,6 +11,7 @@ import * as fills from "./fills.js";
 import * as graphNodes from "./graph-nodes.js";
 import * as graphs from "./graphs.js";
 import * as hints from "./hints.js";
+import * as ipc from "./ipc.js";
 import * as kernels from "./kernels.js";
 import * as launches from "./launches.js";
 import * as libraries from "./libraries.js";
@@ -29,7 +30,7 @@ export const tableNumber = 1;
 
 const families = [
   ...[devices, contexts, limits, attributes, streams, memory, pointers, pools, virtualMemory, arrays, copies, fills],
-  ...[textures, modules, libraries, linking, kernels, hints, launches, graphs, graphNodes, capture, rtc],
+  ...[textures, modules, libraries, linking, kernels, hints, launches, graphs, graphNodes, capture, rtc, ipc],
 ];
 
 /** By HIP's name for the function. One that CUDA defines differently, or alone, goes by CUDA's. */

@@ -1,4 +1,5 @@
 // A caching allocator. Memory comes from the back end in segments of equal blocks, and is reused in stream order.
+import assert from "node:assert/strict";
 import type { Checker } from "../../backends/check-contract.js";
 import type { MemoryKind } from "../../backends/contract.js";
 import { HipError } from "../../base/errors.js";
@@ -27,9 +28,11 @@ export interface PoolStatistics {
   readonly allocations: number;
 }
 
-interface Segment extends Region {
+export interface Segment extends Region {
   readonly kind: MemoryKind;
   readonly slots: (Allocation | undefined)[];
+  /** Called when it has been given back. */
+  onRelease?: () => void;
 }
 
 interface Block {
@@ -112,6 +115,15 @@ export class MemoryPool {
     this.used += counted;
     this.peakUsed = Math.max(this.peakUsed, this.used);
     return allocation;
+  }
+
+  /** The segment that holds one of the pool's allocations. */
+  segmentAt(address: number): Segment {
+    const found = [...this.segments].find(
+      (each) => address >= each.address && address < each.address + segmentBytes(each),
+    );
+    assert(found, "The address is the pool's");
+    return found;
   }
 
   trimToLimit(): void {
@@ -238,6 +250,7 @@ export class MemoryPool {
     const { backend } = this.context;
     if (backend.checker) backend.checker.discard(segment.address);
     else backend.free(segment.kind, segment.address, segmentBytes(segment));
+    segment.onRelease?.();
   }
 
   private account(segment: Segment, bytes: number): void {

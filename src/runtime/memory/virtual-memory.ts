@@ -2,10 +2,10 @@
 //
 // The memory is an anonymous file that the server keeps, so that the program has no descriptor to lose. The program opens
 // it by way of /proc for as long as it takes to map it.
-import { closeSync, constants, fstatSync, ftruncateSync, openSync } from "node:fs";
+import { closeSync, constants, fstatSync, ftruncateSync, openSync, statSync } from "node:fs";
 import type { ProgramProcess } from "../../backends/process-contract.js";
 import { HipError, unsupported } from "../../base/errors.js";
-import { ffi } from "../../base/ffi.js";
+import { ffi, viewMemory } from "../../base/ffi.js";
 import { formatBytes, roundUp } from "../../base/numbers.js";
 import type { Context } from "../context.js";
 import { Resource } from "../queue/resource.js";
@@ -43,9 +43,18 @@ function unmap(program: ProgramProcess, address: number, bytes: number): void {
   program.func("int munmap(uintptr_t, size_t)")(address, bytes);
 }
 
+export function pageBytesOf(program: ProgramProcess): number {
+  return program.func("int getpagesize()")();
+}
+
+export function programOf({ backend }: Context): ProgramProcess {
+  if (backend.program === undefined) throw unsupported("Only a program's CPU device can map memory");
+  return backend.program;
+}
+
 /** Whether the program has every page of the range. */
 export function isMapped(program: ProgramProcess, address: number, bytes: number): boolean {
-  const lead = address % program.func("int getpagesize()")();
+  const lead = address % pageBytesOf(program);
   // With no flags this writes nothing back, but it fails at a hole.
   return (
     address + bytes < 2 ** 48 &&
@@ -53,7 +62,53 @@ export function isMapped(program: ProgramProcess, address: number, bytes: number
   );
 }
 
-let createFile: ((name: string, flags: number) => number) | undefined;
+/** The C library of the server itself. */
+interface System {
+  createFile(name: string, flags: number): number;
+  map(address: number, bytes: number, protection: number, flags: number, file: number, offset: number): number;
+  unmap(address: number, bytes: number): number;
+}
+
+let bound: System | undefined;
+
+function system(): System {
+  if (bound === undefined) {
+    const library = ffi().load(null);
+    bound = {
+      createFile: library.func("int memfd_create(const char*, uint32_t)"),
+      map: library.func("intptr_t mmap(uintptr_t, size_t, int, int, int, int64_t)"),
+      unmap: library.func("int munmap(uintptr_t, size_t)"),
+    };
+  }
+  return bound;
+}
+
+/** A file that some server has open. Linux lets only processes of the same user follow its link in /proc. */
+export interface FilePlace {
+  readonly process: number;
+  readonly descriptor: number;
+  /** Tells the file from a later one, since the numbers of processes and of descriptors are used again. */
+  readonly inode: bigint;
+}
+
+function pathOf({ process, descriptor }: FilePlace): string {
+  return `/proc/${process}/fd/${descriptor}`;
+}
+
+/** False once the file has been closed there, also by the death of the process, and for another user's file. */
+export function isStillOpen(place: FilePlace): boolean {
+  return anonymousInodeAt(pathOf(place)) === place.inode;
+}
+
+/** A path is looked at before it is opened, since opening something other than a plain file could block. */
+function anonymousInodeAt(path: string): bigint | undefined {
+  try {
+    const status = statSync(path, { bigint: true });
+    return status.isFile() && status.nlink === 0n ? status.ino : undefined;
+  } catch {
+    return undefined;
+  }
+}
 
 /** Memory with no address. Mappings keep it, so it can be disposed at any time. */
 export class PhysicalMemory {
@@ -64,20 +119,50 @@ export class PhysicalMemory {
   ) {}
 
   static create(bytes: number): PhysicalMemory {
-    createFile ??= ffi().load(null).func("int memfd_create(const char*, uint32_t)");
-    const file = succeeded(createFile("hipts", closeOnExec), ffi().errno(), formatBytes(bytes));
+    const file = succeeded(system().createFile("hipts", closeOnExec), ffi().errno(), formatBytes(bytes));
     ftruncateSync(file, bytes);
     return new PhysicalMemory(file, bytes);
   }
 
   /** The memory of the program's descriptor, which came from `share`, perhaps in another program. It keeps that. */
   static adopt(program: ProgramProcess, file: number): PhysicalMemory {
+    const path = `/proc/${program.id}/fd/${file}`;
+    const memory = anonymousInodeAt(path) === undefined ? undefined : PhysicalMemory.#openPath(path);
+    if (memory) return memory;
+    throw new HipError("hipErrorInvalidValue", "argument", `${file} is no descriptor of shared memory`);
+  }
+
+  /** The memory at another server's `place`. */
+  static open(place: FilePlace): PhysicalMemory {
+    const memory = isStillOpen(place) ? PhysicalMemory.#openPath(pathOf(place)) : undefined;
+    if (memory?.place.inode === place.inode) return memory;
+    memory?.dispose();
+    const message = "What the handle names has been freed, or its process has ended or is another user's";
+    throw new HipError("hipErrorInvalidHandle", "argument", message);
+  }
+
+  static #openPath(path: string): PhysicalMemory | undefined {
     try {
-      const own = openSync(`/proc/${program.id}/fd/${file}`, "r+");
+      const own = openSync(path, "r+");
       return new PhysicalMemory(own, fstatSync(own).size);
-    } catch (cause) {
-      throw new HipError("hipErrorInvalidValue", "argument", `${file} is no descriptor of shared memory`, { cause });
+    } catch {
+      return undefined;
     }
+  }
+
+  get place(): FilePlace {
+    return { process: process.pid, descriptor: this.file, inode: fstatSync(this.file, { bigint: true }).ino };
+  }
+
+  /** Maps all of it in the server. */
+  mapHere(): { readonly bytes: ArrayBuffer; unmap(): void } {
+    const { map, unmap } = system();
+    const address = succeeded(
+      map(0, this.bytes, protections.readWrite, shared, this.file, 0),
+      ffi().errno(),
+      "a mapping",
+    );
+    return { bytes: viewMemory(address, this.bytes), unmap: () => void unmap(address, this.bytes) };
   }
 
   /** A new descriptor in the program, which it closes. */
@@ -119,6 +204,30 @@ export class AddressRange {
   }
 }
 
+/** Lends the program a descriptor of the memory. */
+function withDescriptor<Result>(
+  program: ProgramProcess,
+  memory: PhysicalMemory,
+  use: (file: number) => Result,
+): Result {
+  const file = memory.share(program, openToClose);
+  try {
+    return use(file);
+  } finally {
+    program.func("int close(int)")(file);
+  }
+}
+
+function listMapping(context: Context, address: number, bytes: number, remove: () => void): Allocation {
+  const resource = new Resource(context, () => {
+    unlist();
+    remove();
+  });
+  const allocation = { kind: "device", address, bytes, resource } as const;
+  const unlist = context.allocations.add(allocation);
+  return allocation;
+}
+
 /** Maps memory into part of a range, with no access as yet. Releasing the resource unmaps it, at once. */
 export function mapMemory(
   context: Context,
@@ -127,24 +236,46 @@ export function mapMemory(
   memory: PhysicalMemory,
   offset: number,
 ): Allocation {
-  const { program } = context.backend;
-  if (program === undefined) throw unsupported("Only a program's CPU device can map memory");
-  const file = memory.share(program, openToClose);
-  try {
-    map(program, "a mapping", address, bytes, shared | fixed, file, offset);
-  } finally {
-    program.func("int close(int)")(file);
-  }
-  const resource = new Resource(context, () => {
-    unlist();
-    map(program, "to remove a mapping", address, bytes, reserved | fixed);
-  });
-  const allocation = { kind: "device", address, bytes, resource } as const;
-  const unlist = context.allocations.add(allocation);
-  return allocation;
+  const program = programOf(context);
+  withDescriptor(program, memory, (file) => map(program, "a mapping", address, bytes, shared | fixed, file, offset));
+  return listMapping(context, address, bytes, () =>
+    map(program, "to remove a mapping", address, bytes, reserved | fixed),
+  );
 }
 
-export function protect(program: ProgramProcess, { address, bytes }: Allocation, protection: Protection): void {
+/** Maps any bytes of the memory for reading and writing, at a new address. Releasing the resource unmaps them. */
+export function mapAnywhere(context: Context, memory: PhysicalMemory, offset: number, bytes: number): Allocation {
+  const program = programOf(context);
+  if (offset + bytes > memory.bytes) throw new HipError("hipErrorInvalidValue", "argument", "The memory is too small");
+  const lead = offset % pageBytesOf(program);
+  const pages = { bytes: lead + bytes, address: 0 };
+  pages.address = withDescriptor(program, memory, (file) =>
+    map(program, "a mapping", 0, pages.bytes, shared, file, offset - lead),
+  );
+  protect(program, pages, "readWrite");
+  return listMapping(context, pages.address + lead, bytes, () => unmap(program, pages.address, pages.bytes));
+}
+
+/** Moves whole pages of the program's private memory into new memory, which is then mapped in their place. */
+export function moveInto(program: ProgramProcess, address: number, bytes: number): PhysicalMemory {
+  const memory = PhysicalMemory.create(bytes);
+  const move = program.func("bool hipts_move_to_file(uintptr_t, size_t, int)");
+  try {
+    withDescriptor(program, memory, (file) =>
+      succeeded(move(address, bytes, file) - 1, program.errno, "shared memory"),
+    );
+    return memory;
+  } catch (error) {
+    memory.dispose();
+    throw error;
+  }
+}
+
+export function protect(
+  program: ProgramProcess,
+  { address, bytes }: Pick<Allocation, "address" | "bytes">,
+  protection: Protection,
+): void {
   const result = program.func("int mprotect(uintptr_t, size_t, int)")(address, bytes, protections[protection]);
   succeeded(result, program.errno, "access to a mapping");
 }

@@ -26,8 +26,12 @@ export class QueueEvent {
   constructor(
     readonly context: Context,
     readonly isTimed: boolean,
+    onDestroyed?: () => void,
   ) {
-    this.resource = new Resource(context, () => this.recording?.resource.release());
+    this.resource = new Resource(context, () => {
+      this.recording?.resource.release();
+      onDestroyed?.();
+    });
   }
 
   /** The marker that was last recorded. */

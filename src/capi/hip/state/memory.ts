@@ -8,7 +8,8 @@ import type { Device } from "./device.js";
 import type { StreamPool } from "./pools.js";
 
 /** Which call made the memory, and so which call frees it. */
-export type Origin = "device" | "pinned" | "managed" | "registered" | "variable" | "pool" | "graph" | "mapping";
+export type Origin =
+  "device" | "pinned" | "managed" | "registered" | "variable" | "pool" | "graph" | "mapping" | "imported";
 
 export interface BlockDetails {
   readonly flags?: number;

@@ -1,5 +1,6 @@
 // Memory that is allocated and freed in stream order: HIP's pools, and what graphs allocate.
 import type { Allocation } from "../../../runtime/memory/allocations.js";
+import { PhysicalMemory } from "../../../runtime/memory/virtual-memory.js";
 import type { Work } from "../../../runtime/queue/work.js";
 import { check } from "../define.js";
 import type { Device } from "./device.js";
@@ -33,11 +34,35 @@ export class StreamPool extends Handled {
   readonly reuse = new Map<string, number>();
   /** Other devices that have been granted access, with their flags. */
   readonly access = new Map<Device, "None" | "Read" | "ReadWrite">();
+  readonly isShareable: boolean;
+  /** For a pool that stands for another process's: the inode of that one's token. */
+  readonly importedAs: bigint | undefined;
   #spares: Spare[] = [];
+  /** An empty file, whose descriptor stands for the pool in other processes. */
+  #token: PhysicalMemory | undefined = undefined;
 
-  constructor(readonly device: Device) {
+  constructor(
+    readonly device: Device,
+    { isShareable = false, importedAs }: Partial<Pick<StreamPool, "isShareable" | "importedAs">> = {},
+  ) {
     super();
+    this.isShareable = isShareable;
+    this.importedAs = importedAs;
     device.pools.add(this);
+  }
+
+  /** The inode of its token, once it has been exported. */
+  get exportedAs(): bigint | undefined {
+    return this.#token?.place.inode;
+  }
+
+  export(): PhysicalMemory {
+    this.#token ??= PhysicalMemory.create(0);
+    return this.#token;
+  }
+
+  checkCanAllocate(): void {
+    check(this.importedAs === undefined, "An imported pool only maps what its exporter has allocated");
   }
 
   allocate(bytes: number, stream: Stream): Block {
@@ -77,6 +102,8 @@ export class StreamPool extends Handled {
   /** Its allocations stay valid until they are freed. */
   destroy(): void {
     this.close();
+    this.#token?.dispose();
+    this.#token = undefined;
     this.releaseThreshold = 0n;
     this.trim(0);
     if (this.device.pool === this) this.device.pool = this.device.defaultPool;

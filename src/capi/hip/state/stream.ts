@@ -3,7 +3,7 @@
 import { captureError } from "../../../base/errors.js";
 import type { CaptureSession } from "../../../runtime/graph/capture.js";
 import { type NodeAction, tasksOf, type WorkNode } from "../../../runtime/graph/graph.js";
-import { QueueEvent } from "../../../runtime/queue/event.js";
+import type { QueueEvent } from "../../../runtime/queue/event.js";
 import type { Queue } from "../../../runtime/queue/queue.js";
 import { noAccesses } from "../../../runtime/queue/resource.js";
 import { emptyCommand, type Work } from "../../../runtime/queue/work.js";
@@ -148,14 +148,11 @@ export class Stream extends Handled {
 const events = new WeakMap<QueueEvent, Event>();
 
 export class Event extends Handled {
-  readonly point: QueueEvent;
-
   constructor(
     readonly device: Device,
-    isTimed: boolean,
+    readonly point: QueueEvent,
   ) {
     super();
-    this.point = new QueueEvent(device.context, isTimed);
     events.set(this.point, this);
     device.possessions.add(this);
   }
