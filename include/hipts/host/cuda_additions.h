@@ -61,6 +61,47 @@ cudaError_t cudaOccupancyMaxActiveClusters(int* _count, _Kernel* _kernel, const 
   return cudaOccupancyMaxActiveClusters(_count, (const void*)_kernel, _config);
 }
 
+// HIP has no such overloads, so its programs may pass those functions by name, as to `std::bind`.
+template <class _Type>
+cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* _result, cudaGraph_t _graph,
+                                           const cudaGraphNode_t* _dependencies, size_t _count, const _Type& _symbol,
+                                           const void* _from, size_t _bytes, size_t _offset, cudaMemcpyKind _kind) {
+  return cudaGraphAddMemcpyNodeToSymbol(_result, _graph, _dependencies, _count, __HIPTS_ADDRESS(_symbol), _from, _bytes,
+                                        _offset, _kind);
+}
+template <class _Type>
+cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* _result, cudaGraph_t _graph,
+                                             const cudaGraphNode_t* _dependencies, size_t _count, void* _to,
+                                             const _Type& _symbol, size_t _bytes, size_t _offset,
+                                             cudaMemcpyKind _kind) {
+  return cudaGraphAddMemcpyNodeFromSymbol(_result, _graph, _dependencies, _count, _to, __HIPTS_ADDRESS(_symbol), _bytes,
+                                          _offset, _kind);
+}
+template <class _Type>
+cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t _node, const _Type& _symbol, const void* _from,
+                                                 size_t _bytes, size_t _offset, cudaMemcpyKind _kind) {
+  return cudaGraphMemcpyNodeSetParamsToSymbol(_node, __HIPTS_ADDRESS(_symbol), _from, _bytes, _offset, _kind);
+}
+template <class _Type>
+cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t _node, void* _to, const _Type& _symbol,
+                                                   size_t _bytes, size_t _offset, cudaMemcpyKind _kind) {
+  return cudaGraphMemcpyNodeSetParamsFromSymbol(_node, _to, __HIPTS_ADDRESS(_symbol), _bytes, _offset, _kind);
+}
+template <class _Type>
+cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t _exec, cudaGraphNode_t _node, const _Type& _symbol,
+                                                     const void* _from, size_t _bytes, size_t _offset,
+                                                     cudaMemcpyKind _kind) {
+  return cudaGraphExecMemcpyNodeSetParamsToSymbol(_exec, _node, __HIPTS_ADDRESS(_symbol), _from, _bytes, _offset,
+                                                  _kind);
+}
+template <class _Type>
+cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t _exec, cudaGraphNode_t _node, void* _to,
+                                                       const _Type& _symbol, size_t _bytes, size_t _offset,
+                                                       cudaMemcpyKind _kind) {
+  return cudaGraphExecMemcpyNodeSetParamsFromSymbol(_exec, _node, _to, __HIPTS_ADDRESS(_symbol), _bytes, _offset,
+                                                    _kind);
+}
+
 template <class _Type>
 cudaError_t cudaLibraryGetGlobal(_Type** _address, size_t* _bytes, cudaLibrary_t _library, const char* _name) {
   return cudaLibraryGetGlobal((void**)_address, _bytes, _library, _name);

@@ -79,51 +79,6 @@ __HIPTS_RESULT __HIPTS_API(MemcpyFromSymbolAsync)(void* _to, const _Type& _symbo
                                                   __HIPTS_API(Stream_t) _stream = 0) {
   return __HIPTS_API(MemcpyFromSymbolAsync)(_to, __HIPTS_ADDRESS(_symbol), _bytes, _offset, _kind, _stream);
 }
-template <class _Type>
-__HIPTS_RESULT __HIPTS_API(GraphAddMemcpyNodeToSymbol)(__HIPTS_API(GraphNode_t) * _result, __HIPTS_API(Graph_t) _graph,
-                                                       const __HIPTS_API(GraphNode_t) * _dependencies, size_t _count,
-                                                       const _Type& _symbol, const void* _from, size_t _bytes,
-                                                       size_t _offset, __HIPTS_API(MemcpyKind) _kind) {
-  return __HIPTS_API(GraphAddMemcpyNodeToSymbol)(_result, _graph, _dependencies, _count, __HIPTS_ADDRESS(_symbol),
-                                                 _from, _bytes, _offset, _kind);
-}
-template <class _Type>
-__HIPTS_RESULT __HIPTS_API(GraphAddMemcpyNodeFromSymbol)(__HIPTS_API(GraphNode_t) * _result,
-                                                         __HIPTS_API(Graph_t) _graph,
-                                                         const __HIPTS_API(GraphNode_t) * _dependencies, size_t _count,
-                                                         void* _to, const _Type& _symbol, size_t _bytes, size_t _offset,
-                                                         __HIPTS_API(MemcpyKind) _kind) {
-  return __HIPTS_API(GraphAddMemcpyNodeFromSymbol)(_result, _graph, _dependencies, _count, _to,
-                                                   __HIPTS_ADDRESS(_symbol), _bytes, _offset, _kind);
-}
-template <class _Type>
-__HIPTS_RESULT __HIPTS_API(GraphMemcpyNodeSetParamsToSymbol)(__HIPTS_API(GraphNode_t) _node, const _Type& _symbol,
-                                                             const void* _from, size_t _bytes, size_t _offset,
-                                                             __HIPTS_API(MemcpyKind) _kind) {
-  return __HIPTS_API(GraphMemcpyNodeSetParamsToSymbol)(_node, __HIPTS_ADDRESS(_symbol), _from, _bytes, _offset, _kind);
-}
-template <class _Type>
-__HIPTS_RESULT __HIPTS_API(GraphMemcpyNodeSetParamsFromSymbol)(__HIPTS_API(GraphNode_t) _node, void* _to,
-                                                               const _Type& _symbol, size_t _bytes, size_t _offset,
-                                                               __HIPTS_API(MemcpyKind) _kind) {
-  return __HIPTS_API(GraphMemcpyNodeSetParamsFromSymbol)(_node, _to, __HIPTS_ADDRESS(_symbol), _bytes, _offset, _kind);
-}
-template <class _Type>
-__HIPTS_RESULT __HIPTS_API(GraphExecMemcpyNodeSetParamsToSymbol)(__HIPTS_API(GraphExec_t) _exec,
-                                                                 __HIPTS_API(GraphNode_t) _node, const _Type& _symbol,
-                                                                 const void* _from, size_t _bytes, size_t _offset,
-                                                                 __HIPTS_API(MemcpyKind) _kind) {
-  return __HIPTS_API(GraphExecMemcpyNodeSetParamsToSymbol)(_exec, _node, __HIPTS_ADDRESS(_symbol), _from, _bytes,
-                                                           _offset, _kind);
-}
-template <class _Type>
-__HIPTS_RESULT __HIPTS_API(GraphExecMemcpyNodeSetParamsFromSymbol)(__HIPTS_API(GraphExec_t) _exec,
-                                                                   __HIPTS_API(GraphNode_t) _node, void* _to,
-                                                                   const _Type& _symbol, size_t _bytes, size_t _offset,
-                                                                   __HIPTS_API(MemcpyKind) _kind) {
-  return __HIPTS_API(GraphExecMemcpyNodeSetParamsFromSymbol)(_exec, _node, _to, __HIPTS_ADDRESS(_symbol), _bytes,
-                                                             _offset, _kind);
-}
 
 template <class _Kernel>
 __HIPTS_RESULT __HIPTS_API(FuncGetAttributes)(__HIPTS_API(FuncAttributes) * _result, _Kernel* _kernel) {

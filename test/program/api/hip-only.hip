@@ -163,6 +163,10 @@ static void kernels() {
   EQUAL(threads, 32);
 }
 
+// CUDA overloads these, and HIP does not.
+static_assert(std::is_function_v<decltype(hipGraphAddMemcpyNodeToSymbol)>);
+static_assert(std::is_function_v<decltype(hipGraphExecMemcpyNodeSetParamsFromSymbol)>);
+
 int main() {
   OK(hipHostMalloc(&total, sizeof *total));
   *total = 0;
