@@ -34,6 +34,13 @@ export const localTools = [
     setting: "HIPTS_TEST_CUDA",
     subfolder: "targets/x86_64-linux",
   },
+  {
+    name: "NVIDIA's Python packages",
+    prefix: folder("cuda-python"),
+    packages: ["cuda-core=0.6", "cuda-bindings=13.2"],
+    setting: "HIPTS_TEST_CUDA_PYTHON",
+    isOnlyForCi: true,
+  },
 ];
 
 /** Settings that point to the tools that are installed, unless they are set already. */

@@ -10,4 +10,5 @@ export const packageDirectory: string = packagePath("");
 export const includeDirectory: string = packagePath("include");
 export const nativeDirectory: string = packagePath("native");
 export const cmakeDirectory: string = packagePath("cmake");
+export const pythonDirectory: string = packagePath("python");
 export const version: string = JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version;

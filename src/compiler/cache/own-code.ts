@@ -13,7 +13,7 @@ const parts = {
   /** The C libraries, and the tables by which they and their server must agree. */
   libraries: ["native", "include/hipts/host", "dist/capi", "dist/names"],
   /** The toolkit's programs and packages, and the headers that it lists. */
-  toolkit: ["dist/toolkit", "cmake", "include/compat"],
+  toolkit: ["dist/toolkit", "cmake", "python", "include/compat"],
 } as const;
 
 export type OwnCode = keyof typeof parts;

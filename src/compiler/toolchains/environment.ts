@@ -11,7 +11,7 @@ import { textSetting } from "../../base/settings.js";
 export const toolkitMarker = ".hipts-toolkit";
 
 /** The variables that hold a list of folders, in front of which the toolkit's is put. */
-export const listVariables = ["PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "CMAKE_PREFIX_PATH"] as const;
+export const listVariables = ["PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "CMAKE_PREFIX_PATH", "PYTHONPATH"] as const;
 
 /** The variables that name the root of a vendor's toolkit. */
 export const rootVariables = ["CUDA_HOME", "CUDA_PATH", "ROCM_PATH", "HIP_PATH"] as const;

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, 
 import { machine } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { HipError, messageOf } from "../../base/errors.js";
-import { cmakeDirectory, includeDirectory } from "../../base/package.js";
+import { cmakeDirectory, includeDirectory, pythonDirectory } from "../../base/package.js";
 import { toolkitMarker } from "../../compiler/toolchains/environment.js";
 import { cudaVersion, hipVersion } from "../driver/banners.js";
 import { quoteForShell } from "./environment.js";
@@ -30,8 +30,8 @@ const emptyArchive = "!<arch>\n";
 const emptyLibraries = ["cudadevrt", "culibos", "nvToolsExt", "nvrtc-builtins", "nvrtc-builtins_static"];
 
 export async function writeToolkit(toolkit: ToolkitLayout, ingredients: Ingredients): Promise<void> {
-  const { root, bin, llvmBin, include, lib, defaultLib, runtime, libdevice } = toolkit;
-  const marked = [bin, llvmBin, include, lib, defaultLib, runtime, libdevice];
+  const { root, bin, llvmBin, include, lib, defaultLib, runtime, python, libdevice } = toolkit;
+  const marked = [bin, llvmBin, include, lib, defaultLib, runtime, python, libdevice];
   const entries: Entries = [
     // They come first, so that hipts never sees a stand-in in a folder that is not marked.
     ...marked.map((folder) => [join(folder, toolkitMarker), { contents: "" }] as const),
@@ -39,6 +39,7 @@ export async function writeToolkit(toolkit: ToolkitLayout, ingredients: Ingredie
     ...headerEntries(toolkit),
     ...programEntries(toolkit, ingredients),
     ...cmakeEntries(toolkit),
+    [join(python, "sitecustomize.py"), { contents: readFileSync(join(pythonDirectory, "sitecustomize.py")) }],
     [join(root, "lib64"), { linkTo: "lib" }],
     ...["include", "lib"].map((name) => [join(root, "targets", target, name), { linkTo: `../../${name}` }] as const),
     [join(lib, "stubs"), { linkTo: "." }],

@@ -8,13 +8,14 @@ const rarerRoots = ["CUDAToolkit_ROOT", "CUDA_TOOLKIT_ROOT_DIR", "CUDA_ROOT", "C
 
 /** The variables to set. Setting them again changes nothing. */
 export function toolkitVariables(toolkit: ToolkitLayout): Record<string, string> {
-  const { root, bin, llvmBin, defaultLib, runtime } = toolkit;
+  const { root, bin, llvmBin, defaultLib, runtime, python } = toolkit;
   const outer = outerEnvironment();
   const firstFolders: Record<(typeof listVariables)[number], string> = {
     PATH: bin,
     LD_LIBRARY_PATH: runtime,
     LIBRARY_PATH: defaultLib,
     CMAKE_PREFIX_PATH: root,
+    PYTHONPATH: python,
   };
   const lists = Object.entries(firstFolders).map(([name, first]) => [
     name,

@@ -17,6 +17,8 @@ export interface ToolkitLayout {
   readonly defaultLib: string;
   /** What running programs load. */
   readonly runtime: string;
+  /** What Python runs at its start. */
+  readonly python: string;
   /** It is empty. CMake recognises a toolkit by it. */
   readonly libdevice: string;
 }
@@ -30,6 +32,7 @@ export function layoutOf(root: string): ToolkitLayout {
     lib: join(root, "lib"),
     defaultLib: join(root, "lib", "default"),
     runtime: join(root, "lib", "runtime"),
+    python: join(root, "lib", "python"),
     libdevice: join(root, "nvvm", "libdevice"),
   };
 }
