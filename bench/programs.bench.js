@@ -1,48 +1,86 @@
-// Whole programs under `hipts run`, on the CPU device.
+// Whole programs on the CPU device: how soon they start, and what their calls cost.
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { interleave, least, millisecondsOf, repeat } from "./support/measure.js";
-import { under } from "./support/rows.js";
+import { interleave, median, millisecondsOf } from "./support/measure.js";
+import { under, within } from "./support/rows.js";
 
-export const title = "Whole programs on the CPU device, least time";
+export const title = "Whole programs on the CPU device";
 
-const command = fileURLToPath(new URL("../dist/hipts.cjs", import.meta.url));
 const cwd = fileURLToPath(new URL("programs", import.meta.url));
+const packages = { hipts: fileURLToPath(new URL("..", import.meta.url)), release: process.env.HIPTS_BENCH_RELEASE };
+
+function commandOf(folder) {
+  return join(folder, JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).bin.hipts);
+}
 
 export async function* rows(wanted) {
-  const cache = mkdtempSync(join(tmpdir(), "hipts-bench-"));
-  const env = { ...process.env, HIPTS_CACHE_DIR: cache };
-  const node = (...args) => promisify(execFile)(process.execPath, args, { cwd, env });
-  const run = (...words) => node(command, "run", "--device", "cpu", ...words);
+  const scratch = mkdtempSync(join(tmpdir(), "hipts-bench-"));
+  // Node would spend longer on reading those certificates than on starting, which flatters any ratio to its start.
+  const env = { ...process.env, HIPTS_CACHE_DIR: join(scratch, "cache"), NODE_EXTRA_CA_CERTS: undefined };
+  const execute = (program, ...args) => promisify(execFile)(program, args, { cwd, env });
+  const hipts = (label, ...words) => execute(process.execPath, commandOf(packages[label]), ...words);
+  const run = (label, ...words) => hipts(label, "run", "--device", "cpu", ...words);
   try {
-    let unseen = 2;
-    for (const [name, words, target] of [
-      ["a cached small program, start to end", () => [], under(300)],
-      ["the same after an edit", () => [`-DVALUE=${unseen++}`], undefined],
-    ]) {
-      if (!wanted(name)) continue;
-      const contenders = {
-        hipts: () => millisecondsOf(() => run("small.cu", ...words())),
-        "Node alone": () => millisecondsOf(() => node("--eval", "")),
-      };
-      yield { name, unit: "ms", figures: await interleave(contenders, { rounds: 7, warmUps: 1 }), target };
-    }
-
-    let times;
-    for (const [name, key, target] of [
-      ["cudaDeviceGetAttribute", "idle", under(5)],
-      ["cudaDeviceGetAttribute while a kernel runs", "busy", under(5)],
-      ["a launch and a wait for it", "launch", undefined],
-    ]) {
-      if (!wanted(name)) continue;
-      times ??= await repeat(3, async () => JSON.parse((await run("calls.cu", "-O2")).stdout));
-      yield { name, unit: "µs", figures: { hipts: least(times.map((each) => each[key])) }, target };
-    }
+    yield* startRows(wanted, { execute, hipts, run, executable: join(scratch, "small") });
+    yield* callRows(wanted, run);
+    yield* copyRows(wanted, run);
   } finally {
-    rmSync(cache, { recursive: true });
+    rmSync(scratch, { recursive: true });
+  }
+}
+
+async function* startRows(wanted, { execute, hipts, run, executable }) {
+  let unseen = 2;
+  let built;
+  const runExecutable = async () => {
+    built ??= await hipts("hipts", "exec", "nvcc", "small.cu", "-o", executable);
+    await execute(executable);
+  };
+  for (const [name, start, target] of [
+    ["a cached small executable, start to end", runExecutable, within(2)],
+    ["the same with `hipts run`", () => run("hipts", "small.cu"), within(2)],
+    ["`hipts run` after an edit", () => run("hipts", "small.cu", `-DVALUE=${unseen++}`), undefined],
+  ]) {
+    if (!wanted(name)) continue;
+    const contenders = {
+      hipts: () => millisecondsOf(start),
+      "Node alone": () => millisecondsOf(() => execute(process.execPath, "--eval", "")),
+    };
+    yield { name, unit: "ms", figures: await interleave(contenders, { rounds: 11, warmUps: 2 }), target };
+  }
+}
+
+/** A run is quick or slow as a whole, by which of its threads share a core. So these are medians of the runs' best. */
+async function* callRows(wanted, run) {
+  const timesOf = (label) => packages[label] && (async () => JSON.parse((await run(label, "calls.cu", "-O2")).stdout));
+  let runs;
+  for (const [name, key, target] of [
+    ["cudaDeviceGetAttribute", "idle", under(5)],
+    ["cudaDeviceGetAttribute while a kernel runs", "busy", under(5)],
+    ["a launch and a wait for it", "launchAndWait", within(1)],
+    ["a repeated launch", "repeatedLaunch", within(1)],
+    ["a launch with a changing grid", "changingGrid", within(1)],
+    ["a copy of 4 bytes", "copy", within(1)],
+  ]) {
+    if (!wanted(name)) continue;
+    runs ??= await interleave({ hipts: timesOf("hipts"), release: timesOf("release") }, { rounds: 9, summary: (all) => all });
+    const figures = Object.entries(runs).map(([label, all]) => [label, all && median(all.map((each) => each[key]))]);
+    yield { name, unit: "µs", figures: Object.fromEntries(figures), target };
+  }
+}
+
+async function* copyRows(wanted, run) {
+  let rates;
+  for (const [name, key] of [
+    ["256 MiB to the device", "in"],
+    ["256 MiB from the device", "out"],
+  ]) {
+    if (!wanted(name)) continue;
+    rates ??= JSON.parse((await run("hipts", "copies.cu", "-O2")).stdout);
+    yield { name, unit: "GB/s", figures: { hipts: rates[key], memcpy: rates.memcpy }, target: within(1.25) };
   }
 }
