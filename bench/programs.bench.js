@@ -1,6 +1,6 @@
 // Whole programs on the CPU device: how soon they start, and what their calls cost.
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -35,9 +35,8 @@ export async function* rows(wanted) {
 
 async function* startRows(wanted, { execute, hipts, run, executable }) {
   let unseen = 2;
-  let built;
   const runExecutable = async () => {
-    built ??= await hipts("hipts", "exec", "nvcc", "small.cu", "-o", executable);
+    if (!existsSync(executable)) await hipts("hipts", "exec", "nvcc", "small.cu", "-o", executable);
     await execute(executable);
   };
   for (const [name, start, target] of [
@@ -67,7 +66,10 @@ async function* callRows(wanted, run) {
     ["a copy of 4 bytes", "copy", within(1)],
   ]) {
     if (!wanted(name)) continue;
-    runs ??= await interleave({ hipts: timesOf("hipts"), release: timesOf("release") }, { rounds: 9, summary: (all) => all });
+    runs ??= await interleave(
+      { hipts: timesOf("hipts"), release: timesOf("release") },
+      { rounds: 9, summary: (all) => all },
+    );
     const figures = Object.entries(runs).map(([label, all]) => [label, all && median(all.map((each) => each[key]))]);
     yield { name, unit: "µs", figures: Object.fromEntries(figures), target };
   }
