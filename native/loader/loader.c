@@ -5,7 +5,8 @@
 // program that named libhipts.so as a dependency would run only under `hipts exec`. This file loads it at the first
 // call: by name, which finds that of `hipts exec` on any machine, or else from the toolkit that built the program.
 //
-// src/toolkit/folder/loader.ts defines VISIBILITY, LIBRARY_PATH_BYTES and EACH_FUNCTION before it includes this file.
+// src/toolkit/folder/loader.ts defines LOAD, VISIBILITY, LIBRARY_NAME, LIBRARY_PATH_BYTES and EACH_FUNCTION before it
+// includes this file. It makes a loader for clang's OpenMP library in the same way.
 #include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,6 +18,8 @@ typedef struct Slot {
   char name[];
 } Slot;
 
+#define QUOTED(words) #words
+#define TEXT_OF(macro) QUOTED(macro)
 #define HIDDEN __attribute__((visibility("hidden")))
 extern HIDDEN char hipts_loader_slots[], hipts_loader_slots_end[];
 
@@ -25,10 +28,10 @@ enum { STATUS_NOT_FOUND = 127 };
 
 // Fills every slot at once, so that no later call needs the dynamic loader's lock. Threads that get here together write
 // the same values.
-HIDDEN void hipts_loader_bind(Slot* wanted) {
-  void* library = dlopen("libhipts.so", RTLD_NOW) ?: dlopen((const char*)builtWith, RTLD_NOW);
+HIDDEN void LOAD(Slot* wanted) {
+  void* library = dlopen(LIBRARY_NAME, RTLD_NOW) ?: dlopen((const char*)builtWith, RTLD_NOW);
   if (!library) {
-    fprintf(stderr, "hipts: This program needs hipts's runtime. Run it under `hipts exec`. %s\n", dlerror());
+    fprintf(stderr, "hipts: This program needs " LIBRARY_NAME ". Run it under `hipts exec`. %s\n", dlerror());
     _exit(STATUS_NOT_FOUND);
   }
   for (char* next = hipts_loader_slots; next < hipts_loader_slots_end;) {
@@ -37,7 +40,7 @@ HIDDEN void hipts_loader_bind(Slot* wanted) {
     next += sizeof(Slot) + (strlen(slot->name) / sizeof(Slot) + 1) * sizeof(Slot);
   }
   if (wanted->function) return;
-  fprintf(stderr, "hipts: This program calls %s, which this version of hipts lacks\n", wanted->name);
+  fprintf(stderr, "hipts: This program calls %s, which this version of " LIBRARY_NAME " lacks\n", wanted->name);
   _exit(STATUS_NOT_FOUND);
 }
 
@@ -65,7 +68,7 @@ __asm__(
     "sub $136, %rsp\n"
     ".irp number, 0, 1, 2, 3, 4, 5, 6, 7\nmovups %xmm\\number, 16 * \\number(%rsp)\n.endr\n"
     "mov %r11, %rdi\n"
-    "call hipts_loader_bind\n"
+    "call " TEXT_OF(LOAD) "\n"
     ".irp number, 0, 1, 2, 3, 4, 5, 6, 7\nmovups 16 * \\number(%rsp), %xmm\\number\n.endr\n"
     "add $136, %rsp\n"
     ".irp register, r11, rax, r9, r8, rcx, rdx, rsi, rdi\npop %\\register\n.endr\n"

@@ -20,8 +20,9 @@ describe("the drivers", { skip: needsCpu.skip || needsProgram("g++").skip }, () 
     await inside("nvcc -dc triple.cu kernel.cu main.cpp");
     for (const name of ["triple.cu", "kernel.cu", "api.h"]) rmSync(join(folder, name));
     await inside("nvcc -lib triple.o -o libtriple.a");
-    await outside("ar csrT libthin.a kernel.o");
-    await inside("nvcc main.o -L. -ltriple libthin.a -lcublas -o implicit");
+    // A thin archive, which has the name of a vendor's library but is the project's own.
+    await outside("ar csrT libcuda.a kernel.o");
+    await inside("nvcc main.o -L. -ltriple libcuda.a -lcublas -lcudnn -o implicit");
     assert.equal(await outside("./implicit"), "3 42\n");
 
     await inside("nvcc -dlink kernel.o libtriple.a -o link.o");
@@ -92,6 +93,28 @@ describe("the drivers", { skip: needsCpu.skip || needsProgram("g++").skip }, () 
     assert.equal(await inside(`nvcc ${targets} -Xcompiler -march=native -run cuda.cu`), "8.6 860 750,860\n");
     await inside("hipcc --offload-arch=gfx90a hip.cpp own-names.cpp");
     assert.equal(await outside("./a.out"), "64\n");
+  });
+
+  it("give a plain link one library for OpenMP, which is gcc's unless a file with kernels needs clang's", async (t) => {
+    const { inside, outside } = await project(t, {
+      "team.cu": `int rank();
+        int sumOfRanks() {
+          int sum = 0;
+          #pragma omp parallel num_threads(4) reduction(+ : sum)
+          sum += rank();
+          return sum;
+        }`,
+      "rank.cpp": `#include <omp.h>
+        #include <cstdio>
+        int rank() { return omp_get_thread_num(); }
+        __attribute__((weak)) int sumOfRanks() { return -1; }
+        int main() { printf("%d", sumOfRanks()); }`,
+    });
+    await inside("nvcc -c -Xcompiler -fopenmp team.cu rank.cpp");
+    await inside("g++ rank.o -lcudart -fopenmp");
+    assert.match(await outside("nm a.out"), / U omp_get_thread_num@OMP/);
+    await inside("g++ team.o rank.o -lgomp -lcudart");
+    assert.equal(await outside("./a.out"), "6");
   });
 
   it("preprocess, list dependencies, and look in CPATH but not in a vendor's folder", async (t) => {

@@ -80,7 +80,7 @@ export function linkError(clang: Clang, log: string): HipError {
   const library = vendorLibraryOf(symbol);
   if (library) return unsupported(`${place}: ${library} is not supported on the CPU device (${symbol})`);
   if (apiName.test(symbol)) return unsupported(`${place}: hipts does not have ${symbol}`);
-  if (/cannot find -lomp\b/.test(log)) return unsupported(missingOpenMp(clang));
+  if (/cannot find -lomp\b|undefined reference to .__kmpc_/.test(log)) return unsupported(missingOpenMp(clang));
   if (/cannot find \S*libclang_rt\.\w+san/.test(log)) {
     return unsupported(`Sanitizers need clang's own libraries: sudo apt-get install libclang-rt-${clang.major}-dev`);
   }

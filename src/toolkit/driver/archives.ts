@@ -1,4 +1,4 @@
-// Reads the members of a static library, in the format of GNU's `ar`.
+// Reads and writes static libraries, in the format of GNU's `ar`.
 import { dirname, resolve } from "node:path";
 import { corrupt } from "../../codeobject/bytes.js";
 import type { LinkInput } from "../build/link.js";
@@ -32,4 +32,33 @@ export function archiveMembers(path: string, file: Buffer): LinkInput[] | undefi
     members.push({ path: `${path}(${name})`, output: isInside ? contents : readInput(resolve(dirname(path), name)) });
   }
   return members;
+}
+
+export interface ArchiveMember {
+  readonly contents: Uint8Array;
+  /** A linker takes the member when it needs one of these. */
+  readonly symbols: readonly string[];
+}
+
+/** The first entry is the index: a count, the offset of each symbol's member, and then the symbols' names. */
+export function writeArchive(members: readonly ArchiveMember[]): Buffer {
+  const symbols = members.flatMap((member) => member.symbols);
+  const names = Buffer.from(symbols.map((name) => `${name}\0`).join(""));
+  const index = (offsets: readonly number[]): Buffer =>
+    entryOf("/", Buffer.concat([Buffer.from(Uint32Array.from([symbols.length, ...offsets]).buffer).swap32(), names]));
+  const offsets: number[] = [];
+  let offset = magic.length + index(symbols.map(() => 0)).length;
+  const entries = members.map((member, number) => {
+    const entry = entryOf(`member${number}.o/`, member.contents);
+    offsets.push(...member.symbols.map(() => offset));
+    offset += entry.length;
+    return entry;
+  });
+  return Buffer.concat([Buffer.from(magic), index(offsets), ...entries]);
+}
+
+/** After the name come a time, an owner, a group, a mode and the size. Entries begin at even offsets. */
+function entryOf(name: string, contents: Uint8Array): Buffer {
+  const header = `${name.padEnd(16)}${"0".padEnd(12)}0     0     644     ${String(contents.length).padEnd(10)}\`\n`;
+  return Buffer.concat([Buffer.from(header), contents, Buffer.from("\n".repeat(contents.length % 2))]);
 }

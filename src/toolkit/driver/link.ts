@@ -1,15 +1,16 @@
 // The last steps of a driver: the device link, and then an archive, a shared library or an executable.
 import { rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { elfMagic } from "../../codeobject/elf.js";
 import { digestOf, isFile } from "../../compiler/cache/index.js";
 import { createCpuCompiler } from "../../compiler/clang/index.js";
-import { runToolOrThrow } from "../../compiler/run-tool.js";
+import { systemFolders } from "../../compiler/toolchains/libraries.js";
 import { linkDeviceCode } from "../build/device-link.js";
 import { relocatableSection } from "../build/embed.js";
 import { linkError, vendorLibraryOf } from "../build/errors.js";
 import { foldersIn } from "../build/flags.js";
 import type { LinkInput } from "../build/link.js";
+import { isSdkIncludeFolder } from "../build/sources.js";
 import { prepareToolkit } from "../folder/index.js";
 import { archiveMembers } from "./archives.js";
 import { isLinkOption } from "./host-options.js";
@@ -56,7 +57,6 @@ export async function writeProgram(
     `-L${toolkit.lib}`,
     ...(invocation.driver === "hipcc" && invocation.isVerbose ? ["-v"] : []),
     ...(invocation.linksDeviceCode && !isPartial ? await implicitDeviceLink(session, objects, scratch) : []),
-    ...(isPartial ? [] : await openMpLibrary(session, objects)),
     ...(groups ? ["-Wl,--start-group", ...inputs, "-Wl,--end-group"] : inputs),
     ...(isPartial ? [] : [...runtime, ...host.libraries, "-lrt", "-lpthread", "-ldl"]),
   ];
@@ -74,15 +74,18 @@ const runtimeLibrary = { nvcc: "-lcudart_static", hipcc: "-lamdhip64" };
  */
 function withOwnLibraries({ toolkit }: Session, argument: Argument): Argument[] {
   const name =
-    argument.kind === "file"
-      ? /^lib(.+)\.(a|so[.\d]*)$/.exec(basename(argument.path))?.[1]
-      : argument.words[0] === "-l" && argument.words[1];
+    argument.kind === "file" ? installedLibraryName(argument.path) : argument.words[0] === "-l" && argument.words[1];
   if (!name) return [argument];
   const isOurs = [".so", ".a"].some((extension) => isFile(join(toolkit.lib, `lib${name}${extension}`)));
-  if (isOurs || argument.kind === "option") {
-    return isOurs || !isVendorLibrary(name) ? [{ kind: "option", words: [`-l${name}`] }] : [];
-  }
-  return [argument];
+  if (isOurs) return [{ kind: "option", words: ["-l", name] }];
+  return isVendorLibrary(name) ? [] : [argument];
+}
+
+/** Undefined unless the file is a library in a vendor's SDK or in the system's folders, and so not the project's own. */
+function installedLibraryName(path: string): string | undefined {
+  const folder = resolve(dirname(path));
+  const isInSdk = ["../include", "../../include"].some((include) => isSdkIncludeFolder(join(folder, include)));
+  return isInSdk || systemFolders().includes(folder) ? /^lib(.+)\.(a|so[.\d]*)$/.exec(basename(path))?.[1] : undefined;
 }
 
 /** A project's own library may have a name that begins as a vendor's does, such as `cublas_helpers`. */
@@ -132,12 +135,4 @@ async function deviceLink({ clang }: Session, objects: readonly LinkInput[], out
   // This refuses a call of a function that no input defines, and whatever else cannot run.
   if (linked.module) await createCpuCompiler({ warpSize: linked.warpSize, laneByLane: false }).plan(linked.module);
   writeOutput(output, linked.output);
-}
-
-/** OpenMP in a file with kernels needs clang's library. That serves gcc's code too, if it comes before gcc's own. */
-async function openMpLibrary({ clang }: Session, objects: readonly LinkInput[]): Promise<string[]> {
-  if (!objects.some((object) => holds(object, "\0__kmpc_"))) return [];
-  const headers = (await runToolOrThrow(clang.path, ["-print-resource-dir"])).toString().trim();
-  const folder = dirname(dirname(headers));
-  return [`-L${folder}`, "-Xlinker", `-rpath=${folder}`, "-Wl,--push-state,--no-as-needed", "-lomp", "-Wl,--pop-state"];
 }

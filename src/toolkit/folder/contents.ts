@@ -5,6 +5,7 @@ import { machine } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { HipError, messageOf } from "../../base/errors.js";
 import { cmakeDirectory, includeDirectory, pythonDirectory } from "../../base/package.js";
+import { libraryFileName } from "../../capi/library.js";
 import { toolkitMarker } from "../../compiler/toolchains/environment.js";
 import { cudaVersion, hipVersion } from "../driver/banners.js";
 import { quoteForShell } from "./environment.js";
@@ -14,6 +15,8 @@ import { buildLoaders, loaderSymbol } from "./loader.js";
 export interface Ingredients {
   /** The folder of the runtime's libraries. */
   readonly libraries: string;
+  /** clang's library for OpenMP, if that is installed. */
+  readonly openMp: string | undefined;
   /** The script behind each of the toolkit's programs. */
   readonly toolEntry: string;
   /** It changes whenever the folder's contents must. */
@@ -27,7 +30,15 @@ type Entries = (readonly [path: string, entry: Entry])[];
 const target = `${machine() === "aarch64" ? "sbsa" : machine()}-linux`;
 const emptyArchive = "!<arch>\n";
 /** Build files name these, but what they hold is not needed here, or is in the headers. */
-const emptyLibraries = ["cudadevrt", "culibos", "nvToolsExt", "nvrtc-builtins", "nvrtc-builtins_static"];
+const needlessLibraries = ["cudadevrt", "culibos", "nvToolsExt", "nvrtc-builtins", "nvrtc-builtins_static"];
+/**
+ * Every CUDA toolkit has these, so build files do not ask whether they exist, and one that is missing stops the whole
+ * build. Here they are empty, and only a target that calls one fails.
+ */
+const absentLibraries = [
+  ...["cublas", "cublasLt", "cufft", "cufftw", "curand", "cusolver", "cusparse", "nvjpeg", "nvJitLink", "nvfatbin"],
+  ...["c", "s", "ial", "icc", "idei", "if", "ig", "im", "ist", "isu", "itc"].map((part) => `npp${part}`),
+].flatMap((name) => [name, `${name}_static`]);
 
 export async function writeToolkit(toolkit: ToolkitLayout, ingredients: Ingredients): Promise<void> {
   const { root, bin, llvmBin, include, lib, defaultLib, runtime, python, libdevice } = toolkit;
@@ -35,13 +46,14 @@ export async function writeToolkit(toolkit: ToolkitLayout, ingredients: Ingredie
   const entries: Entries = [
     // They come first, so that hipts never sees a stand-in in a folder that is not marked.
     ...marked.map((folder) => [join(folder, toolkitMarker), { contents: "" }] as const),
-    ...(await libraryEntries(toolkit, ingredients.libraries)),
+    ...(await libraryEntries(toolkit, ingredients)),
     ...headerEntries(toolkit),
     ...programEntries(toolkit, ingredients),
     ...cmakeEntries(toolkit),
     [join(python, "sitecustomize.py"), { contents: readFileSync(join(pythonDirectory, "sitecustomize.py")) }],
     [join(root, "lib64"), { linkTo: "lib" }],
     ...["include", "lib"].map((name) => [join(root, "targets", target, name), { linkTo: `../../${name}` }] as const),
+    [join(root, "nvvm", "lib64", "libnvvm.a"), { contents: emptyArchive }],
     [join(lib, "stubs"), { linkTo: "." }],
     [join(root, "version.txt"), { contents: `CUDA Version ${cudaVersion}.0\n` }],
     [join(root, ".info", "version"), { contents: `${hipVersion}-0\n` }],
@@ -60,10 +72,16 @@ export async function writeToolkit(toolkit: ToolkitLayout, ingredients: Ingredie
  * To a linker, each library is the loader, so a program needs no path to find its libraries when it runs. A program
  * that asks for a vendor's library by name gets the stand-in from the folder `runtime`.
  */
-async function libraryEntries({ lib, defaultLib, runtime }: ToolkitLayout, libraries: string): Promise<Entries> {
+async function libraryEntries(
+  { lib, defaultLib, runtime }: ToolkitLayout,
+  { libraries, openMp }: Ingredients,
+): Promise<Entries> {
   const names = readdirSync(libraries).filter((name) => /\.so(\.\d+)*$/.test(name));
   const copies = names.map((name) => [join(runtime, name), { contents: readFileSync(join(libraries, name)) }] as const);
-  const loaders = await buildLoaders(join(libraries, "libhipts.so"), join(runtime, "libhipts.so"));
+  const loaders = await buildLoaders(
+    { path: join(libraries, libraryFileName), installedAt: join(runtime, libraryFileName) },
+    openMp,
+  );
   const exported = join(lib, "libhipts_loader.a");
   // A shared library is used wherever it stands on a command line. EXTERN makes that true of the loader.
   const script = `/* GNU ld script */\nEXTERN(${loaderSymbol})\nINPUT("${exported}" -ldl)\n`;
@@ -81,7 +99,9 @@ async function libraryEntries({ lib, defaultLib, runtime }: ToolkitLayout, libra
     ...copies,
     [exported, { contents: loaders.exported }],
     ...["cudart", "nvrtc"].map((name) => [join(lib, `lib${name}_static.a`), { contents: loaders.hidden }] as const),
-    ...emptyLibraries.map((name) => [join(lib, `lib${name}.a`), { contents: emptyArchive }] as const),
+    ...[...needlessLibraries, ...absentLibraries].map(
+      (name) => [join(lib, `lib${name}.a`), { contents: emptyArchive }] as const,
+    ),
     ...standIns,
   ];
 }

@@ -5,6 +5,6 @@ message(STATUS "Found: ${CMAKE_CUDA_COMPILER_ID} ${CUDAToolkit_VERSION} ${CMAKE_
 
 set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
 add_library(parts STATIC ../sources/triple.cu ../sources/kernel.cu)
-target_link_libraries(parts PUBLIC CUDA::cudart)
+target_link_libraries(parts PUBLIC CUDA::cudart CUDA::cublas)
 add_executable(main ../sources/main.cpp)
 target_link_libraries(main parts)
