@@ -19,13 +19,18 @@ function commandOf(folder) {
 
 export async function* rows(wanted) {
   const scratch = mkdtempSync(join(tmpdir(), "hipts-bench-"));
-  // Node would spend longer on reading those certificates than on starting, which flatters any ratio to its start.
-  const env = { ...process.env, HIPTS_CACHE_DIR: join(scratch, "cache"), NODE_EXTRA_CA_CERTS: undefined };
+  const env = { ...process.env, HIPTS_CACHE_DIR: join(scratch, "cache") };
   const execute = (program, ...args) => promisify(execFile)(program, args, { cwd, env });
   const hipts = (label, ...words) => execute(process.execPath, commandOf(packages[label]), ...words);
   const run = (label, ...words) => hipts(label, "run", "--device", "cpu", ...words);
   try {
-    yield* startRows(wanted, { execute, hipts, run, executable: join(scratch, "small") });
+    const tools = { execute, hipts, run, executable: join(scratch, "small") };
+    yield* startRows(wanted, tools, "");
+    // Node takes longer to read those certificates than to start, which flatters any ratio to its start.
+    if (env.NODE_EXTRA_CA_CERTS) {
+      env.NODE_EXTRA_CA_CERTS = undefined;
+      yield* startRows(wanted, tools, ", with no extra certificates");
+    }
     yield* callRows(wanted, run);
     yield* copyRows(wanted, run);
   } finally {
@@ -33,17 +38,17 @@ export async function* rows(wanted) {
   }
 }
 
-async function* startRows(wanted, { execute, hipts, run, executable }) {
-  let unseen = 2;
+async function* startRows(wanted, { execute, hipts, run, executable }, suffix) {
   const runExecutable = async () => {
     if (!existsSync(executable)) await hipts("hipts", "exec", "nvcc", "small.cu", "-o", executable);
     await execute(executable);
   };
-  for (const [name, start, target] of [
+  for (const [stem, start, target] of [
     ["a cached small executable, start to end", runExecutable, within(2)],
-    ["the same with `hipts run`", () => run("hipts", "small.cu"), within(2)],
-    ["`hipts run` after an edit", () => run("hipts", "small.cu", `-DVALUE=${unseen++}`), undefined],
+    ["a cached `hipts run`", () => run("hipts", "small.cu"), within(2)],
+    ["`hipts run` after an edit", () => run("hipts", "small.cu", `-DVALUE=${Date.now() % 1e6}`), undefined],
   ]) {
+    const name = stem + suffix;
     if (!wanted(name)) continue;
     const contenders = {
       hipts: () => millisecondsOf(start),

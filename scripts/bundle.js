@@ -39,7 +39,7 @@ async function bundleOf(entry, root, options) {
   return outputFiles[0].text;
 }
 
-const code = await bundleOf("entries.js", "__package", { minifyWhitespace: true, lineLimit: 120 });
+const code = await bundleOf("main.js", "__package", { minifyWhitespace: true, lineLimit: 120 });
 const wrapped = `(function (require, __keepCode, __package) {"use strict";\n${code}})`;
 if (/[^\0-\x7f]/.test(wrapped)) throw new Error("The bundle is read as Latin-1, so it must be ASCII");
 writeFileSync(join(dist, "bundle.cjs"), wrapped);

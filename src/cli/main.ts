@@ -1,113 +1,18 @@
-// The `hipts` command. Each subcommand is a file that is loaded only when it is run.
-import { Command, InvalidArgumentError, Option } from "commander";
+// Where every start begins: a program's server, one of the toolkit's programs, or the `hipts` command.
 import { HipError } from "../base/errors.js";
-import { version } from "../base/package.js";
-import { keepStandardStreamsBlocking } from "../base/standard-streams.js";
+import { keepCompiledCode } from "../compiler/cache/index.js";
+import { asksForHelp } from "./run-options.js";
 
-// What follows `--` in `hipts run` is the program's, even `--help`.
-const isRun = process.argv[2] === "run";
-const separator = isRun ? process.argv.indexOf("--") : -1;
-const ownWords = separator < 0 ? process.argv : process.argv.slice(0, separator);
-const programArguments = process.argv.slice(ownWords.length + 1);
-
-const program = new Command("hipts")
-  .description("Run HIP and CUDA C++ on a GPU or on the CPU")
-  .version(version)
-  .enablePositionalOptions()
-  .showHelpAfterError("(--help lists what is accepted)");
-
-function reporting(usage: string, description: string): Command {
-  return program.command(usage).description(description).option("--json", "print JSON");
+async function start([first, ...words]: readonly string[]): Promise<unknown> {
+  if (first === "--serve") return import("../capi/server-main.js");
+  if (first === "--tool") return import("./tool.js");
+  if (first === "run" && !asksForHelp(words)) return (await import("./run.js")).runCommand(words);
+  return (await import("./commands.js")).runCommandLine();
 }
 
-function withCompileOptions(command: Command): Command {
-  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-  return command
-    .option("-k, --kernel <instance>", 'build a template\'s instance, such as "axpy<float>"', collect)
-    .option("-D, --define <name[=value]>", "define a macro", collect)
-    .option("-I, --include <folder>", "look for headers in a folder", collect)
-    .option("--fast-math", "allow faster and less exact math");
-}
-
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
-  return Number(text);
-}
-
-program
-  .command("run <files...>")
-  .usage("<files...> [compiler flags] [options] [-- arguments]")
-  .description("build a CUDA or HIP program and run it; flags such as -I, -D, -l, -O3 and -std= are as for nvcc")
-  .option("--device <id>", "cpu, gpu, nvidia:1 and so on (default: HIPTS_DEVICE, else the first GPU, else the CPU)")
-  .addOption(new Option("--warp-size <lanes>", "on the CPU device").choices(["32", "64"]))
-  .option("--check", "look for memory errors and races, on the CPU device; the status is 66 if there are any")
-  .option("--seed <number>", "check, with blocks and warps in an order that this number decides", wholeNumber)
-  .option("--leaks", "check, and report memory that is never freed too")
-  .allowUnknownOption()
-  .action(async (words, options) => (await import("./run.js")).runCommand(words, programArguments, options));
-
-program
-  .command("exec <command...>")
-  .usage("[options] <command> [arguments]")
-  .description("run a command with hipts's nvcc, hipcc and libraries in the place of the vendors'")
-  .option("--check", "look for memory errors and races in every program that it runs")
-  .passThroughOptions()
-  .action(async (words, options) => (await import("./exec.js")).execCommand(words, options));
-
-program
-  .command("env")
-  .description("print the variables that `hipts exec` sets, for `eval` or to be appended to $GITHUB_ENV")
-  .addOption(
-    new Option("--format <name>", "default: github if the output is that file, else sh").choices(["sh", "github"]),
-  )
-  .action(async (options) => (await import("./exec.js")).envCommand(options));
-
-withCompileOptions(reporting("inspect <file>", "show the kernels in GPU code: arguments, registers, memory, occupancy"))
-  .option("--arch <architecture>", "compile a source file for this, such as sm_90 or gfx942; or pick it from a binary")
-  .option("--block <threads>", "the block size for occupancy (default: each kernel's best)", wholeNumber)
-  .option("--dynamic-shared <bytes>", "the dynamic shared memory for occupancy", wholeNumber)
-  .action(async (file, options) => (await import("./inspect.js")).inspectCommand(file, options));
-
-withCompileOptions(program.command("types <file>").description("write a typed TypeScript module for a kernel file"))
-  .option("-o, --out <file>", "where to write it (default: the file's name with .ts added)")
-  .action(async (file, options) => (await import("./types/index.js")).typesCommand(file, options));
-
-program
-  .command("hipify <paths...>")
-  .description("translate CUDA source to HIP; one file goes to standard output")
-  .option("--in-place", "change the files, and the sources in folders")
-  .option("-o, --out <folder>", "write the translated files and trees there")
-  .option("--stats", "summarise on standard error; with several files and nothing else, only that")
-  .action(async (paths, options) => (await import("./hipify.js")).hipifyCommand(paths, options));
-
-reporting("info", "list the devices and their properties").action(async (options) =>
-  (await import("./info.js")).infoCommand(options),
-);
-
-reporting("doctor", "check compilers and devices, and say how to install what is missing").action(async (options) =>
-  (await import("./doctor.js")).doctorCommand(options),
-);
-
-reporting("config [key]", "show the version, paths and settings, or one of them").action(async (key, options) =>
-  (await import("./config.js")).configCommand(key, options),
-);
-
-if (isRun) keepStandardStreamsBlocking();
-// A reader such as `head` may leave before all is written.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
-});
-
-let wantsJson = false;
-program.hook("preAction", (_, command) => {
-  wantsJson = command.opts().json === true;
-});
-
-program.parseAsync(ownWords).catch((error: unknown) => {
+process.on("exit", keepCompiledCode);
+start(process.argv.slice(2)).catch((error: unknown) => {
   if (!(error instanceof HipError)) throw error;
-  const { code, kind, message, diagnostics } = error;
-  if (wantsJson) console.log(JSON.stringify({ error: { code, kind, message, diagnostics } }, undefined, 2));
-  console.error(`hipts: ${message}`);
+  console.error(`hipts: ${error.message}`);
   process.exitCode = 1;
 });

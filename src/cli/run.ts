@@ -2,21 +2,16 @@
 import { constants } from "node:os";
 import { format, parse } from "node:path";
 import { mismatch } from "../base/errors.js";
+import { keepStandardStreamsBlocking } from "../base/standard-streams.js";
 import { checkSettingsOf } from "../checker/settings.js";
 import { findDeviceFor } from "../runtime/discovery.js";
 import { parseBuildFlags } from "../toolkit/build/flags.js";
+import { readRunLine } from "./run-options.js";
 
-export interface RunFlags {
-  readonly device?: string;
-  readonly warpSize?: "32" | "64";
-  readonly check?: true;
-  readonly seed?: number;
-  readonly leaks?: true;
-}
-
-/** `words` are the files and the compiler's flags, and `args` the program's own arguments. */
-export async function runCommand(words: readonly string[], args: readonly string[], flags: RunFlags): Promise<void> {
-  const request = parseBuildFlags(words);
+export async function runCommand(words: readonly string[]): Promise<void> {
+  keepStandardStreamsBlocking();
+  const { buildWords, args, ...flags } = readRunLine(words);
+  const request = parseBuildFlags(buildWords);
   const { dir, name } = parse(request.sources[0]!);
   const argv = [format({ dir: dir || ".", name }), ...args];
   // Ending this way removes a build's temporary files. The program gets the signals' usual meaning back.
@@ -32,7 +27,7 @@ export async function runCommand(words: readonly string[], args: readonly string
   const device = await findDeviceFor("--check", flags.device, check);
   if (request.moduleFormat) {
     const { writeModule } = await import("../toolkit/write-module.js");
-    return writeModule(request, device.properties, Number(flags.warpSize ?? device.properties.warpSize) as 32 | 64);
+    return writeModule(request, device.properties, flags.warpSize ?? (device.properties.warpSize as 32 | 64));
   }
   if (device.properties.kind !== "cpu") {
     if (flags.warpSize !== undefined) throw mismatch("--warp-size", "the CPU device", device.properties.id);
@@ -41,7 +36,7 @@ export async function runCommand(words: readonly string[], args: readonly string
   }
   const deviceOptions = {
     check: check ?? false,
-    ...(flags.warpSize && { warpSize: Number(flags.warpSize) as 32 | 64 }),
+    ...(flags.warpSize && { warpSize: flags.warpSize }),
   };
   const { runOnCpu } = await import("../toolkit/run-on-cpu.js");
   await runOnCpu(request, args, { options: deviceOptions, first: device.index });

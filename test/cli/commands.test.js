@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import { inflateSync } from "node:zlib";
 import { inspect, listDevices } from "hipts";
+import { readRunLine } from "#internal/cli/run-options.js";
 import { folderWith, packageRoot } from "../compiler/support.js";
 import { needsNvrtc } from "../support/compilers.js";
 import { needsCpu } from "../support/devices.js";
@@ -128,4 +129,12 @@ describe("the example", () => {
     assert.deepEqual([...pixels[0].subarray(0, 4)], [43, 52, 71, 255]);
     assert.ok(pixels.filter(([red, , blue]) => red > 180 && blue < 120).length > 50);
   });
+});
+
+it("hipts run reads its own options anywhere before --", () => {
+  const line = readRunLine("a.cu --device cpu:1 -O2 --seed=7 --warp-size 64 --leaks -- --check --".split(" "));
+  const own = { device: "cpu:1", seed: 7, warpSize: 64, leaks: true };
+  assert.deepEqual(line, { ...own, buildWords: ["a.cu", "-O2"], args: ["--check", "--"] });
+  assert.throws(() => readRunLine(["a.cu", "--warp-size", "16"]), /--warp-size.*32 or 64/);
+  assert.throws(() => readRunLine(["a.cu", "--seed"]), /--seed.*a whole number/);
 });

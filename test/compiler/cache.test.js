@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync, w
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { cachedFile, cachedValue } from "#internal/compiler/cache/index.js";
+import { cachedFile, cachedFolder, cachedValue } from "#internal/compiler/cache/index.js";
 import { cc1Command } from "#internal/compiler/clang/cc1.js";
 import { folderWith, runScript, setEnvironment, writeFiles } from "./support.js";
 
@@ -150,6 +150,27 @@ describe("the compile cache", () => {
     assert.equal(readFileSync(await storeText("file", "contents"), "utf8"), "contents");
   });
 
+  it("keeps a folder at one path, mends it, evicts it, and does without a cache", async (t) => {
+    freshCache(t, { HIPTS_CACHE_LIMIT_MB: "1" });
+    let count = 0;
+    const make = async (folder) => {
+      count++;
+      writeFiles(folder, { a: "one", b: "two" });
+    };
+    const folder = await cachedFolder(["key"], make);
+    assert.deepEqual([await cachedFolder(["key"], make), count], [folder, 1]);
+    writeFileSync(join(folder, "b"), "damaged");
+    assert.deepEqual(
+      [await cachedFolder(["key"], make), count, readFileSync(join(folder, "b"), "utf8")],
+      [folder, 2, "two"],
+    );
+    await setTimeout(20);
+    for (const letter of "abcd") await storeText(letter, letter.repeat(300_000));
+    assert.throws(() => statSync(folder), /ENOENT/);
+    process.env.HIPTS_CACHE_DIR = "/dev/null/cache";
+    assert.deepEqual(readdirSync(await cachedFolder(["key"], make)), ["a", "b"]);
+  });
+
   it("works where the folder cannot be made, or the disk is full", async (t) => {
     const full = freshCache(t);
     symlinkSync("/dev/full", join(full, "hipts-growth"));
@@ -183,7 +204,7 @@ describe("the compile cache", () => {
     const cache = join(folderWith(t), "new/cache");
     const script = `
       import { readFileSync, writeFileSync } from "node:fs";
-      import { cachedFile, cachedValue } from "#internal/compiler/cache/index.js";
+      import { cachedFile, cachedFolder, cachedValue } from "#internal/compiler/cache/index.js";
       let right = 0;
       for (let key = 0; key < 20; key++) {
         const bytes = Buffer.alloc(200_000, key);

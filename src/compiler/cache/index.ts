@@ -1,5 +1,5 @@
 // The disk cache of compiled code. It only ever saves time: whatever is wrong with it, the work is done afresh.
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { cp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
@@ -84,22 +84,39 @@ export function cachedFolder(
 ): Promise<string> {
   const name = entryName(["folder", key]);
   return inTurn(name, async () => {
-    const known = readEntry<string>(name)?.value;
-    if (known && attempt(() => nameOfFolder(join(cacheDirectory(), known))) === known) return markUsed(known);
+    const known = readEntry<StoredFolder>(name)?.value;
+    if (known && attempt(() => isIntact(known))) return markUsed(known.name);
     const startedAt = Date.now();
     return withScratchDirectory(async (scratch) => {
       const folder = join(scratch, "output");
       mkdirSync(folder);
       const dependencies = await make(folder, scratch);
       const folderName = nameOfFolder(folder);
-      writeEntry(name, { value: folderName, dependencies }, startedAt);
       const stored = storeFolder(folderName, folder);
+      const stamps = stored && attempt(() => stampsIn(stored));
+      writeEntry(name, { value: { name: folderName, stamps }, dependencies }, startedAt);
       if (stored !== undefined) return stored;
       const kept = join(lastingScratchDirectory(), folderName);
       await cp(folder, kept, { recursive: true, force: false });
       return kept;
     });
   });
+}
+
+interface StoredFolder {
+  readonly name: string;
+  /** While its files have these sizes and times, they need not be read to know that they are as they were stored. */
+  readonly stamps: string | undefined;
+}
+
+function isIntact({ name, stamps }: StoredFolder): boolean {
+  const path = join(cacheDirectory(), name);
+  return stampsIn(path) === stamps || nameOfFolder(path) === name;
+}
+
+function stampsIn(folder: string): string {
+  const stats = readdirSync(folder).map((name) => statSync(join(folder, name)));
+  return stats.map(({ size, ctimeMs }) => `${size} ${ctimeMs}`).join();
 }
 
 function nameOfFolder(folder: string): string {
