@@ -27,6 +27,8 @@ export interface CompileRequest extends MathOptions {
   readonly defines: Readonly<Record<string, string>>;
   /** Absolute folders. */
   readonly includeDirs: readonly string[];
+  /** Default: C++17. Only the CPU device's compiler is given this. */
+  readonly standard?: "c++20";
   /** Default: "hip", which takes CUDA too. */
   readonly language?: "hip" | "opencl";
 }

@@ -186,6 +186,7 @@ const attributes = {
   HandleTypeWin32KmtHandleSupported: 0,
   HandleTypeFabricSupported: 0,
   MulticastSupported: 0,
+  CanTex2DGather: 1,
   D3D12CigSupported: 0,
   VulkanCigSupported: 0,
   GpuPciDeviceId: 0,
@@ -381,6 +382,12 @@ const propertiesType = struct(mapProperties(([type]) => ifPresent(type as CType<
   Record<string, unknown>
 >;
 
+/** What the driver API's first function for this gives. */
+const firstProperties = struct({
+  ...{ maxThreadsPerBlock: int, maxThreadsDim: array(int, 3), maxGridSize: array(int, 3), sharedMemPerBlock: int },
+  ...{ totalConstantMemory: int, SIMDWidth: int, memPitch: int, regsPerBlock: int, clockRate: int, textureAlign: int },
+});
+
 function busIdOf(device: Device): string {
   return `0000:${device.ordinal.toString(16).padStart(2, "0")}:00.0`;
 }
@@ -404,6 +411,15 @@ export const functions = withoutContext({
   hipDeviceComputeCapability: api({ major: out(int), minor: out(int), device }, ({ major, minor, device }) => {
     major.set(attributeOf(device, "ComputeCapabilityMajor"));
     minor.set(attributeOf(device, "ComputeCapabilityMinor"));
+  }),
+  cuDeviceGetProperties: api({ result: out(firstProperties), device }, ({ result, device }) => {
+    const all = mapProperties(([, on]) => on(device));
+    const renamed = {
+      totalConstantMemory: all.totalConstMem,
+      SIMDWidth: all.warpSize,
+      textureAlign: all.textureAlignment,
+    };
+    result.set({ ...all, ...renamed } as never);
   }),
   hipDeviceGetName: api({ name: pointer, room: int, device }, ({ name, room, device }) =>
     giveText(name, room, device.properties.name),

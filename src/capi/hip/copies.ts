@@ -25,17 +25,17 @@ import { context, device, stream, uncapturedStream } from "./types.js";
 
 type Describe<Parameters extends Fields> = (values: ValuesOf<Parameters>, thread: HostThread) => Copy | Copy[];
 
-function run(stream: Stream, copies: Copy | Copy[], isAsync: boolean): unknown {
+export function runCopies(stream: Stream, copies: Copy | Copy[], isAsync: boolean): unknown {
   if (!Array.isArray(copies)) return runCopy(stream, copies, isAsync);
   for (const [index, copy] of copies.entries()) {
     const wait = runCopy(stream, copy, isAsync);
-    if (wait !== undefined) return after(wait, () => run(stream, copies.slice(index + 1), isAsync));
+    if (wait !== undefined) return after(wait, () => runCopies(stream, copies.slice(index + 1), isAsync));
   }
   return undefined;
 }
 
 function blocking<Parameters extends Fields>(parameters: Parameters, describe: Describe<Parameters>): ApiFunction {
-  return api(parameters, (values, thread) => run(thread.defaultStream, describe(values, thread), false));
+  return api(parameters, (values, thread) => runCopies(thread.defaultStream, describe(values, thread), false));
 }
 
 /** The function, and its twin that takes a stream. */
@@ -48,7 +48,7 @@ function twins<Parameters extends Fields>(
   return {
     [name]: blocking(parameters, describe),
     [`${name}Async`]: api({ ...parameters, stream: streamType }, (values, thread) =>
-      run(values.stream as Stream, describe(values as ValuesOf<Parameters>, thread), true),
+      runCopies(values.stream as Stream, describe(values as ValuesOf<Parameters>, thread), true),
     ),
   };
 }
@@ -64,7 +64,7 @@ function peerTwins<Parameters extends Fields>(
     const [devices, { defaultStream }] = [devicesOf(values, thread), thread];
     const earlier = devices.flatMap(({ context }) => context.unfinishedWork());
     defaultStream.ordered().enqueue(emptyCommand, noAccesses, { after: earlier });
-    const wait = run(defaultStream, describe(values, thread), false);
+    const wait = runCopies(defaultStream, describe(values, thread), false);
     const after = [defaultStream.queue.last];
     for (const { legacyStream } of devices) legacyStream.queue.enqueue(emptyCommand, noAccesses, { after });
     return wait;

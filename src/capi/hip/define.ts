@@ -1,6 +1,6 @@
 // How a function of HIP's and CUDA's C APIs is defined: its parameters and its handler.
 
-import { type HipErrorCode, unsupported } from "../../base/errors.js";
+import type { HipErrorCode } from "../../base/errors.js";
 import { badArgument, type Fields, type ValuesOf } from "../bridge/c-types.js";
 import type { Handler } from "../bridge/table.js";
 import type { HostThread } from "./state/thread.js";
@@ -24,8 +24,6 @@ export interface ApiFunction extends Handler {
   readonly bindsNoContext?: boolean;
   /** Called by a name of the driver API, it works before `cuInit`. */
   readonly needsNoInitialisation?: boolean;
-  /** It checks its arguments, and then always says that it is not supported. */
-  readonly isRefused?: boolean;
   /** The native function through which its stub calls, if it gives permits. */
   readonly caller?: "hiptsCallQuery" | "hiptsCallLaunch";
 }
@@ -65,15 +63,6 @@ export function beforeInitialisation(definition: ApiFunction): ApiFunction {
   return { ...definition, needsNoInitialisation: true };
 }
 
-/** A function with no handler is refused too, but with no reason. */
-export function notSupported(parameters: Fields, reason: string): ApiFunction {
-  const refuse = (): never => {
-    throw unsupported(reason);
-  };
-  return { ...api(parameters, refuse), isRefused: true };
-}
-
-/** On a path that programs take often, `fault` is a function, so that the text is made only if it is needed. */
 export function check(condition: unknown, fault: string | (() => string), code?: HipErrorCode): asserts condition {
   if (!condition) throw badArgument(typeof fault === "string" ? fault : fault(), code);
 }

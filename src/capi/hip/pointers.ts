@@ -140,11 +140,18 @@ function pagesOf(address: number, bytes: number): Pick<Note, "start" | "end"> {
   return { start: address - (address % pageBytes), end: roundUp(address + bytes, pageBytes) };
 }
 
-function addNote(program: Program, address: number, bytes: number, topic: string, value: number): void {
+/** Returns the allocation, or undefined for ordinary host memory. */
+export function checkAdvisable(program: Program, address: number, bytes: number): Block | undefined {
   check(address !== 0 && bytes > 0, "The range is empty");
   const block = program.memory.findRange(address, bytes);
+  const isManaged = HostThread.current.followsHip ? block?.isHostVisible : block?.isManaged;
+  check(block === undefined || isManaged, "The memory is not managed");
+  return block;
+}
+
+function addNote(program: Program, address: number, bytes: number, topic: string, value: number): void {
+  const block = checkAdvisable(program, address, bytes);
   if (block === undefined) return;
-  check(HostThread.current.followsHip ? block.isHostVisible : block.isManaged, "The memory is not managed");
   const { start, end } = pagesOf(address, bytes);
   const kept = (notes.get(block) ?? []).flatMap((note) => {
     if (note.topic !== topic) return [note];

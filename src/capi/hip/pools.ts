@@ -13,6 +13,7 @@ import {
   struct,
   uint64,
   type ValueOf,
+  type ValuesOf,
 } from "../bridge/c-types.js";
 import { api, check } from "./define.js";
 import type { Device } from "./state/device.js";
@@ -157,6 +158,20 @@ function free(program: Program, address: number, stream: Stream): void {
 
 const value = nonNull(pointer);
 
+function setPool(device: Device, pool: StreamPool): void {
+  check(pool.device === device, "The pool is of another device");
+  pool.checkCanAllocate();
+  device.pool = pool;
+}
+
+const poolPlace = { location: input(location), type: allocationType };
+
+function deviceOfPools(program: Program, { location, type }: ValuesOf<typeof poolPlace>): Device {
+  check(type === "Pinned", "A pool's memory is pinned");
+  if (location.type.startsWith("Host")) throw unsupported("The host has no pools");
+  return deviceAt(program, location);
+}
+
 export const functions = {
   hipMallocAsync: api({ result: out(pointer), bytes: size, stream }, ({ result, bytes, stream }) =>
     allocate(stream.device.pool, result, bytes, stream),
@@ -188,11 +203,16 @@ export const functions = {
     result.set(device.defaultPool),
   ),
   hipDeviceGetMemPool: api({ result: out(pool), device }, ({ result, device }) => result.set(device.pool)),
-  hipDeviceSetMemPool: api({ device, pool }, ({ device, pool }) => {
-    check(pool.device === device, "The pool is of another device");
-    pool.checkCanAllocate();
-    device.pool = pool;
-  }),
+  hipDeviceSetMemPool: api({ device, pool }, ({ device, pool }) => setPool(device, pool)),
+  cudaMemGetDefaultMemPool: api({ result: out(pool), ...poolPlace }, (call, { program }) =>
+    call.result.set(deviceOfPools(program, call).defaultPool),
+  ),
+  cudaMemGetMemPool: api({ result: out(pool), ...poolPlace }, (call, { program }) =>
+    call.result.set(deviceOfPools(program, call).pool),
+  ),
+  cudaMemSetMemPool: api({ ...poolPlace, pool }, (call, { program }) =>
+    setPool(deviceOfPools(program, call), call.pool),
+  ),
   hipMemPoolTrimTo: api({ pool, keep: size }, ({ pool, keep }, thread) => {
     thread.checkNoCudaCapture();
     pool.trim(keep);

@@ -1,54 +1,19 @@
 // The run-time compiler's API, hiprtc or NVRTC. What it calls code or PTX is the CPU device's module.
+import { defaultCapability } from "../../compiler/images.js";
 import { mkdir, writeFile } from "node:fs/promises";
+import { devNull } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { HipError } from "../../base/errors.js";
-import type { CompiledModule, CompileRequest, MathOptions } from "../../compiler/contract.js";
-import { defaultCapability } from "../../compiler/images.js";
+import type { CompiledModule } from "../../compiler/contract.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
+import { lineDirective } from "../../compiler/source.js";
 import { lend, writeBytes } from "../bridge/c-memory.js";
 import { int, nonNull, optional, optionalText, out, pointer, size, text } from "../bridge/c-types.js";
 import { type ApiFunction, api, check } from "./define.js";
 import { cudaVersion } from "./devices.js";
-import type { Device } from "./state/device.js";
+import { parseOptions } from "./rtc-options.js";
 import { Handled, handleOf } from "./state/handles.js";
-
-/** Options that choose a GPU or tune its code, and leave the meaning of the source as it is. */
-const passedOver =
-  /^(-O|-W|-w$|-g|-G$|-f|-m|--?(arch|gpu-architecture|offload-arch|std|lineinfo|generate-line-info|device-debug|restrict|maxrregcount|prec-sqrt|default-device|device-as-default-execution-space|extra-device-vectorization|disable-warnings|rdc|relocatable-device-code|dopt|diag-|builtin-|Xptxas|ptxas-options|device-int128))/;
-
-const mathOptions: readonly (readonly [spelling: RegExp, meaning: Partial<MathOptions>])[] = [
-  [/^(--?use_fast_math|-ffast-math)$/, { fastMath: true }],
-  [/^(--?ftz[= ]true|-fgpu-flush-denormals-to-zero)$/, { flushesSubnormals: true }],
-  [/^(--?ftz[= ]false|-fno-gpu-flush-denormals-to-zero)$/, { flushesSubnormals: false }],
-  [/^--?prec-div[= ]true$/, { dividesExactly: true }],
-  [/^--?prec-div[= ]false$/, { dividesExactly: false }],
-  [/^--?fmad[= ]true$/, { contracts: true }],
-  [/^(--?fmad[= ]false|-ffp-contract=off)$/, { contracts: false }],
-];
-
-type Settings = Pick<CompileRequest, "defines" | "includeDirs"> & MathOptions;
-
-/** Relative paths start from `folder`. */
-function parseOptions(options: readonly string[], folder: string): Settings {
-  const defines: Record<string, string> = {};
-  const includeDirs: string[] = [];
-  const math: MathOptions = { fastMath: false };
-  const words = options.map((option) => option.trim());
-  for (let word = words.shift(); word !== undefined; word = words.shift()) {
-    const [, flag, attached] =
-      /^(-[DUI]|--define-macro|--undefine-macro|--include-path)[= ]?\s*(.*)$/s.exec(word) ?? [];
-    const value = flag && (attached || words.shift());
-    const [, name, meaning] = /^([^=]*)(?:=(.*))?$/s.exec(value ?? "")!;
-    const mathOption = mathOptions.find(([spelling]) => spelling.test(word));
-    if (value && (flag === "-D" || flag === "--define-macro")) defines[name!] = meaning ?? "1";
-    else if (value && (flag === "-I" || flag === "--include-path"))
-      includeDirs.push(resolve(folder, value.replace(/^"(.*)"$/, "$1")));
-    else if (value) delete defines[value];
-    else if (mathOption) Object.assign(math, mathOption[1]);
-    else check(word === "" || passedOver.test(word), `The option ${word} is unknown`, "hipErrorInvalidConfiguration");
-  }
-  return { defines, includeDirs, ...math };
-}
+import type { HostThread } from "./state/thread.js";
 
 class SourceProgram extends Handled {
   readonly expressions = new Set<string>();
@@ -65,19 +30,26 @@ class SourceProgram extends Handled {
     super();
   }
 
-  async compile(device: Device, options: readonly string[]): Promise<void> {
+  async compile({ device, followsHip }: HostThread, options: readonly string[]): Promise<void> {
     try {
-      const currentFolder = device.program.host.process.currentFolder();
-      const settings = parseOptions(options, currentFolder);
+      const folder = device.program.host.process.currentFolder();
+      const settings = parseOptions(options, { folder, followsHip, warpSize: device.properties.warpSize });
+      const { before, after } = settings;
+      const text = before.length === 0 ? this.text : `${before.join("\n")}\n${lineDirective(this.name)}${this.text}`;
       const compile = (directories: string[]): Promise<CompiledModule> =>
         device.context.backend.compiler.compile({
-          ...settings,
-          ...{ text: this.text, name: this.name, directory: resolve(currentFolder, dirname(this.name)) },
+          ...settings.request,
+          text: [text, ...after].join("\n"),
+          name: this.name,
+          directory: settings.searchesOwnFolder ? resolve(folder, dirname(this.name)) : devNull,
           kernels: [...this.expressions].map(withoutAddress),
+          defines: settings.defines,
           includeDirs: [...directories, ...settings.includeDirs],
         });
-      this.compiled = await (this.headers.size === 0 ? compile([]) : this.#withHeaders((folder) => compile([folder])));
-      this.log = this.compiled.warnings
+      this.compiled = await (this.headers.size === 0
+        ? compile([])
+        : this.#withHeaders((headers) => compile([headers])));
+      this.log = (settings.showsWarnings ? this.compiled.warnings : [])
         .map((each) => `${each.file}:${each.line}: ${each.severity}: ${each.message}\n`)
         .join("");
     } catch (error) {
@@ -128,6 +100,14 @@ function product(name: string, of: (source: SourceProgram) => Uint8Array): Recor
   };
 }
 
+/** The same pair, for a form of code that only a refused option would give. As in NVRTC, its size is 0. */
+function absentProduct(name: string): Record<string, ApiFunction> {
+  return {
+    [`${name}Size`]: api({ program, bytes: out(size) }, ({ bytes }) => bytes.set(0)),
+    [name]: api({ program, to: nonNull(pointer) }, () => {}),
+  };
+}
+
 function codeOf({ compiled }: SourceProgram): Uint8Array {
   check(compiled, "The program has not been compiled", "hipErrorInvalidHandle");
   return compiled.binary;
@@ -156,9 +136,9 @@ export const functions = {
     check(program.compiled === undefined, "The program has been compiled", "hipErrorIllegalState");
     program.expressions.add(expression);
   }),
-  hiprtcCompileProgram: api({ program, count: int, options: texts }, ({ program, count, options }, { device }) => {
+  hiprtcCompileProgram: api({ program, count: int, options: texts }, ({ program, count, options }, thread) => {
     check(count === 0 || (count > 0 && options), "The options are missing");
-    return program.compile(device, options?.list(count) ?? []);
+    return program.compile(thread, options?.list(count) ?? []);
   }),
   hiprtcGetLoweredName: api({ program, expression: text, result: out(pointer) }, (call) =>
     call.result.set(call.program.lower(call.expression)),
@@ -166,4 +146,8 @@ export const functions = {
   ...product("hiprtcGetProgramLog", ({ log }) => Buffer.from(log)),
   ...product("hiprtcGetCode", codeOf),
   ...product("hiprtcGetBitcode", codeOf),
+  ...absentProduct("nvrtcGetLTOIR"),
+  ...absentProduct("nvrtcGetOptiXIR"),
+  // The compiler precompiles its own headers unasked, and never a program's.
+  nvrtcGetPCHCreateStatus: api({ program }, () => check(false, "No header has been precompiled", "hipErrorNotReady")),
 };

@@ -24,6 +24,7 @@ const compilerNames: Partial<Record<HipErrorCode, string>> = {
   hipErrorInvalidSource: "COMPILATION",
   hipErrorIllegalState: "NO_NAME_EXPRESSIONS_AFTER_COMPILATION",
   hipErrorNotInitialized: "NO_LOWERED_NAMES_BEFORE_COMPILATION",
+  hipErrorNotReady: "NO_PCH_CREATE_ATTEMPTED",
   hipErrorNotFound: "NAME_EXPRESSION_NOT_VALID",
 };
 

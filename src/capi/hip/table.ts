@@ -2,6 +2,7 @@
 import { once } from "../../base/once.js";
 import * as arrays from "./arrays.js";
 import * as attributes from "./attributes.js";
+import * as batches from "./batches.js";
 import * as capture from "./capture.js";
 import * as contexts from "./contexts.js";
 import * as copies from "./copies.js";
@@ -30,7 +31,7 @@ export const tableNumber = 1;
 
 const families = [
   ...[devices, contexts, limits, attributes, streams, memory, pointers, pools, virtualMemory, arrays, copies, fills],
-  ...[textures, modules, libraries, linking, kernels, hints, launches, graphs, graphNodes, capture, rtc, ipc],
+  ...[batches, textures, modules, libraries, linking, kernels, hints, launches, graphs, graphNodes, capture, rtc, ipc],
 ];
 
 /** By HIP's name for the function. One that CUDA defines differently, or alone, goes by CUDA's. */

@@ -73,8 +73,9 @@ export function deviceArguments(options: MathOptions): string[] {
 }
 
 /** The driver's command for the device's side, less its files. It says `-x cuda`, and only HIP has `__managed__`. */
-function deviceCommand(clang: Clang): Promise<string[]> {
-  return cc1Command(clang, [...driverArguments, "--cuda-device-only", "-S", "-emit-llvm", "-fuse-cuid=none"]);
+function deviceCommand(clang: Clang, { standard }: CompileRequest): Promise<string[]> {
+  const language = [...driverArguments, ...(standard ? [`-std=${standard}`] : [])];
+  return cc1Command(clang, [...language, "--cuda-device-only", "-S", "-emit-llvm", "-fuse-cuid=none"]);
 }
 
 export function includeArguments({ directory, includeDirs }: CompileRequest): string[] {
@@ -112,7 +113,7 @@ function precompileHeaders(clang: Clang, command: readonly string[], name: strin
 }
 
 export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSize: number): Promise<FrontEndResult> {
-  const base = await deviceCommand(clang);
+  const base = await deviceCommand(clang, request);
   const settings = [...languageArguments(warpSize), ...deviceArguments(request), ...defineArguments(request)];
   const headers = await precompileHeaders(
     clang,

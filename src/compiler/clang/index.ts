@@ -35,7 +35,24 @@ async function compile(request: CompileRequest, { warpSize }: CpuCompilerOptions
   });
 }
 
+/** The vendors' formats, by how they begin. An image in memory may have been cut short at its first zero byte. */
+const gpuFormats: readonly (readonly [name: string, start: RegExp])[] = [
+  ["a cubin, or a code object of AMD's", /^.ELF/],
+  ["a fat binary of NVIDIA's", /^(P\xedU\xba|\xb1CbF)/],
+  ["a bundle of AMD's code objects", /^(__CLANG_OFFLOAD_BUNDLE__|CCOB)/],
+  ["PTX", /^\s*(\/\/.*\s+)*\.version\s/],
+];
+
+function checkNotForGpu(binary: Uint8Array): void {
+  const start = Buffer.from(binary.subarray(0, 4096)).toString("latin1");
+  const [format] = gpuFormats.find(([, pattern]) => pattern.test(start)) ?? [];
+  if (format === undefined) return;
+  const message = `The CPU device loads only what hipts has compiled, and this is ${format}. Build it again from source`;
+  throw new HipError("hipErrorInvalidImage", "binary", message);
+}
+
 export async function adopt(binary: Uint8Array): Promise<CompiledModule> {
+  checkNotForGpu(binary);
   const { describeIr, Outline } = await import("../../simt/index.js");
   const outline = new Outline(new TextDecoder().decode(binary));
   if (!outline.triple?.startsWith("nvptx64")) {

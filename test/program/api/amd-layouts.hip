@@ -1,5 +1,6 @@
 // The structs and enums that AMD lays out or numbers unlike NVIDIA, in a file that sees only HIP's names.
 #include <hip/hip_runtime.h>
+#include <hip/hiprtc.h>
 
 #include "expect.h"
 
@@ -77,9 +78,47 @@ static void lookUp() {
   EQUAL(hipGetProcAddress("cuInit", &found, 600, 0, nullptr), hipErrorInvalidValue);
 }
 
+static hiprtcResult compile(std::initializer_list<const char*> options) {
+  hiprtcProgram program;
+  OK(hiprtcCreateProgram(&program, "static_assert(__cplusplus > 201703 && SIZE == 4);", "k.hip", 0, nullptr, nullptr));
+  const hiprtcResult result = hiprtcCompileProgram(program, options.size(), options.begin());
+  OK(hiprtcDestroyProgram(&program));
+  return result;
+}
+
+static void compilerOptions() {
+  OK(compile({"-std=c++20", "-D", "SIZE=4", "-O3", "--offload-arch=gfx90a", "-mllvm", "-inline-threshold=9", "-Wall"}));
+  EQUAL(compile({"-std=c++20", "-DSIZE=4", "-fshort-enums"}), HIPRTC_ERROR_INVALID_OPTION);
+  EQUAL(compile({"-std=c++20", "-DSIZE=4", "-mwavefrontsize64"}), HIPRTC_ERROR_INVALID_OPTION);
+}
+
+__global__ void moveTexel(hipTextureObject_t from, hipSurfaceObject_t to, float* result) {
+  surf1Dwrite(tex1Dfetch<float>(from, 1), to, 400, hipBoundaryModeClamp);
+  *result = surf1Dread<float>(to, 4);
+}
+
+static void textures() {
+  float* texels;
+  hipTextureObject_t texture = nullptr;
+  hipSurfaceObject_t surface = nullptr;
+  hipResourceDesc linear = {hipResourceTypeLinear}, ofArray = {hipResourceTypeArray};
+  const hipTextureDesc sampling = {};
+  OK(hipMallocManaged(&texels, 8));
+  texels[1] = 5;
+  linear.res.linear = {texels, hipCreateChannelDesc<float>(), 8};
+  OK(hipMallocArray(&ofArray.res.array.array, &linear.res.linear.desc, 2, 0, hipArraySurfaceLoadStore));
+  OK(hipCreateTextureObject(&texture, &linear, &sampling, nullptr));
+  OK(hipCreateSurfaceObject(&surface, &ofArray));
+  moveTexel<<<1, 1>>>(texture, surface, texels);
+  OK(hipDeviceSynchronize());
+  EQUAL(texels[0], 5);
+}
+
 int main() {
   device();
   graph();
   lookUp();
+  compilerOptions();
+  textures();
   return finish();
 }

@@ -1,4 +1,6 @@
 // Looking up the driver's functions by name. The version that is asked for picks among a function's forms.
+#include <cudaTypedefs.h>
+
 #include "values.h"
 
 template <class... Arguments>
@@ -51,8 +53,28 @@ static void failures() {
   EQUAL(found, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
   OK(cuGetProcAddress("cuMemAlloc_v2", &address, 13000, 0, &found));
   EQUAL(found, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
+  OK(cuGetProcAddress("cuCtxGetId", &address, 11000, 0, &found));
+  EQUAL(address, 0);
+  EQUAL(found, CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT);
   EQUAL(cuGetProcAddress("cuInit", &address, 99000, 0, &found), CUDA_ERROR_INVALID_VALUE);
   EQUAL(cuGetProcAddress("cuInit", &address, 13000, 99, &found), CUDA_ERROR_INVALID_VALUE);
+}
+
+static unsigned long long idOfNullStream(cuuint64_t flags) {
+  PFN_cuStreamGetId_v12000 getId = nullptr;
+  unsigned long long id = 0;
+  OK(cuGetProcAddress("cuStreamGetId", (void**)&getId, 13000, flags, nullptr));
+  OK(getId(nullptr, &id));
+  return id;
+}
+
+static void defaultStreams() {
+  unsigned long long legacy, own;
+  OK(cuStreamGetId(CU_STREAM_LEGACY, &legacy));
+  OK(cuStreamGetId(CU_STREAM_PER_THREAD, &own));
+  EQUAL(idOfNullStream(CU_GET_PROC_ADDRESS_DEFAULT), legacy);
+  EQUAL(idOfNullStream(CU_GET_PROC_ADDRESS_LEGACY_STREAM), legacy);
+  EQUAL(idOfNullStream(CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM), own);
 }
 
 static void throughTheRuntime() {
@@ -73,6 +95,7 @@ int main() {
   OK(callAsOf(13000, "cuInit", 0u));
   forms();
   failures();
+  defaultStreams();
   throughTheRuntime();
   return finish();
 }
