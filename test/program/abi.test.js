@@ -21,12 +21,10 @@ const includesOf = (headers) => headers.map((header) => `#include <${header}>\n`
 /** The headers that can be had are those of HIP 7.1, and we follow 6.3 where that has changed. */
 const changedSinceHip6 =
   /HIP_MEMSET_NODE_PARAMS|hipDrvGraph\w*MemsetNode|hipLaunchAttribute(Value|_st|\b)|hipLibraryLoad/;
-/** HIP's texture and surface objects are pointers, and ours are integers of the same size, as CUDA's are. */
-const ofTextureObject = /^hip\w*(Tex|Surface)\w*Object|(texture|surface)Reference\.(texture|surface)Object/;
 /** These are in headers that are not compared, or the vendor's enum has no name. */
 const elsewhere = /R0000|hip(Ext|Hcc)ModuleLaunchKernel|hipBasicStatus|hipCreateChannelDesc/;
 
-const isExcepted = (label) => [changedSinceHip6, ofTextureObject, elsewhere].some((pattern) => pattern.test(label));
+const isExcepted = (label) => [changedSinceHip6, elsewhere].some((pattern) => pattern.test(label));
 /** Include guards and attributes, the names of parameters, and the tags of structs that are defined inside a union. */
 const notOfTheApi =
   /_H$|DEPRECATED|_API$|DEFINED$|^CUDART|^(cuda|hip)Version$|^(CUDA_name|hip_error|hipError|cuMask|cuMaskSize|hipBinOut)$|MemOp\w+Params_s?t$/;

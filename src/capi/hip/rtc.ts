@@ -1,10 +1,11 @@
 // The run-time compiler's API, hiprtc or NVRTC. What it calls code or PTX is the CPU device's module.
-import { defaultCapability } from "../../compiler/images.js";
+
 import { mkdir, writeFile } from "node:fs/promises";
 import { devNull } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import { HipError } from "../../base/errors.js";
 import type { CompiledModule } from "../../compiler/contract.js";
+import { defaultCapability } from "../../compiler/images.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
 import { lineDirective } from "../../compiler/source.js";
 import { lend, writeBytes } from "../bridge/c-memory.js";

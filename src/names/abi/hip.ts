@@ -36,7 +36,8 @@ hipDrvLaunchAttributeCooperative=hipLaunchAttributeCooperative
 hipDrvLaunchAttribute{ID=hipLaunchAttributeID,Value=hipLaunchAttributeValue,=hipLaunchAttribute}`,
   deviceTypes: `
 dim3{,}: struct(uint: x y z)
-hipTextureObject_t hipSurfaceObject_t: ullong`,
+hipTextureObject_t: __hip_texture*
+hipSurfaceObject_t: __hip_surface*`,
   types: `
 hipDeviceArch_t{,}: struct(bit: hasGlobalInt32Atomics hasGlobalFloatAtomicExch hasSharedInt32Atomics
   hasSharedFloatAtomicExch hasFloatAtomicAdd hasGlobalInt64Atomics hasSharedInt64Atomics hasDoubles hasWarpVote

@@ -14,6 +14,7 @@ import {
   hasTag,
   isRecord,
   type Member,
+  parseType,
   type RecordSyntax,
   type TypeSyntax,
 } from "./type-notation.js";
@@ -28,8 +29,8 @@ interface Tagged {
 /** Where several APIs have a name or a field, the first one's counts. */
 const precedence = [apis.cudaRuntime, apis.nvrtc, apis.hip, apis.hiprtc, apis.cudaDriver];
 
-/** HIP's pointer to a struct is CUDA's integer, and programs that pass one as the other rely on that. */
-const replacedTypedefs: Readonly<Record<string, string>> = { hipMemGenericAllocationHandle_t: "ullong" };
+/** These are pointers in HIP and integers in CUDA, and programs that pass one as the other need the integer. */
+const integerHandles = ["hipMemGenericAllocationHandle_t", "hipTextureObject_t", "hipSurfaceObject_t"];
 
 /** The tagged type that a name stands for, or that it points to. */
 function taggedBehind(api: Api, name: string, isPointedTo = false): Tagged | undefined {
@@ -157,8 +158,7 @@ const mergedTypes = new Map<string, TypeSyntax>();
 /** A definition keeps the names that its own API gives it. `mergedTag` says which tag those stand for. */
 export const mergedScope: TypeScope = {
   definition(name: string): Definition | undefined {
-    const replacement = replacedTypedefs[name];
-    if (replacement !== undefined) return { names: [name], type: { kind: "name", name: replacement, isConst: false } };
+    if (integerHandles.includes(name)) return { names: [name], type: parseType("ullong") };
     const own = precedence.find((api) => api.definition(name))?.definition(name);
     const names = own?.names ?? [name];
     if (!families().has(names[0])) return own;

@@ -112,6 +112,14 @@ static void textures() {
   moveTexel<<<1, 1>>>(texture, surface, texels);
   OK(hipDeviceSynchronize());
   EQUAL(texels[0], 5);
+
+  float seven = 7;
+  void *to = texels, *from = &seven;
+  size_t bytes = sizeof seven, start = 0, failed = 0;
+  hipMemcpyAttributes attributes = {hipMemcpySrcAccessOrderStream};
+  OK(hipMemcpyBatchAsync(&to, &from, &bytes, 1, &attributes, &start, 1, &failed));
+  OK(hipDeviceSynchronize());
+  TRUE(texels[0] == 7 && failed == SIZE_MAX);
 }
 
 int main() {

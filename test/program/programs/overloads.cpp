@@ -21,12 +21,6 @@ void use(int** typed, void* memory, size_t* size, int* number, API(Stream_t) str
   API(GetSymbolAddress)(&memory, symbol), API(GetSymbolSize)(size, symbol);
   API(MemcpyToSymbol)(symbol, memory, 1), API(MemcpyToSymbolAsync)(symbol, memory, 1);
   API(MemcpyFromSymbol)(memory, symbol, 1), API(MemcpyFromSymbolAsync)(memory, symbol, 1);
-  API(GraphAddMemcpyNodeToSymbol)(&node, graph, &node, 1, symbol, memory, 1, 0, kind);
-  API(GraphAddMemcpyNodeFromSymbol)(&node, graph, &node, 1, memory, symbol, 1, 0, kind);
-  API(GraphMemcpyNodeSetParamsToSymbol)(node, symbol, memory, 1, 0, kind);
-  API(GraphMemcpyNodeSetParamsFromSymbol)(node, memory, symbol, 1, 0, kind);
-  API(GraphExecMemcpyNodeSetParamsToSymbol)(exec, node, symbol, memory, 1, 0, kind);
-  API(GraphExecMemcpyNodeSetParamsFromSymbol)(exec, node, memory, symbol, 1, 0, kind);
   API(FuncGetAttributes)(&attributes, kernel), API(FuncSetCacheConfig)(kernel, API(FuncCachePreferL1));
   API(FuncSetAttribute)(kernel, API(FuncAttributeMaxDynamicSharedMemorySize), 1);
   API(FuncSetSharedMemConfig)(kernel, API(SharedMemBankSizeDefault));
@@ -44,6 +38,12 @@ void use(int** typed, void* memory, size_t* size, int* number, API(Stream_t) str
   cudaKernel_t handle;
   cudaUserObject_t object;
   const char* name;
+  cudaGraphAddMemcpyNodeToSymbol(&node, graph, &node, 1, symbol, memory, 1, 0, kind);
+  cudaGraphAddMemcpyNodeFromSymbol(&node, graph, &node, 1, memory, symbol, 1, 0, kind);
+  cudaGraphMemcpyNodeSetParamsToSymbol(node, symbol, memory, 1, 0, kind);
+  cudaGraphMemcpyNodeSetParamsFromSymbol(node, memory, symbol, 1, 0, kind);
+  cudaGraphExecMemcpyNodeSetParamsToSymbol(exec, node, symbol, memory, 1, 0, kind);
+  cudaGraphExecMemcpyNodeSetParamsFromSymbol(exec, node, memory, symbol, 1, 0, kind);
   cudaFuncGetName(&name, kernel), cudaGetKernel(&handle, kernel), cudaLaunchKernelEx(config, handle, 1);
   cudaOccupancyMaxPotentialClusterSize(number, kernel, config), cudaOccupancyMaxActiveClusters(number, kernel, config);
   cudaLibraryGetGlobal(typed, size, nullptr, name), cudaLibraryGetManaged(typed, size, nullptr, name);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../../base.h"
+#include "../../spellings.h"
 
 namespace __hipts {
 namespace texture {
@@ -30,6 +31,19 @@ struct Descriptor {
   unsigned border[4];
   Level levels[32];  // Only those that exist are there.
 };
+
+#ifdef __HIPTS_VENDORS_API
+// CUDA's objects are integers, and HIP's are pointers.
+struct Object {
+  unsigned long long address;
+  __HIPTS_DEVICE Object(unsigned long long number) : address(number) {}
+  __HIPTS_DEVICE operator unsigned long long() const { return address; }
+  template <class Opaque>
+  __HIPTS_DEVICE Object(Opaque* pointer) : address(reinterpret_cast<unsigned long long>(pointer)) {}
+};
+#else
+using Object = unsigned long long;
+#endif
 
 __HIPTS_DEVICE const Descriptor& descriptorOf(unsigned long long object) {
   return *reinterpret_cast<const Descriptor*>(object);

@@ -3,8 +3,13 @@
 
 #include "../../spellings.h"
 
-typedef unsigned long long hipTextureObject_t, cudaTextureObject_t;
-typedef unsigned long long hipSurfaceObject_t, cudaSurfaceObject_t;
+typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
+#ifdef __HIPTS_VENDORS_API
+typedef struct __hip_texture* hipTextureObject_t;
+typedef struct __hip_surface* hipSurfaceObject_t;
+#else
+typedef unsigned long long hipTextureObject_t, hipSurfaceObject_t;
+#endif
 
 typedef enum hipSurfaceBoundaryMode {
   hipBoundaryModeZero,

@@ -20,7 +20,7 @@ struct Boundary {
 
 // Null where the access is to be dropped.
 template <class Texel>
-__HIPTS_DEVICE Texel* onSurface(hipSurfaceObject_t object, int x, int y, int z, int mode) {
+__HIPTS_DEVICE Texel* onSurface(Object object, int x, int y, int z, int mode) {
   const Descriptor& surface = descriptorOf(object);
   const Level& level = surface.levels[0];
   const int count = level.pitch / sizeof(Texel);
@@ -40,17 +40,17 @@ __HIPTS_DEVICE Texel* onSurface(hipSurfaceObject_t object, int x, int y, int z, 
 
 #define __HIPTS_SURFACE(name, parameters, ...)                                                                     \
   template <class Texel>                                                                                           \
-  __HIPTS_DEVICE Texel name##read(hipSurfaceObject_t object, __HIPTS_LIST parameters,                              \
+  __HIPTS_DEVICE Texel name##read(__hipts::texture::Object object, __HIPTS_LIST parameters,                        \
                                   __hipts::texture::Boundary boundary = hipBoundaryModeTrap) {                     \
     const Texel* address = __hipts::texture::onSurface<Texel>(object, __VA_ARGS__, boundary.mode);                 \
     return address ? *address : Texel();                                                                           \
   }                                                                                                                \
   template <class Texel, class... Place>                                                                           \
-  __HIPTS_DEVICE void name##read(Texel* texel, hipSurfaceObject_t object, Place... place) {                        \
+  __HIPTS_DEVICE void name##read(Texel* texel, __hipts::texture::Object object, Place... place) {                  \
     *texel = name##read<Texel>(object, place...);                                                                  \
   }                                                                                                                \
   template <class Texel>                                                                                           \
-  __HIPTS_DEVICE void name##write(Texel texel, hipSurfaceObject_t object, __HIPTS_LIST parameters,                 \
+  __HIPTS_DEVICE void name##write(Texel texel, __hipts::texture::Object object, __HIPTS_LIST parameters,           \
                                   __hipts::texture::Boundary boundary = hipBoundaryModeTrap) {                     \
     if (Texel* address = __hipts::texture::onSurface<Texel>(object, __VA_ARGS__, boundary.mode)) *address = texel; \
   }

@@ -7,41 +7,41 @@ namespace __hipts {
 namespace texture {
 
 template <class Texel, bool HasDetail>
-__HIPTS_DEVICE Texel flat(hipTextureObject_t object, float x, float y, int layer, float detail = 0) {
+__HIPTS_DEVICE Texel flat(Object object, float x, float y, int layer, float detail = 0) {
   const Descriptor& texture = descriptorOf(object);
   return sample<Texel, false, HasDetail>(texture, {x, y, 0, unsigned(layer), detail}, texture.normalizedCoordinates);
 }
 
 template <class Texel, bool HasDetail>
-__HIPTS_DEVICE Texel volume(hipTextureObject_t object, float x, float y, float z, float detail = 0) {
+__HIPTS_DEVICE Texel volume(Object object, float x, float y, float z, float detail = 0) {
   const Descriptor& texture = descriptorOf(object);
   return sample<Texel, true, HasDetail>(texture, {x, y, z, 0, detail}, texture.normalizedCoordinates);
 }
 
 template <class Texel, bool HasDetail>
-__HIPTS_DEVICE Texel cube(hipTextureObject_t object, float3 direction, int layer, float detail = 0) {
+__HIPTS_DEVICE Texel cube(Object object, float3 direction, int layer, float detail = 0) {
   const Descriptor& texture = descriptorOf(object);
   const FacePoint point = onCube(direction);
   const unsigned slice = 6 * min(unsigned(layer), texture.levels[0].size[2] / 6 - 1u) + point.face;
   return sample<Texel, false, HasDetail>(texture, {point.s, point.t, 0, slice, detail}, true);
 }
 
-__HIPTS_FALLBACK float detailOf(hipTextureObject_t object, float4 a, float4 b) {
+__HIPTS_FALLBACK float detailOf(Object object, float4 a, float4 b) {
   const Descriptor& texture = descriptorOf(object);
   return detailOfSteps(stepInTexels(texture, a.x, a.y, a.z), stepInTexels(texture, b.x, b.y, b.z));
 }
-__HIPTS_FALLBACK float detailOf(hipTextureObject_t object, float2 a, float2 b) {
+__HIPTS_FALLBACK float detailOf(Object object, float2 a, float2 b) {
   return detailOf(object, float4{a.x, a.y, 0, 0}, float4{b.x, b.y, 0, 0});
 }
-__HIPTS_FALLBACK float detailOf(hipTextureObject_t object, float a, float b) {
+__HIPTS_FALLBACK float detailOf(Object object, float a, float b) {
   return detailOf(object, float2{a, 0}, float2{b, 0});
 }
-__HIPTS_FALLBACK float detailOnCube(hipTextureObject_t object, float3 direction, float4 a, float4 b) {
+__HIPTS_FALLBACK float detailOnCube(Object object, float3 direction, float4 a, float4 b) {
   return detailOfSteps(stepOnCube(descriptorOf(object), direction, a), stepOnCube(descriptorOf(object), direction, b));
 }
 
 template <class Texel>
-__HIPTS_DEVICE Texel fetch(hipTextureObject_t object, int index) {
+__HIPTS_DEVICE Texel fetch(Object object, int index) {
   const Descriptor& texture = descriptorOf(object);
   return unsigned(index) < unsigned(texture.levels[0].size[0])
              ? readTexel<Texel>(texture, texture.levels[0], index, 0, 0)
@@ -50,7 +50,7 @@ __HIPTS_DEVICE Texel fetch(hipTextureObject_t object, int index) {
 
 // One channel of the four texels that a linear filter would read, anticlockwise from the lower left.
 template <class Texel>
-__HIPTS_DEVICE Texel gather(hipTextureObject_t object, float x, float y, int channel) {
+__HIPTS_DEVICE Texel gather(Object object, float x, float y, int channel) {
   const Descriptor& texture = descriptorOf(object);
   const Level& level = texture.levels[0];
   unsigned square[4];
@@ -65,14 +65,14 @@ __HIPTS_DEVICE Texel gather(hipTextureObject_t object, float x, float y, int cha
 }  // namespace __hipts
 
 // Each function returns the texel, or stores it through a first argument.
-#define __HIPTS_TEXTURE(name, parameters, ...)                                        \
-  template <class Texel>                                                              \
-  __HIPTS_DEVICE Texel name(hipTextureObject_t object, __HIPTS_UNPACK parameters) {   \
-    return __hipts::texture::__VA_ARGS__;                                             \
-  }                                                                                   \
-  template <class Texel, class... Place>                                              \
-  __HIPTS_DEVICE void name(Texel* texel, hipTextureObject_t object, Place... place) { \
-    *texel = name<Texel>(object, place...);                                           \
+#define __HIPTS_TEXTURE(name, parameters, ...)                                              \
+  template <class Texel>                                                                    \
+  __HIPTS_DEVICE Texel name(__hipts::texture::Object object, __HIPTS_UNPACK parameters) {   \
+    return __hipts::texture::__VA_ARGS__;                                                   \
+  }                                                                                         \
+  template <class Texel, class... Place>                                                    \
+  __HIPTS_DEVICE void name(Texel* texel, __hipts::texture::Object object, Place... place) { \
+    *texel = name<Texel>(object, place...);                                                 \
   }
 
 // A shape's plain lookup, and those with a level of detail and with gradients, `a` and `b`.

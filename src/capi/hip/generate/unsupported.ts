@@ -16,9 +16,7 @@ export function unsupportedFunctions(dialect: Dialect): { readonly names: string
   const declared = new Set(current.map(({ prototype }) => plainName(prototype.name)));
   const forGraphics = dialect.api.otherSymbols().map(({ name }) => plainName(name.replace(/_pt..$/, "")));
   const undeclared = [...new Set(forGraphics)].filter((name) => !declared.has(name));
-  const refused = current.filter(({ binding, isHandWritten }) =>
-    binding === undefined && !isHandWritten,
-  );
+  const refused = current.filter(({ binding, isHandWritten }) => binding === undefined && !isHandWritten);
   const names = new Set([...refused.map(({ prototype }) => plainName(prototype.name)), ...undeclared]);
   return { names: [...names].sort(), total: declared.size + undeclared.length };
 }
