@@ -18,6 +18,19 @@
 #define HIPTS_WARP_SIZE 32
 #endif
 
+// Under hipts's `nvcc`, a file sees only what it would see under NVIDIA's. Everything else in the device library is an
+// extension: it is declared in hipts's own namespace then, and in the global one otherwise.
+#if defined(__HIPTS_KERNEL_LANGUAGE) && defined(HIPTS_CPU) && defined(__NVCC__) && !defined(HIPTS_BOTH_SPELLINGS)
+#define __HIPTS_ONLY_CUDA 1
+#define __HIPTS_BEGIN_EXTENSIONS namespace __hipts {
+#define __HIPTS_END_EXTENSIONS }
+#define __HIPTS_EXTENSION(name) ::__hipts::name
+#else
+#define __HIPTS_BEGIN_EXTENSIONS
+#define __HIPTS_END_EXTENSIONS
+#define __HIPTS_EXTENSION(name) ::name
+#endif
+
 #if !defined(__HIPTS_KERNEL_LANGUAGE)
 #define __host__
 #define __device__
@@ -27,8 +40,15 @@
 #define __managed__
 #define __launch_bounds__(...)
 #elif !defined(HIPTS_NVIDIA) && !defined(HIPTS_AMD)
+#if defined(__HIPTS_ONLY_CUDA) && defined(__CUDA_ARCH__)
+// IR does not record execution spaces, so each comes with a harmless attribute that it does record, by which
+// src/toolkit/dialect/refusals.ts knows them.
+#define __host__ __attribute__((host, leaf))
+#define __device__ __attribute__((device, no_profile_instrument_function))
+#else
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
+#endif
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
@@ -48,6 +68,9 @@
 #define __builtin_align__(bytes) __align__(bytes)
 #define __grid_constant__
 #define __maxnreg__(registers)
+#define __local_maxnreg__(registers)
+#define __inline_hint__
+#define __nv_pure__
 #endif
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)

@@ -16,20 +16,8 @@
 #endif
 
 #ifdef __HIPTS_KERNEL_LANGUAGE
-#define HIP_DYNAMIC_SHARED(type, var) extern __shared__ type var[];
-#ifndef hipThreadIdx_x
-#define hipThreadIdx_x threadIdx.x
-#define hipThreadIdx_y threadIdx.y
-#define hipThreadIdx_z threadIdx.z
-#define hipBlockIdx_x blockIdx.x
-#define hipBlockIdx_y blockIdx.y
-#define hipBlockIdx_z blockIdx.z
-#define hipBlockDim_x blockDim.x
-#define hipBlockDim_y blockDim.y
-#define hipBlockDim_z blockDim.z
-#define hipGridDim_x gridDim.x
-#define hipGridDim_y gridDim.y
-#define hipGridDim_z gridDim.z
+#ifndef __HIPTS_ONLY_CUDA
+#include "hip_shorthands.h"
 #endif
 
 // A program that nvcc or hipcc builds runs on the vendor's runtime.

@@ -17,6 +17,7 @@ import { lowerFlushes } from "./lower/common/flushes.js";
 import { fuseMultiplyAdds, partMultiplyAdds } from "./lower/common/fusion.js";
 import { lowerArithmetic } from "./lower/common/host-arithmetic.js";
 import { functionsOf, type Kernel } from "./lower/common/kernel.js";
+import { lowerSpaceTests } from "./lower/common/space-tests.js";
 import { keepWideAccessesWhole } from "./lower/common/wide-accesses.js";
 import { insertYields } from "./lower/common/yields.js";
 import { emitLanes } from "./lower/lanes/index.js";
@@ -33,6 +34,7 @@ import { scalarise } from "./lower/vector/normalise/scalarise.js";
 import { outlineWalkingLoops } from "./lower/vector/normalise/walking-loops.js";
 import type { Variant } from "./lower/vector/variant.js";
 import { defineArithmetic } from "./prepare/arithmetic.js";
+import { lowerCoordinates } from "./prepare/coordinates.js";
 import { lowerParameters } from "./prepare/entry-points.js";
 import { lowerFunctionPointers } from "./prepare/function-pointers.js";
 import { chooseInlining } from "./prepare/inlining.js";
@@ -75,6 +77,7 @@ export const modulePasses = {
   "intercept-heap": interceptHeap,
   "label-library": labelLibraryParts,
   "forgive-mistakes": forgiveMistakes,
+  "lower-coordinates": (module, { warpSize }) => lowerCoordinates(module, warpSize),
   "lower-variables": lowerVariables,
   "lower-parameters": lowerParameters,
   "lower-function-pointers": lowerFunctionPointers,
@@ -103,6 +106,7 @@ export const llvmPasses = {
 } satisfies Record<string, (module: IrModule) => OptimiserRun[]>;
 
 export const kernelPasses = {
+  "lower-space-tests": lowerSpaceTests,
   "lower-arithmetic": inEachFunction(lowerArithmetic),
   "lower-flushes": lowerFlushes,
   "keep-wide-accesses-whole": keepWideAccessesWhole,

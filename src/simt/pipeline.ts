@@ -51,6 +51,7 @@ const mostLocalBytes = 512 * 1024;
 
 const preparation: readonly ModulePassName[] = [
   "forgive-mistakes",
+  "lower-coordinates",
   "lower-variables",
   "lower-parameters",
   "lower-function-pointers",
@@ -144,7 +145,7 @@ export class SimtProgram {
   /** Runs the kernel passes that both paths share. */
   private begin(symbol: string): KernelRunner {
     const runner = this.extract(symbol);
-    runner.run("lower-arithmetic", "lower-flushes", "keep-wide-accesses-whole");
+    runner.run("lower-space-tests", "lower-arithmetic", "lower-flushes", "keep-wide-accesses-whole");
     runner.run(this.options.checked ? "insert-checked-yields" : "insert-yields");
     return runner;
   }

@@ -27,6 +27,7 @@ struct AtomicNumber : EnableIf<__is_arithmetic(Value), Value> {};
 #define __HIPTS_IN_EVERY_SCOPE(define, name, ...) \
   define(name, __VA_ARGS__) define(name##_block, __VA_ARGS__) define(name##_system, __VA_ARGS__)
 
+__HIPTS_BEGIN_EXTENSIONS
 #define __HIPTS_ATOMIC(name, result)                                                             \
   template <class Value>                                                                         \
   __HIPTS_DEVICE Value name(Value* address, typename __hipts::AtomicNumber<Value>::type value) { \
@@ -48,6 +49,7 @@ __HIPTS_IN_EVERY_SCOPE(__HIPTS_ATOMIC, atomicExch, __hipts::exchange(address, va
     return __hipts::compareAndSwap(address, expected, desired);                                   \
   }
 __HIPTS_IN_EVERY_SCOPE(__HIPTS_ATOMIC_CAS, atomicCAS, )
+__HIPTS_END_EXTENSIONS
 
 #include "../library/atomic_update.h"
 

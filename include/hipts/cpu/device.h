@@ -16,10 +16,12 @@
 #include "bits.h"
 #include "math.h"
 #include "wide_shift.h"
+#include "repairs.h"
 #include "../library/warp_sync.h"
 #include "../library/warp.h"
 #include "../library/cuda_extras.h"
 #include "../library/hip_extras.h"
+#include "cuda_overloads.h"
 #include "texture/textures.h"
 #include "texture/surfaces.h"
 #endif

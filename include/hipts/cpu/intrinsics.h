@@ -15,6 +15,8 @@ HIPTS_PURE unsigned __hipts_lane();
 HIPTS_PURE unsigned __hipts_dynamic_shared_bytes();
 HIPTS_PURE unsigned __hipts_caller_tag();
 HIPTS_PURE unsigned* __hipts_grid_scratch();
+// 0 for global memory, 1 for shared, 2 for constant, 3 for a kernel's arguments and 4 for a thread's locals.
+HIPTS_PURE unsigned __hipts_space_of(const void* address);
 
 // native/kernel_abi.h gives the meaning of these.
 HIPTS_CONVERGENT void __hipts_barrier();

@@ -204,8 +204,10 @@ __HIPTS_CUDA_MATH_1(cospi, __hipts::math::sincospi(x).cosine)
 }
 
 __HIPTS_DEVICE float pow(float x, int y) { return __HIPTS_FLUSHED(__hipts::math::pow(__HIPTS_FLUSHED(x), float(y))); }
-__HIPTS_DEVICE float powif(float x, int y) { return pow(x, y); }
-__HIPTS_DEVICE double powi(double x, int y) { return pow(x, y); }
+__HIPTS_BEGIN_EXTENSIONS
+__HIPTS_DEVICE float powif(float x, int y) { return ::pow(x, y); }
+__HIPTS_DEVICE double powi(double x, int y) { return ::pow(x, y); }
+__HIPTS_END_EXTENSIONS
 __HIPTS_DEVICE float fdividef(float x, float y) { return x / y; }
 __HIPTS_DEVICE double fdivide(double x, double y) { return x / y; }
 __HIPTS_DEVICE float nanf(const char*) { return __hipts::math::notANumber; }

@@ -16,10 +16,11 @@
 #else
 #define assert(...) ((__VA_ARGS__) ? void(0) : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
 #endif
-#else
+#elif !defined(__HIPTS_ONLY_CUDA)
 #include <assert.h>
 #endif
 
+__HIPTS_BEGIN_EXTENSIONS
 // As in CUDA, this returns the number of arguments.
 template <class... Values>
 __HIPTS_DEVICE int printf(const char* format, Values... values) {
@@ -31,6 +32,7 @@ __HIPTS_DEVICE int printf(const char* format, Values... values) {
   own::post<own::instanceFor<Values...>>(own::printService, own::activeLanes(), &message.cursor, fits);
   return sizeof...(Values);
 }
+__HIPTS_END_EXTENSIONS
 
 // A trap would cost a GPU its context. The host answers by ending the thread instead.
 template <int Instance = 0>

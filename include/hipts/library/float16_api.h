@@ -80,6 +80,9 @@ __HIPTS_FLOAT16_FROM(float, __float2, , rn)
 __HIPTS_FLOAT16_FROM(double, __double2, , rn)
 __HIPTS_ANYWHERE float __HIPTS_NAME(__, 2float)(__HIPTS_ONE a) { return a; }
 
+__HIPTS_ANYWHERE signed char __HIPTS_NAME(__, 2char_rz)(__HIPTS_ONE a) { return a; }
+__HIPTS_ANYWHERE unsigned char __HIPTS_NAME(__, 2uchar_rz)(__HIPTS_ONE a) { return a; }
+
 // Pairs.
 
 __HIPTS_ANYWHERE __HIPTS_TWO __HIPTS_NAME(make_, 2)(__HIPTS_ONE x, __HIPTS_ONE y) { return {x, y}; }
@@ -238,6 +241,13 @@ __HIPTS_FLOAT16_MATH(sin, sinf)
 __HIPTS_FLOAT16_MATH(cos, cosf)
 __HIPTS_FLOAT16_MATH(tanh, tanhf)
 __HIPTS_FLOAT16_MATH(tanh_approx, tanhf)
+#endif
+
+#ifdef __HIPTS_ONLY_CUDA
+__HIPTS_CUDA_SHUFFLES(__HIPTS_ONE)
+__HIPTS_CUDA_SHUFFLES(__HIPTS_TWO)
+__HIPTS_CUDA_ACCESSES(__HIPTS_ONE)
+__HIPTS_CUDA_ACCESSES(__HIPTS_TWO)
 #endif
 
 #undef __HIPTS_ONE

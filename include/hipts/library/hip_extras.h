@@ -3,6 +3,7 @@
 
 #include "../base.h"
 
+__HIPTS_BEGIN_EXTENSIONS
 // Shift counts wrap, as in HIP, also for a field that runs past the top of the word.
 #define __HIPTS_BIT_FIELDS(Word, size)                                                                \
   __HIPTS_FALLBACK Word __bitextract_u##size(Word word, unsigned offset, unsigned width) {            \
@@ -27,7 +28,6 @@ __HIPTS_FALLBACK int __fns64(uint64_t mask, unsigned base, int offset) {
   return -1;
 }
 __HIPTS_FALLBACK int __fns32(uint64_t mask, unsigned base, int offset) { return __fns64(unsigned(mask), base, offset); }
-__HIPTS_FALLBACK unsigned __fns(unsigned mask, unsigned base, int offset) { return __fns32(mask, base, offset); }
 
 #define __HIPTS_ATOMIC_SYNONYM(name, plain)                                  \
   template <class Value>                                                     \
@@ -41,3 +41,9 @@ __HIPTS_ATOMIC_SYNONYM(safeAtomicMax, atomicMax)
 __HIPTS_ATOMIC_SYNONYM(unsafeAtomicAdd, atomicAdd)
 __HIPTS_ATOMIC_SYNONYM(unsafeAtomicMin, atomicMin)
 __HIPTS_ATOMIC_SYNONYM(unsafeAtomicMax, atomicMax)
+__HIPTS_END_EXTENSIONS
+
+// CUDA has this one too.
+__HIPTS_FALLBACK unsigned __fns(unsigned mask, unsigned base, int offset) {
+  return __HIPTS_EXTENSION(__fns32)(mask, base, offset);
+}

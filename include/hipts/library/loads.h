@@ -4,6 +4,7 @@
 #include "../base.h"
 #include "words.h"
 
+__HIPTS_BEGIN_EXTENSIONS
 #define __HIPTS_HINTED_LOAD(name, value)            \
   template <class Value>                            \
   __HIPTS_DEVICE Value name(const Value* address) { \
@@ -21,6 +22,7 @@ __HIPTS_HINTED_LOAD(__ldlu, *address)
   }
 __HIPTS_HINTED_STORE(__stwb, *address = value)
 __HIPTS_HINTED_STORE(__stcs, *address = value)
+__HIPTS_END_EXTENSIONS
 
 namespace __hipts {
 
@@ -46,8 +48,10 @@ struct InWords {
 
 }  // namespace __hipts
 
+__HIPTS_BEGIN_EXTENSIONS
 // These go past a multiprocessor's own cache, so blocks use them to publish values and to poll for them.
 __HIPTS_HINTED_LOAD(__ldcg, __hipts::InWords<Value>::loadVolatile(address))
 __HIPTS_HINTED_LOAD(__ldcv, __hipts::InWords<Value>::loadVolatile(address))
 __HIPTS_HINTED_STORE(__stcg, __hipts::InWords<Value>::storeVolatile(address, value))
 __HIPTS_HINTED_STORE(__stwt, __hipts::InWords<Value>::storeVolatile(address, value))
+__HIPTS_END_EXTENSIONS

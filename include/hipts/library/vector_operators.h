@@ -72,6 +72,9 @@ __HIPTS_ELEMENTS(4, apply(a.x, b.x), apply(a.y, b.y), apply(a.z, b.z), apply(a.w
 
 }  // namespace __hipts
 
+// CUDA has none of these.
+#ifndef __HIPTS_ONLY_CUDA
+
 // `expression` gives an element from `p` and `q`, the elements of `left` and `right`.
 #define __HIPTS_ZIP(left, right, expression)                                                                    \
   __hipts::Elements<__hipts::VectorTraits<Vector>::length>::zip(                                                \
@@ -144,3 +147,4 @@ template <class Vector, class Other, class = __hipts::SameVector<Vector, Other>>
 __HIPTS_ANYWHERE bool operator!=(const Vector& a, const Other& b) {
   return !(a == b);
 }
+#endif

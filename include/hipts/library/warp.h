@@ -9,6 +9,7 @@ __HIPTS_DEVICE LaneMask convergedLanes() { return __activemask(); }
 }  // namespace __hipts
 #endif
 
+__HIPTS_BEGIN_EXTENSIONS
 #define __HIPTS_ACTIVE_SHUFFLE(name, Selector)                                             \
   template <class Value>                                                                   \
   __HIPTS_DEVICE Value name(Value value, Selector selector, int width = HIPTS_WARP_SIZE) { \
@@ -29,3 +30,4 @@ __HIPTS_DEVICE int __all(int predicate) { return __all_sync(__hipts::convergedLa
 __HIPTS_FALLBACK unsigned long long __lanemask_eq() { return __hipts::LaneMask{1} << __lane_id(); }
 __HIPTS_FALLBACK unsigned long long __lanemask_lt() { return __hipts::lanesBelow(__lane_id()); }
 __HIPTS_FALLBACK unsigned long long __lanemask_gt() { return __hipts::allLanes << __lane_id() << 1; }
+__HIPTS_END_EXTENSIONS

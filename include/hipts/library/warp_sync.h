@@ -6,12 +6,17 @@
 namespace __hipts {
 
 // A mask as a program passes it. In a warp of 64, a 32-bit mask covers both halves: 0xffffffff is every lane.
+#if HIPTS_WARP_SIZE == 32
+using GivenMask = unsigned;
+#else
 struct GivenMask {
   LaneMask lanes;
   template <class Integer>
   __HIPTS_DEVICE GivenMask(Integer mask)
       : lanes(sizeof mask < sizeof lanes ? LaneMask(unsigned(mask) * 0x100000001ull) : LaneMask(mask)) {}
+  __HIPTS_DEVICE operator LaneMask() const { return lanes; }
 };
+#endif
 
 template <class Value>
 __HIPTS_DEVICE bool haveSameBits(Value a, Value b) {
@@ -40,10 +45,10 @@ __HIPTS_DEVICE Value reduceLanes(LaneMask lanes, Value value, Combine combine) {
 }  // namespace __hipts
 
 __HIPTS_DEVICE __hipts::LaneMask __activemask() { return __hipts::activeLanes(); }
-__HIPTS_DEVICE void __syncwarp(__hipts::GivenMask mask = __hipts::allLanes) { __hipts::syncLanes(mask.lanes); }
+__HIPTS_DEVICE void __syncwarp(__hipts::GivenMask mask = __hipts::allLanes) { __hipts::syncLanes(mask); }
 
 __HIPTS_DEVICE __hipts::LaneMask __ballot_sync(__hipts::GivenMask mask, int predicate) {
-  return __hipts::ballot(mask.lanes, predicate);
+  return __hipts::ballot(mask, predicate);
 }
 __HIPTS_DEVICE int __any_sync(__hipts::GivenMask mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
 __HIPTS_DEVICE int __all_sync(__hipts::GivenMask mask, int predicate) { return __ballot_sync(mask, !predicate) == 0; }
@@ -51,39 +56,44 @@ __HIPTS_DEVICE int __uni_sync(__hipts::GivenMask mask, int predicate) {
   return __all_sync(mask, predicate) | __all_sync(mask, !predicate);
 }
 
+__HIPTS_BEGIN_EXTENSIONS
+// These take values of any type. The empty pack at the end lets a program's own template of the same name win.
+//
 // `width` cuts the warp into segments. A lane whose source lies past its segment keeps its own value.
-template <class Value>
-__HIPTS_DEVICE Value __shfl_sync(__hipts::GivenMask mask, Value value, int source, int width = HIPTS_WARP_SIZE) {
+template <class Value, class... None>
+__HIPTS_DEVICE Value __shfl_sync(__hipts::GivenMask mask, Value value, int source, int width = HIPTS_WARP_SIZE,
+                                 None...) {
   const unsigned segment = width >= HIPTS_WARP_SIZE ? 0 : __lane_id() & -width;
-  return __hipts::shuffle(mask.lanes, value, (segment | (source & (width - 1))) % HIPTS_WARP_SIZE);
+  return __hipts::shuffle(mask, value, (segment | (source & (width - 1))) % HIPTS_WARP_SIZE);
 }
 
-template <class Value>
-__HIPTS_DEVICE Value __shfl_up_sync(__hipts::GivenMask mask, Value value, unsigned delta, int width = HIPTS_WARP_SIZE) {
+template <class Value, class... None>
+__HIPTS_DEVICE Value __shfl_up_sync(__hipts::GivenMask mask, Value value, unsigned delta, int width = HIPTS_WARP_SIZE,
+                                    None...) {
   const unsigned lane = __lane_id();
   delta %= HIPTS_WARP_SIZE;
-  return __hipts::shuffle(mask.lanes, value, (lane & (width - 1)) >= delta ? lane - delta : lane);
+  return __hipts::shuffle(mask, value, (lane & (width - 1)) >= delta ? lane - delta : lane);
 }
 
-template <class Value>
-__HIPTS_DEVICE Value __shfl_down_sync(__hipts::GivenMask mask, Value value, unsigned delta,
-                                      int width = HIPTS_WARP_SIZE) {
+template <class Value, class... None>
+__HIPTS_DEVICE Value __shfl_down_sync(__hipts::GivenMask mask, Value value, unsigned delta, int width = HIPTS_WARP_SIZE,
+                                      None...) {
   const unsigned lane = __lane_id(), source = lane + delta % HIPTS_WARP_SIZE;
-  return __hipts::shuffle(mask.lanes, value, source <= (lane | (width - 1)) % HIPTS_WARP_SIZE ? source : lane);
+  return __hipts::shuffle(mask, value, source <= (lane | (width - 1)) % HIPTS_WARP_SIZE ? source : lane);
 }
 
-template <class Value>
-__HIPTS_DEVICE Value __shfl_xor_sync(__hipts::GivenMask mask, Value value, int flip, int width = HIPTS_WARP_SIZE) {
+template <class Value, class... None>
+__HIPTS_DEVICE Value __shfl_xor_sync(__hipts::GivenMask mask, Value value, int flip, int width = HIPTS_WARP_SIZE,
+                                     None...) {
   const unsigned lane = __lane_id(), source = lane ^ (flip & (HIPTS_WARP_SIZE - 1));
-  return __hipts::shuffle(mask.lanes, value,
-                          width >= HIPTS_WARP_SIZE || source <= (lane | (width - 1)) ? source : lane);
+  return __hipts::shuffle(mask, value, width >= HIPTS_WARP_SIZE || source <= (lane | (width - 1)) ? source : lane);
 }
 
-template <class Value>
-__HIPTS_DEVICE __hipts::LaneMask __match_any_sync(__hipts::GivenMask mask, Value value) {
+template <class Value, class... None>
+__HIPTS_DEVICE __hipts::LaneMask __match_any_sync(__hipts::GivenMask mask, Value value, None...) {
   __hipts::LaneMask peers = 0;
   for (__hipts::LaneMask unmatched = __ballot_sync(mask, true); unmatched != 0;) {
-    const bool same = __hipts::haveSameBits(value, __hipts::shuffle(mask.lanes, value, __hipts::firstLane(unmatched)));
+    const bool same = __hipts::haveSameBits(value, __hipts::shuffle(mask, value, __hipts::firstLane(unmatched)));
     const __hipts::LaneMask group = __ballot_sync(mask, same);
     if (same) peers = group;
     unmatched &= ~group;
@@ -91,18 +101,18 @@ __HIPTS_DEVICE __hipts::LaneMask __match_any_sync(__hipts::GivenMask mask, Value
   return peers;
 }
 
-template <class Value>
-__HIPTS_DEVICE __hipts::LaneMask __match_all_sync(__hipts::GivenMask mask, Value value, int* allMatch) {
+template <class Value, class... None>
+__HIPTS_DEVICE __hipts::LaneMask __match_all_sync(__hipts::GivenMask mask, Value value, int* allMatch, None...) {
   const __hipts::LaneMask present = __ballot_sync(mask, true);
-  const Value first = __hipts::shuffle(mask.lanes, value, __hipts::firstLane(present));
+  const Value first = __hipts::shuffle(mask, value, __hipts::firstLane(present));
   *allMatch = __all_sync(mask, __hipts::haveSameBits(value, first));
   return *allMatch ? present : 0;
 }
 
-#define __HIPTS_WARP_REDUCTION(name, combined)                                                          \
-  template <class Value>                                                                                \
-  __HIPTS_DEVICE Value name(__hipts::GivenMask mask, Value value) {                                     \
-    return __hipts::reduceLanes(mask.lanes, value, [](Value a, Value b) -> Value { return combined; }); \
+#define __HIPTS_WARP_REDUCTION(name, combined)                                                    \
+  template <class Value, class... None>                                                           \
+  __HIPTS_DEVICE Value name(__hipts::GivenMask mask, Value value, None...) {                      \
+    return __hipts::reduceLanes(mask, value, [](Value a, Value b) -> Value { return combined; }); \
   }
 __HIPTS_WARP_REDUCTION(__reduce_add_sync, a + b)
 __HIPTS_WARP_REDUCTION(__reduce_min_sync, b < a ? b : a)
@@ -110,3 +120,4 @@ __HIPTS_WARP_REDUCTION(__reduce_max_sync, b > a ? b : a)
 __HIPTS_WARP_REDUCTION(__reduce_and_sync, a& b)
 __HIPTS_WARP_REDUCTION(__reduce_or_sync, a | b)
 __HIPTS_WARP_REDUCTION(__reduce_xor_sync, a ^ b)
+__HIPTS_END_EXTENSIONS

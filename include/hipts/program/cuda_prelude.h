@@ -3,11 +3,22 @@
 
 #include "prelude.h"
 
-#define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
-#define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0
+#define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
+#define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
+#define __NVCC_DIAG_PRAGMA_SUPPORT__ 1
+#define CUDA_DOUBLE_MATH_FUNCTIONS 1
+#ifndef __CUDA_ARCH_LIST__
+#define __CUDA_ARCH_LIST__ 800
+#endif
+
+// hipts's `nvcc` defines these when it is given their flags.
+#ifndef __HIPTS_ONLY_CUDA
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
+#endif
 
 // Portable code takes these to mean an AMD GPU. <hip/hip_runtime.h> brings back those that hipcc defines on any.
 #undef __HIP__

@@ -3,14 +3,18 @@
 
 #include <hipts/runtime.h>
 
-#include <assert.h>
 #include <ctype.h>
 #include <limits.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+// nvcc brings these in only while it compiles device code, which is too late for a program to lean on.
+#if !defined(__HIPTS_ONLY_CUDA) || defined(__CUDA_ARCH__)
+#include <assert.h>
+#include <stdio.h>
+#endif
 
 #include <cmath>
 #include <cstdlib>

@@ -22,3 +22,20 @@ export function cc1Command(clang: Clang, driverArguments: readonly string[]): Pr
 function systemDirectories(command: readonly string[]): string[] {
   return command.filter((_, index) => command[index - 1]?.endsWith("-isystem"));
 }
+
+/** Removes some flags, each with as many words after it as `counts` says. */
+export function withoutFlags(args: readonly string[], counts: Readonly<Record<string, number>>): string[] {
+  const kept: string[] = [];
+  let skipped = 0;
+  for (const word of args) {
+    if (skipped > 0) skipped--;
+    else if (Object.hasOwn(counts, word)) skipped = counts[word] ?? 0;
+    else kept.push(word);
+  }
+  return kept;
+}
+
+/** Less the flag that says what to generate. */
+export function withoutAction(args: readonly string[]): string[] {
+  return withoutFlags(args, { "-emit-obj": 0, "-emit-llvm": 0 });
+}

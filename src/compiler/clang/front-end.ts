@@ -40,6 +40,8 @@ export function languageArguments(warpSize: number): string[] {
     ...ownIncludeDirectories.flatMap((directory) => ["-I", directory]),
     ...["-DHIPTS_CPU=1", `-DHIPTS_WARP_SIZE=${warpSize}`, "-include", join(includeDirectory, "hipts", "device.h")],
     ...["-fdeclspec", "-fcuda-allow-variadic-functions", "-Wno-c++11-narrowing", "-Wno-register"],
+    // With C++20's modules on, clang 19 takes a precompiled function's host and device overloads for one function.
+    "-fno-cxx-modules",
   ];
 }
 

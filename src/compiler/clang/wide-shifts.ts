@@ -7,8 +7,9 @@
 import { parseDiagnostics } from "../diagnostics.js";
 import { runTool, type ToolOptions, type ToolResult, toolFailure } from "../run-tool.js";
 import type { Clang } from "../toolchains/clang.js";
+import { withoutAction, withoutFlags } from "./cc1.js";
 
-const complaint = /^shift count (>= width of type|is negative)/;
+export const wideShiftComplaint = /^shift count (>= width of type|is negative)/;
 
 /**
  * `args` are those of a run of `clang -cc1` on HIP that succeeded, and `log` is what it printed. Resolves with the
@@ -20,10 +21,9 @@ export async function withWideShifts(
   log: string,
   options: ToolOptions = {},
 ): Promise<Buffer | undefined> {
-  if (!parseDiagnostics(log).some(({ message }) => complaint.test(message))) return undefined;
-  const withNoAction = args.filter((word) => !/^-emit-(obj|llvm)$/.test(word));
-  const preprocessed = await runTool(clang.path, [...without(withNoAction, { "-o": 1 }), "-E"], options);
-  const command = without(args, { "-o": 1, "-include": 1, "-include-pch": 1, "-remap-file": 1, "-x": 2 });
+  if (!parseDiagnostics(log).some(({ message }) => wideShiftComplaint.test(message))) return undefined;
+  const preprocessed = await runTool(clang.path, [...withoutFlags(withoutAction(args), { "-o": 1 }), "-E"], options);
+  const command = withoutFlags(args, { "-o": 1, "-include": 1, "-include-pch": 1, "-remap-file": 1, "-x": 2 });
   const compile = (input: Buffer): Promise<ToolResult> =>
     runTool(
       clang.path,
@@ -36,21 +36,9 @@ export async function withWideShifts(
   return stdout;
 }
 
-/** Removes some flags, each with as many words after it as `counts` says. */
-function without(args: readonly string[], counts: Readonly<Record<string, number>>): string[] {
-  const kept: string[] = [];
-  let skipped = 0;
-  for (const word of args) {
-    if (skipped > 0) skipped--;
-    else if (Object.hasOwn(counts, word)) skipped = counts[word] ?? 0;
-    else kept.push(word);
-  }
-  return kept;
-}
-
 /** clang counts columns in bytes, and warns once for each instance of a template. */
 function withShiftsMarked(source: Buffer, log: string): Buffer {
-  const shifts = parseDiagnostics(log).filter(({ message }) => complaint.test(message));
+  const shifts = parseDiagnostics(log).filter(({ message }) => wideShiftComplaint.test(message));
   const places = new Set(shifts.map(({ line, column }) => `${line}:${column}`));
   const lines = source
     .toString("latin1")

@@ -12,6 +12,8 @@ export const intrinsics = {
   dynamicSharedBytes: "__hipts_dynamic_shared_bytes",
   callerTag: "__hipts_caller_tag",
   gridScratch: "__hipts_grid_scratch",
+  /** Gone once `lower-space-tests` has run. */
+  spaceOf: "__hipts_space_of",
   barrier: "__hipts_barrier",
   barrierCount: "__hipts_barrier_count",
   syncWarp: "__hipts_sync_warp",

@@ -62,6 +62,7 @@ export async function passCommand(build: Build, language: Language, side: Side):
     ...(hasKernels(language) ? kernelArguments(build, side) : plainArguments(warpSize)),
     "-DHIPTS_PROGRAM=1",
     ...driverMacros(request, side),
+    ...(language === "cuda" ? ["-D__NVCC__=1"] : []),
     ...(request.streamPerThread ? [perThreadMacro(request.driver?.name)] : []),
     ...request.macros.filter((macro) => libraryMacro.test(macro)),
     "-fdebug-compilation-dir=.",

@@ -5,12 +5,14 @@ import { dirname, join, normalize, resolve } from "node:path";
 import { includeDirectory } from "../../base/package.js";
 import { cachedFile, cachedValue, digestOf } from "../../compiler/cache/index.js";
 import { filesInMakeRule } from "../../compiler/cache/listings.js";
+import { withoutAction } from "../../compiler/clang/cc1.js";
 import { doublePercentSigns, escapeComplaint } from "../../compiler/clang/escapes.js";
 import { ownIncludeDirectories } from "../../compiler/clang/front-end.js";
 import { withWideShifts } from "../../compiler/clang/wide-shifts.js";
 import { parseDiagnostics, withoutWarnings } from "../../compiler/diagnostics.js";
 import { runTool } from "../../compiler/run-tool.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
+import { compileCuda } from "../dialect/index.js";
 import { buildError } from "./errors.js";
 import { type Build, passCommand, type Side, showsWarnings, userArguments } from "./passes.js";
 import { hasKernels, type KernelLanguage, type KernelSource, type Source, userIncludeDirs } from "./sources.js";
@@ -89,17 +91,15 @@ async function compile(
     await writeFile(placeholder, "hipts");
     extra.push("-fcuda-include-gpubinary", placeholder);
   }
-  const { files, warnings, command } = await runCompiler(build, [...args, ...extra], path, output);
-  const mended = hasKernels(language) ? await withWideShifts(clang, command, warnings) : undefined;
+  const { files, warnings, command } = await (language === "cuda"
+    ? runAsNvcc(build, side, [...args, ...extra], path, output)
+    : runCompiler(build, [...args, ...extra], path, output));
+  const mended = hasKernels(language) && command ? await withWideShifts(clang, command, warnings) : undefined;
   return {
     output: mended ?? (await readFile(output)),
     warnings: showsWarnings(request, side) ? warnings : "",
     files: files.filter((file) => !isToolchainHeader(file)),
   };
-}
-
-function withoutAction(command: readonly string[]): string[] {
-  return command.filter((word) => !/^-emit-(obj|llvm)$/.test(word));
 }
 
 function preludeHeader(language: KernelLanguage): string {
@@ -137,21 +137,37 @@ async function precompile(build: Build, language: KernelLanguage, side: Side): P
   });
 }
 
-/** Resolves with the command that succeeded, too. */
-async function runCompiler(
-  build: Build,
-  args: readonly string[],
-  name: string,
-  output: string,
-): Promise<{ files: string[]; warnings: string; command: readonly string[] }> {
-  const rule = `${output}.d`;
-  const outputs = ["-dependency-file", rule, "-MT", "output", "-sys-header-deps", "-o", output];
-  const { status, stderr } = await runTool(build.clang.path, [...args, ...outputs]);
-  if (status === 0)
-    return { files: filesInMakeRule(await readFile(rule, "utf8"), process.cwd()), warnings: stderr, command: args };
+interface Compiled {
+  readonly files: string[];
+  readonly warnings: string;
+  /** The command that succeeded, unless the source had to be rewritten first. */
+  readonly command: readonly string[] | undefined;
+}
+
+function ruleArguments(output: string): string[] {
+  return ["-dependency-file", `${output}.d`, "-MT", "output", "-sys-header-deps"];
+}
+
+async function filesReadFor(output: string): Promise<string[]> {
+  return filesInMakeRule(await readFile(`${output}.d`, "utf8"), process.cwd());
+}
+
+function failure({ clang, request }: Build, name: string, log: string): Error {
+  return buildError(clang, name, request.warningFlags.length > 0 ? log : withoutWarnings(log));
+}
+
+async function runAsNvcc(build: Build, side: Side, args: string[], name: string, output: string): Promise<Compiled> {
+  const pass = { clang: build.clang, side, args, output, prelude: preludeHeader("cuda") };
+  const { succeeded, log, isRepaired } = await compileCuda({ ...pass, dependencyArguments: ruleArguments(output) });
+  if (!succeeded) throw failure(build, name, log);
+  return { files: await filesReadFor(output), warnings: log, command: isRepaired ? undefined : args };
+}
+
+async function runCompiler(build: Build, args: readonly string[], name: string, output: string): Promise<Compiled> {
+  const { status, stderr } = await runTool(build.clang.path, [...args, ...ruleArguments(output), "-o", output]);
+  if (status === 0) return { files: await filesReadFor(output), warnings: stderr, command: args };
   const repairs = stderr.includes(escapeComplaint) ? await repairEscapes(stderr, dirname(output)) : [];
-  if (repairs.length === 0)
-    throw buildError(build.clang, name, build.request.warningFlags.length > 0 ? stderr : withoutWarnings(stderr));
+  if (repairs.length === 0) throw failure(build, name, stderr);
   return runCompiler(build, [...args, ...repairs], name, output);
 }
 
