@@ -10,7 +10,7 @@ import { standIns } from "./hip/stand-ins.js";
 /** `texts` are the constants of native/library/core.h, by name. The other libraries are put beside `output`. */
 export async function buildLibraries(output: string, scratch: string, texts: Record<string, string>): Promise<void> {
   const folder = dirname(output);
-  const core = join(scratch, "core.o");
+  const [core, nvml] = [join(scratch, "core.o"), join(scratch, "nvml.o")];
   const objectOf = (soname: string): string => join(scratch, `${soname}.o`);
   const definitions = Object.entries(texts).map(
     ([name, text]) => `const char ${name}[] = {${[...Buffer.from(text)]}, 0};\n`,
@@ -23,6 +23,7 @@ export async function buildLibraries(output: string, scratch: string, texts: Rec
     ),
     buildWorkers("plain", join(folder, workersFileNames.plain)),
     buildNativeObject(core, definitions.join(""), ["-O2", "-include", join(nativeDirectory, "library", "core.c")]),
+    buildNativeObject(nvml, "#include <library/nvml.c>", ["-I", includeDirectory, "-I", nativeDirectory]),
     buildNativeLibrary(join(folder, serverFileName), serverFileName, [
       "-O2",
       join(nativeDirectory, "server", "server.c"),
@@ -30,7 +31,7 @@ export async function buildLibraries(output: string, scratch: string, texts: Rec
   ]);
   const workers = Object.values(workersFileNames).map((name) => join(folder, name));
   const stubs = standIns.map(({ soname }) => objectOf(soname));
-  await buildNativeLibrary(output, basename(output), [core, ...stubs, ...workers, "-ldl"]);
+  await buildNativeLibrary(output, basename(output), [core, nvml, ...stubs, ...workers, "-ldl"]);
   await allSettledOrThrow(
     standIns.map(async ({ soname, versionScript }) => {
       const script = join(scratch, `${soname}.versions`);

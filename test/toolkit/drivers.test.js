@@ -117,6 +117,30 @@ describe("the drivers", { skip: needsCpu.skip || needsProgram("g++").skip }, () 
     assert.equal(await outside("./a.out"), "6");
   });
 
+  it("give plain C the devices through NVML", async (t) => {
+    const { inside } = await project(t, {
+      "nvml.c": `#include <assert.h>
+        #include <nvml.h>
+        #include <stdio.h>
+        int main(void) {
+          unsigned count, index, rate = 0;
+          nvmlDevice_t second, same;
+          char name[NVML_DEVICE_NAME_V2_BUFFER_SIZE];
+          assert(nvmlDeviceGetCount(&count) == NVML_ERROR_UNINITIALIZED);
+          assert(!nvmlInit() && !nvmlDeviceGetCount(&count) && !nvmlDeviceGetHandleByIndex(1, &second));
+          assert(nvmlDeviceGetHandleByIndex(2, &same) == NVML_ERROR_INVALID_ARGUMENT);
+          assert(nvmlDeviceGetHandleByPciBusId("0000:07:00.0", &same) == NVML_ERROR_NOT_FOUND);
+          assert(!nvmlDeviceGetHandleByPciBusId("00000000:01:00.0", &same) && same == second);
+          assert(!nvmlDeviceGetIndex(same, &index) && !nvmlDeviceGetName(same, name, sizeof name) && name[0]);
+          assert(!nvmlDeviceGetClockInfo(same, NVML_CLOCK_SM, &rate) && rate > 100 && rate < 10000);
+          printf("%u %u %s", count, index, nvmlErrorString(nvmlDeviceGetPowerUsage(same, &rate)));
+          return nvmlShutdown();
+        }`,
+    });
+    await inside("nvcc nvml.c -cudart none -lnvidia-ml");
+    assert.equal(await inside("./a.out", { HIPTS_CPU_DEVICES: "2" }), "2 1 Not Supported");
+  });
+
   it("preprocess, list dependencies, and look in CPATH but not in a vendor's folder", async (t) => {
     const { folder, inside } = await project(t, {
       "my dir/value.h": "#define VALUE 42",

@@ -14,7 +14,7 @@ const vendorLibraries: readonly (readonly [name: string, pattern: RegExp])[] = [
   ["cuTENSOR", /^cutensor/],
   ["NPP", /^npp(i|s|c|\.h)/],
   ["nvJPEG", /^nvjpeg/],
-  ["NVML", /^(nvml|nvidia-ml)/],
+  ["This part of NVML", /^(nvml|nvidia-ml)/],
   ["NCCL", /^[nr]ccl/],
   ["Thrust", /^thrust\b/],
   ["CUB", /^(hip)?cub(\/|::)/],

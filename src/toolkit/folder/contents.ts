@@ -103,6 +103,8 @@ async function libraryEntries(
       (name) => [join(lib, `lib${name}.a`), { contents: emptyArchive }] as const,
     ),
     ...standIns,
+    // Too little of NVML is there to stand in for NVIDIA's library in a program that was built for that.
+    ...[lib, defaultLib].map((folder) => [join(folder, "libnvidia-ml.so"), { contents: script }] as const),
   ];
 }
 
