@@ -1,4 +1,4 @@
-// Writes the headers and the list of unsupported functions that come from the tables of the C APIs. Build first.
+// Writes the files that come from the tables of the C APIs. Build first, and again afterwards, since one is source.
 import { writeFileSync } from "node:fs";
 import { generatedFiles } from "#internal/capi/hip/generate/index.js";
 

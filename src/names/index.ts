@@ -53,9 +53,11 @@ export function hipName(cudaName: string): string | undefined {
 const functionTwins = once(() => new Map([...runtimeFunctions(), ...driverFunctions(), ...rtcNames()]));
 const constantTwins = once(() => new Map([...apiConstants(), ...rtcNames()]));
 
-// These three each build only a part of the table, which is what a program that is starting can afford.
-export const typeTwins = once((): readonly Twin[] => [...runtimeTypes(), ...driverTypes(), ...rtcNames()]);
+export function typeTwins(): Twin[] {
+  return [...runtimeTypes(), ...driverTypes(), ...rtcNames()];
+}
 
+// These two each build only a part of the table, which is what a program that is starting can afford.
 export function hipFunctionName(cudaName: string): string | undefined {
   return functionTwins().get(cudaName);
 }

@@ -1,7 +1,10 @@
 // Under `hipts run` a program may mix HIP's names and CUDA's. The programs are in spellings/.
+
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { fileURLToPath } from "node:url";
+import { allDialects, entryAt, numberOf } from "#internal/capi/hip/dialects.js";
+import { functionsOf, symbolsOf } from "#internal/capi/hip/generate/symbols.js";
 import { apis } from "#internal/names/abi/index.js";
 import { mergedScope } from "#internal/names/abi/merged.js";
 import { needsCpu } from "../support/devices.js";
@@ -40,4 +43,17 @@ it("merging keeps the numbers that handlers use as they stand", () => {
   ];
   // These two are CUDA's 20 and 18, and no call that follows HIP's rules returns them.
   assert.deepEqual(renumbered(apis.hip, asNumbers), ["hipErrorInvalidChannelDescriptor", "hipErrorInvalidTexture"]);
+});
+
+it("every symbol for merged types has a handler that fits them", () => {
+  const symbols = allDialects
+    .flatMap(functionsOf)
+    .filter(({ binding }) => binding)
+    .flatMap(symbolsOf);
+  const merged = symbols.filter(({ isMerged }) => isMerged);
+  assert.ok(merged.length > 50);
+  for (const each of merged) {
+    const [own, other] = [false, true].map((isMerged) => entryAt(numberOf({ ...each, isMerged }) % 2 ** 16));
+    assert.ok(own.handler === other.handler && own.arguments.size === other.arguments.size, each.symbol);
+  }
 });

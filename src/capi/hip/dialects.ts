@@ -1,7 +1,8 @@
 // The five libraries that the table serves, and which handler each of their functions has.
-import { type Api, type Prototype, plainName } from "../../names/abi/api.js";
+
+import { Api, type Prototype, plainName, type TypeScope } from "../../names/abi/api.js";
+import { mergedTypes } from "../../names/abi/generated-merged.js";
 import { apis } from "../../names/abi/index.js";
-import { mergedScope } from "../../names/abi/merged.js";
 import { hipConstantName, hipFunctionName } from "../../names/index.js";
 import { Misfit } from "../bridge/c-types.js";
 import type { Scope } from "../bridge/declared-types.js";
@@ -60,8 +61,10 @@ export function numberOf({ dialect, place, isPerThread, isMerged }: Variant): nu
 
 const synonyms = [(member: string) => member.replace("_MAXIMUM_", "_MAX_"), hipConstantName];
 
-export function scopeOf({ api }: Dialect, isMerged: boolean): Scope {
-  return { definition: (name) => (isMerged ? mergedScope : api).definition(name), synonyms };
+const merged = new Api(mergedTypes);
+
+export function scopeOf(types: TypeScope): Scope {
+  return { definition: (name) => types.definition(name), synonyms };
 }
 
 /** The names under which a function's handler may be defined, the most particular first. */
@@ -85,7 +88,7 @@ export function findBinding(
   const misfits: Misfit[] = [];
   for (const name of handlerNames(dialect, prototype.name)) {
     const handler = handlers().get(name ?? "");
-    const binding = handler && bind(handler, prototype, scopeOf(dialect, isMerged));
+    const binding = handler && bind(handler, prototype, scopeOf(isMerged ? merged : dialect.api));
     if (binding instanceof Misfit) misfits.push(binding);
     else if (binding !== undefined) return binding;
   }

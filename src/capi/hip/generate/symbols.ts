@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { nativeDirectory } from "../../../base/package.js";
 import type { ExportedSymbol, Prototype } from "../../../names/abi/api.js";
-import { isPadding } from "../../../names/abi/merged.js";
+import { isPadding, mergedScope } from "../../../names/abi/merged.js";
 import { expand } from "../../../names/table/rules.js";
 import { type Layout, layoutOf } from "../../bridge/declared-types.js";
 import type { Binding } from "../../bridge/table.js";
@@ -54,7 +54,7 @@ function agrees(own: Layout, merged: Layout): boolean {
 function needsMergedSymbol(dialect: Dialect, { name, parameters }: Prototype): boolean {
   // Under its own name, this is what clang calls for `<<<...>>>`. See include/hipts/host/launch.h.
   if (name === "hipLaunchKernel") return true;
-  const [own, merged] = [scopeOf(dialect, false), scopeOf(dialect, true)];
+  const [own, merged] = [scopeOf(dialect.api), scopeOf(mergedScope)];
   return !parameters.every(({ type }) => agrees(layoutOf(own, type, ""), layoutOf(merged, type, "")));
 }
 
