@@ -3,7 +3,18 @@
 // CUDA's driver API gives a context's memory back when the context goes. HIP has the same functions only for the sake
 // of ported programs, and there they free nothing.
 import { unsupported } from "../../base/errors.js";
-import { int, optional, out, pointer, type Reference, size, struct, uint, type ValuesOf } from "../bridge/c-types.js";
+import {
+  int,
+  noFlags,
+  optional,
+  out,
+  pointer,
+  type Reference,
+  size,
+  struct,
+  uint,
+  type ValuesOf,
+} from "../bridge/c-types.js";
 import { type ApiFunction, api, check, despiteFaults, withoutContext } from "./define.js";
 import { checkedFlags, flagsOfDevice, reset, synchronize } from "./devices.js";
 import { DeviceContext } from "./state/contexts.js";
@@ -83,6 +94,20 @@ const definitions = {
   ),
   hipCtxGetFlags: api({ flags: out(uint) }, ({ flags }, { context }) =>
     flags.set(context === context.device.primaryContext ? flagsOfDevice(context.device) : context.flags),
+  ),
+  cuCtxSetFlags: api({ flags: checkedFlags }, ({ flags }, { context }) => {
+    if (context === context.device.primaryContext) context.device.settings.set("flags", flags);
+    else context.flags = flags;
+  }),
+  cuCtxAttach: api({ result: out(context), flags: noFlags }, ({ result }, { context }) => {
+    context.attachments++;
+    result.set(context);
+  }),
+  cuCtxDetach: despiteFaults(
+    api({ context }, ({ context }, thread) => {
+      check(context === thread.context, "Only the current context can be detached", "hipErrorInvalidContext");
+      return context.attachments === 1 ? destroy(thread, context) : context.attachments--;
+    }),
   ),
   hipCtxGetApiVersion: api({ context: givenOrCurrent, version: out(uint) }, ({ context, version }, thread) => {
     if (context === undefined) thread.checkContext();

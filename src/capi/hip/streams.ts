@@ -1,15 +1,11 @@
 // Streams, events, and host functions in a stream's order.
-
-import { setTimeout } from "node:timers/promises";
 import type { NodeAction } from "../../runtime/graph/graph.js";
 import { SharedEvent } from "../../runtime/memory/shared-event.js";
 import { QueueEvent } from "../../runtime/queue/event.js";
 import { noAccesses } from "../../runtime/queue/resource.js";
 import type { Work } from "../../runtime/queue/work.js";
-import { finishWrites } from "../bridge/c-memory.js";
 import {
   type CType,
-  converted,
   flagsOf,
   float,
   int,
@@ -20,7 +16,6 @@ import {
   pointer,
   size,
   uint,
-  uint64,
 } from "../bridge/c-types.js";
 import { type ApiFunction, api, check, Outcome } from "./define.js";
 import type { DeviceContext } from "./state/contexts.js";
@@ -50,7 +45,7 @@ export interface HostCall {
   readonly userData: number;
 }
 
-function onEventLoop(name: string, run: () => unknown, parameters?: HostCall): NodeAction {
+export function onEventLoop(name: string, run: () => unknown, parameters?: HostCall): NodeAction {
   return { type: "host", tasks: [{ command: { kind: "host", name, run }, accesses: noAccesses }], parameters };
 }
 
@@ -136,55 +131,6 @@ function queryEvent(call: { readonly subject: Event }, thread: HostThread): unkn
   return thread.program.noteSynchronised();
 }
 
-const word32 = converted(uint, BigInt, Number) as CType<bigint>;
-/** CUDA's one flag leaves out a memory barrier, and HIP reserves the argument. */
-const writeFlags = byRules({ hip: uint, cuda: flagsOf(1) });
-const wordPointer = nonNull(pointer);
-
-function placeOfWord(program: Program, address: number, word: CType<bigint>): number {
-  check(address % word.size === 0, "The word is not aligned");
-  const block = program.memory.findRange(address, word.size);
-  check(block, "The device cannot reach the word");
-  return block.reach(address, word.size);
-}
-
-function writeValue(word: CType<bigint>): ApiFunction {
-  return api(
-    { stream, address: wordPointer, value: word, flags: writeFlags },
-    ({ stream, address, value }, { program }) => {
-      const place = placeOfWord(program, address, word);
-      stream.submit(
-        onEventLoop("write value", () => {
-          word.write(place, value);
-          finishWrites();
-        }),
-      );
-    },
-  );
-}
-
-/** HIP's takes a mask. CUDA's compares as for a counter that wraps round. */
-function waitValue(word: CType<bigint>, isHip: boolean): ApiFunction {
-  const bits = word.size * 8;
-  const allBits = BigInt.asUintN(bits, -1n);
-  const masked: Record<never, never> = isHip ? { mask: word } : {};
-  return api({ stream, address: wordPointer, value: word, test: uint, ...masked }, (call, { program }) => {
-    const { stream, address, value, test, mask = allBits } = call as typeof call & { mask?: bigint };
-    const place = placeOfWord(program, address, word);
-    const holds = [
-      (now: bigint) => (isHip ? now >= value : BigInt.asIntN(bits, now - value) >= 0n),
-      (now: bigint) => now === value,
-      (now: bigint) => (now & value) !== 0n,
-      (now: bigint) => (BigInt.asUintN(bits, ~(now | (value & mask))) & mask) !== 0n,
-    ][test];
-    check(holds, `${test} is no test of a value`);
-    const poll = async (): Promise<void> => {
-      while (!holds(word.read(place) & mask)) await setTimeout(1);
-    };
-    stream.submit(onEventLoop("wait for value", poll));
-  });
-}
-
 const { BlockingSync, DisableTiming, Interprocess } = eventFlags;
 const checkedEventFlags = byRules({
   hip: flagsOf(eventFlags),
@@ -230,6 +176,7 @@ export const functions = {
     call.result?.set(contextOf(call.stream, thread));
     call.green?.set(0);
   }),
+  cuStreamGetGreenCtx: api({ stream, green: out(pointer) }, ({ green }) => green.set(0)),
   hipStreamSynchronize: api({ stream }, ({ stream }, thread) => {
     const works = stream.awaited();
     thread.checkNoCapture();
@@ -252,12 +199,6 @@ export const functions = {
       target.submit(onEventLoop("callback", () => program.callbacks.run([callback, stream, statusNow(), userData])));
     },
   ),
-  hipStreamWriteValue32: writeValue(word32),
-  hipStreamWriteValue64: writeValue(uint64),
-  hipStreamWaitValue32: waitValue(word32, true),
-  hipStreamWaitValue64: waitValue(uint64, true),
-  cuStreamWaitValue32: waitValue(word32, false),
-  cuStreamWaitValue64: waitValue(uint64, false),
 
   hipEventCreate: api({ result: out(event) }, ({ result }, thread) => result.set(createEvent(thread, 0))),
   hipEventCreateWithFlags: api({ result: out(event), flags: checkedEventFlags }, ({ result, flags }, thread) =>

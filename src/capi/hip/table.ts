@@ -23,6 +23,7 @@ import * as modules from "./modules.js";
 import * as pointers from "./pointers.js";
 import * as pools from "./pools.js";
 import * as rtc from "./rtc.js";
+import * as streamValues from "./stream-values.js";
 import * as streams from "./streams.js";
 import * as textures from "./textures.js";
 import * as virtualMemory from "./virtual-memory.js";
@@ -31,7 +32,22 @@ export const tableNumber = 1;
 
 const families = [
   ...[devices, contexts, limits, attributes, streams, memory, pointers, pools, virtualMemory, arrays, copies, fills],
-  ...[batches, textures, modules, libraries, linking, kernels, hints, launches, graphs, graphNodes, capture, rtc, ipc],
+  ...[
+    streamValues,
+    batches,
+    textures,
+    modules,
+    libraries,
+    linking,
+    kernels,
+    hints,
+    launches,
+    graphs,
+    graphNodes,
+    capture,
+    rtc,
+    ipc,
+  ],
 ];
 
 /** By HIP's name for the function. One that CUDA defines differently, or alone, goes by CUDA's. */

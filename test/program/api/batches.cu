@@ -1,4 +1,4 @@
-// Copies, prefetches and discards that are given as a list, and pools that are named by their location.
+// Copies, prefetches, discards and writes of words that are given as a list, and pools that are named by their location.
 #include <cudaTypedefs.h>
 
 #include "values.h"
@@ -91,6 +91,24 @@ static void prefetches() {
   EQUAL(cudaMemDiscardBatchAsync(ranges, sizes, 2, 0, stream), cudaErrorInvalidValue);
 }
 
+static void values() {
+  int* words = counting(4);
+  CUstreamBatchMemOpParams operations[3] = {};
+  operations[0].writeValue = {CU_STREAM_MEM_OP_WRITE_VALUE_32, (CUdeviceptr)words, {9}};
+  operations[1].waitValue = {CU_STREAM_MEM_OP_WAIT_VALUE_32, (CUdeviceptr)words, {9}, CU_STREAM_WAIT_VALUE_EQ};
+  operations[2].writeValue = {CU_STREAM_MEM_OP_WRITE_VALUE_64, (CUdeviceptr)(words + 2)};
+  operations[2].writeValue.value64 = 5ull << 32;
+  OK(cuStreamBatchMemOp(stream, 3, operations, 0));
+  OK(cuStreamSynchronize(stream));
+  EQUAL(at(words) * 100 + at(words + 2) * 10 + at(words + 3), 905);
+  EQUAL(cuStreamBatchMemOp(stream, 3, operations, 1), CUDA_ERROR_INVALID_VALUE);
+  EQUAL(cuStreamBatchMemOp(stream, 0, operations, 0), CUDA_ERROR_INVALID_VALUE);
+
+  CUgreenCtx green = (CUgreenCtx)words;
+  OK(cuStreamGetGreenCtx(stream, &green));
+  EQUAL(green, 0);
+}
+
 static void pools() {
   cudaMemLocation location = onDevice;
   const cudaMemPoolProps properties = {cudaMemAllocationTypePinned, cudaMemHandleTypeNone, location};
@@ -110,6 +128,7 @@ int main() {
   copies();
   boxes();
   prefetches();
+  values();
   pools();
   return finish();
 }

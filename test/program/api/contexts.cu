@@ -240,6 +240,23 @@ static void statusNames() {
   EQUAL(cuGetErrorName((CUresult)cudaErrorInvalidPitchValue, &name), CUDA_ERROR_INVALID_VALUE);
 }
 
+static void attachments() {
+  CUcontext created, attached, current;
+  unsigned flags = 0;
+  OK(cuCtxCreate(&created, nullptr, 0, 0));
+  OK(cuCtxSetFlags(CU_CTX_SCHED_YIELD));
+  OK(cuCtxGetFlags(&flags));
+  EQUAL(flags & CU_CTX_SCHED_MASK, CU_CTX_SCHED_YIELD);
+  EQUAL(cuCtxAttach(&attached, 1), CUDA_ERROR_INVALID_VALUE);
+  OK(cuCtxAttach(&attached, 0));
+  OK(cuCtxDetach(attached));
+  OK(cuCtxGetCurrent(&current));
+  TRUE(attached == created && current == created);
+  OK(cuCtxDetach(created));
+  OK(cuCtxGetCurrent(&current));
+  TRUE(current != created);
+}
+
 int main() {
   statusNames();
   start();
@@ -250,5 +267,6 @@ int main() {
   ownership();
   primary();
   ofTheRuntime();
+  attachments();
   return finish();
 }

@@ -13,9 +13,12 @@ export class DeviceContext extends Handled {
   /** CUDA fixes the size of the heap, or of the buffer of `printf`, once a kernel that can use it has been launched. */
   readonly fixedLimits = new Set<string>();
 
+  /** Counts its creation, and each `cuCtxAttach` that has not been followed by `cuCtxDetach`. */
+  attachments = 1;
+
   constructor(
     readonly device: Device,
-    readonly flags: number,
+    public flags: number,
     /** False for a context of HIP's, which is only a name for its device. */
     readonly ownsResources: boolean,
   ) {
