@@ -35,9 +35,9 @@ export function parseWarnings(log: string): Diagnostic[] {
 
 /**
  * clang's log, less each warning with the lines that lead to it, quote its source and add notes. With `isHidden`, only
- * the warnings in some files are left out.
+ * some are left out.
  */
-export function withoutWarnings(log: string, isHidden = (_file: string): boolean => true): string {
+export function withoutWarnings(log: string, isHidden = (_file: string, _heading: string): boolean => true): string {
   const kept: string[] = [];
   let includedFrom: string[] = [];
   let isInWarning = false;
@@ -48,7 +48,7 @@ export function withoutWarnings(log: string, isHidden = (_file: string): boolean
     }
     if (/^\S/.test(line) && !line.includes("note: ")) {
       const warning = /^(?:(.+?):\d+:\d+: )?warning: /.exec(line);
-      isInWarning = warning !== null && isHidden(warning[1] ?? "");
+      isInWarning = warning !== null && isHidden(warning[1] ?? "", line);
     }
     if (!isInWarning) kept.push(...includedFrom, line.replace(/^\d+ warnings? and /, ""));
     includedFrom = [];

@@ -29,6 +29,11 @@ const groups = {
     ['__global__ void b() { printf("device"); }', /printf/],
     ["__global__ void c(int x) { assert(x); }", /assert/],
   ],
+  "what CUDA 13 has dropped, if asked to --define-macro=HIPTS_ONLY_CUDA_13": [
+    ["int a(cudaDeviceProp* p) { return p->clockRate; }", /clockRate.*CUDA 13 has dropped/],
+    ["void b() { cudaThreadSynchronize(); }", /cudaThreadSynchronize/],
+    ["void c(int* p) { cudaMemPrefetchAsync(p, 4, 0); }", /cudaMemPrefetchAsync/],
+  ],
   "one function for each side": [
     ["__host__ int side() { return 1; }"],
     ["__device__ int side() { return 2; }", /redefinition/],

@@ -24,7 +24,10 @@ const changedSinceHip6 =
 /** These are in headers that are not compared, or the vendor's enum has no name. */
 const elsewhere = /R0000|hip(Ext|Hcc)ModuleLaunchKernel|hipBasicStatus|hipCreateChannelDesc/;
 
-const isExcepted = (label) => [changedSinceHip6, elsewhere].some((pattern) => pattern.test(label));
+/** Some of its bytes hold the fields that CUDA 12 had. */
+const borrowed = /^cudaDeviceProp\.reserved$/;
+
+const isExcepted = (label) => [changedSinceHip6, elsewhere, borrowed].some((pattern) => pattern.test(label));
 /** Include guards and attributes, the names of parameters, and the tags of structs that are defined inside a union. */
 const notOfTheApi =
   /_H$|DEPRECATED|_API$|DEFINED$|^CUDART|^(cuda|hip)Version$|^(CUDA_name|hip_error|hipError|cuMask|cuMaskSize|hipBinOut)$|MemOp\w+Params_s?t$/;
@@ -35,7 +38,7 @@ const notExported =
 /** The path of each field, through the structs and unions that are defined in place. */
 function fieldsOf(type, prefix = "") {
   return type.fields.flatMap(({ name, type: inner }) => {
-    if (inner.name === "bit") return [];
+    if (inner.name === "bit" || inner.name === "cuda12int") return [];
     return isRecord(inner) ? fieldsOf(inner, name === "_" ? prefix : `${prefix}${name}.`) : prefix + name;
   });
 }

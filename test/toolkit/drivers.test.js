@@ -38,6 +38,28 @@ describe("the drivers", { skip: needsCpu.skip || needsProgram("g++").skip }, () 
     assert.match((await tryIn("nvcc -dlink later.o")).stderr, /version 9 of hipts's format/);
   });
 
+  it("take code written for CUDA 12, with a warning only from nvcc itself", async (t) => {
+    const source = `#include <cuda.h>
+      #include <cuda_runtime.h>
+      #include <stdio.h>
+      int main() {
+        cudaDeviceProp device;
+        CUcontext context;
+        int *shared, rate;
+        cudaGetDeviceProperties(&device, 0);
+        cudaDeviceGetAttribute(&rate, cudaDevAttrClockRate, 0);
+        cudaMallocManaged(&shared, 4);
+        printf("%d %d ", device.clockRate == rate && rate > 0, cudaMemPrefetchAsync(shared, 4, cudaCpuDeviceId));
+        printf("%d %d\\n", cudaThreadSynchronize(), cuCtxCreate(&context, 0, 0));
+      }`;
+    const { tryIn, inside, outside } = await project(t, { "old.cu": source, "old.cpp": source });
+    const { stderr } = await tryIn("nvcc old.cu -lcuda");
+    assert.deepEqual(stderr.match(/(?<=^old.cu:)\d+(?=:.*CUDA 13 has dropped)/gm), ["11", "11", "12", "12"]);
+    assert.equal(await outside("./a.out"), "1 0 0 0\n");
+    await inside("nvcc -Xcompiler -Wall,-Werror old.cpp -lcuda");
+    assert.equal(await outside("./a.out"), "1 0 0 0\n");
+  });
+
   it("link objects that two versions of clang compiled", needsProgram("clang-19", "clang-22"), async (t) => {
     const { inside, outside } = await project(t);
     await inside("hipcc -fgpu-rdc -c kernel.cu", { HIPTS_CLANG: "clang-19" });

@@ -17,6 +17,8 @@
 #if defined(__HIPTS_VENDORS_API) || defined(__HIPTS_MERGED_API)
 #include <stdlib.h>
 
+#include "cuda_12_driver.h"
+
 #define __cuda_cuda_h__
 #define CUDAAPI
 #define CUDA_CB

@@ -38,6 +38,8 @@ export const builtInTypes = new Map<string, readonly [spelling: string, size: nu
   ["llong", ["long long", 8]],
   ["ullong", ["unsigned long long", 8]],
   ["void", ["void", 0]],
+  // A field that CUDA 13 has dropped from a struct. It is kept in bytes that the struct reserves.
+  ["cuda12int", ["__HIPTS_CUDA_12 int", 4]],
 ]);
 
 export function isBit(type: TypeSyntax): boolean {

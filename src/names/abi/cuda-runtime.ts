@@ -235,7 +235,9 @@ cudaDeviceProp: struct(char[256]: name; cudaUUID_t: uuid; char[8]: luid; uint: l
   timelineSemaphoreInteropSupported memoryPoolsSupported gpuDirectRDMASupported; uint: gpuDirectRDMAFlushWritesOptions;
   int: gpuDirectRDMAWritesOrdering; uint: memoryPoolSupportedHandleTypes; int: deferredMappingCudaArraySupported
   ipcEventSupported clusterLaunch unifiedFunctionPointers deviceNumaConfig deviceNumaId mpsEnabled hostNumaId;
-  uint: gpuPciDeviceID gpuPciSubsystemID; int: hostNumaMultinodeIpcSupported; int[56]: reserved)
+  uint: gpuPciDeviceID gpuPciSubsystemID; int: hostNumaMultinodeIpcSupported; int[48]: reserved;
+  cuda12int: clockRate memoryClockRate computeMode deviceOverlap kernelExecTimeoutEnabled maxTexture1DLinear
+  singleToDoublePrecisionPerfRatio cooperativeMultiDeviceLaunch)
 cudaIpcEventHandle_st cudaIpcEventHandle_t: struct(char[64]: reserved)
 cudaIpcMemHandle_st cudaIpcMemHandle_t: struct(char[64]: reserved)
 cudaMemFabricHandle_st cudaMemFabricHandle_t: struct(char[64]: reserved)

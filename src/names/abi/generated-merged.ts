@@ -28,14 +28,14 @@ cudaDeviceProp hipDeviceProp_tR0600: struct(char[256]: name; cudaUUID_t: uuid; c
   gpuDirectRDMASupported; uint: gpuDirectRDMAFlushWritesOptions; int: gpuDirectRDMAWritesOrdering; uint:
   memoryPoolSupportedHandleTypes; int: deferredMappingCudaArraySupported; int: ipcEventSupported; int: clusterLaunch;
   int: unifiedFunctionPointers; int: deviceNumaConfig; int: deviceNumaId; int: mpsEnabled; int: hostNumaId; uint:
-  gpuPciDeviceID; uint: gpuPciSubsystemID; int: hostNumaMultinodeIpcSupported; int[56]: reserved; int: clockRate; int:
-  deviceOverlap; int: kernelExecTimeoutEnabled; int: computeMode; int: maxTexture1DLinear; int: memoryClockRate; int:
-  singleToDoublePrecisionPerfRatio; int: cooperativeMultiDeviceLaunch; int: sparseHipArraySupported; int:
-  deferredMappingHipArraySupported; char[256]: gcnArchName; size_t: maxSharedMemoryPerMultiProcessor; int:
-  clockInstructionRate; hipDeviceArch_t: arch; uint*: hdpMemFlushCntl; uint*: hdpRegFlushCntl; int:
-  cooperativeMultiDeviceUnmatchedFunc; int: cooperativeMultiDeviceUnmatchedGridDim; int:
-  cooperativeMultiDeviceUnmatchedBlockDim; int: cooperativeMultiDeviceUnmatchedSharedMem; int: isLargeBar; int:
-  asicRevision)
+  gpuPciDeviceID; uint: gpuPciSubsystemID; int: hostNumaMultinodeIpcSupported; int[48]: reserved; cuda12int:
+  clockRate; cuda12int: memoryClockRate; cuda12int: computeMode; cuda12int: deviceOverlap; cuda12int:
+  kernelExecTimeoutEnabled; cuda12int: maxTexture1DLinear; cuda12int: singleToDoublePrecisionPerfRatio; cuda12int:
+  cooperativeMultiDeviceLaunch; int: sparseHipArraySupported; int: deferredMappingHipArraySupported; char[256]:
+  gcnArchName; size_t: maxSharedMemoryPerMultiProcessor; int: clockInstructionRate; hipDeviceArch_t: arch; uint*:
+  hdpMemFlushCntl; uint*: hdpRegFlushCntl; int: cooperativeMultiDeviceUnmatchedFunc; int:
+  cooperativeMultiDeviceUnmatchedGridDim; int: cooperativeMultiDeviceUnmatchedBlockDim; int:
+  cooperativeMultiDeviceUnmatchedSharedMem; int: isLargeBar; int: asicRevision)
 cudaPointerAttributes hipPointerAttribute_t: struct(cudaMemoryType: type; int: device; void*: devicePointer; void*:
   hostPointer; long[8]: reserved; int: isManaged; uint: allocationFlags)
 cudaDriverEntryPointQueryResult CUdriverProcAddressQueryResult hipDriverProcAddressQueryResult

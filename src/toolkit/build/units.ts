@@ -97,9 +97,14 @@ async function compile(
   const mended = hasKernels(language) && command ? await withWideShifts(clang, command, warnings) : undefined;
   return {
     output: mended ?? (await readFile(output)),
-    warnings: showsWarnings(request, side) ? warnings : "",
+    warnings: showsWarnings(request, side) ? warnings : side === "host" ? onlyAboutCuda12(warnings) : "",
     files: files.filter((file) => !isToolchainHeader(file)),
   };
+}
+
+/** These are shown unasked, because NVIDIA's present compiler gives errors in their place. */
+function onlyAboutCuda12(log: string): string {
+  return withoutWarnings(log, (_, heading) => !heading.includes("CUDA 13 has dropped this"));
 }
 
 function preludeHeader(language: KernelLanguage): string {

@@ -1,4 +1,5 @@
-// Copies, prefetches, discards and writes of words that are given as a list, and pools that are named by their location.
+// Copies, prefetches, discards and writes of words that are given as a list, and pools that are named by their
+// location.
 #include <cudaTypedefs.h>
 
 #include "values.h"

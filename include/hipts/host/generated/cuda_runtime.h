@@ -1103,7 +1103,15 @@ struct cudaDeviceProp {
   unsigned gpuPciDeviceID;
   unsigned gpuPciSubsystemID;
   int hostNumaMultinodeIpcSupported;
-  int reserved[56];
+  int reserved[48];
+  __HIPTS_CUDA_12 int clockRate;
+  __HIPTS_CUDA_12 int memoryClockRate;
+  __HIPTS_CUDA_12 int computeMode;
+  __HIPTS_CUDA_12 int deviceOverlap;
+  __HIPTS_CUDA_12 int kernelExecTimeoutEnabled;
+  __HIPTS_CUDA_12 int maxTexture1DLinear;
+  __HIPTS_CUDA_12 int singleToDoublePrecisionPerfRatio;
+  __HIPTS_CUDA_12 int cooperativeMultiDeviceLaunch;
 };
 struct cudaIpcEventHandle_st {
   char reserved[64];

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <hipts/host/cuda_runtime.h>
