@@ -61,11 +61,18 @@ static Failure failureOf(const Worker* worker, int number) {
   return depth < WORKER_STACK_BYTES + STACK_GUARD_BYTES ? STACK_OVERFLOW : BAD_ADDRESS;
 }
 
+static void unblockSignals(void) {
+  sigset_t caught;
+  sigemptyset(&caught);
+  for (int i = 0; i < SIGNAL_COUNT; i++) sigaddset(&caught, signals[i]);
+  pthread_sigmask(SIG_UNBLOCK, &caught, NULL);
+}
+
 static void onSignal(int generation, int number, siginfo_t* info, void* context) {
   if (awaitMove(info)) return;
   Worker* worker = pthread_getspecific(workerKey);
-  // A jump out of the handler would leave its signals blocked.
-  if (worker) pthread_sigmask(SIG_SETMASK, &((ucontext_t*)context)->uc_sigmask, NULL);
+  // A jump out of the handler would leave its signal blocked, and also a fault whose handler it has interrupted.
+  if (worker) unblockSignals();
   const Packet* packet = worker ? worker->running : NULL;
   if (worker && number == INTERRUPT) {
     if (packet && packet->failure) escape(worker, ABORTED);
@@ -122,8 +129,5 @@ void claimFaults(void) {
 void catchFaultsOf(Worker* worker) {
   pthread_setspecific(workerKey, worker);
   sigaltstack(&(stack_t){.ss_sp = mapGuarded(SIGNAL_STACK_BYTES), .ss_size = SIGNAL_STACK_BYTES}, NULL);
-  sigset_t caught;
-  sigemptyset(&caught);
-  for (int i = 0; i < SIGNAL_COUNT; i++) sigaddset(&caught, signals[i]);
-  pthread_sigmask(SIG_UNBLOCK, &caught, NULL);
+  unblockSignals();
 }
