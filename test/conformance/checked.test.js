@@ -13,9 +13,10 @@ import { commandOf, cwd, expectedOf, programs } from "./programs.js";
 const options = { ...needsCpu, concurrency: availableParallelism() };
 
 /** These use bad addresses on purpose, which the checker rightly reports. */
-const faulty = ["driver-contexts.cu", "misaligned-access.cu"];
+const faulty = ["driver-contexts.cu", "misaligned-access.cu", "runtime-codes.cu"];
 /** These show rules and names that CUDA has and HIP does not. */
-const onlyForCuda = /^(context-frees-its-memory|driver-.*|error-names|misaligned-access|queries-in-capture)\.cu$/;
+const onlyForCuda =
+  /^(context-frees-its-memory|driver-.*|error-names|misaligned-access|queries-in-capture|runtime-codes)\.cu$/;
 
 describe("conformance, checked", options, () => {
   for (const program of programs.filter((name) => !faulty.includes(name))) {

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { packetLayout, ringPackets } from "#internal/backends/cpu/packets.js";
 import { descriptorLayout } from "#internal/backends/cpu/textures.js";
 import * as shared from "#internal/capi/bridge/layout.js";
-import { registeredSymbol } from "#internal/capi/hip/state/registry.js";
+import { registeredSymbol, symbolFieldTypes } from "#internal/capi/hip/state/registry.js";
 import { findingKinds, mostFindings, objectKinds, wordsPerFinding } from "#internal/checker/shadow.js";
 import { createCpuCompiler } from "#internal/compiler/clang/index.js";
 import * as protocol from "#internal/hostcall/protocol.js";
@@ -87,7 +87,7 @@ describe("what TypeScript and C share", needsClang, () => {
 
   it("a program and its server", () => {
     const { slotBytes, slotsOffset, slotCount, heapOffset, sharedBytes, jobBytes, inbox } = shared;
-    const symbolFields = Object.keys(registeredSymbol.shape.fields).map((name, index) => [name, 8 * index]);
+    const symbolFields = Object.keys(symbolFieldTypes).map((name, index) => [name, 8 * index]);
     const conditions = [
       ...constants({ slotBytes, slotsOffset, slotCount, heapOffset, sharedBytes, jobBytes }),
       `sizeof(Shared) <= ${inbox.offset} && ${inbox.offset + inbox.bytes} <= SLOTS_OFFSET`,

@@ -18,14 +18,15 @@ import { Block } from "./memory.js";
 import type { Program } from "./program.js";
 
 /** `Symbol` in registry.c. */
-export const registeredSymbol = struct({
+export const symbolFieldTypes = {
   address: pointer,
   name: optionalText,
   image: pointer,
   unit: size,
   initialValue: pointer,
   bytes: size,
-});
+};
+export const registeredSymbol = struct(symbolFieldTypes);
 
 type RegisteredSymbol = ValueOf<typeof registeredSymbol>;
 
