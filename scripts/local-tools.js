@@ -13,6 +13,8 @@ export const localTools = [
     setting: "HIPTS_NVRTC",
   },
   { name: "hiprtc", prefix: folder("hip"), packages: ["hip-runtime-amd=6.3.3"], setting: "ROCM_PATH" },
+  { name: "CCCL 3.0", prefix: folder("cccl-3.0"), packages: ["--no-deps", "cccl=3.0"], setting: "HIPTS_CCCL" },
+  { name: "CCCL 3.2", prefix: folder("cccl-3.2"), packages: ["--no-deps", "cccl=3.2"], setting: "HIPTS_TEST_NEW_CCCL" },
   { name: "PoCL", prefix: folder("pocl"), packages: ["pocl-cpu=7.1", "ocl-icd"], setting: "HIPTS_BENCH_POCL" },
   {
     // conda-forge's HIP runtime comes with no headers, and Debian's are those of HIP 5. Its Triton holds AMD's own.

@@ -10,6 +10,7 @@ process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 // Debian's packages.
 const clangPackages = (major) => [`clang-${major}`, `llvm-${major}`];
+const ccclPackages = ["libthrust-dev", "libcub-dev", "libcu++-dev"];
 const buildSystems = ["make", "cmake", "ninja-build", "meson", "ccache"];
 const testPackages = [...clangPackages(19), "clang-tools-19", "lld-19", "g++", "git", ...buildSystems];
 const ciPackages = [...clangPackages(22), "clang-tools-22", "clang-format-19"];
@@ -64,12 +65,14 @@ const hasModules = existsSync("node_modules/typescript");
 if (!(hasModules ? run("npm", "run", "--silent", "build") : run("npm", "ci", "--include=dev"))) process.exit(1);
 
 const { searchClang } = await import("#internal/compiler/toolchains/clang.js");
+const { searchCccl } = await import("#internal/compiler/toolchains/cccl.js");
 const isTesting = wanted.tests || wanted.ci;
 const clang = (await searchClang()).found;
 // Debian takes one version of OpenMP's library at a time: that of the clang which the tests will use.
 const openMp = `libomp-${wanted.ci ? 22 : (clang?.major ?? 19)}-dev`;
 installFromDebian([
   ...(clang ? [] : clangPackages(19)),
+  ...(isTesting || !searchCccl().found ? ccclPackages : []),
   ...(isTesting ? [...testPackages, openMp] : []),
   ...(wanted.ci ? ciPackages : []),
 ]);

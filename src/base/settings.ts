@@ -6,6 +6,7 @@ export const settings = {
   HIPTS_CACHE_DIR: "The folder of the compile cache",
   HIPTS_CACHE_LIMIT_MB: "The size past which the compile cache drops its least recently used entries",
   HIPTS_CLANG: "The clang that compiles for the CPU device",
+  HIPTS_CCCL: "Where Thrust, CUB and libcu++ are installed: the prefix, or the folder of their headers",
   HIPTS_NVRTC: "The NVRTC library, or its folder",
   HIPTS_CUDA_DRIVER: "The CUDA driver library",
   HIPTS_HIP_RUNTIME: "The library of AMD's HIP runtime, libamdhip64",

@@ -1,6 +1,6 @@
 // `hipts doctor`: what was found, where it looked, and how to install what is missing. It fails if no kernel runs.
 import { accessSync, constants, existsSync, mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { openDevice } from "../api/device.js";
 import { amd } from "../backends/gpu/amd.js";
 import { loadLibrary } from "../backends/gpu/library.js";
@@ -12,6 +12,7 @@ import { textSetting } from "../base/settings.js";
 import { cacheDirectory, cacheLimitBytes, listStoredFiles } from "../compiler/cache/store.js";
 import { askFacts } from "../compiler/rtc/pool.js";
 import type { RtcLibrary } from "../compiler/rtc/protocol.js";
+import { searchCccl } from "../compiler/toolchains/cccl.js";
 import { searchClang } from "../compiler/toolchains/clang.js";
 import { searchHiprtc, searchNvrtc } from "../compiler/toolchains/rtc.js";
 import { pathList, type Search } from "../compiler/toolchains/search.js";
@@ -36,6 +37,7 @@ const nameWidth = 16;
 export async function doctorCommand(options: OutputOptions): Promise<void> {
   const checks = await Promise.all([
     check("clang", checkClang),
+    check("CCCL", checkCccl),
     check("NVRTC", () => checkRtc("nvrtc", searchNvrtc(), "an NVIDIA GPU")),
     check("hiprtc", () => checkRtc("hiprtc", searchHiprtc(), "an AMD GPU")),
     check("NVIDIA driver", () => checkDriver(nvidia, "sudo apt-get install nvidia-driver")),
@@ -80,6 +82,13 @@ async function checkClang(): Promise<Finding> {
   const { found, looked, rejected } = search;
   if (!found) return missing(search, "the CPU device");
   return { status: "ok", detail: `${found.version}, ${found.path}`, looked, rejected };
+}
+
+function checkCccl(): Finding {
+  const search = searchCccl();
+  const { found, looked, rejected } = search;
+  if (!found) return missing(search, "code that includes Thrust, CUB or libcu++");
+  return { status: "ok", detail: `${found.version}, ${dirname(found.headerFolders.thrust!)}`, looked, rejected };
 }
 
 async function checkRtc(vendor: RtcLibrary["vendor"], search: Search<string>, user: string): Promise<Finding> {

@@ -4,6 +4,7 @@ import { type Diagnostic, HipError } from "../base/errors.js";
 import { isLibraryHeader } from "../base/headers.js";
 import { includeDirectory } from "../base/package.js";
 import { toolFailure } from "./run-tool.js";
+import { searchCccl } from "./toolchains/cccl.js";
 
 const clangMessage = /^(.+?):(\d+):(\d+): (?:fatal )?(error|warning|note): (.*)$/;
 const nvrtcMessage = /^(.+?)\((\d+)\): (?:catastrophic )?(error|warning|note)(?: #[\w-]+)?: (.*)$/;
@@ -13,6 +14,8 @@ const crashReport = /^PLEASE submit a bug report|error: .* failed due to signal/
 /** Only a whole program has the runtime's functions declared. */
 const hostCodeError =
   /^(?=.*\bunde(clared|fined)\b).*\b(cuda|hip)(Malloc|Memcpy|Free|DeviceSynchronize|ConfigureCall)|__hipPushCall/;
+const missingCcclHeader =
+  /^(?:'|(?:cannot|could not) open source file ")(thrust|cub|cuda|nv)\/[^'"]+(' file not found|")/;
 /** NVRTC indents the source line that it quotes. */
 const nvrtcQuoteIndent = 2;
 const longestLog = 8000;
@@ -71,9 +74,16 @@ export function compileError(name: string, log: string): HipError {
     const { file, line, column } = [error, ...notes].find((place) => !isForeign(place)) ?? error;
     summary = `${file}:${line}:${column}: ${error.message}`;
     if (hostCodeError.test(error.message)) summary += ". This is host code: `hipts run` builds whole programs";
+    if (missingCcclHeader.test(error.message)) summary += adviceOnCccl();
   }
   const excerpt = log.length > longestLog ? `${log.slice(0, longestLog)}\n…` : log;
   return new HipError("hipErrorInvalidSource", "compile", `${summary}\n\n${excerpt.trim()}`, { diagnostics });
+}
+
+function adviceOnCccl(): string {
+  const { name, found, install, rejected } = searchCccl();
+  if (found) return `. ${name} is version ${found.version} here, and HIPTS_CCCL can name another`;
+  return ["", `${name} was not found`, ...rejected, `To install it: ${install}`].join(". ");
 }
 
 function notesOf(diagnostics: readonly Diagnostic[], index: number): Diagnostic[] {

@@ -57,8 +57,4 @@ it("has the real C++ library on the CPU, and names a library that it lacks", nee
     kind: "compile",
     message: /does not support cuBLAS/,
   });
-  await assert.rejects(device.compile("#include <thrust/sort.h>"), {
-    kind: "compile",
-    message: /does not support Thrust/,
-  });
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createHiprtcCompiler } from "#internal/compiler/hiprtc/index.js";
 import { createNvrtcCompiler } from "#internal/compiler/nvrtc/index.js";
+import { searchCccl } from "#internal/compiler/toolchains/cccl.js";
 import { searchHiprtc, searchNvrtc } from "#internal/compiler/toolchains/rtc.js";
 import { pathList } from "#internal/compiler/toolchains/search.js";
 import { toolSettings } from "../../scripts/local-tools.js";
@@ -21,6 +22,7 @@ export function needsProgram(...programs) {
 }
 
 export const needsNvrtc = needs("NVRTC", searchNvrtc().found);
+export const needsCccl = needs("CCCL", searchCccl().found);
 export const needsHiprtc = needs("hiprtc", searchHiprtc().found);
 /** Unlike the other tools, nvcc may be absent even in CI. */
 export const usesNvcc = { skip: !pathList("PATH").some((folder) => existsSync(join(folder, "nvcc"))) && "no nvcc" };

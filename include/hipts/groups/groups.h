@@ -107,7 +107,8 @@ class thread_group {
   __HIPTS_DEVICE unsigned long long size() const { return num_threads(); }
 
   __HIPTS_DEVICE unsigned long long thread_rank() const {
-    if (kind_ == __hipts::GroupKind::lanes) return __hipts::countLanes(lanes_ & __hipts::lanesBelow(__lane_id()));
+    if (kind_ == __hipts::GroupKind::lanes)
+      return __hipts::countLanes(lanes_ & __hipts::lanesBelow(__HIPTS_EXTENSION(__lane_id)()));
     if (kind_ == __hipts::GroupKind::block) return __hipts::rankInBlock();
     const unsigned before = kind_ == __hipts::GroupKind::grids ? __hipts::threadsInEarlierGrids() : 0;
     return before + __hipts::blockRank() * __hipts::threadsInBlock() + __hipts::rankInBlock();

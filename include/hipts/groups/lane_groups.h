@@ -54,7 +54,7 @@ class WarpTile : public LaneGroup<WarpTile<Size>> {
 
   static constexpr __HIPTS_DEVICE unsigned num_threads() { return Size; }
   static constexpr __HIPTS_DEVICE unsigned size() { return Size; }
-  static __HIPTS_DEVICE unsigned thread_rank() { return __lane_id() % Size; }
+  static __HIPTS_DEVICE unsigned thread_rank() { return __HIPTS_EXTENSION(__lane_id)() % Size; }
 
 #define __HIPTS_TILE_SHUFFLE(name)                                                                                    \
   template <class Value>                                                                                              \
@@ -69,7 +69,9 @@ class WarpTile : public LaneGroup<WarpTile<Size>> {
   static __HIPTS_DEVICE LaneMask __byRank(LaneMask, LaneMask some) { return some >> start(); }
 
  private:
-  static __HIPTS_DEVICE unsigned start() { return Size == HIPTS_WARP_SIZE ? 0 : __lane_id() / Size * Size; }
+  static __HIPTS_DEVICE unsigned start() {
+    return Size == HIPTS_WARP_SIZE ? 0 : __HIPTS_EXTENSION(__lane_id)() / Size * Size;
+  }
 };
 
 }  // namespace __hipts
@@ -124,7 +126,8 @@ template <class Group, class Label>
 __HIPTS_DEVICE coalesced_group labeled_partition(const __hipts::LaneGroup<Group>& parent, Label label) {
   const __hipts::LaneMask peers = __match_any_sync(parent.__lanes(), (unsigned long long)label);
   const unsigned leader = __hipts::firstLane(peers);
-  const __hipts::LaneMask leaders = __ballot_sync(parent.__lanes(), leader == __lane_id()) & parent.__lanes();
+  const __hipts::LaneMask leaders =
+      __ballot_sync(parent.__lanes(), leader == __HIPTS_EXTENSION(__lane_id)()) & parent.__lanes();
   return coalesced_group(peers, __hipts::countLanes(leaders & __hipts::lanesBelow(leader)),
                          __hipts::countLanes(leaders));
 }

@@ -27,7 +27,7 @@ class MultiWarpTile {
 
   static __HIPTS_DEVICE void sync() {
     __syncwarp(allLanes);
-    if (__lane_id() == 0) arriveAndWait(counter(), warps, thread_rank() == 0);
+    if (__HIPTS_EXTENSION(__lane_id)() == 0) arriveAndWait(counter(), warps, thread_rank() == 0);
     __syncwarp(allLanes);
   }
 
@@ -48,7 +48,8 @@ class MultiWarpTile {
   static __HIPTS_DEVICE Value __combineWarps(Value value, unsigned from, unsigned to, Combine combine) {
     __shared__ Words<(sizeof(Value) + 3) / 4> slots[1024 / HIPTS_WARP_SIZE];
     const unsigned first = rankInBlock() / Size * warps;
-    if (__lane_id() == HIPTS_WARP_SIZE - 1) memcpy(&slots[rankInBlock() / HIPTS_WARP_SIZE], &value, sizeof value);
+    if (__HIPTS_EXTENSION(__lane_id)() == HIPTS_WARP_SIZE - 1)
+      memcpy(&slots[rankInBlock() / HIPTS_WARP_SIZE], &value, sizeof value);
     sync();
     Value total = value;
     memcpy(static_cast<void*>(&total), &slots[first + from], sizeof value);

@@ -7,6 +7,7 @@
 #define __CUDA_RUNTIME_H__
 #define __CUDA_RUNTIME_API_H__
 #define __DRIVER_TYPES_H__
+#define __HOST_DEFINES_H__
 #ifndef CUDART_VERSION
 #define CUDART_VERSION __HIPTS_CUDA_VERSION
 #endif

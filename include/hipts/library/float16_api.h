@@ -14,22 +14,23 @@ struct __align__(4) __HIPTS_TWO_RAW {
 };
 
 struct __align__(2) __HIPTS_ONE {
-  unsigned short data;
+  // libcu++ reaches the bits by this name.
+  unsigned short __x;
 
   __HIPTS_ONE() = default;
-  constexpr __HIPTS_ANYWHERE __HIPTS_ONE(__HIPTS_ONE_RAW raw) : data(raw.x) {}
+  constexpr __HIPTS_ANYWHERE __HIPTS_ONE(__HIPTS_ONE_RAW raw) : __x(raw.x) {}
   // Takes any of the built-in numbers.
   template <class Number, class = typename __hipts::EnableIf<!__is_class(Number)>::type,
             class = decltype(Number() * 1.0f)>
-  __HIPTS_ANYWHERE __HIPTS_ONE(Number x) : data(__hipts::toFloat16<__HIPTS_FORMAT>(__hipts::Rounding::rn, x)) {}
+  __HIPTS_ANYWHERE __HIPTS_ONE(Number x) : __x(__hipts::toFloat16<__HIPTS_FORMAT>(__hipts::Rounding::rn, x)) {}
 
-  __HIPTS_ANYWHERE operator float() const { return __HIPTS_FORMAT::toFloat(data); }
+  __HIPTS_ANYWHERE operator float() const { return __HIPTS_FORMAT::toFloat(__x); }
   // These saturate, as in CUDA. By way of a float, the result would be cut from 32 bits.
   template <class Integer, class = typename __hipts::NarrowInteger<Integer>::type>
   __HIPTS_ANYWHERE operator Integer() const {
-    return __hipts::toInteger<Integer>(__HIPTS_FORMAT::toFloat(data));
+    return __hipts::toInteger<Integer>(__HIPTS_FORMAT::toFloat(__x));
   }
-  __HIPTS_ANYWHERE operator __HIPTS_ONE_RAW() const { return {data}; }
+  __HIPTS_ANYWHERE operator __HIPTS_ONE_RAW() const { return {__x}; }
 };
 
 struct __align__(4) __HIPTS_TWO {
@@ -38,15 +39,15 @@ struct __align__(4) __HIPTS_TWO {
   __HIPTS_TWO() = default;
   constexpr __HIPTS_ANYWHERE __HIPTS_TWO(__HIPTS_ONE low, __HIPTS_ONE high) : x(low), y(high) {}
   constexpr __HIPTS_ANYWHERE __HIPTS_TWO(__HIPTS_TWO_RAW raw) : x(__HIPTS_ONE_RAW{raw.x}), y(__HIPTS_ONE_RAW{raw.y}) {}
-  __HIPTS_ANYWHERE operator __HIPTS_TWO_RAW() const { return {x.data, y.data}; }
+  __HIPTS_ANYWHERE operator __HIPTS_TWO_RAW() const { return {x.__x, y.__x}; }
 };
 
 // Bits.
 
 __HIPTS_ANYWHERE __HIPTS_ONE __HIPTS_NAME(__ushort_as_, )(unsigned short bits) { return __HIPTS_ONE_RAW{bits}; }
 __HIPTS_ANYWHERE __HIPTS_ONE __HIPTS_NAME(__short_as_, )(short bits) { return __hipts::bitCast<__HIPTS_ONE>(bits); }
-__HIPTS_ANYWHERE unsigned short __HIPTS_NAME(__, _as_ushort)(__HIPTS_ONE a) { return a.data; }
-__HIPTS_ANYWHERE short __HIPTS_NAME(__, _as_short)(__HIPTS_ONE a) { return a.data; }
+__HIPTS_ANYWHERE unsigned short __HIPTS_NAME(__, _as_ushort)(__HIPTS_ONE a) { return a.__x; }
+__HIPTS_ANYWHERE short __HIPTS_NAME(__, _as_short)(__HIPTS_ONE a) { return a.__x; }
 
 // Conversions.
 
@@ -106,9 +107,9 @@ __HIPTS_ANYWHERE float __high2float(__HIPTS_TWO a) { return a.y; }
 #define __HIPTS_WORD(pair) __hipts::bitCast<unsigned>(pair)
 #define __HIPTS_PAIR(word) __hipts::bitCast<__HIPTS_TWO>(word)
 
-__HIPTS_ANYWHERE __HIPTS_ONE __hneg(__HIPTS_ONE a) { return __HIPTS_NAME(__ushort_as_, )(a.data ^ 0x8000); }
+__HIPTS_ANYWHERE __HIPTS_ONE __hneg(__HIPTS_ONE a) { return __HIPTS_NAME(__ushort_as_, )(a.__x ^ 0x8000); }
 __HIPTS_ANYWHERE __HIPTS_TWO __hneg2(__HIPTS_TWO a) { return __HIPTS_PAIR(__HIPTS_WORD(a) ^ 0x80008000); }
-__HIPTS_ANYWHERE __HIPTS_ONE __habs(__HIPTS_ONE a) { return __HIPTS_NAME(__ushort_as_, )(a.data & 0x7fff); }
+__HIPTS_ANYWHERE __HIPTS_ONE __habs(__HIPTS_ONE a) { return __HIPTS_NAME(__ushort_as_, )(a.__x & 0x7fff); }
 __HIPTS_ANYWHERE __HIPTS_TWO __habs2(__HIPTS_TWO a) { return __HIPTS_PAIR(__HIPTS_WORD(a) & 0x7fff7fff); }
 
 namespace __hipts {
@@ -124,9 +125,9 @@ __HIPTS_ANYWHERE __HIPTS_TWO saturated(__HIPTS_TWO a) { return {saturated(a.x), 
   __HIPTS_ANYWHERE Type name##_rn(Type a, Type b) { return name(a, b); }                      \
   __HIPTS_ANYWHERE Type name##_sat(Type a, Type b) { return __hipts::saturated(name(a, b)); } \
   __HIPTS_FLOAT16_OPERATOR(Type, op, name(a, b))
-__HIPTS_FLOAT16_BINARY(__HIPTS_ONE, __hadd, +, __HIPTS_ONE_RAW{__HIPTS_ARITHMETIC::add(a.data, b.data)})
+__HIPTS_FLOAT16_BINARY(__HIPTS_ONE, __hadd, +, __HIPTS_ONE_RAW{__HIPTS_ARITHMETIC::add(a.__x, b.__x)})
 __HIPTS_FLOAT16_BINARY(__HIPTS_ONE, __hsub, -, __hadd(a, __hneg(b)))
-__HIPTS_FLOAT16_BINARY(__HIPTS_ONE, __hmul, *, __HIPTS_ONE_RAW{__HIPTS_ARITHMETIC::multiply(a.data, b.data)})
+__HIPTS_FLOAT16_BINARY(__HIPTS_ONE, __hmul, *, __HIPTS_ONE_RAW{__HIPTS_ARITHMETIC::multiply(a.__x, b.__x)})
 __HIPTS_FLOAT16_BINARY(__HIPTS_TWO, __hadd2, +,
                        __HIPTS_PAIR(__HIPTS_ARITHMETIC::addPairs(__HIPTS_WORD(a), __HIPTS_WORD(b))))
 __HIPTS_FLOAT16_BINARY(__HIPTS_TWO, __hsub2, -, __hadd2(a, __hneg2(b)))
@@ -139,7 +140,7 @@ __HIPTS_FLOAT16_OPERATOR(__HIPTS_ONE, /, __hdiv(a, b))
 __HIPTS_FLOAT16_OPERATOR(__HIPTS_TWO, /, __h2div(a, b))
 
 __HIPTS_ANYWHERE __HIPTS_ONE __hfma(__HIPTS_ONE a, __HIPTS_ONE b, __HIPTS_ONE c) {
-  return __HIPTS_ONE_RAW{__HIPTS_ARITHMETIC::fuse(a.data, b.data, c.data)};
+  return __HIPTS_ONE_RAW{__HIPTS_ARITHMETIC::fuse(a.__x, b.__x, c.__x)};
 }
 __HIPTS_ANYWHERE __HIPTS_TWO __hfma2(__HIPTS_TWO a, __HIPTS_TWO b, __HIPTS_TWO c) {
   return __HIPTS_PAIR(__HIPTS_ARITHMETIC::fusePairs(__HIPTS_WORD(a), __HIPTS_WORD(b), __HIPTS_WORD(c)));
@@ -153,7 +154,7 @@ __HIPTS_ANYWHERE __HIPTS_TWO __hcmadd(__HIPTS_TWO a, __HIPTS_TWO b, __HIPTS_TWO 
 #define __HIPTS_FLOAT16_EXTREME(name, op, combineSigns)                                                           \
   __HIPTS_ANYWHERE __HIPTS_ONE name(__HIPTS_ONE a, __HIPTS_ONE b) {                                               \
     const float p = a, q = b;                                                                                     \
-    return p == q ? __HIPTS_NAME(__ushort_as_, )(a.data combineSigns b.data) : p op q || q != q ? a : b;          \
+    return p == q ? __HIPTS_NAME(__ushort_as_, )(a.__x combineSigns b.__x) : p op q || q != q ? a : b;            \
   }                                                                                                               \
   __HIPTS_ANYWHERE __HIPTS_ONE name##_nan(__HIPTS_ONE a, __HIPTS_ONE b) {                                         \
     return __hisnan(a) || __hisnan(b) ? __HIPTS_NAME(__ushort_as_, )(__hipts::float16Nan) : name(a, b);           \
@@ -162,9 +163,9 @@ __HIPTS_ANYWHERE __HIPTS_TWO __hcmadd(__HIPTS_TWO a, __HIPTS_TWO b, __HIPTS_TWO 
   __HIPTS_ANYWHERE __HIPTS_TWO name##2_nan(__HIPTS_TWO a, __HIPTS_TWO b) {                                        \
     return {name##_nan(a.x, b.x), name##_nan(a.y, b.y)};                                                          \
   }
-__HIPTS_ANYWHERE bool __hisnan(__HIPTS_ONE a) { return __habs(a).data > __HIPTS_FORMAT::infinity; }
+__HIPTS_ANYWHERE bool __hisnan(__HIPTS_ONE a) { return __habs(a).__x > __HIPTS_FORMAT::infinity; }
 __HIPTS_ANYWHERE int __hisinf(__HIPTS_ONE a) {
-  return __habs(a).data != __HIPTS_FORMAT::infinity ? 0 : a.data >> 15 ? -1 : 1;
+  return __habs(a).__x != __HIPTS_FORMAT::infinity ? 0 : a.__x >> 15 ? -1 : 1;
 }
 __HIPTS_ANYWHERE __HIPTS_TWO __hisnan2(__HIPTS_TWO a) { return {float(__hisnan(a.x)), float(__hisnan(a.y))}; }
 __HIPTS_FLOAT16_EXTREME(__hmin, <, |)

@@ -10,6 +10,7 @@ import { compileError, parseWarnings } from "../diagnostics.js";
 import { runTool, type ToolResult } from "../run-tool.js";
 import { withScratchDirectory } from "../scratch.js";
 import { defineArguments, sourceForClang } from "../source.js";
+import { ccclIncludeFolders, ccclWrappers, withoutCcclHeaders } from "../toolchains/cccl.js";
 import type { Clang } from "../toolchains/clang.js";
 import { cc1Command } from "./cc1.js";
 import { doublePercentSigns } from "./escapes.js";
@@ -122,7 +123,14 @@ export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSiz
     [...base.filter((word) => word !== "-emit-llvm"), ...settings],
     request.name,
   );
-  const args = [...base, ...includeArguments(request), ...settings, "-o", "-"];
+  const cccl = ccclIncludeFolders();
+  const includes = [
+    "-I",
+    ccclWrappers,
+    ...includeArguments(request),
+    ...cccl.flatMap((folder) => ["-isystem", folder]),
+  ];
+  const args = [...base, ...includes, ...settings, "-o", "-"];
   const input = doublePercentSigns(sourceForClang(request));
   // The cache has checked the headers by their contents, but it may evict the file before clang opens it.
   const attempt = await runClang(clang, [...args, "-include-pch", headers, "-fno-validate-pch"], input);
@@ -130,7 +138,7 @@ export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSiz
     ? await runClang(clang, args, input)
     : attempt;
   if (status !== 0) throw compileError(request.name, stderr);
-  const searchPath = [request.directory, ...request.includeDirs, ...ownIncludeDirectories];
-  const dependencies = { files, searchPath, text: request.text };
+  const searchPath = [request.directory, ...request.includeDirs, ...ownIncludeDirectories, ...cccl];
+  const dependencies = { files: withoutCcclHeaders(files, cccl), searchPath, text: request.text };
   return { ir: stdout.toString(), warnings: parseWarnings(stderr), dependencies };
 }

@@ -4,6 +4,7 @@ import { cachedValue } from "../cache/index.js";
 import type { CompiledModule, CompileRequest } from "../contract.js";
 import type { CpuCompiler, CpuCompilerOptions } from "../cpu-contract.js";
 import { instancesInIr } from "../source.js";
+import { findCccl } from "../toolchains/cccl.js";
 import { findClang } from "../toolchains/clang.js";
 import { planModule } from "./plan.js";
 
@@ -18,7 +19,7 @@ export function createCpuCompiler(options: CpuCompilerOptions): CpuCompiler {
 
 async function compile(request: CompileRequest, { warpSize }: CpuCompilerOptions): Promise<CompiledModule> {
   const clang = await findClang();
-  return cachedValue(["device IR", clang.identity, warpSize, request], async () => {
+  return cachedValue(["device IR", clang.identity, findCccl()?.identity, warpSize, request], async () => {
     // Nothing that only a miss needs is loaded before it, as that would slow every cached start.
     const frontEnd =
       request.language === "opencl"

@@ -25,8 +25,7 @@ export function searchNvrtc(): Search<string> {
     folders: () => [
       ...libraryFolders([...pathList("CUDA_HOME"), ...pathList("CUDA_PATH"), ...pathList("CONDA_PREFIX")]),
       ...pathList("LD_LIBRARY_PATH"),
-      ...libraryFolders([...prefixesOf("nvcc"), "/usr/local/cuda", ...entriesMatching("/usr/local", /^cuda-/)]),
-      ...libraryFolders(["/opt/cuda"]),
+      ...libraryFolders(usualCudaPrefixes()),
       ...systemFolders(),
       ...wheelFolders(),
     ],
@@ -62,6 +61,15 @@ function searchLibrary({ name, setting, fileName, leastVersion, folders, install
   const rejected = present.filter(isOld).map((path) => `${path} is older than ${name} ${leastVersion}`);
   if (chosen && present.length === 0) rejected.push(`${setting} is ${chosen}, where there is no ${name}`);
   return { name, found: present.find((path) => !isOld(path)), looked, rejected, install };
+}
+
+/** Where a CUDA toolkit may be installed, likeliest first. */
+export function cudaPrefixes(): string[] {
+  return [...pathList("CUDA_HOME"), ...pathList("CUDA_PATH"), ...usualCudaPrefixes()];
+}
+
+function usualCudaPrefixes(): string[] {
+  return [...prefixesOf("nvcc"), "/usr/local/cuda", ...entriesMatching("/usr/local", /^cuda-/), "/opt/cuda"];
 }
 
 function libraryFolders(prefixes: readonly string[]): string[] {

@@ -3,6 +3,7 @@ import { join, parse } from "node:path";
 import { cachedFolder, type Dependencies } from "../../compiler/cache/index.js";
 import { createCpuCompiler, withWarpSizeNote } from "../../compiler/clang/index.js";
 import type { CpuCompilerOptions } from "../../compiler/cpu-contract.js";
+import { findCccl } from "../../compiler/toolchains/cccl.js";
 import { findClang } from "../../compiler/toolchains/clang.js";
 import type { BuildRequest } from "./flags.js";
 import { linkHostCode } from "./link.js";
@@ -25,7 +26,7 @@ export async function buildProgram(
   libraryFolder: string,
 ): Promise<BuiltProgram> {
   const build = { clang: await findClang(), request, warpSize: options.warpSize };
-  const key = ["program", build.clang.identity, process.cwd(), request, options, libraryFolder];
+  const key = ["program", build.clang.identity, findCccl()?.identity, process.cwd(), request, options, libraryFolder];
   const { name } = parse(request.sources[0] ?? "");
   const warnings: string[] = [];
   const folder = await cachedFolder(key, (folder) =>

@@ -12,6 +12,7 @@ import { withWideShifts } from "../../compiler/clang/wide-shifts.js";
 import { parseDiagnostics, withoutWarnings } from "../../compiler/diagnostics.js";
 import { runTool } from "../../compiler/run-tool.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
+import { ccclIncludeFolders, ccclWrappers, findCccl, withoutCcclHeaders } from "../../compiler/toolchains/cccl.js";
 import { compileCuda } from "../dialect/index.js";
 import { buildError } from "./errors.js";
 import { type Build, passCommand, type Side, showsWarnings, userArguments } from "./passes.js";
@@ -30,7 +31,8 @@ const toolchainHeader =
 const preludes = new WeakMap<Build, Map<string, Promise<string>>>();
 
 export function searchPathOf({ request }: Build): string[] {
-  return [...request.sources.map((path) => dirname(path)), ...userIncludeDirs(request), ...ownIncludeDirectories];
+  const besideSources = request.sources.map((path) => dirname(path));
+  return [...besideSources, ...userIncludeDirs(request), ...ownIncludeDirectories, ...ccclIncludeFolders()];
 }
 
 export async function runPass(build: Build, source: Source, side: Side): Promise<PassResult> {
@@ -38,7 +40,8 @@ export async function runPass(build: Build, source: Source, side: Side): Promise
   const run = (): Promise<PassResult> => withScratchDirectory((scratch) => compile(build, source, side, args, scratch));
   // Whoever calls a driver has a build system, which has already decided that the file must be compiled.
   if (build.request.driver) return run();
-  return cachedValue(["program pass", build.clang.identity, process.cwd(), source.language, args], async () => {
+  const key = ["program pass", build.clang.identity, findCccl()?.identity, process.cwd(), source.language, args];
+  return cachedValue(key, async () => {
     const value = await run();
     return { value, dependencies: { files: value.files, searchPath: searchPathOf(build) } };
   });
@@ -57,7 +60,7 @@ export async function preprocess(
     const output = join(scratch, "output");
     const command = args.toSpliced(firstOfUser, 0, "-include", preludeHeader(source.language));
     const { files } = await runCompiler(build, command, source.path, output);
-    return { output: await readFile(output), warnings: "", files: files.filter((file) => !isToolchainHeader(file)) };
+    return { output: await readFile(output), warnings: "", files: worthWatching(files) };
   });
 }
 
@@ -68,7 +71,8 @@ async function passArguments(build: Build, { path, language }: Source, side: Sid
   // several times, with different macros or headers.
   const unit = digestOf(JSON.stringify([resolve(path), request.macros, request.includeDirs, request.forcedIncludes]));
   return [
-    ...[start, ...userIncludeDirs(request).flatMap((folder) => ["-I", folder]), ...command],
+    ...[start, ...[ccclWrappers, ...userIncludeDirs(request)].flatMap((folder) => ["-I", folder]), ...command],
+    ...ccclIncludeFolders().flatMap((folder) => ["-isystem", folder]),
     ...userArguments(request, side),
     ...(hasKernels(language) ? [`-cuid=${unit.slice(0, 16)}`] : []),
     ...["-x", hasKernels(language) ? "hip" : language, path],
@@ -98,7 +102,7 @@ async function compile(
   return {
     output: mended ?? (await readFile(output)),
     warnings: showsWarnings(request, side) ? warnings : side === "host" ? onlyAboutCuda12(warnings) : "",
-    files: files.filter((file) => !isToolchainHeader(file)),
+    files: worthWatching(files),
   };
 }
 
@@ -109,6 +113,10 @@ function onlyAboutCuda12(log: string): string {
 
 function preludeHeader(language: KernelLanguage): string {
   return join(includeDirectory, "hipts", "program", `${language}_prelude.h`);
+}
+
+function worthWatching(files: readonly string[]): string[] {
+  return withoutCcclHeaders(files, ccclIncludeFolders()).filter((file) => !isToolchainHeader(file));
 }
 
 export function isToolchainHeader(file: string): boolean {

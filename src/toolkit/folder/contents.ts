@@ -6,6 +6,7 @@ import { dirname, join, relative } from "node:path";
 import { HipError, messageOf } from "../../base/errors.js";
 import { cmakeDirectory, includeDirectory, pythonDirectory } from "../../base/package.js";
 import { libraryFileName } from "../../capi/library.js";
+import type { Cccl } from "../../compiler/toolchains/cccl.js";
 import { toolkitMarker } from "../../compiler/toolchains/environment.js";
 import { cudaVersion, hipVersion } from "../driver/banners.js";
 import { quoteForShell } from "./environment.js";
@@ -17,6 +18,8 @@ export interface Ingredients {
   readonly libraries: string;
   /** clang's library for OpenMP, if that is installed. */
   readonly openMp: string | undefined;
+  /** Thrust, CUB and libcu++, if they are installed. */
+  readonly cccl: Cccl | undefined;
   /** The script behind each of the toolkit's programs. */
   readonly toolEntry: string;
   /** It changes whenever the folder's contents must. */
@@ -41,13 +44,14 @@ const absentLibraries = [
 ].flatMap((name) => [name, `${name}_static`]);
 
 export async function writeToolkit(toolkit: ToolkitLayout, ingredients: Ingredients): Promise<void> {
-  const { root, bin, llvmBin, include, lib, defaultLib, runtime, python, libdevice } = toolkit;
-  const marked = [bin, llvmBin, include, lib, defaultLib, runtime, python, libdevice];
+  const { root, bin, llvmBin, include, ccclInclude, lib, defaultLib, runtime, python, libdevice } = toolkit;
+  const marked = [bin, llvmBin, include, ccclInclude, lib, defaultLib, runtime, python, libdevice];
   const entries: Entries = [
     // They come first, so that hipts never sees a stand-in in a folder that is not marked.
     ...marked.map((folder) => [join(folder, toolkitMarker), { contents: "" }] as const),
     ...(await libraryEntries(toolkit, ingredients)),
     ...headerEntries(toolkit),
+    ...(ingredients.cccl ? ccclEntries(toolkit, ingredients.cccl) : []),
     ...programEntries(toolkit, ingredients),
     ...cmakeEntries(toolkit),
     [join(python, "sitecustomize.py"), { contents: readFileSync(join(pythonDirectory, "sitecustomize.py")) }],
@@ -60,7 +64,7 @@ export async function writeToolkit(toolkit: ToolkitLayout, ingredients: Ingredie
   ];
   try {
     for (const [path, entry] of entries) replace(path, entry);
-    removeOthers([bin, include, lib, defaultLib, runtime], entries);
+    removeOthers([bin, include, ccclInclude, lib, join(lib, "cmake"), defaultLib, runtime], entries);
     replace(join(root, toolkitMarker), { contents: ingredients.stamp });
   } catch (cause) {
     const message = `Cannot write the toolkit in ${root} (set HIPTS_CACHE_DIR): ${messageOf(cause)}`;
@@ -113,6 +117,20 @@ function headerEntries({ include }: ToolkitLayout): Entries {
   return [
     ...readdirSync(compat).map((name) => [join(include, name), { linkTo: join(compat, name) }] as const),
     [join(include, "hipts"), { linkTo: join(includeDirectory, "hipts") }],
+  ];
+}
+
+/**
+ * CUDA 13 has the headers in `include/cccl`, and ROCm and older CUDA in `include`. CCCL's own packages for CMake look
+ * for them relative to the links by which they were reached, and so find the toolkit's.
+ */
+function ccclEntries({ include, ccclInclude, lib }: ToolkitLayout, { headerFolders, cmakeFolders }: Cccl): Entries {
+  const linksIn = (folder: string, targets: Readonly<Record<string, string>>): Entries =>
+    Object.entries(targets).map(([name, linkTo]) => [join(folder, name), { linkTo }]);
+  return [
+    ...linksIn(include, headerFolders),
+    ...linksIn(ccclInclude, headerFolders),
+    ...linksIn(join(lib, "cmake"), cmakeFolders),
   ];
 }
 

@@ -10,6 +10,7 @@ import { runtimeLibraries } from "../../capi/library.js";
 import { digestOf } from "../../compiler/cache/index.js";
 import { digestOfOwnCode } from "../../compiler/cache/own-code.js";
 import { cacheDirectory } from "../../compiler/cache/store.js";
+import { findCccl } from "../../compiler/toolchains/cccl.js";
 import { type Clang, findClang } from "../../compiler/toolchains/clang.js";
 import { toolkitMarker } from "../../compiler/toolchains/environment.js";
 import { layoutOf, type ToolkitLayout } from "./layout.js";
@@ -23,11 +24,12 @@ function defaultToolkit(): ToolkitLayout {
 export async function prepareToolkit(toolkit = defaultToolkit()): Promise<ToolkitLayout> {
   const libraries = await runtimeLibraries();
   const openMp = openMpLibrary(await findClang());
+  const cccl = findCccl();
   const ownCode = [version, digestOfOwnCode("compiler"), digestOfOwnCode("toolkit")];
-  const stamp = digestOf(JSON.stringify([ownCode, toolEntry, process.execPath, libraries, openMp, toolkit.root]));
+  const stamp = digestOf(JSON.stringify([ownCode, toolEntry, process.execPath, libraries, openMp, cccl, toolkit.root]));
   const stampFile = join(toolkit.root, toolkitMarker);
   if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) return toolkit;
-  await (await import("./contents.js")).writeToolkit(toolkit, { libraries, openMp, stamp, toolEntry });
+  await (await import("./contents.js")).writeToolkit(toolkit, { libraries, openMp, cccl, stamp, toolEntry });
   return toolkit;
 }
 

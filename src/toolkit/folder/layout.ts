@@ -8,6 +8,8 @@ export interface ToolkitLayout {
   /** Its clang++ is not in `bin`, where it would hide the system's. */
   readonly llvmBin: string;
   readonly include: string;
+  /** Thrust, CUB and libcu++. */
+  readonly ccclInclude: string;
   /** What linkers look for. */
   readonly lib: string;
   /**
@@ -29,6 +31,7 @@ export function layoutOf(root: string): ToolkitLayout {
     bin: join(root, "bin"),
     llvmBin: join(root, "llvm", "bin"),
     include: join(root, "include"),
+    ccclInclude: join(root, "include", "cccl"),
     lib: join(root, "lib"),
     defaultLib: join(root, "lib", "default"),
     runtime: join(root, "lib", "runtime"),

@@ -1,0 +1,36 @@
+// Programs that use Thrust, CUB and libcu++. Each .expected file is what an NVIDIA GPU printed, and is never edited.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+import { fileURLToPath } from "node:url";
+import { folderWith } from "../compiler/support.js";
+import { outputOf } from "../program/run-support.js";
+import { needsCccl, needsProgram } from "../support/compilers.js";
+import { needsCpu } from "../support/devices.js";
+import { commandsIn } from "../toolkit/support.js";
+
+const cwd = fileURLToPath(new URL("programs", import.meta.url));
+const expectedOf = (name) => readFileSync(join(cwd, `${name}.expected`), "utf8");
+const options = { skip: needsCpu.skip || needsCccl.skip };
+
+describe("programs with CCCL", options, () => {
+  for (const name of ["libcu++", "cub-block", "thrust-basics"]) {
+    it(`${name}, plain and checked`, async () => {
+      assert.equal(await outputOf([`${name}.cu`], { cwd }), expectedOf(name));
+      assert.equal(await outputOf(["--check", `${name}.cu`], { cwd }), expectedOf(name));
+    });
+  }
+
+  it("a scan's look-back never sees half of a status", async () => {
+    assert.equal(await outputOf(["cub-scan-repeated.cu"], { cwd }), expectedOf("cub-scan-repeated"));
+  });
+
+  it("CMake finds CCCL and Thrust in the toolkit", needsProgram("cmake", "make", "g++"), async (t) => {
+    const { env, inside, outside } = await commandsIn(folderWith(t));
+    await inside(["cmake", "-S", fileURLToPath(new URL("project", import.meta.url)), "-B", "."]);
+    assert.ok((await outside("cmake -L -N .")).includes(`CCCL_DIR:PATH=${env.CUDA_HOME}/`));
+    await outside("cmake --build .");
+    assert.equal(await outside("./main"), "9801 1\n");
+  });
+});

@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.24)
+project(example CXX CUDA)
+find_package(CCCL 3 REQUIRED)
+find_package(Thrust REQUIRED)
+thrust_create_target(ThrustOnHost HOST CPP DEVICE CPP)
+message(STATUS "Found: ${Thrust_VERSION}")
+
+add_library(version STATIC version.cpp)
+target_link_libraries(version PRIVATE ThrustOnHost)
+add_executable(main main.cu)
+target_compile_options(main PRIVATE --extended-lambda)
+target_link_libraries(main version CCCL::CCCL)

@@ -1,0 +1,3 @@
+#include <thrust/version.h>
+
+int versionForHostCompiler() { return THRUST_VERSION; }
