@@ -1,8 +1,9 @@
 // nvcc and hipcc, called by hand.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
+import { includeDirectory } from "#internal/base/package.js";
 import { folderWith } from "../compiler/support.js";
 import { needsProgram } from "../support/compilers.js";
 import { needsCpu } from "../support/devices.js";
@@ -36,6 +37,17 @@ describe("the drivers", { skip: needsCpu.skip || needsProgram("g++").skip }, () 
       object.fill(9, object.indexOf("HIPTSIMG") + 8, object.indexOf("HIPTSIMG") + 9),
     );
     assert.match((await tryIn("nvcc -dlink later.o")).stderr, /version 9 of hipts's format/);
+  });
+
+  it("compile every header of their own vendor's", async (t) => {
+    const compat = join(includeDirectory, "compat");
+    const headers = readdirSync(compat, { recursive: true }).filter(
+      (name) => name.includes(".") && !readFileSync(join(compat, name), "utf8").includes("#error"),
+    );
+    const including = (isOfHip) =>
+      headers.flatMap((name) => (/^(hip|roc)/.test(name) === isOfHip ? `#include <${name}>\n` : [])).join("");
+    const { inside } = await project(t, { "all.cu": including(false), "all.hip": including(true) });
+    for (const command of ["nvcc -c all.cu", "hipcc -c all.hip"]) await assert.doesNotReject(inside(command));
   });
 
   it("take code written for CUDA 12, with a warning only from nvcc itself", async (t) => {

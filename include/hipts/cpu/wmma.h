@@ -43,12 +43,12 @@ __HIPTS_DEVICE float __float_to_tf32(float value) {
 namespace __detail {
 template <int Rows, int Columns>
 __HIPTS_DEVICE unsigned firstColumn() {
-  return __lane_id() / Rows * (Rows * Columns / 32);
+  return __HIPTS_EXTENSION(__lane_id)() / Rows * (Rows * Columns / 32);
 }
 
 template <int Rows, int Columns>
 __HIPTS_DEVICE size_t accumulatorIndex(int element, size_t stride, layout_t layout) {
-  const size_t row = __lane_id() % Rows, column = firstColumn<Rows, Columns>() + element;
+  const size_t row = __HIPTS_EXTENSION(__lane_id)() % Rows, column = firstColumn<Rows, Columns>() + element;
   return layout == mem_row_major ? row * stride + column : column * stride + row;
 }
 
@@ -87,7 +87,7 @@ __HIPTS_DEVICE void load_matrix_sync(fragment<Use, Rows, Columns, Depth, Element
                                      unsigned stride) {
   static_assert(!__is_same(Use, accumulator), "loading an accumulator needs a layout");
   constexpr bool isA = __is_same(Use, matrix_a);
-  const size_t line = __lane_id() % (isA ? Rows : Columns);
+  const size_t line = __HIPTS_EXTENSION(__lane_id)() % (isA ? Rows : Columns);
   __syncwarp();
   if constexpr (isA == __is_same(Layout, row_major)) {
     __builtin_memcpy(static_cast<void*>(target.x), __builtin_assume_aligned(from + line * stride, 4), sizeof target.x);
