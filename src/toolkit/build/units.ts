@@ -108,7 +108,8 @@ async function compile(
 
 /** These are shown unasked, because NVIDIA's present compiler gives errors in their place. */
 function onlyAboutCuda12(log: string): string {
-  return withoutWarnings(log, (_, heading) => !heading.includes("CUDA 13 has dropped this"));
+  const mark = "CUDA 13 has dropped this";
+  return log.includes(mark) ? withoutWarnings(log, (_, heading) => !heading.includes(mark)) : "";
 }
 
 function preludeHeader(language: KernelLanguage): string {
