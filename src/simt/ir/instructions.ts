@@ -68,6 +68,8 @@ interface Access {
   alignment: number;
   /** Such as `monotonic` or `acquire`. An access is atomic exactly when it has one. */
   ordering?: string | undefined;
+  /** Set on the pieces that a short `memcpy` was cut into, which belong together whatever their array's elements are. */
+  isPiece?: true;
 }
 
 export interface Load extends Common<"load", [address: Value]>, Access {}

@@ -191,7 +191,9 @@ function canJoin(
   if (bitsOf(accessedType(access)) !== bitsOf(accessedType(members[0]!.access))) return false;
   if ([access, members[0]!.access].some((each) => isScalarAccess(each, divergence))) return false;
   // Only the fields of one element belong together, not its neighbours.
-  const stride = laneStride(sum, divergence);
+  const isOneCopy =
+    access.isPiece && members[0]!.access.isPiece && sum.terms.some(({ value }) => varies(divergence)(value));
+  const stride = isOneCopy ? widestGroupBytes : laneStride(sum, divergence);
   const offset = other.bytes - sum.bytes;
   const isField = (member: { offset: bigint }): boolean => {
     const distance = offset > member.offset ? offset - member.offset : member.offset - offset;

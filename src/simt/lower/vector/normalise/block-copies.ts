@@ -6,7 +6,7 @@
 import { rootsOf } from "../../../analysis/memory.js";
 import type { Builder } from "../../../ir/builder.js";
 import { rewrite } from "../../../ir/edit.js";
-import { type Call, isOp } from "../../../ir/instructions.js";
+import { type Call, isOp, type Load, type Store } from "../../../ir/instructions.js";
 import { llvmIntrinsicOf } from "../../../ir/intrinsics.js";
 import { type IrFunction, int, type Value } from "../../../ir/model.js";
 import { i32, intType, pointer } from "../../../ir/types.js";
@@ -20,7 +20,9 @@ export function expandBlockCopies(fn: IrFunction): void {
     if (each.op !== "call" || !name?.startsWith("mem") || size?.kind !== "int") return undefined;
     const bytes = Number(size.value);
     if (bytes === 0) return "drop";
-    const unit = Math.min(each.alignment ?? 1, bytes & -bytes || 4, 4);
+    const touchesLocal = each.operands.some((operand) => rootsOf(operand).some((root) => isOp(root, "alloca")));
+    // clang gives `*(uint4*)&halves[i]` the alignment of a half. Only a local's layout depends on the size of the pieces.
+    const unit = Math.min(touchesLocal ? (each.alignment ?? 1) : 4, bytes & -bytes || 4, 4);
     const count = bytes / unit;
     const { read, write } = pieceMover(each, unit, builder);
     if (count <= mostPieces) {
@@ -29,7 +31,6 @@ export function expandBlockCopies(fn: IrFunction): void {
       return "drop";
     }
     // Any other is left to the C library, but a local that it saw could not be interleaved.
-    const touchesLocal = each.operands.some((operand) => rootsOf(operand).some((root) => isOp(root, "alloca")));
     if (name === "memmove" || !touchesLocal) return undefined;
     builder.repeat(int(i32, 0), (index) => {
       write(index, read(index));
@@ -50,9 +51,11 @@ function pieceMover({ operands, alignment = 1 }: Call, unit: number, builder: Bu
   const type = intType(unit * 8);
   const filler = from.type === pointer ? undefined : builder.binary("mul", builder.resize(from, type), 0x01010101);
   // The first piece keeps the whole value's alignment, by which a vector type is recognised.
-  const alignmentOf = (index: Value): number => (index.kind === "int" && index.value === 0n ? alignment : unit);
+  const alignmentOf = (index: Value): number =>
+    index.kind === "int" && index.value === 0n ? alignment : Math.min(unit, alignment);
+  const piece = (access: Load | Store): Value => Object.assign(access, { isPiece: true });
   return {
-    read: (index) => filler ?? builder.load(type, builder.offset(from, index, unit), alignmentOf(index)),
-    write: (index, value) => builder.store(value, builder.offset(to, index, unit), alignmentOf(index)),
+    read: (index) => filler ?? piece(builder.load(type, builder.offset(from, index, unit), alignmentOf(index))),
+    write: (index, value) => piece(builder.store(value, builder.offset(to, index, unit), alignmentOf(index))),
   };
 }
