@@ -33,6 +33,7 @@ export async function* rows(wanted) {
     }
     yield* callRows(wanted, run);
     yield* copyRows(wanted, run);
+    yield* productRows(wanted, run);
   } finally {
     rmSync(scratch, { recursive: true });
   }
@@ -90,4 +91,11 @@ async function* copyRows(wanted, run) {
     rates ??= JSON.parse((await run("hipts", "copies.cu", "-O2")).stdout);
     yield { name, unit: "GB/s", figures: { hipts: rates[key], memcpy: rates.memcpy }, target: within(1.25) };
   }
+}
+
+async function* productRows(wanted, run) {
+  const name = "GEMM with mma.sync";
+  if (!wanted(name)) return;
+  const { mma, tiled } = JSON.parse((await run("hipts", "products.cu")).stdout);
+  yield { name, unit: "GFLOP/s", figures: { hipts: mma, "tiles of floats": tiled }, target: within(2) };
 }

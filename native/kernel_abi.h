@@ -17,6 +17,9 @@ typedef struct HiptsLaunch {
   uint64_t (*nanoseconds)(void);
 } HiptsLaunch;
 
+// Slots that have a word for each of 32 lanes.
+typedef uint32_t HiptsFragments[40][32];
+
 typedef struct HiptsBlockServices HiptsBlockServices;
 typedef struct HiptsBlock {
   const HiptsLaunch* launch;
@@ -28,6 +31,9 @@ typedef struct HiptsBlock {
   // `index[0]` at the block that it is in.
   uint32_t stripEnd;
   const HiptsBlockServices* services;
+  // Where the lanes of a warp bring their matrices together to multiply them; aligned to 64. It is the worker's, so
+  // nothing in it outlasts the warp's turn.
+  HiptsFragments* fragments;
 } HiptsBlock;
 
 typedef enum HiptsStatus {

@@ -62,6 +62,7 @@ static Resident* prepareSpare(Worker* worker, const Share* share) {
   resident->worker = worker;
   resident->kernel = kernel;
   resident->block.services = &blockServices;
+  resident->block.fragments = &worker->fragments;
   resident->block.launch = launch;
   resident->block.shared = resident->block.frame + frameBytes;
   const uint64_t row = share->nextUnit / launch->gridSize[0];

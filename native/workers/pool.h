@@ -138,6 +138,7 @@ typedef struct Worker {
   bool hasProgressed, hasWaited;
   bool hasBlocks;  // This and the two below are guarded by the lock.
   uint64_t sweepBegun, sweepDone;
+  OWN_LINE HiptsFragments fragments;
 } Worker;
 
 enum { WORKER_STACK_BYTES = 8 << 20, STACK_GUARD_BYTES = 64 << 20, PIECE_BYTES = 128 << 10 };

@@ -12,6 +12,7 @@ import { createCpuCompiler } from "#internal/compiler/clang/index.js";
 import * as protocol from "#internal/hostcall/protocol.js";
 import { accessFlags, alignmentBits } from "#internal/simt/check/marks.js";
 import * as abi from "#internal/simt/lower/common/abi.js";
+import { fragmentSlots, slotBytes } from "#internal/simt/lower/common/matrix-products.js";
 import { clang, needsClang } from "../gpu/native.js";
 import { requestFor } from "../support/compilers.js";
 
@@ -51,6 +52,7 @@ describe("what TypeScript and C share", needsClang, () => {
       ...offsets("HiptsThread", abi.threadField),
       ...offsets("HiptsLaneServices", { stop, trap }),
       ...offsets("HiptsBlockServices", abi.blockServiceField),
+      `sizeof(HiptsFragments) == ${fragmentSlots * slotBytes}`,
       `sizeof(HiptsWait) == ${abi.waitType.size}`,
       ...constants(abi.threadStop, (name) => `HIPTS_${inCapitals(name)}`),
       ...constants(abi.siteKind, (name) => `HIPTS_${inCapitals(name)}_SITE`),

@@ -149,6 +149,16 @@ export class Builder {
     );
   }
 
+  /** An if with no else. */
+  when(condition: Value, body: () => void): void {
+    const [taken, join] = [this.newBlock(), this.newBlock()];
+    this.branch(condition, taken, join);
+    this.block = taken;
+    body();
+    this.jump(join);
+    this.block = join;
+  }
+
   /** A do-while loop over one value. `body` gives the next value, and whether to go round again. */
   repeat(first: Value, body: (current: Value) => { next: Value; again: Value }): Branch {
     const [before, header, after] = [this.block, this.newBlock(), this.newBlock()];

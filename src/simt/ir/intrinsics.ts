@@ -18,6 +18,8 @@ export const intrinsics = {
   barrierCount: "__hipts_barrier_count",
   syncWarp: "__hipts_sync_warp",
   shuffle: "__hipts_shuffle",
+  /** A shuffle whose result leads to an address, so that the vector path keeps it as scalars where it can. */
+  shuffleAddress: "__hipts_shuffle_address",
   ballot: "__hipts_ballot",
   activeMask: "__hipts_active_mask",
   convergedMask: "__hipts_converged_mask",
@@ -28,6 +30,11 @@ export const intrinsics = {
   exit: "__hipts_exit",
   nanoseconds: "__hipts_nanoseconds",
   trap: "llvm.trap",
+
+  // The steps of a matrix product, which follow a `syncWarp`: see matrix-product.ts.
+  putFragment: "__hipts_put_fragment",
+  multiplyFragments: "__hipts_multiply_fragments",
+  getFragment: "__hipts_get_fragment",
 
   // The checker's marks. Each becomes a call of the service with its name.
   checkAccess: "__hipts_check_access",
@@ -73,7 +80,7 @@ export const barriers: readonly Intrinsic[] = ["barrier", "barrierCount"];
 export const yields: readonly Intrinsic[] = ["sleep", "yield", "busyYield"];
 export const activeMasks: readonly Intrinsic[] = ["activeMask", "convergedMask"];
 /** The convergent operations of a warp, where lanes meet: each waits for the lanes in its first operand. */
-export const warpMeetings: readonly Intrinsic[] = ["syncWarp", "shuffle", "ballot"];
+export const warpMeetings: readonly Intrinsic[] = ["syncWarp", "shuffle", "shuffleAddress", "ballot"];
 
 export function intrinsicNamed(symbol: string | undefined): Intrinsic | undefined {
   return symbol === undefined ? undefined : bySymbol.get(symbol);

@@ -3,6 +3,7 @@ import type { Builder } from "../ir/builder.js";
 import { asBits, compareSize, flushed, isNotANumber, realLike } from "../ir/floats.js";
 import { int, type Value } from "../ir/model.js";
 import { double, float, i32 } from "../ir/types.js";
+import { fromEightBits, toEightBits } from "./eight-bit-floats.js";
 import {
   type Format,
   formatOf,
@@ -14,10 +15,10 @@ import {
   roundedToEven,
   saturated,
 } from "./formats.js";
-import { clamp, extend } from "./integers.js";
+import { clamp, extend, field, packed } from "./integers.js";
 import { expect } from "./parse.js";
 import { exactInteger, rounded, roundingModes } from "./rounding.js";
-import type { PtxType, Step } from "./step.js";
+import { type PtxType, type Step, u32 } from "./step.js";
 
 const toWhole = { rni: "rint", rzi: "trunc", rmi: "floor", rpi: "ceil" } as const;
 const largestFinite = { f16: 65504, bf16: (2 - 2 ** -7) * 2 ** 127, tf32: (2 - 2 ** -10) * 2 ** 127 };
@@ -27,10 +28,34 @@ export function convert(step: Step): void {
     step.write(0, toTensorFloat(step));
     return;
   }
+  if (convertEightBitPair(step)) return;
   const [to, from] = [step.type(), step.type()];
   expect(!isPair(from));
   if (to.isFloat) step.write(0, holding(step.builder, toFloats(step, to, from), formatOf(to)));
   else step.write(0, from.isFloat ? floatToInteger(step, to, from) : integerToInteger(step, to, from), to.isSigned);
+}
+
+/** To or from a pair of 8-bit floats. Returns false for any other conversion. */
+function convertEightBitPair(step: Step): boolean {
+  const { builder } = step;
+  const pairType = step.take("e4m3x2", "e5m2x2");
+  if (!pairType) return false;
+  const [format, other] = [pairType === "e4m3x2" ? "e4m3" : "e5m2", step.type()] as const;
+  step.require("rn");
+  const rectify = step.take("relu") ? (value: Value) => rectified(builder, value) : (value: Value) => value;
+  // Only narrowing has this modifier, and it must.
+  const narrows = step.take("satfinite");
+  expect(other.name === "f16x2" || (narrows && other.name === "f32"));
+  if (narrows) {
+    const numbers = isPair(other) ? numbersIn(builder, step.read(1, other), other) : step.inputs(other, 2).toReversed();
+    const bytes = numbers.map((number) => toEightBits(builder, rectify(number), format));
+    step.write(0, packed(builder, bytes));
+  } else {
+    const bytes = [0, 8].map((start) => field(builder, step.read(1, u32), start, 8, false, 8));
+    const numbers = bytes.map((byte) => rectify(fromEightBits(builder, byte, format)));
+    step.write(0, holding(builder, numbers, "f16"));
+  }
+  return true;
 }
 
 function integerToInteger(step: Step, to: PtxType, from: PtxType): Value {

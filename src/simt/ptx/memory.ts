@@ -20,7 +20,7 @@ function takeSpace(step: Step): string | undefined {
 }
 
 /** An operand such as `[a+16]`. Code keeps an address in shared memory as its low 32 bits. */
-function address(step: Step, index: number, space: string | undefined): Value {
+export function address(step: Step, index: number, space: string | undefined): Value {
   const { builder } = step;
   const [, base, offset] = /^\[([^+-]+)\+?(.*)\]$/.exec(step.text(index)) ?? [];
   expect(base);
@@ -31,7 +31,7 @@ function address(step: Step, index: number, space: string | undefined): Value {
 }
 
 /** The sum is of integers: an offset from one variable would be taken never to reach another. */
-function inSharedMemory({ builder }: Step, lowBits: Value): Value {
+export function inSharedMemory({ builder }: Step, lowBits: Value): Value {
   const anchor = reinterpret(builder, addressOf(dynamicSharedSymbol), i64);
   const distance = builder.binary("sub", lowBits, builder.resize(anchor, i32));
   return reinterpret(builder, builder.binary("add", anchor, builder.resize(distance, i64, "sext")), pointer);

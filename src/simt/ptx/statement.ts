@@ -7,6 +7,7 @@ import type { Type } from "../ir/types.js";
 import { bitOperations } from "./bits.js";
 import { floatOperations } from "./floats.js";
 import { integerOperations } from "./integers.js";
+import { matrixOperations } from "./matrices.js";
 import { memoryOperations } from "./memory.js";
 import { moveOperations } from "./moves.js";
 import { constraintsOf, outputTypesOf, resultOf } from "./operands.js";
@@ -31,6 +32,7 @@ const operations = new Map(
     ...moveOperations,
     ...memoryOperations,
     ...threadOperations,
+    ...matrixOperations,
   }),
 );
 const operationsOnFloats = new Map(Object.entries(floatOperations));

@@ -7,6 +7,7 @@ import { axisOf, type Intrinsic, intrinsicOf } from "../../ir/intrinsics.js";
 import { addressOf, type Constant, type IrFunction, type IrModule, int, type Value, zero } from "../../ir/model.js";
 import { i32, i64, pointer, structType, type Type, vectorType } from "../../ir/types.js";
 import type { Kernel } from "./kernel.js";
+import { productsCalledBy } from "./matrix-products.js";
 
 export const launchField = {
   gridSize: 0,
@@ -26,6 +27,7 @@ export const blockField = {
   frame: 32,
   stripEnd: 40,
   services: 48,
+  fragments: 56,
 } as const;
 export const threadField = {
   ...{ block: 0, services: 8, index: 16, rank: 28, frame: 32 },
@@ -88,6 +90,10 @@ export function loadContext(builder: Builder, block: Value, shared?: Value): Blo
     globals: builder.loadInvariant(pointer, launch, launchField.globals),
     arguments: builder.loadInvariant(pointer, launch, launchField.arguments),
   };
+}
+
+export function loadFragments(builder: Builder, { block }: BlockContext): Value {
+  return builder.loadInvariant(pointer, block, blockField.fragments);
 }
 
 /** The address of a variable, at run time. */
@@ -165,7 +171,11 @@ export function libraryOf(kernel: Kernel, { functions, entries, frameBytesPerWar
     isImmutable: true,
     isPrivate: false,
   } as const;
-  const hosted = functions.map((fn) => ({ ...fn, isKernel: false, attributes: [...fn.attributes, ...hostAttributes] }));
+  const hosted = [...functions, ...productsCalledBy(functions)].map((fn) => ({
+    ...fn,
+    isKernel: false,
+    attributes: [...fn.attributes, ...hostAttributes],
+  }));
   return {
     variables: new Map([[name, descriptor]]),
     functions: new Map(hosted.map((fn) => [fn.name, fn])),

@@ -22,7 +22,7 @@ import {
   type Parameter,
   type Value,
 } from "../../ir/model.js";
-import { i32, i64, pointer, type Type, voidType } from "../../ir/types.js";
+import { i1, i32, i64, pointer, type Type, voidType } from "../../ir/types.js";
 import {
   type BlockContext,
   blockField,
@@ -30,6 +30,7 @@ import {
   type LibraryParts,
   libraryOf,
   loadContext,
+  loadFragments,
   readContext,
   resolveAddress,
   serviceField,
@@ -38,6 +39,7 @@ import {
 } from "../common/abi.js";
 import { addsFloat, FloatAdder } from "../common/float-atomics.js";
 import { functionsOf, isShared, type Kernel } from "../common/kernel.js";
+import { callProduct, slotOf } from "../common/matrix-products.js";
 import { plainUpdate } from "../common/plain-atomics.js";
 import { needsFibre, returnAtStops } from "./resumable-thread.js";
 
@@ -138,6 +140,24 @@ class ThreadLowering {
     return this.stop(builder, "atBarrier");
   }
 
+  private lane(builder: Builder): Value {
+    return builder.binary("urem", builder.loadInvariant(i32, this.thread, threadField.rank), this.kernel.warpSize);
+  }
+
+  private wordOfLane(builder: Builder, call: Instruction): Value {
+    return builder.offset(slotOf(builder, loadFragments(builder, this.context), call), this.lane(builder), 4);
+  }
+
+  /** Once all lanes have put their fragments, the lowest is the first to go on, and multiplies for them all. */
+  private multiplyFragments(builder: Builder, call: Instruction): Value {
+    const present = this.stop(builder, "atBallot", i64, { mask: int(i64, -1), value: int(i32, 1) });
+    const lowest = builder.resize(builder.intrinsic("cttz", present, int(i1, 1)), i32);
+    builder.when(builder.compare("eq", this.lane(builder), lowest), () =>
+      callProduct(builder, loadFragments(builder, this.context), call),
+    );
+    return present;
+  }
+
   private lower(each: Instruction, builder: Builder): Value | undefined {
     if (each.op === "call" && each.callee && this.functionNames.has(each.callee)) {
       each.callee = hostName(each.callee);
@@ -155,7 +175,7 @@ class ThreadLowering {
       case "threadIndex":
         return builder.loadInvariant(i32, this.thread, threadField.index + 4 * axisOf(each));
       case "lane":
-        return builder.binary("urem", builder.loadInvariant(i32, this.thread, threadField.rank), this.kernel.warpSize);
+        return this.lane(builder);
       case "barrier":
         return this.stop(builder, "atBarrier");
       case "barrierCount":
@@ -167,7 +187,14 @@ class ThreadLowering {
         return builder.loadInvariant(pointer, this.thread, threadField.locals);
       case "syncWarp":
         return this.stop(builder, "atBallot", voidType, { mask: first });
+      case "putFragment":
+        return builder.store(second, this.wordOfLane(builder, each));
+      case "multiplyFragments":
+        return this.multiplyFragments(builder, each);
+      case "getFragment":
+        return builder.load(i32, this.wordOfLane(builder, each));
       case "shuffle":
+      case "shuffleAddress":
         return this.stop(builder, "atShuffle", i32, { mask: first, value: second, source: third });
       case "ballot":
         return this.stop(builder, "atBallot", i64, { mask: first, value: builder.resize(second, i32) });

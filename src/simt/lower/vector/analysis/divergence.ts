@@ -26,6 +26,7 @@ import {
   areEqual,
   isUniform,
   join,
+  knownValues,
   partCounts,
   refine,
   type Shape,
@@ -47,6 +48,12 @@ export function axisSteps(block: Dim3, axis: number): { below: number; size: num
   const below = block.slice(0, axis).reduce((a, b) => a * b, 1);
   const isLast = block[axis]! > 1 && below * block[axis]! === volume(block);
   return { below, size: isLast ? undefined : block[axis] };
+}
+
+/** One scalar for each run of four lanes, if each run is known to ask for one source. */
+function shapeOfShuffledAddress(source: Shape, lanes: number): Shape {
+  const sources = lanes > 4 ? knownValues(source, lanes) : undefined;
+  return sources?.every((each, lane) => each === sources[lane & ~3]) ? affine(32, { parts: lanes / 4 }) : varying;
 }
 
 export class Divergence {
@@ -173,6 +180,10 @@ export class Divergence {
         return isUniform(operands[0]!) ? uniform(call.type) : varying;
       case "shuffle":
         return isUniform(operands[1]!) || isUniform(operands[2]!) ? uniform(call.type) : varying;
+      case "shuffleAddress":
+        return isUniform(operands[1]!) ? uniform(call.type) : shapeOfShuffledAddress(operands[2]!, lanes);
+      case "getFragment":
+        return varying;
       default:
         return uniform(call.type);
     }

@@ -2,9 +2,11 @@
 
 import type { Instruction } from "../../../ir/instructions.js";
 import { axisOf, intrinsicOf } from "../../../ir/intrinsics.js";
+import { present } from "../../../ir/invariant.js";
 import { int, type Value, zero } from "../../../ir/model.js";
 import { i32, i64, mangled, pointer, vectorType } from "../../../ir/types.js";
-import { launchField, readContext } from "../../common/abi.js";
+import { launchField, loadFragments, readContext } from "../../common/abi.js";
+import { callProduct, slotOf } from "../../common/matrix-products.js";
 import { axisSteps } from "../analysis/divergence.js";
 import { isUniform, knownValues, varying } from "../analysis/shape.js";
 import { isSurely } from "./agreement.js";
@@ -39,6 +41,16 @@ export function emitIntrinsic(warp: Warp, call: Instruction): Value[] {
     }
     case "shuffle":
       return [shuffle(warp, second, third)];
+    case "shuffleAddress":
+      return shuffleAddress(warp, call, second, third);
+    case "putFragment":
+      builder.store(warp.vectorOf(second), slotOf(builder, loadFragments(builder, warp.place), call), 64);
+      return [];
+    case "multiplyFragments":
+      callProduct(builder, loadFragments(builder, warp.place), call);
+      return [];
+    case "getFragment":
+      return [builder.load(warp.wide(i32), slotOf(builder, loadFragments(builder, warp.place), call), 64)];
     default:
       return [readContext(builder, warp.place, call, warp.variant.block)!];
   }
@@ -102,6 +114,19 @@ function shuffle(warp: Warp, value: Value, source: Value): Value {
       )
     : permute(warp, own, sources);
   return isAlwaysOn ? moved : builder.select(isOn(sources), moved, own);
+}
+
+/** Where the result is affine, the lanes of each part ask for one source, which is known and must be on. */
+function shuffleAddress(warp: Warp, call: Instruction, value: Value, source: Value): Value[] {
+  const shape = warp.shapeOf(call);
+  if (shape === varying || isUniform(shape)) return [shuffle(warp, value, source)];
+  const { builder, lanes } = warp;
+  const sources = present(knownValues(warp.shapeOf(source), lanes), "an affine shuffle has known sources");
+  return range(shape.parts).map((part) => {
+    const lane = Number(sources[(part * lanes) / shape.parts]) % lanes;
+    if (warp.shapeOf(value) !== varying) return warp.basesOf(value, lanes)[lane]!;
+    return builder.emit("extractelement", i32, [warp.vectorOf(value), int(i32, lane)]);
+  });
 }
 
 const permuteInstructions = {
