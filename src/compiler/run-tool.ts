@@ -5,8 +5,8 @@ import { HipError } from "../base/errors.js";
 import { outerEnvironment } from "./toolchains/environment.js";
 
 export interface ToolOptions {
-  /** Written to standard input. */
-  readonly input?: string | Uint8Array;
+  /** Written to standard input. Given a promise, the tool starts at once, and is killed if the promise rejects. */
+  readonly input?: string | Uint8Array | Promise<string>;
   readonly cwd?: string;
 }
 
@@ -74,7 +74,11 @@ async function spawnTool(command: string, args: readonly string[], { input, cwd 
       stderr += text;
     });
     // A tool that stops reading says why in its exit status.
-    child.stdin.on("error", () => {}).end(input);
+    child.stdin.on("error", () => {});
+    Promise.resolve(input).then(
+      (text) => child.stdin.end(text),
+      () => child.kill(),
+    );
     child.on("close", (status, signal) => {
       if (signal) reject(toolKilled(basename(command), signal, stderr));
       else resolve({ status: status!, stdout: Buffer.concat(stdout), stderr });

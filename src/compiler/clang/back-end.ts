@@ -2,7 +2,10 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { textSetting } from "../../base/settings.js";
+import { ByteReader } from "../../codeobject/bytes.js";
+import { ElfFile } from "../../codeobject/elf.js";
 import type { IrModule } from "../../simt/ir/model.js";
 import type { Unit } from "../../simt/lower/split/units.js";
 import type { Processor } from "../../simt/lower/vector/variant.js";
@@ -43,7 +46,6 @@ export function findProcessor(clang: Clang): Promise<Processor> {
   });
 }
 
-const linkArguments = ["-shared", "-nostartfiles", "-lm"];
 /** All that a light unit gets in place of `-O2`. Its variables are promoted, and repeated loads and splats merged. */
 const tidyingArguments = ["-passes=sroa,early-cse,simplifycfg", "-data-layout=e-i64:64-i128:128-n32:64"];
 
@@ -51,21 +53,44 @@ function compileArguments(): string[] {
   return ["-x", "ir", "-O2", `-march=${targetName()}`, ...wideAtomics, "-Wno-override-module", "-fPIC"];
 }
 
-/** A kernel of ordinary size is one run of clang. The pieces of a long one are built on all cores, and then linked. */
-export async function buildLibrary(clang: Clang, library: IrModule, output: string): Promise<void> {
+/**
+ * A kernel of ordinary size is one run of clang. The pieces of a long one are built on all cores. `lower` is called
+ * while clang is starting, since each takes about a third of a small kernel's time.
+ */
+export async function buildLibrary(clang: Clang, lower: () => IrModule, output: string): Promise<void> {
   const { unitsOf } = await import("../../simt/index.js");
-  const units = unitsOf(library, availableParallelism());
-  if (units.length === 1) {
-    const input = units[0]?.print() ?? "";
-    await runToolOrThrow(clang.path, [...compileArguments(), "-", ...linkArguments, "-o", output], { input });
+  await withScratchDirectory(async (scratch) => {
+    const units = setImmediate().then(() => unitsOf(lower(), availableParallelism()));
+    const entry = join(scratch, "entry.o");
+    const input = units.then((all) => all.at(-1)?.print() ?? "");
+    const building = runToolOrThrow(clang.path, [...compileArguments(), "-c", "-", "-o", entry], { input });
+    // The folder must outlive every tool that works in it, even when one of them fails.
+    const ended = Promise.allSettled([input, building]);
+    const pieces = (await units.catch(() => [])).slice(0, -1);
+    const objects = pieces.map((unit, index) => buildObject(clang, unit, join(scratch, String(index))));
+    await Promise.allSettled([ended, ...objects]);
+    await input;
+    await building;
+    await link(clang, [...(await Promise.all(objects)), entry], output);
+  });
+}
+
+/** Most kernels call no library. The linker alone then takes a twentieth of the time of clang's whole link. */
+async function link(clang: Clang, objects: readonly string[], output: string): Promise<void> {
+  if (objects.some(hasUndefinedSymbols)) {
+    await runToolOrThrow(clang.path, [...objects, "-shared", "-nostartfiles", "-lm", "-o", output]);
     return;
   }
-  await withScratchDirectory(async (scratch) => {
-    const objects = units.map((unit, index) => buildObject(clang, unit, join(scratch, String(index))));
-    // The folder must outlive every tool that works in it, even when one of them fails.
-    await Promise.allSettled(objects);
-    await runToolOrThrow(clang.path, [...(await Promise.all(objects)), ...linkArguments, "-o", output]);
+  const linker = await cachedValue(["linker", clang.identity], async () => {
+    const path = (await runToolOrThrow(clang.path, ["-print-prog-name=ld"])).toString().trim();
+    return { value: path, dependencies: { files: [path].filter(existsSync), searchPath: [] } };
   });
+  await runToolOrThrow(linker, [...objects, "-shared", "--eh-frame-hdr", "-o", output]);
+}
+
+function hasUndefinedSymbols(path: string): boolean {
+  const symbols = new ElfFile(new ByteReader(readFileSync(path), path)).symbols();
+  return symbols.some(({ name, section }) => section === 0 && name !== "");
 }
 
 /** Resolves with the object's path. */

@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Dim3 } from "../../base/numbers.js";
 import { includeDirectory } from "../../base/package.js";
 import type { CheckTables } from "../../simt/check/index.js";
+import type { IrModule } from "../../simt/ir/model.js";
 import type { BuildOptions, SimtProgram } from "../../simt/pipeline.js";
 import { cachedFile, cachedValue, digestOf } from "../cache/index.js";
 import type { CompiledModule } from "../contract.js";
@@ -51,9 +52,14 @@ async function plan(
     return cachedFile(["kernel", key, targetIdentity(), symbol, shape], ".so", async (output) => {
       const { passNames, SimtProgram } = await import("../../simt/index.js");
       program ??= new SimtProgram(optimised, options, compilerHost(clang, passNames));
-      const library = program.lower(symbol, path, shape, await findProcessor(clang));
-      const start = performance.now();
-      await buildLibrary(clang, library, output);
+      const [source, processor] = [program, await findProcessor(clang)];
+      let start = 0;
+      const lower = (): IrModule => {
+        const library = source.lower(symbol, path, shape, processor);
+        start = performance.now();
+        return library;
+      };
+      await buildLibrary(clang, lower, output);
       reportTime("back end", symbol, performance.now() - start);
       return undefined;
     });
