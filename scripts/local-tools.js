@@ -43,6 +43,13 @@ export const localTools = [
     setting: "HIPTS_TEST_CUDA_PYTHON",
     isOnlyForCi: true,
   },
+  {
+    name: "PyCUDA and pip",
+    prefix: folder("pycuda"),
+    packages: ["pycuda=2025.1", "pip", "setuptools"],
+    setting: "HIPTS_TEST_PYCUDA",
+    isOnlyForCi: true,
+  },
 ];
 
 /** Settings that point to the tools that are installed, unless they are set already. */

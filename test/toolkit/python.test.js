@@ -1,5 +1,6 @@
-// NVIDIA's Python packages, unmodified, under `hipts exec`.
+// Python's packages for CUDA, unmodified, and an extension module, under `hipts exec`.
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { folderWith } from "../compiler/support.js";
@@ -28,6 +29,27 @@ describe("NVIDIA's Python packages", needsPackages, () => {
     const { stdout, stderr } = await tryIn([python, "-c", code]);
     assert.equal(stdout, "801\n");
     assert.match(stderr, /^hipts: cuGetExportTable: .* undocumented .* CuPy/);
+  });
+});
+
+const withPyCuda = process.env.HIPTS_TEST_PYCUDA;
+const needsPyCuda = { skip: needsCpu.skip || (!withPyCuda && "no PyCUDA (set HIPTS_TEST_PYCUDA)") };
+
+describe("Python's callers of nvcc", needsPyCuda, () => {
+  const python = join(withPyCuda ?? "", "bin", "python");
+
+  it("PyCUDA runs a kernel, and those of its own arrays", async () => {
+    const { inside } = await commandsIn(join(projects, "python"), { PYCUDA_DISABLE_CACHE: "1" });
+    assert.equal(await inside([python, "with_pycuda.py"]), "[0.0, 1.5, 3.0, 4.5] 18.0\n");
+  });
+
+  it("pip builds an extension, which works with no toolkit", async (t) => {
+    const folder = folderWith(t);
+    cpSync(join(projects, "python", "extension"), folder, { recursive: true });
+    const { inside, outside } = await commandsIn(folder);
+    await inside([python, ..."-m pip install --no-index --no-build-isolation --target installed .".split(" ")]);
+    const code = "import squares; print(squares.sum_below(5))";
+    assert.equal(await outside([python, "-c", code], { PYTHONPATH: "installed" }), "30\n");
   });
 });
 

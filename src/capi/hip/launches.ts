@@ -44,6 +44,8 @@ export interface Launch extends LaunchShape {
   readonly kernelParams: Reference<number> | undefined;
   /** Or a list of keys and values that gives them all in one buffer. */
   readonly extra?: Reference<number> | undefined;
+  /** Or that buffer's bytes. */
+  readonly packed?: Uint8Array;
 }
 
 const [bufferKey, bufferSizeKey] = [1, 2];
@@ -57,10 +59,14 @@ function readBuffer(extra: Reference<number>): { readonly address: number; reado
   return { address: found.get(bufferKey)!, bytes: size.read(found.get(bufferSizeKey)!) };
 }
 
-function packArguments({ kernelParams, extra }: Launch, kernel: LoadedKernel, to: DataView, at: number): void {
+function packArguments({ kernelParams, extra, packed }: Launch, kernel: LoadedKernel, to: DataView, at: number): void {
   const { parameters, argumentBytes } = kernel.backend.signature;
   check(kernelParams === undefined || extra === undefined, "The arguments are given twice");
   if (parameters.length === 0) return;
+  if (packed !== undefined) {
+    new Uint8Array(to.buffer, to.byteOffset + at, argumentBytes).set(packed.subarray(0, argumentBytes));
+    return;
+  }
   if (extra !== undefined) {
     const { address, bytes } = readBuffer(extra);
     readInto(to, at, address, Math.min(bytes, argumentBytes));
@@ -99,7 +105,7 @@ export function launchAction(device: Device, launch: Launch): NodeAction {
   return { type: "kernel", tasks: [{ command, accesses: [kernel.module.launchAccess] }], parameters: launch };
 }
 
-function submit(stream: Stream, launch: Launch): void {
+export function submit(stream: Stream, launch: Launch): void {
   try {
     stream.submit(launchAction(stream.device, launch));
   } catch (thrown) {

@@ -23,6 +23,7 @@ import * as modules from "./modules.js";
 import * as pointers from "./pointers.js";
 import * as pools from "./pools.js";
 import * as rtc from "./rtc.js";
+import * as stepwiseLaunches from "./stepwise-launches.js";
 import * as streamValues from "./stream-values.js";
 import * as streams from "./streams.js";
 import * as textures from "./textures.js";
@@ -34,6 +35,7 @@ const families = [
   ...[devices, contexts, limits, attributes, streams, memory, pointers, pools, virtualMemory, arrays, copies, fills],
   ...[
     streamValues,
+    stepwiseLaunches,
     batches,
     textures,
     modules,

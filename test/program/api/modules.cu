@@ -161,6 +161,22 @@ static void launches(CUfunction add) {
   EQUAL(cuLaunchKernel(add, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr), CUDA_ERROR_INVALID_VALUE);
 }
 
+static void stepwiseLaunches(CUfunction add) {
+  OK(cuFuncSetBlockShape(add, 2, 3, 1));
+  EQUAL(cuFuncSetBlockShape(add, 0, 1, 1), CUDA_ERROR_INVALID_VALUE);
+  OK(cuFuncSetSharedSize(add, 16));
+  OK(cuParamSetv(add, 0, &total, sizeof total));
+  OK(cuParamSeti(add, sizeof total, 5));
+  OK(cuParamSetSize(add, sizeof total + sizeof amount));
+  OK(cuLaunchGrid(add, 2, 2));
+  OK(cuLaunchGridAsync(add, 3, 1, nullptr));
+  EQUAL(take(), 7 * 6 * 5);
+  OK(cuFuncSetBlockShape(add, 1, 1, 1));
+  OK(cuParamSetf(add, sizeof total, 1));
+  OK(cuLaunch(add));
+  EQUAL(take(), 0x3f800000);
+}
+
 int main() {
   total = counting(1);
   versions();
@@ -179,5 +195,6 @@ int main() {
   contents(module, add);
   attributes(add);
   launches(add);
+  stepwiseLaunches(add);
   return finish();
 }
