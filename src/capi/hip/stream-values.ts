@@ -103,7 +103,7 @@ export const functions = {
   ...functionsFor(word32),
   ...functionsFor(uint64),
   hipStreamBatchMemOp: api({ stream, count: uint, operations: out(operation), flags: noFlags }, (call, thread) => {
-    check(call.count > 0 && call.count <= maxOperations, `A batch has from 1 to ${maxOperations} operations`);
+    check(call.count <= maxOperations, `A batch has at most ${maxOperations} operations`);
     const actions = call.operations.list(call.count).flatMap((each) => actionsOf(thread, each));
     for (const action of actions) call.stream.submit(action);
   }),

@@ -103,7 +103,7 @@ static void values() {
   OK(cuStreamSynchronize(stream));
   EQUAL(at(words) * 100 + at(words + 2) * 10 + at(words + 3), 905);
   EQUAL(cuStreamBatchMemOp(stream, 3, operations, 1), CUDA_ERROR_INVALID_VALUE);
-  EQUAL(cuStreamBatchMemOp(stream, 0, operations, 0), CUDA_ERROR_INVALID_VALUE);
+  OK(cuStreamBatchMemOp(stream, 0, operations, 0));
 
   CUgreenCtx green = (CUgreenCtx)words;
   OK(cuStreamGetGreenCtx(stream, &green));
