@@ -12,11 +12,11 @@ import { commandOf, cwd, expectedOf, programs } from "./programs.js";
 
 const options = { ...needsCpu, concurrency: availableParallelism() };
 
-/** These use bad addresses on purpose, which the checker rightly reports. */
-const faulty = ["driver-contexts.cu", "misaligned-access.cu", "runtime-codes.cu"];
+/** These use bad addresses or barriers on purpose, which is rightly reported. */
+const faulty = ["barrier-counts-differ.cu", "driver-contexts.cu", "misaligned-access.cu", "runtime-codes.cu"];
 /** These show rules and names that CUDA has and HIP does not. */
 const onlyForCuda =
-  /^(context-frees-its-memory|driver-.*|error-names|misaligned-access|queries-in-capture|runtime-codes)\.cu$/;
+  /^(barrier-counts-differ|conditional-nodes|context-frees-its-memory|device-launches|driver-.*|error-names|math-spellings|misaligned-access|queries-in-capture|runtime-codes|small-floats)\.cu$/;
 
 describe("conformance, checked", options, () => {
   for (const program of programs.filter((name) => !faulty.includes(name))) {

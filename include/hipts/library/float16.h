@@ -9,6 +9,12 @@ namespace __hipts {
 
 constexpr unsigned short float16Nan = 0x7fff, float16Sign = 0x8000;
 
+// Names a type only for the built-in numbers and plain enums. It tries no operator, since g++ would then consider those
+// of the 16-bit floats, whose constructors ask this again.
+__HIPTS_ANYWHERE void takeNumber(double) {}
+template <class Type>
+using IfNumber = decltype(takeNumber(typename EnableIf<!__is_class(Type), Type>::type()));
+
 // Has a `type` for the integers of 8 and 16 bits.
 template <class Type>
 struct NarrowInteger

@@ -20,8 +20,7 @@ struct __align__(2) __HIPTS_ONE {
   __HIPTS_ONE() = default;
   constexpr __HIPTS_ANYWHERE __HIPTS_ONE(__HIPTS_ONE_RAW raw) : __x(raw.x) {}
   // Takes any of the built-in numbers.
-  template <class Number, class = typename __hipts::EnableIf<!__is_class(Number)>::type,
-            class = decltype(Number() * 1.0f)>
+  template <class Number, class = __hipts::IfNumber<Number>>
   __HIPTS_ANYWHERE __HIPTS_ONE(Number x) : __x(__hipts::toFloat16<__HIPTS_FORMAT>(__hipts::Rounding::rn, x)) {}
 
   __HIPTS_ANYWHERE operator float() const { return __HIPTS_FORMAT::toFloat(__x); }

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <hipts/cuda_small_floats.h>

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <hipts/hip_small_floats.h>
