@@ -49,8 +49,10 @@ typedef struct HiptsWait {
   uint64_t since, sweep, held, unused;
 } HiptsWait;
 
-// What vector code asks of its worker when it cannot be sure that a warp may go on in lock step.
+// What a kernel asks of its worker.
 struct HiptsBlockServices {
+  // These two are for vector code that cannot be sure that a warp may go on in lock step.
+  //
   // Whether the wait has lasted for `patience` nanoseconds, and shows no sign of ending by itself. It starts afresh
   // whenever the lanes that are `held` outside the loop are not the same as before.
   uint32_t (*hasStalled)(HiptsBlock*, HiptsWait*, uint64_t held, uint64_t patience);
@@ -58,6 +60,17 @@ struct HiptsBlockServices {
   // its living `lanes`, and later ones pass 0. Each lane's frame has `frameBytes`, starting at `frames`.
   HiptsStatus (*runWarpByLanes)(HiptsBlock*, uint32_t warp, uint64_t lanes, uint8_t* locals, uint8_t* frames,
                                 uint64_t frameBytes);
+
+  // These three are for a kernel with named barriers.
+  //
+  // A warp comes to the barrier `number`, which opens for so many `threads`, or with 0 for the whole block. `waits` is
+  // 0 or 1.
+  void (*arriveAtBarrier)(HiptsBlock*, uint32_t warp, uint32_t number, uint32_t threads, uint32_t waits,
+                          uint32_t votes);
+  // -1 while the warp must wait, and then the sum of the votes at its barrier.
+  int32_t (*pollBarrier)(HiptsBlock*, uint32_t warp);
+  // So many of the warp's lanes end.
+  void (*leaveBarriers)(HiptsBlock*, uint32_t warp, uint32_t lanes);
 };
 
 // Why a thread on the lane-by-lane path stops. Threads that have ended count as having arrived.

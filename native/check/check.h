@@ -93,10 +93,11 @@ typedef struct BlockCheck {
   Run* run;
   uint32_t number, index, unshuffledIndex[3];
   uint32_t time, barrierTime;
-  Knowledge knowledge;        // What its threads have in common since the last barrier.
-  bool threadsKnowMore;       // False only if none of them knows anything beyond that.
-  bool meetsInSeveralPlaces;  // Since that barrier.
-  uint32_t meetingSite;       // The last since then.
+  Knowledge knowledge;                   // What its threads have in common since the last barrier.
+  Knowledge atBarriers[NAMED_BARRIERS];  // What the warps that have come to each named barrier know.
+  bool threadsKnowMore;                  // False only if none of them knows anything beyond that.
+  bool meetsInSeveralPlaces;             // Since that barrier.
+  uint32_t meetingSite;                  // The last since then.
   uint64_t random;
   uint8_t warpOrder[32];
   Object shared;

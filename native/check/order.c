@@ -101,3 +101,19 @@ void orderLanes(BlockCheck* block, uint32_t firstRank, uint64_t lanes, bool isWh
   }
   forgetAll(run, &common);
 }
+
+// The warp's lanes have just met, so any one of them knows what all do.
+void onBarrierArrival(const Resident* resident, uint32_t number, uint32_t warp) {
+  BlockCheck* block = resident->check;
+  share(block->run, &block->atBarriers[number], &block->threads[warp * resident->kernel->warpSize].knowledge);
+}
+
+// A warp that only arrived learns nothing.
+void onBarrierOpen(const Resident* resident, uint32_t number, uint32_t warps) {
+  BlockCheck* block = resident->check;
+  for (uint32_t rank = 0; rank < resident->lanes->count; rank++) {
+    if (warps >> rank / resident->kernel->warpSize & 1)
+      share(block->run, &block->threads[rank].knowledge, &block->atBarriers[number]);
+  }
+  forgetAll(block->run, &block->atBarriers[number]);
+}

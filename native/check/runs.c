@@ -154,6 +154,7 @@ void onBlockEnd(Resident* resident) {
   }
   block->threadsKnowMore = false;
   forgetAll(run, &block->knowledge);
+  for (uint32_t i = 0; resident->hasBarriers && i < NAMED_BARRIERS; i++) forgetAll(run, &block->atBarriers[i]);
   memset(block->threads, 0, resident->lanes->count * sizeof(ThreadCheck));
   block->nextSpare = run->spares;
   run->spares = block;

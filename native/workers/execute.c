@@ -7,7 +7,8 @@
 // Reading a little beside shared memory is harmless on a GPU, and kernels in the wild do it.
 enum { SHARED_SLACK_BYTES = 4096, LEAST_BLOCK_BYTES = 64 << 10 };
 
-static const HiptsBlockServices blockServices = {warpHasStalled, runWarpByLanes};
+static const HiptsBlockServices blockServices = {warpHasStalled, runWarpByLanes, arriveAtBarrier, pollBarrier,
+                                                 leaveBarriers};
 
 static void freeResident(Resident* resident) {
   if (resident->block.frame) unmapGuarded(resident->block.frame, resident->mappedBytes);
@@ -88,6 +89,7 @@ static Resident* runNewBlocks(Worker* worker, Share* share) {
   uint32_t* index = resident->block.index;
   while (share->nextUnit < share->endUnit) {
     const uint32_t first = index[0];
+    resident->hasBarriers = false;
     resident->block.stripEnd = least(grid[0], first + share->endUnit - share->nextUnit++);
     if (runBlock(worker, resident, kernel) != HIPTS_BLOCK_DONE) return resident;
     share->nextUnit += index[0] - first;

@@ -63,5 +63,8 @@ void onBlockEnd(Resident* resident);
 void onExchange(const Lane* warp, uint64_t group);
 void onBarrier(const Lanes* block, bool anyHasEnded);
 void onDeadlock(const Lanes* block);
+// For named barriers. `warps` has a bit for each warp that was waiting.
+void onBarrierArrival(const Resident* resident, uint32_t number, uint32_t warp);
+void onBarrierOpen(const Resident* resident, uint32_t number, uint32_t warps);
 // May change `*warp` to another that has not yet had its turn in this round.
 void onWarpTurn(const Resident* resident, uint32_t* warp);

@@ -38,7 +38,9 @@ typedef enum {
   ARITHMETIC,
   DEADLOCK,
   NO_MEMORY,
-  MISALIGNED_ADDRESS
+  MISALIGNED_ADDRESS,
+  BARRIER_DEADLOCK,
+  BARRIER_COUNT
 } Failure;
 
 typedef struct Region {
@@ -98,6 +100,21 @@ struct Queue {
   OWN_LINE uint32_t gridScratch[16];
 };
 
+// A named barrier since it last opened. Sets of warps have a bit for each.
+enum { NAMED_BARRIERS = 16 };
+typedef struct Barrier {
+  uint32_t threads, arrivals, votes;
+  uint32_t arrived, waiting;
+} Barrier;
+
+typedef struct Barriers {
+  uint32_t living, waiting;
+  Barrier each[NAMED_BARRIERS];
+  // For each warp: the result of its last barrier, and how many of its lanes have ended.
+  uint16_t votes[32];
+  uint8_t ended[32];
+} Barriers;
+
 // A block that has started and not ended, with its memory.
 typedef struct Resident {
   HiptsBlock block;
@@ -107,6 +124,8 @@ typedef struct Resident {
   size_t usedBytes, mappedBytes;  // From block.frame on.
   Lanes* lanes;
   struct BlockCheck* check;
+  bool hasBarriers;  // They are cleared on their first use.
+  Barriers barriers;
 } Resident;
 
 // One worker's part of a queue's current packet.
@@ -207,6 +226,12 @@ HiptsStatus runWarpByLanes(HiptsBlock* block, uint32_t warp, uint64_t lanes, uin
                            uint64_t frameBytes);
 uint64_t digestLanes(const Lanes* lanes);
 void freeLanes(Lanes* lanes);
+
+// barriers.c
+void arriveAtBarrier(HiptsBlock* block, uint32_t warp, uint32_t number, uint32_t threads, uint32_t waits,
+                     uint32_t votes);
+int32_t pollBarrier(HiptsBlock* block, uint32_t warp);
+void leaveBarriers(HiptsBlock* block, uint32_t warp, uint32_t lanes);
 
 // alignment.c
 // The address that a signal's instruction could not use for want of alignment, or 0 if it had another cause.

@@ -1,6 +1,7 @@
 // The workers' library, as one unit: it builds sooner that way, and inlines across files.
 // clang-format off
 #include "alignment.c"
+#include "barriers.c"
 #include "client.c"
 #include "cores.c"
 #include "execute.c"

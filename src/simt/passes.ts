@@ -17,6 +17,7 @@ import { lowerFlushes } from "./lower/common/flushes.js";
 import { fuseMultiplyAdds, partMultiplyAdds } from "./lower/common/fusion.js";
 import { lowerArithmetic } from "./lower/common/host-arithmetic.js";
 import { functionsOf, type Kernel } from "./lower/common/kernel.js";
+import { lowerNamedBarriers } from "./lower/common/named-barriers.js";
 import { lowerSpaceTests } from "./lower/common/space-tests.js";
 import { keepWideAccessesWhole } from "./lower/common/wide-accesses.js";
 import { insertYields } from "./lower/common/yields.js";
@@ -107,6 +108,7 @@ export const llvmPasses = {
 
 export const kernelPasses = {
   "lower-space-tests": lowerSpaceTests,
+  "lower-named-barriers": lowerNamedBarriers,
   "lower-arithmetic": inEachFunction(lowerArithmetic),
   "lower-flushes": lowerFlushes,
   "keep-wide-accesses-whole": keepWideAccessesWhole,

@@ -146,7 +146,7 @@ export class SimtProgram {
   private begin(symbol: string): KernelRunner {
     const runner = this.extract(symbol);
     runner.run("lower-space-tests", "lower-arithmetic", "lower-flushes", "keep-wide-accesses-whole");
-    runner.run(this.options.checked ? "insert-checked-yields" : "insert-yields");
+    runner.run(this.options.checked ? "insert-checked-yields" : "insert-yields", "lower-named-barriers");
     return runner;
   }
 

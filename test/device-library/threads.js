@@ -22,9 +22,9 @@ export const maskOf = (members, holds) =>
 
 /**
  * `rows` maps the body of a C++ function over `t` (the rank in the grid), `lane` and `v` to a reference of `t` and the
- * warp size. A reference may give undefined, where any result will do.
+ * warp size. A reference may give undefined, where any result will do. With `onlyCpu`, only the `variants` are run.
  */
-export function testThreads(title, rows, { prelude = "", cooperative = false, variants = [] } = {}) {
+export function testThreads(title, rows, { prelude = "", cooperative = false, variants = [], onlyCpu = false } = {}) {
   const statements = Object.keys(rows).map((code, row) => {
     const body = code.endsWith(";") ? code : `return ${code};`;
     return `out[${row * threads} + t] = [&]() -> long long { ${body} }(); __syncthreads();`;
@@ -52,7 +52,7 @@ export function testThreads(title, rows, { prelude = "", cooperative = false, va
     assert.deepEqual(mismatches, []);
   }
 
-  onEachDevice(title, (test) => test("agree with their references", check));
+  if (!onlyCpu) onEachDevice(title, (test) => test("agree with their references", check));
   describe(`${title} on the CPU`, () => {
     for (const options of variants) {
       it(`agree with ${JSON.stringify(options)}`, needsCpu, async (t) => {

@@ -174,6 +174,27 @@ describe("what the CPU device cannot run is refused by name and line", needsCpu,
       '({ int x; asm("ld.u32 %0, %1;" : "=r"(x) : "m"(out[1])); x; })',
       /source\.hip:3: .*inline assembly "ld\.u32/,
     ],
+    "Hopper's products": ["", '({ asm volatile("wgmma.fence.sync.aligned;"); 0; })', /source\.hip:3: .*"wgmma\.fence/],
+    "Hopper's tensor maps": [
+      "",
+      '({ asm volatile("cp.async.bulk.prefetch.tensor.1d.L2.global [%0, {0}];" :: "l"(out)); 0; })',
+      /source\.hip:3: .*"cp\.async\.bulk\.prefetch\.tensor/,
+    ],
+    "Hopper's counts of bytes": [
+      "",
+      '({ asm volatile("mbarrier.arrive.expect_tx.b64 _, [%0], 16;" :: "l"(out)); 0; })',
+      /source\.hip:3: .*"mbarrier\.arrive\.expect_tx/,
+    ],
+    "Hopper's clusters": [
+      "",
+      '({ asm volatile("barrier.cluster.arrive;"); 0; })',
+      /source\.hip:3: .*"barrier\.cluster/,
+    ],
+    "a matrix product of a shape that there is not": [
+      "",
+      '({ int x; asm("mma.sync.aligned.m8n8k8.row.col.s32.s8.s8.s32 {%0,_}, {1}, {1}, {0,0};" : "=r"(x)); x; })',
+      /source\.hip:3: .*"mma\.sync\.aligned\.m8n8k8/,
+    ],
     "a vendor's built-in": ["", "__nvvm_read_ptx_sreg_pm0()", /source\.hip:3: .*llvm\.nvvm\.read\.ptx\.sreg\.pm0/],
   };
   it("more locals than a GPU allows", async (t) => {

@@ -1,16 +1,9 @@
 // libcu++'s barriers and pipelines, on the CPU. A copy is made at once, so only other threads are ever waited for.
 #pragma once
 
-#include "../device.h"
+#include "barrier_objects.h"
 
 #ifdef __HIPTS_KERNEL_LANGUAGE
-__HIPTS_DEVICE void __pipeline_memcpy_async(void* to, const void* from, size_t bytes, size_t zeroBytes = 0) {
-  memcpy(to, from, bytes - zeroBytes);
-  memset(static_cast<char*>(to) + bytes - zeroBytes, 0, zeroBytes);
-}
-__HIPTS_DEVICE void __pipeline_commit() {}
-__HIPTS_DEVICE void __pipeline_wait_prior(size_t) {}
-
 namespace cuda {
 
 enum thread_scope { thread_scope_system, thread_scope_device, thread_scope_block, thread_scope_thread };

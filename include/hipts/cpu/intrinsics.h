@@ -21,6 +21,7 @@ HIPTS_PURE unsigned __hipts_space_of(const void* address);
 // native/kernel_abi.h gives the meaning of these.
 HIPTS_CONVERGENT void __hipts_barrier();
 HIPTS_CONVERGENT unsigned __hipts_barrier_count(bool predicate);
+HIPTS_CONVERGENT unsigned __hipts_named_barrier(unsigned number, unsigned threads, bool waits, bool vote);
 HIPTS_CONVERGENT void __hipts_sync_warp(unsigned long long mask);
 HIPTS_CONVERGENT unsigned __hipts_shuffle(unsigned long long mask, unsigned value, unsigned lane);
 HIPTS_CONVERGENT unsigned long long __hipts_ballot(unsigned long long mask, bool predicate);

@@ -180,9 +180,26 @@ __HIPTS_CUDA_MATH_1(cospi, __hipts::math::sincospi(x).cosine)
   __HIPTS_DEVICE void sincos##f(Real x, Real* sine, Real* cosine) {                                                  \
     __hipts::sineAndCosine(__HIPTS_FLUSHED(x)).store(sine, cosine);                                                  \
   }                                                                                                                  \
-  __HIPTS_DEVICE void sincospi##f(Real x, Real* sine, Real* cosine) { __hipts::math::sincospi(x).store(sine, cosine); }
-                                                __HIPTS_MATH_SHAPES(float, f) __HIPTS_MATH_SHAPES(float, )
-                                                    __HIPTS_MATH_SHAPES(double, )
+  __HIPTS_DEVICE void sincospi##f(Real x, Real* sine, Real* cosine) {                                                \
+    __hipts::math::sincospi(x).store(sine, cosine);                                                                  \
+  }
+                                                                __HIPTS_MATH_SHAPES(float, f)
+                                                                    __HIPTS_MATH_SHAPES(float, )
+                                                                        __HIPTS_MATH_SHAPES(double, )
+
+                                                                            template <int = 0>
+                                                                            inline void sincospi(double x, double* sine,
+                                                                                                 double* cosine) {
+  __hipts::math::sincospi(x).store(sine, cosine);
+}
+template <int = 0>
+inline void sincospi(float x, float* sine, float* cosine) {
+  __hipts::math::sincospi(x).store(sine, cosine);
+}
+template <int = 0>
+inline void sincospif(float x, float* sine, float* cosine) {
+  __hipts::math::sincospi(x).store(sine, cosine);
+}
 
 #define __HIPTS_LENGTHS(Real, f, name, reciprocal)                                                                   \
   __HIPTS_FALLBACK Real name##3d##f(Real x, Real y, Real z) { return __hipts::math::lengthOf<reciprocal>(x, y, z); } \
@@ -192,14 +209,11 @@ __HIPTS_CUDA_MATH_1(cospi, __hipts::math::sincospi(x).cosine)
   __HIPTS_FALLBACK Real name##f(int count, const Real* elements) {                                                   \
     return __hipts::math::length<reciprocal>(count, elements);                                                       \
   }
-                                                        __HIPTS_LENGTHS(float, f, norm,
-                                                                        false) __HIPTS_LENGTHS(float, f, rnorm, true)
-                                                            __HIPTS_LENGTHS(double, , norm, false)
-                                                                __HIPTS_LENGTHS(double, , rnorm, true)
+__HIPTS_LENGTHS(float, f, norm, false)
+__HIPTS_LENGTHS(float, f, rnorm, true) __HIPTS_LENGTHS(double, , norm, false) __HIPTS_LENGTHS(double, , rnorm, true)
 
-                                                                    template <class First, class Second, class Third>
-                                                                    __HIPTS_DEVICE
-    __hipts::IfPromoted<First, Second, Third> fma(First a, Second b, Third c) {
+    template <class First, class Second, class Third>
+    __HIPTS_DEVICE __hipts::IfPromoted<First, Second, Third> fma(First a, Second b, Third c) {
   return fma(double(a), double(b), double(c));
 }
 

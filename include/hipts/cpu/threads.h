@@ -27,8 +27,10 @@ __HIPTS_DEVICE void __syncthreads() { __hipts_barrier(); }
 __HIPTS_DEVICE int __syncthreads_count(int predicate) { return __hipts_barrier_count(predicate); }
 __HIPTS_DEVICE int __syncthreads_and(int predicate) { return __hipts_barrier_count(!predicate) == 0; }
 __HIPTS_DEVICE int __syncthreads_or(int predicate) { return __hipts_barrier_count(predicate) != 0; }
-// Every thread of the block takes part, so which of the hardware's barriers they meet at makes no difference.
-__HIPTS_DEVICE void __barrier_sync(unsigned) { __hipts_barrier(); }
+__HIPTS_DEVICE void __barrier_sync(unsigned number) { __hipts_named_barrier(number, 0, true, false); }
+__HIPTS_DEVICE void __barrier_sync_count(unsigned number, unsigned threads) {
+  __hipts_named_barrier(number, threads, true, false);
+}
 
 [[noreturn]] __HIPTS_DEVICE void __trap() { __builtin_trap(); }
 [[noreturn]] __HIPTS_DEVICE void __brkpt() { __builtin_trap(); }

@@ -3,6 +3,8 @@
 
 #include "prelude.h"
 
+#include <hipts/cpu/cuda_additions.h>
+
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0
 #define __CUDACC_VER_BUILD__ 0

@@ -14,6 +14,16 @@ const meanings: Record<PacketFailure["cause"], readonly [HipErrorCode, HipErrorK
     "deadlock",
     "deadlocked: a warp operation's mask names a lane that is waiting at a barrier or with another mask",
   ],
+  barrierDeadlock: [
+    "hipErrorLaunchFailure",
+    "deadlock",
+    "deadlocked: every warp waits at a barrier that too few came to",
+  ],
+  barrierCount: [
+    "hipErrorIllegalInstruction",
+    "fault",
+    "gave a barrier a count of threads that is no multiple of 32, or not the one that other warps gave it",
+  ],
   memory: ["hipErrorOutOfMemory", "memory", "found no memory for its shared and local variables"],
 };
 

@@ -32,6 +32,8 @@ const failureCauses = [
   "deadlock",
   "memory",
   "misaligned",
+  "barrierDeadlock",
+  "barrierCount",
 ] as const;
 
 /** For the test that has the C compiler check these against pool.h. */

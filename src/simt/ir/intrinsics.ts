@@ -16,6 +16,11 @@ export const intrinsics = {
   spaceOf: "__hipts_space_of",
   barrier: "__hipts_barrier",
   barrierCount: "__hipts_barrier_count",
+  /** Gone once `lower-named-barriers` has run, which may put the three that follow in the place of every barrier. */
+  namedBarrier: "__hipts_named_barrier",
+  arriveAtBarrier: "__hipts_arrive_at_barrier",
+  pollBarrier: "__hipts_poll_barrier",
+  leaveBarriers: "__hipts_leave_barriers",
   syncWarp: "__hipts_sync_warp",
   shuffle: "__hipts_shuffle",
   /** A shuffle whose result leads to an address, so that the vector path keeps it as scalars where it can. */
@@ -76,7 +81,7 @@ export const pureIntrinsics: readonly Intrinsic[] = [
   "locals",
   "vectorLane",
 ];
-export const barriers: readonly Intrinsic[] = ["barrier", "barrierCount"];
+export const barriers: readonly Intrinsic[] = ["barrier", "barrierCount", "namedBarrier"];
 export const yields: readonly Intrinsic[] = ["sleep", "yield", "busyYield"];
 export const activeMasks: readonly Intrinsic[] = ["activeMask", "convergedMask"];
 /** The convergent operations of a warp, where lanes meet: each waits for the lanes in its first operand. */

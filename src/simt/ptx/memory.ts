@@ -130,7 +130,7 @@ function fence(step: Step): void {
 }
 
 /** `cp.async` copies at once, so there is never anything to wait for. */
-function copy(step: Step): void {
+export function copy(step: Step): void {
   const { builder } = step;
   step.require("async");
   const form = step.require("ca", "cg", "commit_group", "wait_group", "wait_all");
@@ -160,6 +160,6 @@ function prefetch(step: Step): void {
 }
 
 export const memoryOperations: Translations = {
-  ...{ ld: access, ldu: access, st: access, atom: atomic, red: atomic, cp: copy },
+  ...{ ld: access, ldu: access, st: access, atom: atomic, red: atomic },
   ...{ membar: fence, fence, cvta: convertAddress, prefetch, prefetchu: prefetch },
 };

@@ -4,11 +4,12 @@ import { Builder } from "../ir/builder.js";
 import type { InlineAssembly } from "../ir/instructions.js";
 import type { Block, Value } from "../ir/model.js";
 import type { Type } from "../ir/types.js";
+import { arriveAfterCopies, barrierOperations } from "./barriers.js";
 import { bitOperations } from "./bits.js";
 import { floatOperations } from "./floats.js";
 import { integerOperations } from "./integers.js";
 import { matrixOperations } from "./matrices.js";
-import { memoryOperations } from "./memory.js";
+import { copy, memoryOperations } from "./memory.js";
 import { moveOperations } from "./moves.js";
 import { constraintsOf, outputTypesOf, resultOf } from "./operands.js";
 import { expect, NotUnderstood, type Operation, parsePtx, type Statement } from "./parse.js";
@@ -32,7 +33,9 @@ const operations = new Map(
     ...moveOperations,
     ...memoryOperations,
     ...threadOperations,
+    ...barrierOperations,
     ...matrixOperations,
+    cp: (step: Step) => (step.take("mbarrier") ? arriveAfterCopies(step) : copy(step)),
   }),
 );
 const operationsOnFloats = new Map(Object.entries(floatOperations));

@@ -1,4 +1,4 @@
-// PTX's special registers, barriers and warp-wide operations.
+// PTX's special registers and warp-wide operations.
 
 import type { Builder } from "../ir/builder.js";
 import { type Intrinsic, intrinsics } from "../ir/intrinsics.js";
@@ -56,7 +56,7 @@ function laneMask(builder: Builder, order: string): Value {
 }
 
 /** The lanes that take part: the last operand of a `.sync` form, and otherwise those that are active. */
-function takeMask(step: Step): Value {
+export function takeMask(step: Step): Value {
   const { builder, machine, operands } = step;
   expect(machine.warpSize === 32);
   if (!step.take("sync")) return call(builder, "activeMask", i64);
@@ -137,36 +137,6 @@ function match(step: Step): void {
   step.writePair(builder.select(allEqual, equals, int(i32, 0)), () => allEqual);
 }
 
-/**
- * A barrier with a count of threads, which is for part of a block, is not understood. One for the whole block opens
- * only when every thread has come with the same number, so in a kernel that ends, its number makes no difference.
- */
-function barrier(step: Step): void {
-  const { builder } = step;
-  if (step.take("warp")) {
-    call(builder, "syncWarp", voidType, takeMask(step));
-    return;
-  }
-  step.skip(/^(cta|aligned)$/);
-  const reduces = step.require("sync", "red") === "red";
-  step.skipOperand(reduces ? 1 : 0);
-  if (reduces) reducingBarrier(step);
-  else call(builder, "barrier", voidType);
-}
-
-function reducingBarrier(step: Step): void {
-  const { builder } = step;
-  const op = step.require("popc", "and", "or");
-  step.type();
-  const count = call(
-    builder,
-    "barrierCount",
-    i32,
-    builder.binary("xor", step.read(2, predicate), Number(op === "and")),
-  );
-  step.write(0, op === "popc" ? count : builder.compare(op === "and" ? "eq" : "ne", count, 0));
-}
-
 function end({ builder, name }: Step): void {
   call(builder, name === "exit" ? "exit" : "trap", voidType);
   builder.emit("unreachable", voidType, []);
@@ -174,7 +144,7 @@ function end({ builder, name }: Step): void {
 }
 
 export const threadOperations: Translations = {
-  ...{ shfl: shuffle, vote, redux: reduce, match, bar: barrier, barrier, exit: end, trap: end, brkpt: end },
+  ...{ shfl: shuffle, vote, redux: reduce, match, exit: end, trap: end, brkpt: end },
   activemask: (step) => step.write(0, step.builder.resize(takeMask(step), step.type().ir)),
   nanosleep(step) {
     step.type();

@@ -52,7 +52,10 @@ export const threadStop = {
 export const siteKind = { loose: 0, plain: 1, firm: 2 } as const;
 /** Only a warp can be `atBarrier`. */
 export const blockStatus = { done: 0, polling: 1, trapped: 2, busy: 3, atBarrier: 4 } as const;
-export const blockServiceField = { hasStalled: 0, runWarpByLanes: 8 } as const;
+export const blockServiceField = {
+  ...{ hasStalled: 0, runWarpByLanes: 8 },
+  ...{ arriveAtBarrier: 16, pollBarrier: 24, leaveBarriers: 32 },
+} as const;
 /** `HiptsWait`, which generated code only clears and copies. */
 export const waitType = vectorType(i64, 4);
 

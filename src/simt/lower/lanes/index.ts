@@ -24,8 +24,10 @@ import {
 } from "../../ir/model.js";
 import { i1, i32, i64, pointer, type Type, voidType } from "../../ir/types.js";
 import {
+  askWorker,
   type BlockContext,
   blockField,
+  type blockServiceField,
   frameHeader,
   type LibraryParts,
   libraryOf,
@@ -148,14 +150,21 @@ class ThreadLowering {
     return builder.offset(slotOf(builder, loadFragments(builder, this.context), call), this.lane(builder), 4);
   }
 
-  /** Once all lanes have put their fragments, the lowest is the first to go on, and multiplies for them all. */
-  private multiplyFragments(builder: Builder, call: Instruction): Value {
+  /** Does something once for the warp, when all of its lanes have come. The lowest does it, as it is the first to go on. */
+  private onceForWarp(builder: Builder, action: () => void): Value {
     const present = this.stop(builder, "atBallot", i64, { mask: int(i64, -1), value: int(i32, 1) });
     const lowest = builder.resize(builder.intrinsic("cttz", present, int(i1, 1)), i32);
-    builder.when(builder.compare("eq", this.lane(builder), lowest), () =>
-      callProduct(builder, loadFragments(builder, this.context), call),
-    );
+    builder.when(builder.compare("eq", this.lane(builder), lowest), action);
     return present;
+  }
+
+  private askForWarp(builder: Builder, name: keyof typeof blockServiceField, type: Type, ...operands: Value[]): Value {
+    const warp = builder.binary(
+      "udiv",
+      builder.loadInvariant(i32, this.thread, threadField.rank),
+      this.kernel.warpSize,
+    );
+    return askWorker(builder, this.context.block, name, type, warp, ...operands);
   }
 
   private lower(each: Instruction, builder: Builder): Value | undefined {
@@ -181,6 +190,12 @@ class ThreadLowering {
       case "barrierCount":
         if (this.options.countsInBlockFrame) return this.countInBlockFrame(builder, builder.resize(first, i32));
         return this.stop(builder, "atCount", i32, { value: builder.resize(first, i32) });
+      case "arriveAtBarrier":
+        return this.onceForWarp(builder, () => this.askForWarp(builder, name, voidType, ...each.operands));
+      case "pollBarrier":
+        return this.askForWarp(builder, name, i32);
+      case "leaveBarriers":
+        return this.askForWarp(builder, name, voidType, int(i32, 1));
       case "barrierResult":
         return builder.load(i32, this.headerField(builder, "result"));
       case "locals":
@@ -190,7 +205,7 @@ class ThreadLowering {
       case "putFragment":
         return builder.store(second, this.wordOfLane(builder, each));
       case "multiplyFragments":
-        return this.multiplyFragments(builder, each);
+        return this.onceForWarp(builder, () => callProduct(builder, loadFragments(builder, this.context), each));
       case "getFragment":
         return builder.load(i32, this.wordOfLane(builder, each));
       case "shuffle":

@@ -4,8 +4,8 @@ import type { Instruction } from "../../../ir/instructions.js";
 import { axisOf, intrinsicOf } from "../../../ir/intrinsics.js";
 import { present } from "../../../ir/invariant.js";
 import { int, type Value, zero } from "../../../ir/model.js";
-import { i32, i64, mangled, pointer, vectorType } from "../../../ir/types.js";
-import { launchField, loadFragments, readContext } from "../../common/abi.js";
+import { i32, i64, mangled, pointer, vectorType, voidType } from "../../../ir/types.js";
+import { askWorker, launchField, loadFragments, readContext } from "../../common/abi.js";
 import { callProduct, slotOf } from "../../common/matrix-products.js";
 import { axisSteps } from "../analysis/divergence.js";
 import { isUniform, knownValues, varying } from "../analysis/shape.js";
@@ -43,6 +43,16 @@ export function emitIntrinsic(warp: Warp, call: Instruction): Value[] {
       return [shuffle(warp, second, third)];
     case "shuffleAddress":
       return shuffleAddress(warp, call, second, third);
+    case "arriveAtBarrier": {
+      const scalars = call.operands.map((operand) => warp.inLane(operand, () => warp.firstLane()));
+      return [askWorker(builder, warp.place.block, "arriveAtBarrier", voidType, warp.place.index, ...scalars)];
+    }
+    case "pollBarrier":
+      return [askWorker(builder, warp.place.block, "pollBarrier", i32, warp.place.index)];
+    case "leaveBarriers": {
+      const lanes = builder.resize(builder.intrinsic("ctpop", warp.bitsOf()), i32);
+      return [askWorker(builder, warp.place.block, "leaveBarriers", voidType, warp.place.index, lanes)];
+    }
     case "putFragment":
       builder.store(warp.vectorOf(second), slotOf(builder, loadFragments(builder, warp.place), call), 64);
       return [];

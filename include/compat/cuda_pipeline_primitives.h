@@ -1,0 +1,7 @@
+#if defined(HIPTS_CPU)
+#include <hipts/cpu/barrier_objects.h>
+#elif __has_include_next(<cuda_pipeline_primitives.h>)
+#include_next <cuda_pipeline_primitives.h>
+#else
+#error "<cuda_pipeline_primitives.h> needs the CUDA Toolkit's headers on a GPU"
+#endif
