@@ -16,9 +16,6 @@ typedef __nv_bfloat16 nv_bfloat16, __hip_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162, __hip_bfloat162;
 typedef __nv_bfloat16_raw __hip_bfloat16_raw;
 typedef __nv_bfloat162_raw __hip_bfloat162_raw;
-#ifndef HIPTS_AMD
-typedef __nv_bfloat16 hip_bfloat16;
-#endif
 
 __HIPTS_ANYWHERE __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 a) { return {a, a}; }
 

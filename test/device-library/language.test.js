@@ -23,6 +23,20 @@ onEachDevice("C++ in kernels", (test) => {
     assert.deepEqual([...(await out.read())], [-118.5, 17, 10, 41, 18, 37, 3, 28, 1, ownOperators]);
   });
 
+  test("has HIP's older type for bfloat16, which can round or truncate", async (device) => {
+    const module = await device.compile(`
+      #include <hip/hip_bfloat16.h>
+      __global__ void convert(float value, float* out) {
+        hip_bfloat16 rounded(value), truncated = hip_bfloat16::round_to_bfloat16(value, hip_bfloat16::truncate);
+        out[0] = rounded.data, out[1] = truncated, out[2] = truncated < rounded;
+        rounded *= -truncated++;
+        out[3] = rounded, out[4] = truncated;
+      }`);
+    const out = device.alloc("f32", 5);
+    module.kernel("convert").launch({ grid: 1, block: 1 }, 2 + 3 / 256, out);
+    assert.deepEqual([...(await out.read())], [0x4001, 2, 1, -4.03125, 3]);
+  });
+
   test("includes every header together, whatever short names are defined", async (device) => {
     const out = device.alloc("i32", 1);
     const module = await device.compile(everyHeader, { defines: { T: "int", N: 3, WIDTH: 4, K: 1, M: 1, SIZE: 1 } });

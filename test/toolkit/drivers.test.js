@@ -39,6 +39,21 @@ describe("the drivers", { skip: needsCpu.skip || needsProgram("g++").skip }, () 
     assert.match((await tryIn("nvcc -dlink later.o")).stderr, /version 9 of hipts's format/);
   });
 
+  it("keep a static variable whole in relocatable code, when a kernel uses it before the host does", async (t) => {
+    const { inside } = await project(t, {
+      "table.cu": `#include <cstdio>
+        static __constant__ int table[2];
+        static __global__ void show() { printf("%d\\n", table[1]); }
+        int main() {
+          const int values[] = {6, 7};
+          cudaMemcpyToSymbol(table, values, sizeof values);
+          show<<<1, 1>>>();
+          return cudaDeviceSynchronize();
+        }`,
+    });
+    assert.equal(await inside("nvcc -rdc=true -run table.cu"), "7\n");
+  });
+
   it("compile every header of their own vendor's", async (t) => {
     const compat = join(includeDirectory, "compat");
     const headers = readdirSync(compat, { recursive: true }).filter(

@@ -3,7 +3,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { devNull } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
-import { HipError } from "../../base/errors.js";
+import { type Diagnostic, HipError } from "../../base/errors.js";
 import type { CompiledModule } from "../../compiler/contract.js";
 import { defaultCapability } from "../../compiler/images.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
@@ -50,12 +50,12 @@ class SourceProgram extends Handled {
       this.compiled = await (this.headers.size === 0
         ? compile([])
         : this.#withHeaders((headers) => compile([headers])));
-      this.log = (settings.showsWarnings ? this.compiled.warnings : [])
-        .map((each) => `${each.file}:${each.line}: ${each.severity}: ${each.message}\n`)
-        .join("");
+      const warnings = settings.showsWarnings ? this.compiled.warnings : [];
+      this.log = warnings.map(followsHip ? asClangWritesIt : asNvrtcWritesIt).join("");
     } catch (error) {
       if (!(error instanceof HipError)) throw error;
-      this.log = `${error.message}\n`;
+      const asNvrtc = followsHip ? [] : (error.diagnostics ?? []).filter(({ severity }) => severity === "error");
+      this.log = `${asNvrtc.map(asNvrtcWritesIt).join("")}${error.message}\n`;
       throw error.kind === "compile" ? new HipError("hipErrorInvalidSource", "compile", error.message) : error;
     }
   }
@@ -82,6 +82,18 @@ class SourceProgram extends Handled {
     this.loweredNames.set(symbol, address);
     return address;
   }
+}
+
+function asClangWritesIt({ file, line, severity, message }: Diagnostic): string {
+  return `${file}:${line}: ${severity}: ${message}\n`;
+}
+
+/** Programs read such lines to learn which header is missing, and then supply it and compile again. */
+function asNvrtcWritesIt({ file, line, severity, message }: Diagnostic): string {
+  const header = /^'(.*)' file not found/.exec(message)?.[1];
+  const text =
+    header === undefined ? `${severity}: ${message}` : `catastrophic error: cannot open source file "${header}"`;
+  return `${file}(${line}): ${text}\n`;
 }
 
 function withoutAddress(expression: string): string {

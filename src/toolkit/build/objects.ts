@@ -5,6 +5,7 @@ import { checkLambdas, checkLongDoubles } from "./agreement.js";
 import { withDeviceCode } from "./embed.js";
 import type { Build } from "./passes.js";
 import { hasKernels, type Source } from "./sources.js";
+import { withStaticVariablesJoined } from "./static-variables.js";
 import { type PassResult, runPass } from "./units.js";
 
 export interface CompiledObject extends Source, PassResult {
@@ -18,7 +19,8 @@ export async function compileObject(build: Build, source: Source): Promise<Compi
   // The device's compiler is loaded while clang runs, since it will be needed as soon as clang has finished.
   await Promise.allSettled([...passes, import("../../simt/index.js")]);
   const [host, device] = [await passes[0], await passes[1]];
-  const image = await writeImage(device.output, {
+  const ir = build.request.linksDeviceCode ? withStaticVariablesJoined(device.output) : device.output;
+  const image = await writeImage(ir, {
     warpSize: build.warpSize,
     capability: build.request.driver?.capability ?? defaultCapability,
     isRelocatable: build.request.linksDeviceCode,

@@ -22,7 +22,7 @@ export const expressionRules: readonly Rule[] = [
 ];
 
 /** Whether clang has found the error in the body of a template, before any use. nvcc would wait for one. */
-function isCheckedEarly(text: SourceText, token: number, complaint: Complaint): boolean {
+export function isCheckedEarly(text: SourceText, token: number, complaint: Complaint): boolean {
   const around = functionAround(text, token);
   return around?.isTemplated === true && token > around.end && !noteOf(complaint, /^in instantiation of/);
 }

@@ -9,7 +9,7 @@ import { runTool, runToolOrThrow } from "../../compiler/run-tool.js";
 import { type CudaPass, isStrict, type Outcome, withoutSource } from "./command.js";
 import { type Complaint, complaintsIn, logOf } from "./complaints.js";
 import { attributesAt, functionNameFrom, startOfStatement } from "./declarations.js";
-import { expressionRules } from "./expressions.js";
+import { expressionRules, isCheckedEarly } from "./expressions.js";
 import { preprocess } from "./preprocess.js";
 import type { AbsentFunction, Round, Rule, Verdict } from "./rule.js";
 import { sharedVariableRules } from "./shared-variables.js";
@@ -35,8 +35,10 @@ const diagnosticArguments = [
 /** Resolves with undefined if nothing can be repaired, so that the first reading stands. */
 export async function readAgain(pass: CudaPass, first: readonly Complaint[]): Promise<Outcome | undefined> {
   const patterns = [syntaxError, ownWarpSize, ...[...rules, wrongSideCallRule].map(({ pattern }) => pattern)];
-  if (!first.some((each) => isCallFromDevice(each) || patterns.some((pattern) => pattern.test(each.message))))
-    return undefined;
+  const isRepairable = (each: Complaint): boolean =>
+    isCallFromDevice(each) || patterns.some((pattern) => pattern.test(each.message));
+  // On the device's side, any error may turn out to lie in a template that is never used.
+  if (pass.side === "host" && !first.some(isRepairable)) return undefined;
   const text = await preprocess(pass);
   return text && new SecondReading(pass, text).run(first);
 }
@@ -47,6 +49,8 @@ class SecondReading {
   #ignoresDeviceCalls = false;
   /** Declares warpSize as nvcc does, for a program that defines its own. */
   #declaresWarpSize = false;
+  /** Reads a function template's body only when it is used, as nvcc does in the device's pass alone. */
+  #parsesTemplatesLate = false;
   /** Drops the errors that clang keeps for the end of the file. */
   #dropsDeferredErrors = false;
 
@@ -83,7 +87,8 @@ class SecondReading {
     const round = this.#roundOf(complaints);
     const hasNewSettings = this.#adjustSettings(complaints);
     const repairs = complaints.map((each) => judge(rules, round, each));
-    if (hasNewSettings || this.text.isEdited) return { verdicts: repairs, goesOn: true };
+    if (hasNewSettings || this.text.isEdited || this.#putsOffTemplates(complaints))
+      return { verdicts: repairs, goesOn: true };
 
     const verdicts = complaints.map((each) => judge([wrongSideCallRule], round, each));
     const standing = complaints.filter(({ isError }, index) => isError && !isTolerated(verdicts[index]));
@@ -105,10 +110,24 @@ class SecondReading {
     return before !== [this.#ignoresDeviceCalls, this.#declaresWarpSize].join();
   }
 
+  /** Returns whether that begins now. */
+  #putsOffTemplates(complaints: readonly Complaint[]): boolean {
+    if (this.#parsesTemplatesLate || this.pass.side === "host") return false;
+    this.#parsesTemplatesLate = complaints.some(
+      (each) =>
+        each.isError &&
+        each.token !== undefined &&
+        !deferredError.test(each.message) &&
+        isCheckedEarly(this.text, each.token, each),
+    );
+    return this.#parsesTemplatesLate;
+  }
+
   get #args(): string[] {
     const args = [...withoutSource(this.pass.args), ...diagnosticArguments];
     // The first flag is meant for standard algorithms on a GPU. The second keeps host code to the overloads it had.
     if (this.#ignoresDeviceCalls) args.push("--hipstdpar", "-fgpu-exclude-wrong-side-overloads");
+    if (this.#parsesTemplatesLate) args.push("-fdelayed-template-parsing");
     if (!this.#declaresWarpSize) return args;
     return [
       ...withoutFlags(args, { "-include-pch": 1 }),

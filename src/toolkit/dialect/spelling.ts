@@ -9,6 +9,7 @@ export function respell(text: SourceText): void {
   text.tokens.forEach((token, index) => {
     if (token === "<") respellLaunch(text, index);
     else if (token === "__attribute__") moveStandardAttributes(text, index);
+    else if (/^(asm|__asm|__asm__)$/.test(token)) separateOperands(text, index);
     else if (token[0] === "#" && unrollPragma.test(token)) dropIdleUnroll(text, index);
   });
 }
@@ -46,6 +47,16 @@ function moveStandardAttributes(text: SourceText, first: number): void {
   if (end === next) return;
   text.insertAfter(end - 1, text.spelling(first, next - 1));
   text.replace(first, next - 1, "");
+}
+
+/** nvcc needs no comma between the operands of an `asm` statement, as in `"r"(value) "l"(address)`. */
+function separateOperands(text: SourceText, keyword: number): void {
+  const open = text.at(keyword + 1) === "(" ? keyword + 1 : keyword + 2;
+  if (text.at(open) !== "(") return;
+  for (const index of text.outerTokens(open + 1, text.partnerOf(open))) {
+    if (text.at(index) === "(" && text.at(text.after(index)).startsWith('"'))
+      text.insertAfter(text.partnerOf(index), ",");
+  }
 }
 
 /** nvcc ignores a `#pragma unroll` that no loop follows directly. */

@@ -38,6 +38,9 @@ int main(void) {
   OK(compile(warned, "-w", NULL));
   EQUAL(log[0], 0);
 
+  EQUAL(compile("\n#include <absent.h>", "-I.", NULL), NVRTC_ERROR_COMPILATION);
+  TRUE(strstr(log, "k.cu(2): catastrophic error: ") == log && strstr(log, " open source file \"absent.h\""));
+
   const char* const refused[] = {"-O3", "--std=c++98", "--ftz=maybe", "-arch=gfx90a", "-ffast-math"};
   for (size_t index = 0; index < sizeof refused / sizeof *refused; index++) {
     EQUAL(compile("", refused[index], NULL), NVRTC_ERROR_INVALID_OPTION);

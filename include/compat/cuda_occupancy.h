@@ -1,0 +1,5 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <hipts/host/occupancy_calculator.h>
