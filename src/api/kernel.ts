@@ -1,8 +1,10 @@
 // A kernel, and the checked launch.
+
 import type { KernelInfo } from "../backends/contract.js";
 import { invalidValue, mismatch } from "../base/errors.js";
 import { type Dim3, volume } from "../base/numbers.js";
 import { checkCount, checkDimensions, checkFlag, checkOptions, type Dimensions } from "../base/options.js";
+import { briefName } from "../codeobject/readable-names.js";
 import type { Context } from "../runtime/context.js";
 import { checkLaunchShape, type LaunchShape, launchCommand, maxResidentBlocks } from "../runtime/launch/launch.js";
 import type { LoadedKernel } from "../runtime/launch/module.js";
@@ -82,7 +84,7 @@ export class DeviceKernel<Args extends readonly unknown[] = KernelArgument[]> {
     this.#kernel = kernel;
     this.#lease = moduleLease;
     this.#packer = new ArgumentPacker(kernel.module.context, signature, kernel.module.launchAccess);
-    this.#subject = `Launch of ${signature.name}`;
+    this.#subject = `Launch of ${briefName(signature.name)}`;
   }
 
   /** Queues the kernel. The arguments are checked and copied now; a failure while it runs is reported by a wait. */

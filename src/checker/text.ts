@@ -1,7 +1,9 @@
 // Reports as text for people.
+
 import type { CheckedAction, CheckedObject, CheckReport, SourcePlace } from "../base/check-report.js";
 import { HipError } from "../base/errors.js";
 import type { Dim3 } from "../base/numbers.js";
+import { briefName } from "../codeobject/readable-names.js";
 
 /** A source line is cut to about this many characters around its column. */
 const longestLine = 120;
@@ -67,7 +69,7 @@ function actionLines(action: CheckedAction | undefined): string[] {
 export function formatReport({ kind, summary, count, kernel, action, other, object }: CheckReport): string {
   const isDeclared = object !== undefined && (object.name !== undefined || object.space === "local");
   return [
-    `${kind}${kernel === undefined ? "" : ` in ${kernel}`}: ${summary}${count > 1 ? ` (${count} times)` : ""}`,
+    `${kind}${kernel === undefined ? "" : ` in ${briefName(kernel)}`}: ${summary}${count > 1 ? ` (${count} times)` : ""}`,
     ...actionLines(action),
     ...actionLines(other),
     ...placeLines(isDeclared ? "declared" : "allocated", object?.allocatedAt),

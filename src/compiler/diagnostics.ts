@@ -1,5 +1,4 @@
 // Turns a compiler's log into diagnostics, and a failed compile into an error.
-import { sep } from "node:path";
 import { type Diagnostic, HipError } from "../base/errors.js";
 import { isLibraryHeader } from "../base/headers.js";
 import { includeDirectory } from "../base/package.js";
@@ -31,9 +30,9 @@ export function parseDiagnostics(log: string): Diagnostic[] {
   return diagnostics;
 }
 
-/** The warnings of a compile that succeeded, less any about hipts's own headers. */
+/** The warnings of a compile that succeeded, less any about the headers of hipts or of a library. */
 export function parseWarnings(log: string): Diagnostic[] {
-  return parseDiagnostics(log).filter((diagnostic) => diagnostic.severity === "warning" && !isOurs(diagnostic));
+  return parseDiagnostics(log).filter((diagnostic) => diagnostic.severity === "warning" && !isInLibrary(diagnostic));
 }
 
 /**
@@ -92,8 +91,8 @@ function notesOf(diagnostics: readonly Diagnostic[], index: number): Diagnostic[
   return end < 0 ? rest : rest.slice(0, end);
 }
 
-function isOurs({ file }: Diagnostic): boolean {
-  return file.startsWith(includeDirectory + sep);
+function isInLibrary({ file }: Diagnostic): boolean {
+  return isLibraryHeader(file, [includeDirectory]);
 }
 
 function fromClang(text: string): Diagnostic | undefined {

@@ -1,5 +1,7 @@
 // Runs a user's handler for each calling thread, and what that has in common with batches.
+
 import { HipError, messageOf } from "../base/errors.js";
+import { briefName } from "../codeobject/readable-names.js";
 import { BadValue, explain } from "../codeobject/values.js";
 import type { Call, Service } from "./call.js";
 import { type LaneLoop, laneLoopFor } from "./lane-loop.js";
@@ -16,7 +18,7 @@ export function isThenable(value: unknown): value is PromiseLike<unknown> {
 export function failHandler(launch: CallingLaunch, name: string, thrown: unknown): void {
   const cause = thrown instanceof BadValue ? explain(thrown, "its answer") : thrown;
   const { kernel } = launch.owner;
-  const message = `The handler of ${name}, called by ${kernel}, failed: ${messageOf(cause)}`;
+  const message = `The handler of ${name}, called by ${briefName(kernel)}, failed: ${messageOf(cause)}`;
   const isDeadlock = cause instanceof HipError && cause.kind === "deadlock";
   const [code, kind] = isDeadlock ? [cause.code, cause.kind] : (["hipErrorLaunchFailure", "handler"] as const);
   launch.fail(new HipError(code, kind, message, { kernel, cause }));

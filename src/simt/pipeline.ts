@@ -7,11 +7,12 @@
 
 import { HipError } from "../base/errors.js";
 import { type Dim3, formatBytes } from "../base/numbers.js";
+import { readableName } from "../codeobject/readable-names.js";
 import { isLibraryFunction } from "./analysis/call-graph.js";
 import { type CheckNotes, type CheckTables, checkTablesOf } from "./check/index.js";
 import { describeLocation, type IrModule, instructionsOf } from "./ir/model.js";
 import { type GlobalsImage, globalsImage } from "./lower/common/globals-image.js";
-import { callGraphOf, functionsOf, type Kernel, kernelSymbolsOf, sourceName } from "./lower/common/kernel.js";
+import { callGraphOf, functionsOf, type Kernel, kernelSymbolsOf } from "./lower/common/kernel.js";
 import { checkRoutine, findGuards } from "./lower/vector/analysis/lock-step.js";
 import { chooseLanes, fittedLanes } from "./lower/vector/analysis/width.js";
 import { NotInLockStep, type Processor, processors, type Variant } from "./lower/vector/variant.js";
@@ -163,7 +164,7 @@ export class SimtProgram {
     const { kernel } = runner;
     const graph = callGraphOf(kernel);
     const recursive = kernel.callees.find((fn) => graph.isRecursive(fn));
-    if (recursive) return `${sourceName(recursive.name)} at ${describeLocation(recursive.location)} is recursive`;
+    if (recursive) return `${readableName(recursive.name)} at ${describeLocation(recursive.location)} is recursive`;
     try {
       const { callees } = normalised(runner, {
         processor: processors.other,
@@ -184,7 +185,7 @@ function checkedLocalBytes(kernel: Kernel): number {
   const code = functionsOf(kernel).flatMap(instructionsOf);
   const bytes = code.reduce((sum, each) => sum + (each.op === "alloca" ? each.allocated.size : 0), 0);
   if (bytes <= mostLocalBytes) return bytes;
-  const subject = `${describeLocation(kernel.entry.location)}: ${sourceName(kernel.entry.name)}`;
+  const subject = `${describeLocation(kernel.entry.location)}: ${readableName(kernel.entry.name)}`;
   const [given, limit] = [bytes, mostLocalBytes].map(formatBytes);
   const message = `${subject} has ${given} of locals for each thread, and the limit is ${limit}`;
   throw new HipError("hipErrorLaunchOutOfResources", "limit", message);

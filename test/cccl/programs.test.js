@@ -9,6 +9,7 @@ import { outputOf } from "../program/run-support.js";
 import { needsCccl, needsProgram } from "../support/compilers.js";
 import { needsCpu } from "../support/devices.js";
 import { commandsIn } from "../toolkit/support.js";
+import { otherVersions } from "./versions.js";
 
 const cwd = fileURLToPath(new URL("programs", import.meta.url));
 const expectedOf = (name) => readFileSync(join(cwd, `${name}.expected`), "utf8");
@@ -25,6 +26,19 @@ describe("programs with CCCL", options, () => {
   it("a scan's look-back never sees half of a status", async () => {
     assert.equal(await outputOf(["cub-scan-repeated.cu"], { cwd }), expectedOf("cub-scan-repeated"));
   });
+
+  const forHip = "49 332833500 1\n";
+  it("hipCUB and Thrust under hipcc", needsProgram("g++"), async (t) => {
+    const { inside, outside } = await commandsIn(folderWith(t));
+    await inside(["hipcc", "-O1", join(cwd, "hip-algorithms.hip"), "-o", "main"]);
+    assert.equal(await outside("./main"), forHip);
+  });
+
+  for (const { title, prefix, needs } of otherVersions) {
+    it(`hipCUB and Thrust of ${title}`, needs, async () => {
+      assert.equal(await outputOf(["hip-algorithms.hip"], { cwd, env: { HIPTS_CCCL: prefix } }), forHip);
+    });
+  }
 
   it("CMake finds CCCL and Thrust in the toolkit", needsProgram("cmake", "make", "g++"), async (t) => {
     const { env, inside, outside } = await commandsIn(folderWith(t));

@@ -1,5 +1,7 @@
 // Puts a packet's failure into words.
+
 import { HipError, type HipErrorCode, type HipErrorKind } from "../../base/errors.js";
+import { briefName } from "../../codeobject/readable-names.js";
 import type { PacketFailure } from "./packets.js";
 
 const meanings: Record<PacketFailure["cause"], readonly [HipErrorCode, HipErrorKind, string]> = {
@@ -35,5 +37,5 @@ export function describeFailure({ cause, address, block }: PacketFailure, kernel
   const where = !hasAddress ? "" : address === 0n ? " (null, or far out of range)" : ` (0x${address.toString(16)})`;
   if (kernel === undefined) return new HipError(code, kind, `A copy or fill ${what}${where}`);
   const inBlock = kind === "fault" || kind === "deadlock" ? `, in block (${block.join(", ")}),` : "";
-  return new HipError(code, kind, `Kernel ${kernel}${inBlock} ${what}${where}`, { kernel });
+  return new HipError(code, kind, `Kernel ${briefName(kernel)}${inBlock} ${what}${where}`, { kernel });
 }

@@ -1,6 +1,8 @@
 // A module on the CPU device: its variables, and its kernels' code, built for each block shape on first launch.
+
 import { HipError, messageOf } from "../../base/errors.js";
 import { type Dim3, formatBytes, roundUp } from "../../base/numbers.js";
+import { briefName } from "../../codeobject/readable-names.js";
 import type { GlobalVariable, Signature } from "../../codeobject/signature.js";
 import type { CpuProgram, GlobalsImage } from "../../compiler/cpu-contract.js";
 import { toolFailure } from "../../compiler/run-tool.js";
@@ -101,7 +103,11 @@ export class CpuKernel implements BackendKernel {
       return library.address;
     } catch (cause) {
       this.#variants.delete(shape);
-      throw toolFailure(`Cannot load the code of kernel ${this.signature.name}: ${messageOf(cause)}`, "", cause);
+      throw toolFailure(
+        `Cannot load the code of kernel ${briefName(this.signature.name)}: ${messageOf(cause)}`,
+        "",
+        cause,
+      );
     }
   }
 }

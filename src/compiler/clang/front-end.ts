@@ -10,10 +10,11 @@ import { compileError, parseWarnings } from "../diagnostics.js";
 import { runTool, type ToolResult } from "../run-tool.js";
 import { withScratchDirectory } from "../scratch.js";
 import { defineArguments, sourceForClang } from "../source.js";
-import { ccclIncludeFolders, ccclWrappers, withoutCcclHeaders } from "../toolchains/cccl.js";
+import { ccclArguments, ccclIncludeFolders, ccclWrappers, withoutCcclHeaders } from "../toolchains/cccl.js";
 import type { Clang } from "../toolchains/clang.js";
 import { cc1Command } from "./cc1.js";
 import { doublePercentSigns } from "./escapes.js";
+import { withSharedObjectsUnconstructed } from "./shared-objects.js";
 import { withWideShifts } from "./wide-shifts.js";
 
 export interface FrontEndResult {
@@ -124,12 +125,7 @@ export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSiz
     request.name,
   );
   const cccl = ccclIncludeFolders();
-  const includes = [
-    "-I",
-    ccclWrappers,
-    ...includeArguments(request),
-    ...cccl.flatMap((folder) => ["-isystem", folder]),
-  ];
+  const includes = ["-I", ccclWrappers, ...includeArguments(request), ...ccclArguments({ hasHipNames: true })];
   const args = [...base, ...includes, ...settings, "-o", "-"];
   const input = doublePercentSigns(sourceForClang(request));
   // The cache has checked the headers by their contents, but it may evict the file before clang opens it.
@@ -137,7 +133,11 @@ export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSiz
   const { status, stdout, stderr, files } = attempt.stderr.includes(headers)
     ? await runClang(clang, args, input)
     : attempt;
-  if (status !== 0) throw compileError(request.name, stderr);
+  if (status !== 0) {
+    const text = withSharedObjectsUnconstructed(request, stderr);
+    if (text === request.text) throw compileError(request.name, stderr);
+    return runFrontEnd(clang, { ...request, text }, warpSize);
+  }
   const searchPath = [request.directory, ...request.includeDirs, ...ownIncludeDirectories, ...cccl];
   const dependencies = { files: withoutCcclHeaders(files, cccl), searchPath, text: request.text };
   return { ir: stdout.toString(), warnings: parseWarnings(stderr), dependencies };

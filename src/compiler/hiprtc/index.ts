@@ -51,7 +51,7 @@ async function compile(
     "-DHIPTS_AMD=1",
     `-DHIPTS_WARP_SIZE=${waveSizeOf(architecture)}`,
     `-iquote${request.directory}`,
-    ...commonOptions(request),
+    ...commonOptions("hiprtc", request),
     ...(request.fastMath ? ["-ffast-math"] : []),
     // Otherwise any indirect call makes a kernel ask for ROCm's hostcall buffer, which needs PCIe atomics.
     ...["-Xclang", "-default-function-attr", "-Xclang", "amdgpu-no-hostcall-ptr"],
@@ -70,7 +70,7 @@ async function compile(
   const [code] = readCodeObjects(binary) as [CodeObject];
   const description = describeCodeObject(code, { instances: instancesOf(request, result, code) });
   const value = { binary, description, warnings: parseWarnings(result.log) };
-  return { value, dependencies: tracedDependencies(filesInClangTrace(stderr), request) };
+  return { value, dependencies: tracedDependencies("hiprtc", filesInClangTrace(stderr), request) };
 }
 
 /**

@@ -1,4 +1,5 @@
 // The compiler for NVIDIA GPUs. One compile makes the code that runs, and a second, beside it, its debug information.
+
 import { join } from "node:path";
 import { type Diagnostic, unsupported } from "../../base/errors.js";
 import type { CodeObject } from "../../codeobject/code-object.js";
@@ -7,6 +8,7 @@ import { readDwarf } from "../../codeobject/debug/dwarf.js";
 import type { DebugEntry, DebugInfo, TypeFacts } from "../../codeobject/debug/entry.js";
 import { describeCodeObject, describeModule } from "../../codeobject/describe.js";
 import { functionsOfPtx, withUsers } from "../../codeobject/reach.js";
+import { readableName } from "../../codeobject/readable-names.js";
 import type { Product } from "../cache/index.js";
 import { filesInNvrtcTrace } from "../cache/listings.js";
 import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
@@ -63,7 +65,7 @@ async function compile(
   if (!reflection.debug && code.kernels.length > 0) warnings.push(uncheckedWarning(request));
   return {
     value: { binary: loadable(code), description: withUsers(description, () => functionsOfPtx(result.ptx!)), warnings },
-    dependencies: tracedDependencies(filesInNvrtcTrace(stderr), request),
+    dependencies: tracedDependencies("nvrtc", filesInNvrtcTrace(stderr), request),
   };
 }
 
@@ -76,7 +78,7 @@ function jobFor(request: CompileRequest, architecture: string, facts: RtcFacts):
     "--device-int128",
     "-DHIPTS_NVIDIA=1",
     "-DHIPTS_WARP_SIZE=32",
-    ...commonOptions(request),
+    ...commonOptions("nvrtc", request),
     ...(request.fastMath ? ["--use_fast_math"] : []),
     // Otherwise NVRTC starts the driver, which is slow, for the sake of a cache that ours makes needless.
     ...(major * 100 + minor >= 1209 ? ["--no-cache"] : []),
@@ -153,7 +155,7 @@ function loadable(code: CodeObject): Uint8Array {
   const kernel = code.kernels.find(({ slots }) => !slots.every(isPlaceable));
   if (kernel) {
     const problem = `takes an argument aligned to more than ${assuredArgumentAlignment} bytes`;
-    throw unsupported(`${kernel.symbol} ${problem}. PTX does not say where that lies: use a cubin`);
+    throw unsupported(`${readableName(kernel.symbol)} ${problem}. PTX does not say where that lies: use a cubin`);
   }
   return code.bytes.at(-1) === 0 ? code.bytes : Buffer.concat([code.bytes, Uint8Array.of(0)]);
 }

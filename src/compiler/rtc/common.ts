@@ -8,6 +8,7 @@ import type { CompiledModule, CompileRequest, Compiler } from "../contract.js";
 import { compileError } from "../diagnostics.js";
 import { toolFailure } from "../run-tool.js";
 import { defineArguments, definedSource, lineDirective, notAKernel } from "../source.js";
+import { ccclForHip, ccclIncludeFolders, ccclWrappers, findCccl, withoutCcclHeaders } from "../toolchains/cccl.js";
 import { searchHiprtc, searchNvrtc } from "../toolchains/rtc.js";
 import { fileIdentity, requireFound } from "../toolchains/search.js";
 import type { RtcLibrary, RtcResult } from "./protocol.js";
@@ -33,17 +34,20 @@ export function cachedCompile(
     }
     found ??= { vendor, path: requireFound(vendor === "nvrtc" ? searchNvrtc() : searchHiprtc()) };
     const library = found;
-    const key = [vendor, fileIdentity(library.path), architecture, request];
+    const key = [vendor, fileIdentity(library.path), findCccl()?.identity, architecture, request];
     return cachedValue(key, () => build(library, architecture, request));
   };
 }
 
-export function commonOptions(request: CompileRequest): string[] {
-  return ["-std=c++17", ...defineArguments(request), ...includePath(request).map((folder) => `-I${folder}`)];
+export function commonOptions(vendor: RtcLibrary["vendor"], request: CompileRequest): string[] {
+  return ["-std=c++17", ...defineArguments(request), ...includePath(vendor, request).map((folder) => `-I${folder}`)];
 }
 
-function includePath({ includeDirs }: CompileRequest): string[] {
-  return [...includeDirs, includeDirectory, join(includeDirectory, "compat"), join(includeDirectory, "std")];
+/** CCCL is written for NVIDIA's instructions, so hiprtc does not get it. */
+function includePath(vendor: RtcLibrary["vendor"], { includeDirs }: CompileRequest): string[] {
+  const own = [includeDirectory, join(includeDirectory, "compat"), join(includeDirectory, "std")];
+  if (vendor === "hiprtc") return [...includeDirs, ...own];
+  return [ccclWrappers, ...includeDirs, ...own, ccclForHip, ...ccclIncludeFolders()];
 }
 
 /** The binary of a compile that succeeded. Throws the error of one that did not. */
@@ -55,10 +59,14 @@ export function binaryOf({ binary, log }: RtcResult, request: CompileRequest): U
 }
 
 /** `traced` are the files in a compiler's trace of its includes. */
-export function tracedDependencies(traced: readonly string[], request: CompileRequest): Dependencies {
+export function tracedDependencies(
+  vendor: RtcLibrary["vendor"],
+  traced: readonly string[],
+  request: CompileRequest,
+): Dependencies {
   // Every source includes this header, so without it the compiler has not traced.
-  const files = traced.includes(deviceHeader) ? traced : [unidentifiedFile];
-  return { files, searchPath: [request.directory, ...includePath(request)], text: request.text };
+  const files = traced.includes(deviceHeader) ? withoutCcclHeaders(traced, ccclIncludeFolders()) : [unidentifiedFile];
+  return { files, searchPath: [request.directory, ...includePath(vendor, request)], text: request.text };
 }
 
 export function instancesOf(request: CompileRequest, { symbols }: RtcResult, code: CodeObject): Map<string, string> {

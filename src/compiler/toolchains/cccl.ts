@@ -23,7 +23,10 @@ export interface Cccl {
 /** It comes before all other include folders. Its headers adapt CCCL's of the same names to hipts. */
 export const ccclWrappers = join(includeDirectory, "hipts", "cccl");
 
-export const ccclInstallCommand =
+/** It comes between a project's include folders and CCCL's. It has hipCUB, and rocThrust's names for Thrust. */
+export const ccclForHip = join(includeDirectory, "hipts", "cccl-for-hip");
+
+const ccclInstallCommand =
   "conda install -c conda-forge cccl (or sudo apt-get install libthrust-dev libcub-dev libcu++-dev)";
 
 const headerNames = ["thrust", "cub", "cuda", "nv"];
@@ -82,6 +85,15 @@ function foldersNamed(names: readonly string[], parents: readonly string[]): Rec
     return path === undefined ? [] : [[name, realpathSync(path)]];
   });
   return Object.fromEntries(entries);
+}
+
+/** For clang, after a project's include folders. */
+export function ccclArguments({ hasHipNames }: { readonly hasHipNames: boolean }): string[] {
+  const cccl = findCccl();
+  const folders = [...(hasHipNames ? [ccclForHip] : []), ...ccclIncludeFolders(cccl)];
+  // The libcu++ of Thrust 1 has device code only for nvcc, and includes its parts by paths that no wrapper can catch.
+  const macros = hasHipNames && cccl?.version.startsWith("1.") ? ["-D_LIBCUDACXX_COMPILER_NVCC="] : [];
+  return [...folders.flatMap((folder) => ["-isystem", folder]), ...macros];
 }
 
 /**

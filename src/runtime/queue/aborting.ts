@@ -1,5 +1,7 @@
 // What a launch's AbortSignal does.
+
 import { HipError } from "../../base/errors.js";
+import { briefName } from "../../codeobject/readable-names.js";
 import { nameOf, type Work } from "./work.js";
 
 // One listener serves all of a signal's launches, however many there are.
@@ -29,7 +31,12 @@ export function forgetSignal(work: Work, signal: AbortSignal): void {
 function abort(work: Work, signal: AbortSignal): void {
   const kernel = nameOf(work.command);
   const details = { kernel, cause: signal.reason };
-  const error = new HipError("hipErrorLaunchFailure", "aborted", `The launch of ${kernel} was aborted`, details);
+  const error = new HipError(
+    "hipErrorLaunchFailure",
+    "aborted",
+    `The launch of ${briefName(kernel)} was aborted`,
+    details,
+  );
   const { backend } = work.queue;
   if (work.commandTicket < 0) {
     work.fail(error);

@@ -1,4 +1,5 @@
 // Parses the LLVM IR that clang 19 to 22 print. Attributes and metadata that the compiler has no use for are dropped.
+import { readableName } from "../../codeobject/readable-names.js";
 import type { MetadataNode } from "./metadata.js";
 import {
   type Constant,
@@ -74,7 +75,7 @@ class ModuleParser implements Scope {
     const words = new Set<string>();
     let space: Space = "global";
     while (!words.has("global") && !words.has("constant")) {
-      if (tokens.peek() === "alias") throw refusal(`the alias ${name}`);
+      if (tokens.peek() === "alias") throw refusal(`the alias ${readableName(name)}`);
       if (tokens.peek() === "addrspace" && tokens.peek(2) !== "1")
         space = tokens.peek(2) === "3" ? "shared" : "constant";
       words.add(tokens.peek());

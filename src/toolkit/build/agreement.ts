@@ -1,8 +1,9 @@
 // Refuses what the host's pass and the device's pass would understand differently.
+
 import { unsupported } from "../../base/errors.js";
 import { ByteReader } from "../../codeobject/bytes.js";
-import { demangledName } from "../../codeobject/demangle.js";
 import { ElfFile } from "../../codeobject/elf.js";
+import { briefName, readableName } from "../../codeobject/readable-names.js";
 import type { ModuleDescription, ValueType } from "../../codeobject/signature.js";
 import type { LinkInput } from "./link.js";
 
@@ -20,7 +21,7 @@ export function checkLambdas(object: LinkInput, { kernels }: ModuleDescription):
     ?.find((symbol) => !symbols.has(symbol));
   if (missing === undefined) return;
   throw unsupported(
-    `${object.path}: the kernel ${demangledName(missing) ?? missing} takes a lambda that has another name on the ` +
+    `${object.path}: the kernel ${readableName(missing)} takes a lambda that has another name on the ` +
       "device. Its function holds a lambda that only one side sees: move that out of the test of __CUDA_ARCH__",
   );
 }
@@ -35,7 +36,7 @@ function registeredNames({ path, output }: LinkInput): string {
 export function checkLongDoubles(path: string, { kernels, globals }: ModuleDescription): void {
   const shared = [
     ...kernels.flatMap(({ name, parameters }) =>
-      parameters.map((each) => ({ what: `parameter ${each.name} of kernel ${name}`, type: each.type })),
+      parameters.map((each) => ({ what: `parameter ${each.name} of kernel ${briefName(name)}`, type: each.type })),
     ),
     ...globals.map(({ name, type }) => ({ what: `variable ${name}`, type })),
   ];

@@ -2,12 +2,13 @@
 //
 // An object with relocatable code leaves two symbols undefined: the image that it registers, and a word for the handle
 // that registering gives. The device link makes one more object, which defines that pair for all of its inputs.
+
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { HipError } from "../../base/errors.js";
 import { ByteReader } from "../../codeobject/bytes.js";
-import { demangledName } from "../../codeobject/demangle.js";
 import { ElfFile } from "../../codeobject/elf.js";
+import { readableName } from "../../codeobject/readable-names.js";
 import type { CompiledModule } from "../../compiler/contract.js";
 import { irOfImage, moduleOfImage, readImageHeader, writeImage } from "../../compiler/images.js";
 import { runTool, runToolOrThrow, toolFailure } from "../../compiler/run-tool.js";
@@ -75,7 +76,7 @@ async function linkIr(clang: Clang, modules: readonly LinkInput[]): Promise<Uint
     if (status === 0) return stdout;
     const symbol = /'(.+)': symbol multiply defined/.exec(stderr)?.[1];
     if (!symbol) throw toolFailure("Cannot link the program's device code", nameInputs(stderr, scratch, modules));
-    const message = `${demangledName(symbol) ?? symbol} is defined for the device in more than one file`;
+    const message = `${readableName(symbol)} is defined for the device in more than one file`;
     throw new HipError("hipErrorInvalidSource", "compile", message);
   });
 }

@@ -12,7 +12,13 @@ import { withWideShifts } from "../../compiler/clang/wide-shifts.js";
 import { parseDiagnostics, withoutWarnings } from "../../compiler/diagnostics.js";
 import { runTool } from "../../compiler/run-tool.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
-import { ccclIncludeFolders, ccclWrappers, findCccl, withoutCcclHeaders } from "../../compiler/toolchains/cccl.js";
+import {
+  ccclArguments,
+  ccclIncludeFolders,
+  ccclWrappers,
+  findCccl,
+  withoutCcclHeaders,
+} from "../../compiler/toolchains/cccl.js";
 import { compileCuda } from "../dialect/index.js";
 import { buildError } from "./errors.js";
 import { type Build, passCommand, type Side, showsWarnings, userArguments } from "./passes.js";
@@ -72,7 +78,7 @@ async function passArguments(build: Build, { path, language }: Source, side: Sid
   const unit = digestOf(JSON.stringify([resolve(path), request.macros, request.includeDirs, request.forcedIncludes]));
   return [
     ...[start, ...[ccclWrappers, ...userIncludeDirs(request)].flatMap((folder) => ["-I", folder]), ...command],
-    ...ccclIncludeFolders().flatMap((folder) => ["-isystem", folder]),
+    ...ccclArguments({ hasHipNames: hasKernels(language) && request.driver?.name !== "nvcc" }),
     ...userArguments(request, side),
     ...(hasKernels(language) ? [`-cuid=${unit.slice(0, 16)}`] : []),
     ...["-x", hasKernels(language) ? "hip" : language, path],

@@ -38,11 +38,12 @@ export async function buildOf(session: Session): Promise<Build> {
   if (request.hostFlags.some((flag) => flag.startsWith("-fsanitize="))) request.hostFlags.push(...forGccSanitizers);
   if (!flags.includes("-w")) request.warningFlags.push(...flags.filter((flag) => /^-W(?!error|fatal|a,)/.test(flag)));
 
+  const forCccl = invocation.driver === "hipcc" ? ["-I", session.toolkit.ccclForHipcc] : [];
   const driver: BuildRequest["driver"] = {
     name: invocation.driver,
     capability: target.capability,
     macros: [...macrosOfDriver[invocation.driver], ...target.macros, ...invocation.macros],
-    frontEndFlags: [...named(frontEndOption).flat(), ...valuesOf(/^-Xclang$/)],
+    frontEndFlags: [...named(frontEndOption).flat(), ...valuesOf(/^-Xclang$/), ...forCccl],
   };
   return { clang, request: { ...request, driver }, warpSize: target.warpSize };
 }

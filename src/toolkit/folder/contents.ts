@@ -9,6 +9,7 @@ import { libraryFileName } from "../../capi/library.js";
 import type { Cccl } from "../../compiler/toolchains/cccl.js";
 import { toolkitMarker } from "../../compiler/toolchains/environment.js";
 import { cudaVersion, hipVersion } from "../driver/banners.js";
+import { headersForHipcc } from "./cccl-for-hipcc.js";
 import { quoteForShell } from "./environment.js";
 import { driverNames, probeNames, type ToolkitLayout } from "./layout.js";
 import { buildLoaders, loaderSymbol } from "./loader.js";
@@ -124,13 +125,15 @@ function headerEntries({ include }: ToolkitLayout): Entries {
  * CUDA 13 has the headers in `include/cccl`, and ROCm and older CUDA in `include`. CCCL's own packages for CMake look
  * for them relative to the links by which they were reached, and so find the toolkit's.
  */
-function ccclEntries({ include, ccclInclude, lib }: ToolkitLayout, { headerFolders, cmakeFolders }: Cccl): Entries {
+function ccclEntries({ include, ccclInclude, ccclForHipcc, lib }: ToolkitLayout, cccl: Cccl): Entries {
+  const { headerFolders, cmakeFolders } = cccl;
   const linksIn = (folder: string, targets: Readonly<Record<string, string>>): Entries =>
     Object.entries(targets).map(([name, linkTo]) => [join(folder, name), { linkTo }]);
   return [
     ...linksIn(include, headerFolders),
     ...linksIn(ccclInclude, headerFolders),
     ...linksIn(join(lib, "cmake"), cmakeFolders),
+    ...Array.from(headersForHipcc(cccl), ([name, contents]) => [join(ccclForHipcc, name), { contents }] as const),
   ];
 }
 

@@ -10,6 +10,8 @@ export interface ToolkitLayout {
   readonly include: string;
   /** Thrust, CUB and libcu++. */
   readonly ccclInclude: string;
+  /** The headers through which hipcc reads those. */
+  readonly ccclForHipcc: string;
   /** What linkers look for. */
   readonly lib: string;
   /**
@@ -32,6 +34,7 @@ export function layoutOf(root: string): ToolkitLayout {
     llvmBin: join(root, "llvm", "bin"),
     include: join(root, "include"),
     ccclInclude: join(root, "include", "cccl"),
+    ccclForHipcc: join(root, "lib", "cccl-for-hipcc"),
     lib: join(root, "lib"),
     defaultLib: join(root, "lib", "default"),
     runtime: join(root, "lib", "runtime"),

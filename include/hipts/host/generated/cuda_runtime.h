@@ -177,6 +177,8 @@ enum cudaRoundMode {
   cudaRoundPosInf = 2,
   cudaRoundMinInf = 3
 };
+#ifndef __HIPTS_DEFINES_cudaError
+#define __HIPTS_DEFINES_cudaError
 enum cudaError {
   cudaSuccess = 0,
   cudaErrorInvalidValue = 1,
@@ -313,6 +315,7 @@ enum cudaError {
   cudaErrorUnknown = 999,
   cudaErrorApiFailureBase = 10000
 };
+#endif
 typedef enum cudaError cudaError_t;
 enum cudaChannelFormatKind {
   cudaChannelFormatKindSigned = 0,

@@ -1,6 +1,7 @@
 // A program's device code: what its own files hold, and the modules that it loads.
 
 import { asHipError, type HipError } from "../../../base/errors.js";
+import { readableName } from "../../../codeobject/readable-names.js";
 import type { GlobalVariable } from "../../../codeobject/signature.js";
 import type { CompiledModule } from "../../../compiler/contract.js";
 import { heapVariable } from "../../../hostcall/protocol.js";
@@ -72,7 +73,7 @@ export class Code {
   /** For code that the program has loaded: notes that a variable is managed, and returns its memory. */
   manage(symbol: string, home: Device): Block {
     const block = this.on(home).variables.get(symbol);
-    check(block, () => `The device code has no variable ${symbol}`, "hipErrorInvalidSymbol");
+    check(block, () => `The device code has no variable ${readableName(symbol)}`, "hipErrorInvalidSymbol");
     this.managed.set(symbol, { block });
     block.isManaged = true;
     return block;
@@ -156,7 +157,7 @@ export class Kernel extends Handled {
 
   on(device: Device): LoadedKernel {
     const kernel = this.code.on(device).kernels.get(this.symbol);
-    check(kernel, () => `The device code has no kernel ${this.symbol}`, "hipErrorInvalidDeviceFunction");
+    check(kernel, () => `The device code has no kernel ${readableName(this.symbol)}`, "hipErrorInvalidDeviceFunction");
     return kernel;
   }
 

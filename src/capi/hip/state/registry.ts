@@ -1,9 +1,10 @@
 // The kernels and variables of a program's own files, by the addresses that stand for them in host code.
 //
 // The program's library keeps the list (native/library/registry.c), and is asked about each address once.
+
 import type { NativeFunction } from "../../../backends/process-contract.js";
 import { HipError } from "../../../base/errors.js";
-import { demangledName } from "../../../codeobject/demangle.js";
+import { readableName } from "../../../codeobject/readable-names.js";
 import type { CompiledModule } from "../../../compiler/contract.js";
 import { imageHeaderBytes, moduleOfImage, readImageHeader } from "../../../compiler/images.js";
 import { Resource } from "../../../runtime/queue/resource.js";
@@ -142,7 +143,7 @@ export class Registry {
         }),
       );
     });
-    const allocation = { kind: "managed", address, bytes, resource, name: demangledName(name) ?? name } as const;
+    const allocation = { kind: "managed", address, bytes, resource, name: readableName(name) } as const;
     const unlist = context.allocations.add(allocation);
     const block = new Block(device, "variable", allocation);
     block.isManaged = true;

@@ -1,5 +1,7 @@
 // Lays out a module's variables, and writes down their first values.
+
 import { roundUp } from "../../../base/numbers.js";
+import { readableName } from "../../../codeobject/readable-names.js";
 import { type Constant, type IrModule, refusal } from "../../ir/model.js";
 import { float, memberOf, storeSize } from "../../ir/types.js";
 import { managedSuffix } from "../../prepare/variables.js";
@@ -38,7 +40,8 @@ export function globalsImage(module: IrModule): GlobalsImage {
     if (initializer.kind === "zero" || initializer.kind === "undefined") continue;
     const data = new Uint8Array(initializer.type.size);
     encode(initializer, data, 0, (symbol, position) => {
-      if (!offsets.has(symbol)) throw refusal(`${name}, whose initialiser holds the address of ${symbol}`);
+      if (!offsets.has(symbol))
+        throw refusal(`${readableName(name)}, whose initialiser holds the address of ${readableName(symbol)}`);
       relocations.push(offset + position);
       return offsets.get(symbol)!;
     });

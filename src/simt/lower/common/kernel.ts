@@ -1,7 +1,7 @@
 // One kernel cut out of its optimised module: its own copy of the code, and where the variables that it uses lie.
 
 import { roundUp } from "../../../base/numbers.js";
-import { demangledName } from "../../../codeobject/demangle.js";
+import { readableName } from "../../../codeobject/readable-names.js";
 import { CallGraph } from "../../analysis/call-graph.js";
 import { rootsOf } from "../../analysis/memory.js";
 import { cloneFunction } from "../../ir/edit.js";
@@ -103,10 +103,6 @@ export function moduleOf(kernel: Kernel): IrModule {
   };
 }
 
-export function sourceName(symbol: string): string {
-  return demangledName(symbol) ?? symbol;
-}
-
 function checkRunnable(module: IrModule, each: Instruction): void {
   const { operands, location } = each;
   const callee = calleeOf(each);
@@ -115,12 +111,12 @@ function checkRunnable(module: IrModule, each: Instruction): void {
   }
   if (callee && /^llvm\.(nvvm|amdgcn|va_)/.test(callee)) throw refusal(`the built-in ${callee}`, location);
   if (callee && !intrinsicNamed(callee) && module.functions.get(callee)?.blocks.length === 0) {
-    throw refusal(`a call of ${sourceName(callee)}, which has no definition for the device`, location);
+    throw refusal(`a call of ${readableName(callee)}, which has no definition for the device`, location);
   }
   for (const operand of operands) {
     if (operand.kind !== "address" || [argumentsSymbol, dynamicSharedSymbol].includes(operand.symbol)) continue;
     if (!module.variables.get(operand.symbol)?.initializer) {
-      throw refusal(`a use of ${sourceName(operand.symbol)}, which has no definition for the device`, location);
+      throw refusal(`a use of ${readableName(operand.symbol)}, which has no definition for the device`, location);
     }
   }
 }

@@ -11,6 +11,7 @@
 // things, that is the proof, and the point needs no guard. Most kernels have none. A warp that fails a guard is handed
 // over to scalar code (see ../handover.ts), so this analysis may find too many guards but never too few.
 
+import { readableName } from "../../../../codeobject/readable-names.js";
 import { accessedAddress, isLocal, writesMemory } from "../../../analysis/memory.js";
 import { closure } from "../../../ir/edit.js";
 import { Flow, type Loop } from "../../../ir/flow.js";
@@ -18,7 +19,6 @@ import { type Instruction, isOp } from "../../../ir/instructions.js";
 import { activeMasks, barriers, calls, isRoutineCall, warpMeetings, yields } from "../../../ir/intrinsics.js";
 import { present } from "../../../ir/invariant.js";
 import { type Block, describeLocation, type IrFunction, isSameValue, type Value } from "../../../ir/model.js";
-import { sourceName } from "../../common/kernel.js";
 import { barrierOf } from "../normalise/control.js";
 import { NotInLockStep } from "../variant.js";
 import { patienceFor } from "./patience.js";
@@ -50,7 +50,7 @@ export function checkRoutine(routine: IrFunction): void {
   if (!wait) return;
   const place = describeLocation(wait.location);
   throw new NotInLockStep(
-    `${sourceName(routine.name)} is too large to inline, and waits for other threads at ${place}`,
+    `${readableName(routine.name)} is too large to inline, and waits for other threads at ${place}`,
   );
 }
 

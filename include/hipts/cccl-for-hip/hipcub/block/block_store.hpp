@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cub/block/block_store.cuh>
+#include <hipts/cccl-for-hip/hipcub.h>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cub/config.cuh>
+#include <hipts/cccl-for-hip/hipcub.h>

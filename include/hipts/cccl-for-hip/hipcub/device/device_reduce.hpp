@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cub/device/device_reduce.cuh>
+#include <hipts/cccl-for-hip/hipcub.h>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cub/version.cuh>
+#include <hipts/cccl-for-hip/hipcub.h>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cub/iterator/cache_modified_input_iterator.cuh>
+#include <hipts/cccl-for-hip/hipcub.h>

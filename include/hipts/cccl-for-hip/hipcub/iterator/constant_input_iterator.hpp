@@ -1,0 +1,3 @@
+#pragma once
+
+#include <hipts/cccl-for-hip/iterators.h>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <cub/util_ptx.cuh>
+#include <hipts/cccl-for-hip/hipcub.h>
