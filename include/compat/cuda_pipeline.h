@@ -1,5 +1,5 @@
 #if defined(HIPTS_CPU)
-#include <hipts/cpu/async.h>
+#include <hipts/cpu/barrier_objects.h>
 #elif __has_include_next(<cuda_pipeline.h>)
 #include_next <cuda_pipeline.h>
 #else

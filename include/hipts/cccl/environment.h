@@ -8,9 +8,6 @@
 #ifndef CCCL_DISABLE_NVTX
 #define CCCL_DISABLE_NVTX 1
 #endif
-#ifndef CCCL_DISABLE_NVFP8_SUPPORT
-#define CCCL_DISABLE_NVFP8_SUPPORT 1
-#endif
 
 #if defined(HIPTS_CPU) && defined(__HIPTS_KERNEL_LANGUAGE)
 #ifndef __CUDACC__
