@@ -16,7 +16,8 @@ export interface LinkInput {
 }
 
 /** What the runtime stands in for. clang's OpenMP library is added by its own flag. */
-const suppliedLibrary = /^(cuda|cudart(_static)?|cudadevrt|culibos|nvrtc.*|nvToolsExt|amdhip64|hiprtc|hip_hcc|g?omp)$/;
+const suppliedLibrary =
+  /^(cuda|cudart(_static)?|cudadevrt|culibos|nv(rtc|fatbin|ptxcompiler).*|nvToolsExt|amdhip64|hiprtc|hip_hcc|g?omp)$/;
 
 export function isSuppliedLibrary(name: string): boolean {
   return suppliedLibrary.test(name);

@@ -1,6 +1,15 @@
 // Writes the files of the toolkit's folder.
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { machine } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { HipError, messageOf } from "../../base/errors.js";
@@ -34,13 +43,16 @@ type Entries = (readonly [path: string, entry: Entry])[];
 const target = `${machine() === "aarch64" ? "sbsa" : machine()}-linux`;
 const emptyArchive = "!<arch>\n";
 /** Build files name these, but what they hold is not needed here, or is in the headers. */
-const needlessLibraries = ["cudadevrt", "culibos", "nvToolsExt", "nvrtc-builtins", "nvrtc-builtins_static"];
+const needlessLibraries = [
+  ...["cudadevrt", "culibos", "nvToolsExt", "nvrtc-builtins", "nvrtc-builtins_static"],
+  ...["nvfatbin", "nvfatbin_static", "nvptxcompiler_static"],
+];
 /**
  * Every CUDA toolkit has these, so build files do not ask whether they exist, and one that is missing stops the whole
  * build. Here they are empty, and only a target that calls one fails.
  */
 const absentLibraries = [
-  ...["cublas", "cublasLt", "cufft", "cufftw", "curand", "cusolver", "cusparse", "nvjpeg", "nvJitLink", "nvfatbin"],
+  ...["cublas", "cublasLt", "cufft", "cufftw", "curand", "cusolver", "cusparse", "nvjpeg", "nvJitLink"],
   ...["c", "s", "ial", "icc", "idei", "if", "ig", "im", "ist", "isu", "itc"].map((part) => `npp${part}`),
 ].flatMap((name) => [name, `${name}_static`]);
 
@@ -165,7 +177,10 @@ function cmakeEntries({ lib }: ToolkitLayout): Entries {
 /** Names that begin so are files on their way in, which may be another process's. */
 const partialPrefix = ".partial-";
 
+/** A file that is already right keeps its time, so that build systems do not configure or link again. */
 function replace(path: string, entry: Entry): void {
+  const isFile = lstatSync(path, { throwIfNoEntry: false })?.isFile();
+  if (isFile && "contents" in entry && readFileSync(path).equals(Buffer.from(entry.contents))) return;
   const partial = join(dirname(path), partialPrefix + randomUUID());
   mkdirSync(dirname(path), { recursive: true });
   if ("linkTo" in entry) symlinkSync(entry.linkTo, partial);
