@@ -54,7 +54,8 @@ export class GraphNode {
   }
 
   get type(): GraphNodeType {
-    return this.#node.action.type;
+    // Only a C program can make a conditional node.
+    return this.#node.action.type as GraphNodeType;
   }
 
   get dependencies(): GraphNode[] {

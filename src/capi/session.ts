@@ -15,6 +15,7 @@ import { int, pointer } from "./bridge/c-types.js";
 import type { Answer, Call, CallServer } from "./bridge/channel.js";
 import { ownFunctions } from "./bridge/layout.js";
 import type { ConnectedProgram } from "./bridge/program-process.js";
+import { DeviceRuntime } from "./hip/device-runtime.js";
 import { Dispatcher } from "./hip/dispatcher.js";
 import { Program } from "./hip/state/program.js";
 import { registeredSymbol } from "./hip/state/registry.js";
@@ -88,7 +89,14 @@ export class Session implements CallServer {
     const startCallbackThread = process.func("bool startCallbackThread()");
     const program = new Program(
       contexts,
-      { process, stdout, onSynchronised: () => stdout.release(), checks, capability },
+      {
+        process,
+        stdout,
+        onSynchronised: () => stdout.release(),
+        checks,
+        capability,
+        deviceRuntimeFor: (device, code) => new DeviceRuntime(device, code),
+      },
       {
         withdrawPermits,
         startCallbackThread: () => startCallbackThread() !== 0,

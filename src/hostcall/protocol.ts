@@ -17,6 +17,8 @@ import { roundUp } from "../base/numbers.js";
 /** The variables that the runtime fills in. Their names hold the version of this protocol. */
 export const channelVariable = "__hipts_channel_v1<0>";
 export const heapVariable = "__hipts_heap_v1<0>";
+/** Nothing is stored in this one. A kernel that can reach it may launch others. */
+export const parentVariable = "__hipts_parent_v1<0>";
 
 /** How many launches of one module can be told apart. */
 export const tagCount = 128;
@@ -31,7 +33,7 @@ export const headerWords = 8;
 export const shortRows = 4;
 export const header = { service: 0, caller: 1, kind: 2, firstThread: 3, lanes: 4, blockX: 6, blockYZ: 7 } as const;
 export const packetKinds = { last: 0, more: 1, nextReply: 2, short: 3, oversize: 4 } as const;
-export const builtInServices = { print: 0, assert: 1 } as const;
+export const builtInServices = { print: 0, assert: 1, deviceRuntime: 2 } as const;
 /** Set in the ticket of a call whose threads have gone on. */
 export const unwaitedBit = 2;
 

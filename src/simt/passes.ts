@@ -39,6 +39,7 @@ import { lowerCoordinates } from "./prepare/coordinates.js";
 import { lowerParameters } from "./prepare/entry-points.js";
 import { lowerFunctionPointers } from "./prepare/function-pointers.js";
 import { chooseInlining } from "./prepare/inlining.js";
+import { lowerLaunches } from "./prepare/launches.js";
 import { forgiveMistakes } from "./prepare/mistakes.js";
 import { inlinerRuns, type OptimiserRun, optimiserRuns } from "./prepare/optimiser.js";
 import { wrapOverflow } from "./prepare/overflow.js";
@@ -80,6 +81,7 @@ export const modulePasses = {
   "forgive-mistakes": forgiveMistakes,
   "lower-coordinates": (module, { warpSize }) => lowerCoordinates(module, warpSize),
   "lower-variables": lowerVariables,
+  "lower-launches": lowerLaunches,
   "lower-parameters": lowerParameters,
   "lower-function-pointers": lowerFunctionPointers,
   "wrap-overflow": wrapOverflow,

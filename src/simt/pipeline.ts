@@ -54,6 +54,7 @@ const preparation: readonly ModulePassName[] = [
   "forgive-mistakes",
   "lower-coordinates",
   "lower-variables",
+  "lower-launches",
   "lower-parameters",
   "lower-function-pointers",
   "wrap-overflow",

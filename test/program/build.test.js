@@ -193,9 +193,13 @@ describe("building a program", { ...needsCpu, timeout: 480_000, concurrency: 2 }
       `__global__ void k(float* x) {\n\n  asm("abs.f32 %0, %0; add.rs.f32 %0, %0, %0;" : "+f"(*x));\n}\nint main() {}`,
       /^hipts: ça va\.cu:3: .*"add\.rs\.f32/,
     ],
-    "a launch from a kernel": [
+    "a launch from a kernel that is not relocatable": [
       "__global__ void k() {\n  k<<<1, 1>>>();\n}",
-      /^hipts: ça va\.cu:2:.*dynamic parallelism/,
+      /^hipts: ça va\.cu:2:.*-rdc=true/,
+    ],
+    "a cluster": [
+      "__global__ void k() {\n  __cluster_barrier_wait();\n}",
+      /^hipts: ça va\.cu:2:.*Hopper.*__cluster_barrier_wait/,
     ],
     "a long double that both sides see": [
       "struct S { long double x[2]; };\n__global__ void k(S* s) {}\nint main() {}",

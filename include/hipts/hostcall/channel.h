@@ -15,7 +15,7 @@ enum : unsigned {
   maxMessageBytes = 1 << 20,
   nullLength = ~0u,
 };
-enum : unsigned { printService, assertService };
+enum : unsigned { printService, assertService, deviceRuntimeService };
 enum : unsigned { lastPacket, morePackets, nextReply, shortPacket, oversizePacket };
 enum : unsigned { ticketBit = 1, unwaitedBit = 2, ticketStep = 4 };
 

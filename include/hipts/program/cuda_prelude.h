@@ -4,6 +4,7 @@
 #include "prelude.h"
 
 #include <hipts/cpu/cuda_additions.h>
+#include <hipts/cpu/device_runtime.h>
 
 #define __CUDACC_VER_MAJOR__ 13
 #define __CUDACC_VER_MINOR__ 0

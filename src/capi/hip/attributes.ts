@@ -224,13 +224,13 @@ const synonyms = {
   GpuOverlap: "DeviceOverlap",
 } as const satisfies Record<string, Attribute>;
 
-const attribute = converted(
+export const attribute = converted(
   enumerated("{DeviceAttribute,DevAttr}", [...Object.keys(attributes), ...Object.keys(synonyms)]),
   (name: string) => synonyms[name as keyof typeof synonyms] ?? (name as Attribute),
   (name) => name,
 );
 
-function attributeOf(device: Device, name: Attribute): number {
+export function attributeOf(device: Device, name: Attribute): number {
   const value = attributes[name];
   return typeof value === "number" ? value : value(device);
 }

@@ -22,6 +22,7 @@ import {
   type ValuesOf,
   type Written,
 } from "../bridge/c-types.js";
+import { conditionalAction, conditionalParameters } from "./conditions.js";
 import { commandOf, cooperates, withCooperation } from "./cooperation.js";
 import { copyFromSymbol, copyToSymbol, fromSymbol, plain, plainCopy, toSymbol } from "./copies.js";
 import { boxCopy, boxOf, copyOfBox, copyOfDriver, driverCopy, driverCopyOf } from "./copy-structs.js";
@@ -31,7 +32,14 @@ import { type Fill, fillAction, fillParameters } from "./fills.js";
 import { argumentList, type Launch, launchAction, launchByHandle, spreadShape } from "./launches.js";
 import { addAllocation, allocationParameters, deviceAt, freeAction } from "./pools.js";
 import { DeviceContext } from "./state/contexts.js";
-import { Graph, GraphAllocation, type GraphExec, GraphNode, hasMemoryNodes } from "./state/graph.js";
+import {
+  Graph,
+  GraphAllocation,
+  type GraphExec,
+  GraphNode,
+  hasConditionalNodes,
+  hasMemoryNodes,
+} from "./state/graph.js";
 import { findHandled, handleOf, orNull } from "./state/handles.js";
 import { functionAt, LibraryKernel } from "./state/libraries.js";
 import { Event } from "./state/stream.js";
@@ -41,7 +49,7 @@ import { context, dim3, enumerated, exec, graph, hostFunction, launchable, libra
 
 export const nodeType = enumerated("GraphNodeType", [
   ...["Kernel", "Memcpy", "Memset", "Host", "Graph", "Empty", "WaitEvent", "EventRecord", "MemAlloc", "MemFree"],
-  ...["MemcpyFromSymbol", "MemcpyToSymbol"],
+  ...["MemcpyFromSymbol", "MemcpyToSymbol", "Conditional"],
 ]);
 
 const typeNames: Readonly<Record<NodeType, ValueOf<typeof nodeType>>> = {
@@ -55,6 +63,7 @@ const typeNames: Readonly<Record<NodeType, ValueOf<typeof nodeType>>> = {
   eventRecord: "EventRecord",
   allocation: "MemAlloc",
   free: "MemFree",
+  conditional: "Conditional",
 };
 
 export const nodeList = optional(node);
@@ -252,6 +261,7 @@ function eventNodes(kind: "Record" | "Wait"): Record<string, ApiFunction> {
 
 function childAction(child: Graph): NodeAction {
   check(!hasMemoryNodes(child.work), "A child graph cannot allocate or free", "hipErrorNotSupported");
+  check(!hasConditionalNodes(child.work), "A child graph cannot have conditional nodes", "hipErrorNotSupported");
   return { type: "child", graph: child.work.clone() };
 }
 
@@ -298,6 +308,7 @@ const commonMembers = {
   alloc: inPlace(allocationParameters),
   free: struct({ dptr: pointer }),
   memset: fillParameters,
+  conditional: ifPresent(conditionalParameters, undefined),
 };
 const runtimeMembers = { kernel: kernelParameters, memcpy: struct({ copyParams: boxCopy }) };
 const driverMembers = { kernel: driverKernelParameters, memcpy: struct({ copyParams: driverCopy }) };
@@ -328,6 +339,8 @@ function anyKindOfNode<Members extends Fields>(
     if (parameters.type === "MemFree") addFreeNode(call, parameters.of.free.dptr, thread);
     else if (parameters.type === "Graph") addChild(call, parameters.of.graph.graph);
     else if (parameters.type === "MemAlloc") addAllocationNode(call, parameters.of.alloc, thread);
+    else if (parameters.type === "Conditional")
+      add(call, () => conditionalAction(call.graph, parameters.of.conditional!));
     else add(call, () => make(parameters, thread));
   };
   const { count, ...beforeCount } = placement;

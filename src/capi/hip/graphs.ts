@@ -3,7 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { HipError, messageOf } from "../../base/errors.js";
 import { toDot } from "../../runtime/graph/dot.js";
 import { updateError } from "../../runtime/graph/executable.js";
-import type { WorkNode } from "../../runtime/graph/graph.js";
+import { graphsIn, type WorkNode } from "../../runtime/graph/graph.js";
 import {
   type CType,
   converted,
@@ -22,9 +22,10 @@ import {
   type ValueOf,
   type ValuesOf,
 } from "../bridge/c-types.js";
+import { checkConditions } from "./conditions.js";
 import { type ApiFunction, api, check } from "./define.js";
 import { nodeList } from "./graph-nodes.js";
-import { Graph, GraphExec, GraphNode, hasMemoryNodes, UserObject } from "./state/graph.js";
+import { Graph, GraphExec, GraphNode, hasConditionalNodes, hasMemoryNodes, UserObject } from "./state/graph.js";
 import { handleOf, orNull } from "./state/handles.js";
 import { HostThread } from "./state/thread.js";
 import { edgeData, enumerated, exec, graph, hostFunction, node, stream, uncapturedStream } from "./types.js";
@@ -63,6 +64,7 @@ function instantiate(graph: Graph, flags: number): GraphExec {
     "A graph that allocates has one executable",
     "hipErrorNotSupported",
   );
+  checkConditions(graph);
   return new GraphExec(graph, flags, (flags & AutoFreeOnLaunch) !== 0);
 }
 
@@ -182,6 +184,7 @@ export const functions = {
   }),
   hipGraphClone: api({ result: out(graph), graph }, ({ result, graph }) => {
     check(!hasMemoryNodes(graph.work), "A graph that allocates cannot be cloned", "hipErrorNotSupported");
+    check(!hasConditionalNodes(graph.work), "A graph with conditional nodes cannot be cloned", "hipErrorNotSupported");
     result.set(graph.clone());
   }),
   hipGraphNodeFindInClone: api({ result: out(node), node, clone: graph }, ({ result, node, clone }) => {
@@ -192,7 +195,7 @@ export const functions = {
   hipGraphDestroyNode: api({ node }, ({ node }) => {
     const { work } = node;
     check(!hasMemoryNodes(work.graph), "A graph that allocates keeps its nodes", "hipErrorNotSupported");
-    if (work.action.type === "child") Graph.of(work.action.graph).closeAll();
+    for (const nested of graphsIn(work.action)) Graph.of(nested).closeAll();
     work.graph.remove(work);
     node.close();
   }),

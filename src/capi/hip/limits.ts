@@ -1,5 +1,6 @@
 import { out, size } from "../bridge/c-types.js";
 import { api, check } from "./define.js";
+import type { Device } from "./state/device.js";
 import { after } from "./state/program.js";
 import type { HostThread } from "./state/thread.js";
 import { byRules, enumerated } from "./types.js";
@@ -24,10 +25,12 @@ const maxima: Partial<Record<Limit, number>> = {
 };
 
 const names = Object.keys(defaults) as Limit[];
-const limit = byRules({
-  hip: enumerated("Limit", names, "hipErrorUnsupportedLimit"),
-  cuda: enumerated("Limit", names),
-});
+export const cudaLimit = enumerated("Limit", names);
+const limit = byRules({ hip: enumerated("Limit", names, "hipErrorUnsupportedLimit"), cuda: cudaLimit });
+
+export function limitOf(device: Device, limit: Limit): number {
+  return limit === "MallocHeapSize" ? device.heapBytes : (device.settings.get(limit) ?? defaults[limit]);
+}
 
 function setLimit(thread: HostThread, limit: Limit, value: number): unknown {
   const { device } = thread;
@@ -42,7 +45,7 @@ function setLimit(thread: HostThread, limit: Limit, value: number): unknown {
 
 export const functions = {
   hipDeviceGetLimit: api({ value: out(size), limit }, ({ value, limit }, { device }) =>
-    value.set(limit === "MallocHeapSize" ? device.heapBytes : (device.settings.get(limit) ?? defaults[limit])),
+    value.set(limitOf(device, limit)),
   ),
   hipDeviceSetLimit: api({ limit, value: size }, ({ limit, value }, thread) => setLimit(thread, limit, value)),
 };

@@ -4,6 +4,7 @@ import * as arrays from "./arrays.js";
 import * as attributes from "./attributes.js";
 import * as batches from "./batches.js";
 import * as capture from "./capture.js";
+import * as conditions from "./conditions.js";
 import * as contexts from "./contexts.js";
 import * as copies from "./copies.js";
 import type { ApiFunction } from "./define.js";
@@ -46,6 +47,7 @@ const families = [
     launches,
     graphs,
     graphNodes,
+    conditions,
     capture,
     rtc,
     ipc,

@@ -4,7 +4,7 @@ import { recordUse, type Use } from "../queue/ordering.js";
 import type { EnqueueOptions, Queue } from "../queue/queue.js";
 import type { Access, Resource } from "../queue/resource.js";
 import type { Command, TaskCommand } from "../queue/work.js";
-import { actionFor, type NodeAction, tasksOf, type WorkGraph, type WorkNode } from "./graph.js";
+import { actionFor, graphsIn, type NodeAction, tasksOf, type WorkGraph, type WorkNode, withNested } from "./graph.js";
 
 /** What an event that is recorded inside a capture stands for. */
 export interface CapturedPoint {
@@ -63,10 +63,10 @@ export class CaptureBranch {
 }
 
 function accessesOf(root: NodeAction): Access[] {
-  const actions = [root];
-  for (const action of actions)
-    if (action.type === "child") for (const node of action.graph.nodes) actions.push(node.action);
-  return actions.flatMap(tasksOf).flatMap((task) => task.accesses);
+  const nested = graphsIn(root)
+    .flatMap(withNested)
+    .flatMap(({ nodes }) => Array.from(nodes, ({ action }) => action));
+  return [root, ...nested].flatMap(tasksOf).flatMap((task) => task.accesses);
 }
 
 export class CaptureSession {

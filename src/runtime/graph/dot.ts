@@ -2,7 +2,7 @@
 
 import { detailsOf } from "../queue/tracer.js";
 import { nameOf } from "../queue/work.js";
-import { type NodeAction, tasksOf, type WorkGraph } from "./graph.js";
+import { graphsIn, type NodeAction, tasksOf, type WorkGraph } from "./graph.js";
 
 function labelOf(action: NodeAction): string {
   const command = tasksOf(action).at(-1)?.command;
@@ -24,7 +24,7 @@ export function toDot(root: WorkGraph): string {
     if (index > 0) lines.push(`  subgraph cluster_${index} {`, `  label=${quote(`graph of ${owner}`)};`);
     for (const node of graph.nodes) {
       lines.push(`  ${prefix}${node.id} [label=${quote(`${node.id}: ${labelOf(node.action)}`)}];`);
-      if (node.action.type === "child") graphs.push({ graph: node.action.graph, owner: `${prefix}${node.id}` });
+      for (const nested of graphsIn(node.action)) graphs.push({ graph: nested, owner: `${prefix}${node.id}` });
       for (const dependency of node.dependencies) lines.push(`  ${prefix}${dependency.id} -> ${prefix}${node.id};`);
     }
     if (index > 0) lines.push("  }");

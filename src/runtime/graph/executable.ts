@@ -3,7 +3,7 @@ import type { HipError } from "../../base/errors.js";
 import type { Queue } from "../queue/queue.js";
 import { noAccesses } from "../queue/resource.js";
 import { emptyCommand, type Work } from "../queue/work.js";
-import { graphError, type NodeAction, type WorkGraph, type WorkNode } from "./graph.js";
+import { graphError, graphsIn, type NodeAction, type WorkGraph, type WorkNode } from "./graph.js";
 import { GraphPlan } from "./plan.js";
 
 /** Why one graph cannot update another. */
@@ -86,7 +86,8 @@ export class Executable {
     const pairs = pairNodes(own, source);
     if (!Array.isArray(pairs)) return pairs;
     for (const [node, { action }] of pairs) {
-      if (action.type !== "child" && action !== node.action) this.replaceAction(node, action);
+      if (action.type === "conditional") node.graph.setCondition(node, action.condition);
+      else if (action.type !== "child" && action !== node.action) this.replaceAction(node, action);
     }
     return undefined;
   }
@@ -125,8 +126,8 @@ function pairNodes(ownRoot: WorkGraph, otherRoot: WorkGraph): Pair[] | UpdateRef
     for (const [node, twin] of twins) {
       const refusal = compareDependencies(twin, node, twins) ?? compareActions(twin, node.action, node);
       if (refusal !== undefined) return refusal;
-      if (twin.action.type === "child" && node.action.type === "child")
-        graphs.push([twin.action.graph, node.action.graph]);
+      for (const [index, nested] of graphsIn(twin.action).entries())
+        graphs.push([nested, graphsIn(node.action)[index]!]);
       pairs.push([twin, node]);
     }
   }
@@ -150,6 +151,10 @@ function compareActions(own: WorkNode, action: NodeAction, node: WorkNode): Upda
       node,
       message: `node ${node.id} has the type ${action.type} where it had ${was.type}`,
     };
+  }
+  if (was.type === "conditional" && action.type === "conditional") {
+    const isAlike = was.form === action.form && was.bodies.length === action.bodies.length;
+    return isAlike ? undefined : { reason: "topology", node, message: `${node} has another form, or other bodies` };
   }
   const [from, to] = [was, action].map((each) => (each.type === "copy" ? each.route : undefined));
   if (from === undefined || to === undefined || from === to) return undefined;

@@ -5,7 +5,8 @@ import type { Allocation } from "../memory/allocations.js";
 import type { Task } from "../memory/copies.js";
 import type { QueueEvent } from "../queue/event.js";
 import type { Resource } from "../queue/resource.js";
-import { nameOf, type TaskCommand } from "../queue/work.js";
+import { type ConditionalCommand, nameOf, type TaskCommand } from "../queue/work.js";
+import type { Condition } from "./condition.js";
 
 /** What a node does. It never changes; a node is given a new one. */
 export type NodeAction =
@@ -23,12 +24,32 @@ export type NodeAction =
   | { readonly type: "allocation" | "free"; readonly allocation: Allocation; readonly tasks: readonly Task[] }
   /** The node owns `graph`. */
   | { readonly type: "child"; readonly graph: WorkGraph }
+  /** The node owns `bodies`. */
+  | {
+      readonly type: "conditional";
+      readonly form: ConditionalCommand["form"];
+      readonly condition: Condition;
+      readonly bodies: readonly WorkGraph[];
+    }
   | { readonly type: "empty" };
 
 export type NodeType = NodeAction["type"];
 
 export function tasksOf(action: NodeAction): readonly Task[] {
   return "tasks" in action ? action.tasks : [];
+}
+
+/** The graphs that a node owns. */
+export function graphsIn(action: NodeAction): readonly WorkGraph[] {
+  return action.type === "child" ? [action.graph] : action.type === "conditional" ? action.bodies : [];
+}
+
+/** The graph and all that are nested in it. */
+export function withNested(root: WorkGraph): WorkGraph[] {
+  const all = [root];
+  for (const graph of all)
+    for (const { action } of graph.nodes) for (const nested of graphsIn(action)) all.push(nested);
+  return all;
 }
 
 export function graphError(message: string, code: HipError["code"] = "hipErrorInvalidValue"): HipError {
@@ -44,6 +65,7 @@ export function actionFor(task: Task): NodeAction {
     copyRegion: "copy",
     fill: "fill",
     host: "host",
+    conditional: "host",
     empty: "empty",
   };
   const type = types[task.command.kind];
@@ -103,6 +125,14 @@ export class WorkGraph {
     node.action = action;
   }
 
+  /** Gives a conditional node another condition. It keeps its bodies. */
+  setCondition(node: WorkNode, condition: Condition): void {
+    if (node.action.type !== "conditional") return;
+    condition.resource.retain();
+    node.action.condition.resource.release();
+    node.action = { ...node.action, condition };
+  }
+
   remove(node: WorkNode): void {
     for (const dependency of node.dependencies) this.removeEdge(dependency, node);
     for (const dependent of node.dependents) this.removeEdge(node, dependent);
@@ -123,16 +153,18 @@ export class WorkGraph {
 
   /** A copy, child graphs included. `twins` is told the copy of every node. */
   clone(twins = new Map<WorkNode, WorkNode>()): WorkGraph {
-    const root = new WorkGraph(this.context);
-    const pending: [WorkGraph, WorkGraph][] = [[this, root]];
+    const pending: [WorkGraph, WorkGraph][] = [];
+    const copyLater = (original: WorkGraph): WorkGraph => {
+      const copy = new WorkGraph(original.context);
+      pending.push([original, copy]);
+      return copy;
+    };
+    const root = copyLater(this);
     for (const [original, copy] of pending) {
       for (const node of original.nodes) {
         let { action } = node;
-        if (action.type === "child") {
-          const graph = new WorkGraph(action.graph.context);
-          pending.push([action.graph, graph]);
-          action = { type: "child", graph };
-        }
+        if (action.type === "child") action = { ...action, graph: copyLater(action.graph) };
+        else if (action.type === "conditional") action = { ...action, bodies: action.bodies.map(copyLater) };
         copy.nextId = node.id;
         twins.set(node, copy.add(action, []));
       }
@@ -179,6 +211,7 @@ function cycleError(stuck: ReadonlyMap<WorkNode, unknown>): HipError {
 
 function resourcesOf(action: NodeAction): Resource[] {
   if ("event" in action) return [action.event.resource];
+  if (action.type === "conditional") return [action.condition.resource];
   const resources = tasksOf(action).flatMap((task) => task.accesses.map((access) => access.resource));
   return "allocation" in action ? [action.allocation.resource, ...resources] : resources;
 }
@@ -186,8 +219,9 @@ function resourcesOf(action: NodeAction): Resource[] {
 function releaseActions(actions: NodeAction[]): void {
   for (const action of actions) {
     for (const resource of resourcesOf(action)) resource.release();
-    if (action.type !== "child") continue;
-    for (const node of action.graph.nodes) actions.push(node.action);
-    action.graph.nodes.clear();
+    for (const { nodes } of graphsIn(action)) {
+      for (const node of nodes) actions.push(node.action);
+      nodes.clear();
+    }
   }
 }

@@ -11,7 +11,7 @@ import type { Queue } from "../queue/queue.js";
 import { covers } from "../queue/ranges.js";
 import type { Access, Resource } from "../queue/resource.js";
 import { isNodeCommand, type ReplayCommand } from "../queue/work.js";
-import { type NodeAction, tasksOf, type WorkGraph, type WorkNode } from "./graph.js";
+import { type NodeAction, tasksOf, type WorkGraph, type WorkNode, withNested } from "./graph.js";
 
 /** One task of a node, one event node, or with no node, a join. */
 interface Step {
@@ -58,7 +58,7 @@ function flatten(root: WorkGraph): Step[] {
       frames.push({ parent: node, entry: [join(before)], nodes: action.graph.sorted(), next: 0 });
       continue;
     }
-    const count = "event" in action ? 1 : tasksOf(action).length;
+    const count = "event" in action || action.type === "conditional" ? 1 : tasksOf(action).length;
     for (let index = 0; index < count; index++) before = [add(node, index, before)];
     ends.set(node, count > 0 ? before[0]! : join(before));
   }
@@ -72,7 +72,32 @@ function singleStage(step: Step): Stage {
       const { action } = step.node!;
       if (action.type === "eventRecord") action.event.record(queue);
       else if (action.type === "eventWait") action.event.precede(queue);
-      else queue.enqueue(taskOf(step)!.command, taskOf(step)!.accesses);
+      else {
+        const { command, accesses } = taskOf(step) ?? conditionalTask(action as ConditionalAction);
+        queue.enqueue(command, accesses);
+      }
+    },
+  };
+}
+
+type ConditionalAction = NodeAction & { readonly type: "conditional" };
+
+/** The node with its bodies as they are now. This recurses, but only as deep as conditional nodes are nested. */
+function conditionalTask({ form, condition, bodies }: ConditionalAction): Task {
+  const tasksIn = (step: Step): Task | [] =>
+    step.node?.action.type === "conditional" ? conditionalTask(step.node.action) : (taskOf(step) ?? []);
+  const tasks = bodies.map((body) => flatten(body).flatMap(tasksIn));
+  const commands = tasks.map((body) => body.map(({ command }) => command));
+  const accesses = [condition.resource.access("share"), ...tasks.flat().flatMap((task) => task.accesses)];
+  return { command: { kind: "conditional", form, condition, bodies: commands }, accesses: summarize(accesses) };
+}
+
+/** Gives a node's condition its initial value, if it has one. */
+function resetStage(node: WorkNode): Stage {
+  return {
+    enqueue(queue: Queue): void {
+      const { reset } = (node.action as ConditionalAction).condition;
+      if (reset !== undefined) queue.enqueue(reset.command, reset.accesses);
     },
   };
 }
@@ -149,6 +174,12 @@ export class GraphPlan {
 
   constructor(private readonly graph: WorkGraph) {
     const steps = flatten(graph);
+    for (const node of withNested(graph).flatMap(({ nodes }) => [...nodes])) {
+      if (node.action.type !== "conditional") continue;
+      // Sorting finds any cycle now, and not at a launch.
+      for (const body of node.action.bodies) body.sorted();
+      this.stages.push(resetStage(node));
+    }
     if (graph.context.backend.createGraph === undefined) this.addSingles(steps);
     else for (const [level, group] of byLevel(steps).entries()) this.addLevel(level, group ?? []);
   }

@@ -3,14 +3,14 @@ import type { LaunchCommand } from "../../backends/commands.js";
 import type { HipError } from "../../base/errors.js";
 import { volume } from "../../base/numbers.js";
 import type { Signature } from "../../codeobject/signature.js";
-import type { Service } from "../../hostcall/call.js";
+import { corruptCall, type Service } from "../../hostcall/call.js";
 import type { CallingLaunch, LaunchOwner } from "../../hostcall/launch.js";
 import type { Output } from "../../hostcall/output.js";
 import { tagCount } from "../../hostcall/protocol.js";
 import { maxResidentBlocks } from "../launch/launch.js";
 import type { LoadedKernel, LoadedModule } from "../launch/module.js";
 import { type Callee, runAsCallee } from "../queue/waiting.js";
-import type { Escort, EscortedCommand, Work } from "../queue/work.js";
+import type { Children, Escort, EscortedCommand, Work } from "../queue/work.js";
 import type { ChannelLink } from "./memory.js";
 
 /** A module whose kernels can call the host, and the tags of its launches in flight. */
@@ -30,8 +30,8 @@ export class CallingModule {
     this.output = output;
   }
 
-  escortFor(module: LoadedModule, signature: Signature): EscortedCommand["escort"] {
-    return (launch, work) => new LaunchEscort(this, module.kernel(signature), launch, work);
+  escortFor(module: LoadedModule, signature: Signature, isParent: boolean): EscortedCommand["escort"] {
+    return (launch, work) => new LaunchEscort(this, module.kernel(signature), launch, work, isParent);
   }
 
   /** Takes the first free tag from `least` on that is acceptable, or returns a promise for when to try again. */
@@ -79,8 +79,16 @@ class HandlerRun implements Callee {
   }
 }
 
+/** Where a service notes what a launch asks to be run after it. */
+export function childrenOf(launch: LaunchOwner): Children {
+  const children = launch instanceof LaunchEscort ? launch.children : undefined;
+  if (children === undefined) throw corruptCall();
+  return children;
+}
+
 class LaunchEscort implements Escort, LaunchOwner {
   caller = -1;
+  readonly children: Children | undefined;
   readonly kernel: string;
   readonly blockSize: LaunchCommand["block"];
   readonly threads: number;
@@ -93,7 +101,8 @@ class LaunchEscort implements Escort, LaunchOwner {
   #launch: CallingLaunch | undefined = undefined;
   #settling: Promise<void> | undefined = undefined;
 
-  constructor(module: CallingModule, loaded: LoadedKernel, command: LaunchCommand, work: Work) {
+  constructor(module: CallingModule, loaded: LoadedKernel, command: LaunchCommand, work: Work, isParent: boolean) {
+    this.children = isParent ? { ordinary: [], tail: [] } : undefined;
     this.kernel = command.kernel.signature.name;
     this.blockSize = command.block;
     this.threads = volume(command.grid) * volume(command.block);

@@ -1,9 +1,10 @@
 // Loads a module with what its kernels need from the host: the channel, their handlers, an output and the heap.
-import { HipError } from "../../base/errors.js";
-import type { GlobalVariable, ModuleDescription } from "../../codeobject/signature.js";
+import { HipError, unsupported } from "../../base/errors.js";
+import type { GlobalVariable, ModuleDescription, Signature } from "../../codeobject/signature.js";
 import type { CompiledModule } from "../../compiler/contract.js";
+import type { Service } from "../../hostcall/call.js";
 import type { Output } from "../../hostcall/output.js";
-import { channelVariable, heapVariable } from "../../hostcall/protocol.js";
+import { builtInServices, channelVariable, heapVariable, parentVariable } from "../../hostcall/protocol.js";
 import { type Handlers, servicesFor } from "../../hostcall/services.js";
 import type { Context } from "../context.js";
 import { LoadedModule } from "../launch/module.js";
@@ -12,6 +13,8 @@ import { resourcesOf } from "./memory.js";
 
 export interface HostServices {
   readonly handlers: Handlers;
+  /** Serves CUDA's runtime to kernels. Only a program has one. */
+  readonly deviceRuntime?: Service;
   /** Called only if the module can print. */
   output(): Output;
 }
@@ -24,7 +27,13 @@ export async function loadWithHostcalls(
 ): Promise<LoadedModule> {
   const { description } = compiled;
   const services = servicesFor(description, host.handlers);
-  const [channel, heap] = [channelVariable, heapVariable].map((name) => usedVariable(description, name));
+  const [channel, heap, parent] = [channelVariable, heapVariable, parentVariable].map((name) =>
+    usedVariable(description, name),
+  );
+  if (parent !== undefined) {
+    if (host.deviceRuntime === undefined) throw unsupported("Only a whole program can launch kernels from device code");
+    services.set(builtInServices.deviceRuntime, host.deviceRuntime);
+  }
   const module = await LoadedModule.load(context, compiled);
   try {
     if (heap !== undefined) await resourcesOf(context).linkHeap(module, heap);
@@ -34,9 +43,10 @@ export async function loadWithHostcalls(
         services,
         host.output(),
       );
-      const users = description.users?.get(channel.symbol);
+      const reaches = ({ symbol }: Signature, variable: GlobalVariable | undefined): boolean =>
+        variable !== undefined && description.users?.get(variable.symbol)?.has(symbol) !== false;
       module.escortFor = (signature) =>
-        users?.has(signature.symbol) === false ? undefined : calling.escortFor(module, signature);
+        reaches(signature, channel) ? calling.escortFor(module, signature, reaches(signature, parent)) : undefined;
     }
     return module;
   } catch (error) {

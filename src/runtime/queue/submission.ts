@@ -5,14 +5,17 @@ import type { DeviceCommand } from "../../backends/commands.js";
 import { HipError, messageOf } from "../../base/errors.js";
 import { inheritedFailure } from "./failures.js";
 import { runAsCallee } from "./waiting.js";
-import type { EscortedCommand, HostCommand, Work } from "./work.js";
+import type { ConditionalCommand, EscortedCommand, HostCommand, TaskCommand, Work } from "./work.js";
 
 export type Steps = Generator<Promise<unknown>, void>;
 
 export function* submissionSteps(work: Work): Steps {
   const { queue, command } = work;
   // A driver cannot take a launch back, so one that may be aborted stays here until it can start.
-  const startsOnHost = command.kind === "host" || (work.signal !== undefined && queue.backend.abort === undefined);
+  const startsOnHost =
+    command.kind === "host" ||
+    command.kind === "conditional" ||
+    (work.signal !== undefined && queue.backend.abort === undefined);
   if (startsOnHost) for (const earlier of queue.unfinished(work.sequence - 1, work.sequence - 1)) yield* until(earlier);
 
   // Even work that has failed follows its dependencies, since later work on this queue counts on that.
@@ -38,7 +41,8 @@ function* commandSteps(work: Work): Steps {
     case "host":
       return yield* runOnHost(work, command);
     case "escorted":
-      return yield* sendEscorted(work, command);
+    case "conditional":
+      return yield* sendInTurn(work, command);
     case "replay":
       for (const [index, changed] of command.changes ?? []) command.graph.setNode(index, changed);
       return yield* sendCommand(work, { kind: "graph", graph: command.graph });
@@ -65,6 +69,49 @@ function* sendCommand(work: Work, command: DeviceCommand): Steps {
     }
     yield full;
   }
+}
+
+/**
+ * Sends a command that decides, as it runs, what is to come next: a kernel may launch others, and a conditional node
+ * chooses a body. All of that is one work, which holds its queue until the last part has been sent. Each part runs with
+ * all that it leads to before the next begins. Nothing more is sent once a part is known to have failed.
+ */
+function* sendInTurn(work: Work, first: TaskCommand): Steps {
+  const pending = [first];
+  const doNext = (commands: readonly TaskCommand[] = []): void => {
+    for (const command of commands.toReversed()) pending.push(command);
+  };
+  for (let command = pending.pop(); command !== undefined && work.failure === undefined; command = pending.pop()) {
+    if (command.kind === "escorted") {
+      yield* sendEscorted(work, command);
+      const children = work.escort?.children;
+      // A work has one escort at a time. The last one finishes as the work retires.
+      if (children !== undefined || pending.length > 0) yield* untilSentHasEnded(work);
+      doNext(children?.tail);
+      doNext(children?.ordinary);
+    } else if (command.kind === "conditional") {
+      yield* untilSentHasEnded(work);
+      if (work.failure === undefined) doNext(chosenBy(command));
+    } else if (command.kind === "host") {
+      yield* untilSentHasEnded(work);
+      yield* runOnHost(work, command);
+    } else if (command.kind !== "empty") yield* sendCommand(work, command);
+  }
+}
+
+function chosenBy(command: ConditionalCommand): readonly TaskCommand[] | undefined {
+  const { form, bodies, condition } = command;
+  const value = condition.read();
+  if (form === "while") return value === 0 ? undefined : [...(bodies[0] ?? []), command];
+  return bodies[form === "switch" ? value : Number(value === 0)];
+}
+
+/** Waits for all that the queue has sent, and for the handlers and the output of the work's latest launch. */
+function* untilSentHasEnded(work: Work): Steps {
+  const { backend, lastTicket } = work.queue;
+  const ending = backend.completed() < lastTicket ? backend.wait(lastTicket) : undefined;
+  while (ending !== undefined && backend.completed() < lastTicket) yield ending;
+  for (let obstacle = work.escort?.finish(); obstacle !== undefined; obstacle = work.escort?.finish()) yield obstacle;
 }
 
 function* sendEscorted(work: Work, command: EscortedCommand): Steps {

@@ -14,8 +14,16 @@ export interface HostCommand {
   run(): unknown;
 }
 
+/** What a kernel has asked to be run after it: its tail launches come after all the rest. */
+export interface Children {
+  readonly ordinary: TaskCommand[];
+  readonly tail: TaskCommand[];
+}
+
 /** Serves one launch of a kernel that can call the host. */
 export interface Escort {
+  /** Undefined unless the kernel can launch others. It is complete once `finish` has no more to wait for. */
+  readonly children: Children | undefined;
   /** The command to submit, or a promise after which to ask again. */
   start(): LaunchCommand | Promise<unknown>;
   /**
@@ -31,6 +39,15 @@ export interface EscortedCommand {
   readonly kind: "escorted";
   readonly launch: LaunchCommand;
   escort(launch: LaunchCommand, work: Work): Escort;
+}
+
+/** Runs the body that a condition chooses, once all earlier work has finished. Later work is held until it has. */
+export interface ConditionalCommand {
+  readonly kind: "conditional";
+  /** `if` runs its first body unless the condition is 0, and otherwise any second one. `switch` takes it as an index. */
+  readonly form: "if" | "while" | "switch";
+  readonly bodies: readonly (readonly TaskCommand[])[];
+  readonly condition: { read(): number };
 }
 
 /** Launches a back end's graph. The changes are made just before, so that held launches keep their own parameters. */
@@ -50,7 +67,7 @@ export interface EmptyCommand {
 export const emptyCommand: EmptyCommand = { kind: "empty" };
 
 /** A command that can be captured in a graph. */
-export type TaskCommand = NodeCommand | HostCommand | EscortedCommand | EmptyCommand;
+export type TaskCommand = NodeCommand | HostCommand | EscortedCommand | ConditionalCommand | EmptyCommand;
 
 export type Command = TaskCommand | MarkerCommand | ReplayCommand;
 

@@ -44,14 +44,22 @@ export function lowerParameters(module: IrModule): void {
   }
 }
 
+export function argumentLayout({ parameters }: IrFunction): { offsets: number[]; bytes: number } {
+  let bytes = 0;
+  const offsets = parameters.map(({ type, byValue }) => {
+    const offset = roundUp(bytes, (byValue ?? type).alignment);
+    bytes = offset + (byValue?.type ?? type).size;
+    return offset;
+  });
+  return { offsets, bytes };
+}
+
 function entryPoint(kernel: IrFunction, body: string): IrFunction {
   const builder = new Builder({ instructions: [] });
   builder.location = kernel.location;
-  let end = 0;
-  const values = kernel.parameters.map(({ type, byValue, addressSpace }) => {
-    const offset = roundUp(end, (byValue ?? type).alignment);
-    end = offset + (byValue?.type ?? type).size;
-    const address = addressOf(argumentsSymbol, offset);
+  const { offsets } = argumentLayout(kernel);
+  const values = kernel.parameters.map(({ type, byValue, addressSpace }, index) => {
+    const address = addressOf(argumentsSymbol, offsets[index]);
     if (addressSpace === localSpace) return builder.offset(addressOf(dynamicSharedSymbol), builder.load(i64, address));
     return byValue ? address : builder.load(type, address, Math.min(type.alignment, 16));
   });

@@ -30,6 +30,10 @@ const vendorLibraries: readonly (readonly [name: string, pattern: RegExp])[] = [
 
 const apiName = /^(cuda|hip|cu|nvrtc|hiprtc)[A-Z]\w*$/;
 
+/** Clusters, and the launches that overlap the kernel before them. */
+const hopperName =
+  /^(__cluster\w+|__isClusterShared|__threadfence_cluster|__block_size__|this_cluster|cluster_group|cudaGridDependencySynchronize|cudaTriggerProgrammaticLaunchCompletion)$/;
+
 export function vendorLibraryOf(name: string): string | undefined {
   return vendorLibraries.find(([, pattern]) => pattern.test(name))?.[0];
 }
@@ -49,17 +53,19 @@ function causeOf(clang: Clang, message: string, log: string): string | undefined
   const library = header && vendorLibraryOf(header);
   if (library) return `${library} is not supported on the CPU device`;
   const identifier = /^(?:use of undeclared identifier|unknown type name) '(\w+)'/.exec(message)?.[1] ?? "";
+  if (hopperName.test(/'(\w+)'/.exec(message)?.[1] ?? ""))
+    return "What needs a Hopper GPU or later is not supported on the CPU device";
   if (apiName.test(identifier) && !message.includes("did you mean")) return `hipts does not have ${identifier}`;
   if (
     /reference to __global__ function .* in __(global|device)__|device-side kernel call|kernel launch from __(global|device)__/.test(
       message,
     )
   ) {
-    return "A launch from device code (dynamic parallelism) is not supported on the CPU device";
+    return "A launch from device code needs a CUDA file and -rdc=true";
   }
   const callsApi = /^no matching function for call to '(cuda|hip)[A-Z]/.test(message);
   if (callsApi && /call to __host__ function from __(global|device)__ function/.test(log)) {
-    return "A call of the runtime from device code (dynamic parallelism) is not supported on the CPU device";
+    return "Device code can call only part of CUDA's runtime, and only with -rdc=true";
   }
   return undefined;
 }

@@ -73,11 +73,17 @@ export function startOfStatement(text: SourceText, token: number): number {
 /** The first token of a name such as `outer::Box<T>::get`, given its last part. */
 export function startOfQualifiedName(text: SourceText, name: number): number {
   if (text.at(name - 1) !== "::") return name;
-  let scope = name - 2;
-  for (let depth = 0; scope > 0 && (depth > 0 || text.at(scope) === ">"); scope = text.partnerOf(scope) - 1) {
-    depth -= angleChange(text.at(scope));
-  }
+  const scope = startOfTemplateId(text, name - 2);
   return text.isIdentifier(scope) ? startOfQualifiedName(text, scope) : name - 1;
+}
+
+/** The name before the template arguments that end at `last`. Any other token is returned as it is. */
+export function startOfTemplateId(text: SourceText, last: number): number {
+  let token = last;
+  for (let depth = 0; token > 0 && (depth > 0 || text.at(token) === ">"); token = text.partnerOf(token) - 1) {
+    depth -= angleChange(text.at(token));
+  }
+  return token;
 }
 
 /** The tokens of the statement at `start` that are neither in brackets nor among template arguments. */

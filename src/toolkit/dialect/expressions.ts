@@ -39,7 +39,7 @@ function checkOperandLate({ text }: Round, token: number, complaint: Complaint):
 }
 
 /** The first token of an expression such as `all[i].next()`, given its last. */
-function startOfPostfix(text: SourceText, last: number): number {
+export function startOfPostfix(text: SourceText, last: number): number {
   const open = text.partnerOf(last);
   if (open < last) {
     const isApplied =

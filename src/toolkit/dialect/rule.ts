@@ -18,6 +18,8 @@ export interface Round {
   readonly side: "host" | "device";
   /** Whether to refuse what nvcc refuses, as hipts's `nvcc` does, though clang could make sense of it. */
   readonly isStrict: boolean;
+  /** Whether the device code is relocatable, as nvcc needs it to be for launches from there. */
+  readonly isRelocatable: boolean;
   readonly complaints: readonly Complaint[];
 }
 

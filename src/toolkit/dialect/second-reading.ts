@@ -6,9 +6,10 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { withoutAction, withoutFlags } from "../../compiler/clang/cc1.js";
 import { runTool, runToolOrThrow } from "../../compiler/run-tool.js";
-import { type CudaPass, isStrict, type Outcome, withoutSource } from "./command.js";
+import { type CudaPass, definesMacro, isStrict, type Outcome, withoutSource } from "./command.js";
 import { type Complaint, complaintsIn, logOf } from "./complaints.js";
 import { attributesAt, functionNameFrom, startOfStatement } from "./declarations.js";
+import { deviceRuntimeRules } from "./device-runtime.js";
 import { expressionRules, isCheckedEarly } from "./expressions.js";
 import { preprocess } from "./preprocess.js";
 import type { AbsentFunction, Round, Rule, Verdict } from "./rule.js";
@@ -17,7 +18,7 @@ import { isCallFromDevice, mergeDestructors, spaceRules, wrongSideCallRule } fro
 import { respell } from "./spelling.js";
 import type { SourceText } from "./text.js";
 
-const rules = [...sharedVariableRules, ...spaceRules, ...expressionRules];
+const rules = [...deviceRuntimeRules, ...sharedVariableRules, ...spaceRules, ...expressionRules];
 /** One repair can uncover the need for another, as when a template can now be instantiated. */
 const mostRounds = 12;
 const syntaxError =
@@ -79,7 +80,9 @@ class SecondReading {
   }
 
   #roundOf(complaints: readonly Complaint[]): Round {
-    return { text: this.text, side: this.pass.side, isStrict: isStrict(this.pass), complaints };
+    const { text, pass } = this;
+    const isRelocatable = definesMacro(pass, "__CUDACC_RDC__");
+    return { text, side: pass.side, isStrict: isStrict(pass), isRelocatable, complaints };
   }
 
   /** Gives a verdict on each complaint, and says whether another round would be any different. */

@@ -112,6 +112,7 @@ export class Code {
       await device.settleHeapSize();
       const module = await loadWithHostcalls(device.context, await this.#compile(), {
         handlers: {},
+        deviceRuntime: program.host.deviceRuntimeFor(device, this),
         output: () => program.output,
       });
       const blockOf = (variable: GlobalVariable): [string, Block] => [

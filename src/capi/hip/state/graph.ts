@@ -1,7 +1,8 @@
 // Handles for the runtime's graphs, and what HIP attaches to them: user objects, and memory that nodes allocate.
 
+import type { Condition } from "../../../runtime/graph/condition.js";
 import { Executable, type UpdateRefusal } from "../../../runtime/graph/executable.js";
-import { type NodeAction, WorkGraph, type WorkNode } from "../../../runtime/graph/graph.js";
+import { type NodeAction, WorkGraph, type WorkNode, withNested } from "../../../runtime/graph/graph.js";
 import type { Allocation } from "../../../runtime/memory/allocations.js";
 import { Resource } from "../../../runtime/queue/resource.js";
 import type { Work } from "../../../runtime/queue/work.js";
@@ -72,15 +73,18 @@ export class GraphNode extends Handled {
   }
 }
 
-/** The graph and all that are nested in it. */
-function withChildren(root: WorkGraph): WorkGraph[] {
-  const all = [root];
-  for (const graph of all) for (const { action } of graph.nodes) if (action.type === "child") all.push(action.graph);
-  return all;
-}
-
 export function hasMemoryNodes(graph: WorkGraph): boolean {
   return [...graph.nodes].some(({ action }) => "allocation" in action);
+}
+
+export function hasConditionalNodes(work: WorkGraph): boolean {
+  return [...work.nodes].some(({ action }) => action.type === "conditional");
+}
+
+interface MadeCondition {
+  readonly condition: Condition;
+  /** Whether a node has it. */
+  isUsed: boolean;
 }
 
 export class Graph extends Handled {
@@ -88,6 +92,10 @@ export class Graph extends Handled {
   /** For a clone: its nodes, by those of the original. */
   twins: ReadonlyMap<WorkNode, WorkNode> | undefined = undefined;
   executables = 0;
+  /** For the body of a conditional node: the graph that has the node. */
+  parent: Graph | undefined = undefined;
+  /** Those that were made for this graph, by their handles. */
+  readonly conditions = new Map<number, MadeCondition>();
 
   constructor(
     readonly work: WorkGraph,
@@ -117,10 +125,16 @@ export class Graph extends Handled {
     return copy;
   }
 
+  /** A node may have a condition that was made for its own graph, or for one around that. */
+  findCondition(handle: number): MadeCondition | undefined {
+    return this.conditions.get(handle) ?? this.parent?.findCondition(handle);
+  }
+
   /** Closes the handles of its nodes, and of the graphs in them, and its own. */
   closeAll(): void {
-    for (const graph of withChildren(this.work)) {
+    for (const graph of withNested(this.work)) {
       for (const node of graph.nodes) nodes.get(node)?.close();
+      for (const { condition } of graphs.get(graph)?.conditions.values() ?? []) condition.resource.release();
       graphs.get(graph)?.close();
     }
   }

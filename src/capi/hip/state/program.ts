@@ -2,6 +2,7 @@
 import type { Writable } from "node:stream";
 import { asHipError, type HipError } from "../../../base/errors.js";
 import type { CheckedProgram } from "../../../checker/program.js";
+import type { Service } from "../../../hostcall/call.js";
 import { type Output, outputTo } from "../../../hostcall/output.js";
 import type { Context } from "../../../runtime/context.js";
 import type { Queue } from "../../../runtime/queue/queue.js";
@@ -9,6 +10,7 @@ import type { Work } from "../../../runtime/queue/work.js";
 import type { ConnectedProgram } from "../../bridge/program-process.js";
 import { check } from "../define.js";
 import { Callbacks } from "./callbacks.js";
+import type { Code } from "./code.js";
 import { Device } from "./device.js";
 import { MemoryMap } from "./memory.js";
 import { Registry } from "./registry.js";
@@ -17,6 +19,8 @@ import { HostThread } from "./thread.js";
 
 /** What whoever runs the program supplies. */
 export interface ProgramHost {
+  /** Makes what serves the calls of the runtime that kernels make. */
+  deviceRuntimeFor(device: Device, code: Code): Service;
   readonly process: ConnectedProgram;
   /** The compute capability that the program's device code was compiled for, such as 80. */
   readonly capability: number;
