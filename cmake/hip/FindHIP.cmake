@@ -15,6 +15,10 @@ macro(hip_include_directories)
   list(APPEND _hip_include_directories ${ARGN})
 endmacro()
 
+# Left unset, this policy draws a warning for each file with Ninja.
+cmake_policy(PUSH)
+cmake_policy(SET CMP0116 NEW)
+
 # Sets `result` to the sources, with an object in the place of each HIP file.
 function(_hip_compile_sources result target)
   cmake_parse_arguments(given "" "" "HIPCC_OPTIONS;CLANG_OPTIONS;NVCC_OPTIONS" ${ARGN})
@@ -46,6 +50,8 @@ function(_hip_compile_sources result target)
   endforeach()
   set(${result} "${sources}" PARENT_SCOPE)
 endfunction()
+
+cmake_policy(POP)
 
 function(_hip_link_runtime target)
   set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)

@@ -78,6 +78,8 @@ describe("the drivers", { skip: needsCpu.skip || needsProgram("g++").skip }, () 
         cudaMallocManaged(&shared, 4);
         printf("%d %d ", device.clockRate == rate && rate > 0, cudaMemPrefetchAsync(shared, 4, cudaCpuDeviceId));
         printf("%d %d\\n", cudaThreadSynchronize(), cuCtxCreate(&context, 0, 0));
+        const auto create = cuCtxCreate;
+        return create(&context, nullptr, 0, 0) || cuCtxCreate(&context, nullptr, 0, 0);
       }`;
     const { tryIn, inside, outside } = await project(t, { "old.cu": source, "old.cpp": source });
     const { stderr } = await tryIn("nvcc old.cu -lcuda");

@@ -1,20 +1,20 @@
-// What the runtime API had in CUDA 12, and CUDA 13 has dropped or changed. linkage.h says how a use of it is reported.
+// What the runtime API had in CUDA 12, and CUDA 13 has dropped or changed. cuda_12.h says how a use of it is reported.
 #pragma once
 
-#define __HIPTS_OLD_NAME(name, parameters, call) \
-  __HIPTS_CUDA_12 static __inline__ cudaError_t name parameters { return call; }
-__HIPTS_OLD_NAME(cudaThreadExit, (void), cudaDeviceReset())
-__HIPTS_OLD_NAME(cudaThreadSynchronize, (void), cudaDeviceSynchronize())
-__HIPTS_OLD_NAME(cudaThreadGetCacheConfig, (enum cudaFuncCache * _result), cudaDeviceGetCacheConfig(_result))
-__HIPTS_OLD_NAME(cudaThreadSetCacheConfig, (enum cudaFuncCache _value), cudaDeviceSetCacheConfig(_value))
-__HIPTS_OLD_NAME(cudaThreadGetLimit, (size_t* _result, enum cudaLimit _limit), cudaDeviceGetLimit(_result, _limit))
-__HIPTS_OLD_NAME(cudaThreadSetLimit, (enum cudaLimit _limit, size_t _value), cudaDeviceSetLimit(_limit, _value))
-__HIPTS_OLD_NAME(cudaStreamGetCaptureInfo_v2,
+__HIPTS_OLD_FORM(cudaError_t, cudaThreadExit, (void), cudaDeviceReset())
+__HIPTS_OLD_FORM(cudaError_t, cudaThreadSynchronize, (void), cudaDeviceSynchronize())
+__HIPTS_OLD_FORM(cudaError_t, cudaThreadGetCacheConfig, (enum cudaFuncCache * _result),
+                 cudaDeviceGetCacheConfig(_result))
+__HIPTS_OLD_FORM(cudaError_t, cudaThreadSetCacheConfig, (enum cudaFuncCache _value), cudaDeviceSetCacheConfig(_value))
+__HIPTS_OLD_FORM(cudaError_t, cudaThreadGetLimit, (size_t* _result, enum cudaLimit _limit),
+                 cudaDeviceGetLimit(_result, _limit))
+__HIPTS_OLD_FORM(cudaError_t, cudaThreadSetLimit, (enum cudaLimit _limit, size_t _value),
+                 cudaDeviceSetLimit(_limit, _value))
+__HIPTS_OLD_FORM(cudaError_t, cudaStreamGetCaptureInfo_v2,
                  (cudaStream_t _stream, enum cudaStreamCaptureStatus* _status,
                   unsigned long long* _id __HIPTS_DEFAULT(0), cudaGraph_t* _graph __HIPTS_DEFAULT(0),
                   const cudaGraphNode_t** _frontier __HIPTS_DEFAULT(0), size_t* _count __HIPTS_DEFAULT(0)),
                  cudaStreamGetCaptureInfo(_stream, _status, _id, _graph, _frontier, NULL, _count))
-#undef __HIPTS_OLD_NAME
 
 // CUDA 12 had the present forms too, under these names.
 #ifndef HIPTS_ONLY_CUDA_13
@@ -31,7 +31,40 @@ __HIPTS_OLD_NAME(cudaStreamGetCaptureInfo_v2,
 #define cudaStreamUpdateCaptureDependencies_v2 cudaStreamUpdateCaptureDependencies
 #endif
 
-// Only C++ can have two forms of one function.
+#ifndef HIPTS_ONLY_CUDA_13
+__HIPTS_OLD_FORM(cudaError_t, __old_cudaGraphAddDependencies,
+                 (cudaGraph_t _graph, const cudaGraphNode_t* _from, const cudaGraphNode_t* _to, size_t _count),
+                 cudaGraphAddDependencies(_graph, _from, _to, NULL, _count))
+__HIPTS_OLD_FORM(cudaError_t, __old_cudaGraphRemoveDependencies,
+                 (cudaGraph_t _graph, const cudaGraphNode_t* _from, const cudaGraphNode_t* _to, size_t _count),
+                 cudaGraphRemoveDependencies(_graph, _from, _to, NULL, _count))
+__HIPTS_OLD_FORM(cudaError_t, __old_cudaGraphAddNode,
+                 (cudaGraphNode_t * _result, cudaGraph_t _graph, const cudaGraphNode_t* _after, size_t _count,
+                  struct cudaGraphNodeParams* _parameters),
+                 cudaGraphAddNode(_result, _graph, _after, NULL, _count, _parameters))
+__HIPTS_OLD_FORM(cudaError_t, __old_cudaGraphGetEdges,
+                 (cudaGraph_t _graph, cudaGraphNode_t* _from, cudaGraphNode_t* _to, size_t* _count),
+                 cudaGraphGetEdges(_graph, _from, _to, NULL, _count))
+__HIPTS_OLD_FORM(cudaError_t, __old_cudaGraphNodeGetDependencies,
+                 (cudaGraphNode_t _node, cudaGraphNode_t* _list, size_t* _count),
+                 cudaGraphNodeGetDependencies(_node, _list, NULL, _count))
+__HIPTS_OLD_FORM(cudaError_t, __old_cudaGraphNodeGetDependentNodes,
+                 (cudaGraphNode_t _node, cudaGraphNode_t* _list, size_t* _count),
+                 cudaGraphNodeGetDependentNodes(_node, _list, NULL, _count))
+
+#define cudaGraphAddDependencies(...) \
+  __HIPTS_OLD_IF_4(__old_cudaGraphAddDependencies, cudaGraphAddDependencies, __VA_ARGS__)
+#define cudaGraphRemoveDependencies(...) \
+  __HIPTS_OLD_IF_4(__old_cudaGraphRemoveDependencies, cudaGraphRemoveDependencies, __VA_ARGS__)
+#define cudaGraphAddNode(...) __HIPTS_OLD_IF_5(__old_cudaGraphAddNode, cudaGraphAddNode, __VA_ARGS__)
+#define cudaGraphGetEdges(...) __HIPTS_OLD_IF_4(__old_cudaGraphGetEdges, cudaGraphGetEdges, __VA_ARGS__)
+#define cudaGraphNodeGetDependencies(...) \
+  __HIPTS_OLD_IF_3(__old_cudaGraphNodeGetDependencies, cudaGraphNodeGetDependencies, __VA_ARGS__)
+#define cudaGraphNodeGetDependentNodes(...) \
+  __HIPTS_OLD_IF_3(__old_cudaGraphNodeGetDependentNodes, cudaGraphNodeGetDependentNodes, __VA_ARGS__)
+#endif
+
+// The number of arguments does not tell these from the present forms, so only C++ can have them.
 #if defined(__cplusplus) && !defined(HIPTS_ONLY_CUDA_13)
 extern "C++" {
 namespace __hipts {
@@ -47,31 +80,6 @@ __HIPTS_CUDA_12 inline cudaError_t cudaMemAdvise(const void* _address, size_t _b
 __HIPTS_CUDA_12 inline cudaError_t cudaMemPrefetchAsync(const void* _address, size_t _bytes, int _device,
                                                         cudaStream_t _stream = 0) {
   return cudaMemPrefetchAsync(_address, _bytes, __hipts::locationOf(_device), 0, _stream);
-}
-__HIPTS_CUDA_12 inline cudaError_t cudaGraphAddDependencies(cudaGraph_t _graph, const cudaGraphNode_t* _from,
-                                                            const cudaGraphNode_t* _to, size_t _count) {
-  return cudaGraphAddDependencies(_graph, _from, _to, nullptr, _count);
-}
-__HIPTS_CUDA_12 inline cudaError_t cudaGraphRemoveDependencies(cudaGraph_t _graph, const cudaGraphNode_t* _from,
-                                                               const cudaGraphNode_t* _to, size_t _count) {
-  return cudaGraphRemoveDependencies(_graph, _from, _to, nullptr, _count);
-}
-__HIPTS_CUDA_12 inline cudaError_t cudaGraphAddNode(cudaGraphNode_t* _result, cudaGraph_t _graph,
-                                                    const cudaGraphNode_t* _dependencies, size_t _count,
-                                                    cudaGraphNodeParams* _parameters) {
-  return cudaGraphAddNode(_result, _graph, _dependencies, nullptr, _count, _parameters);
-}
-__HIPTS_CUDA_12 inline cudaError_t cudaGraphGetEdges(cudaGraph_t _graph, cudaGraphNode_t* _from, cudaGraphNode_t* _to,
-                                                     size_t* _count) {
-  return cudaGraphGetEdges(_graph, _from, _to, nullptr, _count);
-}
-__HIPTS_CUDA_12 inline cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t _node, cudaGraphNode_t* _list,
-                                                                size_t* _count) {
-  return cudaGraphNodeGetDependencies(_node, _list, nullptr, _count);
-}
-__HIPTS_CUDA_12 inline cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t _node, cudaGraphNode_t* _list,
-                                                                  size_t* _count) {
-  return cudaGraphNodeGetDependentNodes(_node, _list, nullptr, _count);
 }
 __HIPTS_CUDA_12 inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t _stream, cudaStreamCaptureStatus* _status,
                                                             unsigned long long* _id, cudaGraph_t* _graph,

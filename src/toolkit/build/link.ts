@@ -17,7 +17,7 @@ export interface LinkInput {
 
 /** What the runtime stands in for. clang's OpenMP library is added by its own flag. */
 const suppliedLibrary =
-  /^(cuda|cudart(_static)?|cudadevrt|culibos|nv(rtc|fatbin|ptxcompiler).*|nvToolsExt|amdhip64|hiprtc|hip_hcc|g?omp)$/;
+  /^(cuda|cudart(_static)?|cudadevrt|culibos|nv(rtc|fatbin|ptxcompiler).*|cufilt|nvToolsExt|amdhip64|hiprtc|hip_hcc|g?omp)$/;
 
 export function isSuppliedLibrary(name: string): boolean {
   return suppliedLibrary.test(name);

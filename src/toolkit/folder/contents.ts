@@ -45,7 +45,7 @@ const emptyArchive = "!<arch>\n";
 /** Build files name these, but what they hold is not needed here, or is in the headers. */
 const needlessLibraries = [
   ...["cudadevrt", "culibos", "nvToolsExt", "nvrtc-builtins", "nvrtc-builtins_static"],
-  ...["nvfatbin", "nvfatbin_static", "nvptxcompiler_static"],
+  ...["nvfatbin", "nvfatbin_static", "nvptxcompiler_static", "cufilt"],
 ];
 /**
  * Every CUDA toolkit has these, so build files do not ask whether they exist, and one that is missing stops the whole

@@ -61,7 +61,10 @@ function functionLines(dialect: Dialect, declare: (prototype: Prototype, each: L
 
 function vendorsHeader(dialect: Dialect): string {
   const { api, soname } = dialect;
-  const declarations = new Declarations(api, { included: api.deviceTypeNames(), sharedTags: ["CUuuid_st", "cudaError"] });
+  const declarations = new Declarations(api, {
+    included: api.deviceTypeNames(),
+    sharedTags: ["CUuuid_st", "cudaError"],
+  });
   for (const name of api.typeNames()) declarations.declare(name);
   const functions = functionLines(dialect, (prototype) => `${functionDeclaration(declarations, prototype)};`);
   return header(
