@@ -111,6 +111,8 @@ nvmlReturn_t nvmlDeviceGetMaxClockInfo(nvmlDevice_t device, nvmlClockType_t cloc
 #define NOT_MEASURED(name, ...) \
   nvmlReturn_t name(nvmlDevice_t device, __VA_ARGS__) { return check(device, result) ?: NVML_ERROR_NOT_SUPPORTED; }
 
+NOT_MEASURED(nvmlDeviceGetSerial, char* result, unsigned room)
+NOT_MEASURED(nvmlDeviceGetUUID, char* result, unsigned room)
 NOT_MEASURED(nvmlDeviceGetMemoryInfo, nvmlMemory_t* result)
 NOT_MEASURED(nvmlDeviceGetUtilizationRates, nvmlUtilization_t* result)
 NOT_MEASURED(nvmlDeviceGetPowerUsage, unsigned* result)

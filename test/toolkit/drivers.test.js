@@ -54,6 +54,16 @@ describe("the drivers", { skip: needsCpu.skip || needsProgram("g++").skip }, () 
     assert.equal(await inside("nvcc -rdc=true -run table.cu"), "7\n");
   });
 
+  it("have what clang calls to multiply and divide complex numbers", async (t) => {
+    const { inside } = await project(t, {
+      "complex.hip": `#include <hip/hip_runtime.h>
+        __global__ void show(float _Complex a, float _Complex b) { printf("%g %g\\n", __real__(a * b), __imag__(a / b)); }
+        int main() { show<<<1, 1>>>({11, 2}, {1, 2}); return hipDeviceSynchronize(); }`,
+    });
+    await inside("hipcc complex.hip");
+    assert.equal(await inside("./a.out"), "7 -4\n");
+  });
+
   it("compile every header of their own vendor's", async (t) => {
     const compat = join(includeDirectory, "compat");
     const headers = readdirSync(compat, { recursive: true }).filter(

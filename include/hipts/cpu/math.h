@@ -293,7 +293,7 @@ __HIPTS_DEVICE float __saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; 
     const Real divisor = scale * (c * c + d * d);                                       \
     return {(a * c + b * d) / divisor, (b * c - a * d) / divisor};                      \
   }
-#ifdef __CUDA_ARCH__
+#ifdef __HIPTS_DEVICE_PASS
 __HIPTS_COMPLEX_SUPPORT(float, __mulsc3, __divsc3)
 __HIPTS_COMPLEX_SUPPORT(double, __muldc3, __divdc3)
 #endif

@@ -7,6 +7,8 @@
 
 #define NVML_DEVICE_NAME_BUFFER_SIZE 64
 #define NVML_DEVICE_NAME_V2_BUFFER_SIZE 96
+#define NVML_DEVICE_SERIAL_BUFFER_SIZE 30
+#define NVML_DEVICE_UUID_BUFFER_SIZE 80
 
 #define nvmlClocksThrottleReasonNone 0x0ULL
 #define nvmlClocksThrottleReasonGpuIdle 0x1ULL
@@ -86,6 +88,8 @@ nvmlReturn_t nvmlDeviceGetClockInfo(nvmlDevice_t, nvmlClockType_t, unsigned*);
 nvmlReturn_t nvmlDeviceGetMaxClockInfo(nvmlDevice_t, nvmlClockType_t, unsigned*);
 
 // These answer NVML_ERROR_NOT_SUPPORTED.
+nvmlReturn_t nvmlDeviceGetSerial(nvmlDevice_t, char*, unsigned);
+nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t, char*, unsigned);
 nvmlReturn_t nvmlDeviceGetMemoryInfo(nvmlDevice_t, nvmlMemory_t*);
 nvmlReturn_t nvmlDeviceGetUtilizationRates(nvmlDevice_t, nvmlUtilization_t*);
 nvmlReturn_t nvmlDeviceGetPowerUsage(nvmlDevice_t, unsigned*);
