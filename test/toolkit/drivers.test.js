@@ -75,6 +75,54 @@ describe("the drivers", { skip: needsCpu.skip || needsProgram("g++").skip }, () 
     for (const command of ["nvcc -c all.cu", "hipcc -c all.hip"]) await assert.doesNotReject(inside(command));
   });
 
+  it("give hipcc's vectors AMD's constructors", async (t) => {
+    const { inside } = await project(t, {
+      "vectors.hip": `#include <hip/hip_runtime.h>
+        #include <cstdio>
+        __managed__ float4 result;
+        __global__ void fill(int last) {
+          __shared__ float4 staged;
+          staged = {1, 2.0, 3u, last};
+          result = staged + static_cast<float4>(10);
+        }
+        int main() {
+          fill<<<1, 1>>>(4);
+          hipDeviceSynchronize();
+          constexpr int2 pair(5, 6), same{7}, zero{};
+          printf("%g %g %d %d %d\\n", result.x, result.w, pair.y, same.y, zero.y);
+        }`,
+    });
+    await inside("hipcc vectors.hip");
+    assert.equal(await inside("./a.out"), "11 14 6 7 0\n");
+  });
+
+  it("refuse AMD's assembly only if a kernel comes to it", async (t) => {
+    const { inside, tryIn } = await project(t, {
+      "load.h": `#define LOAD(name, kind) \\
+          __device__ inline int name(int* address) { \\
+            int value; \\
+            asm volatile("flat_load_dword %0, %1 offset:0" \\
+                         : "=" #kind(value) : "v"(address)); \\
+            return value; \\
+          }
+        LOAD(load, v)`,
+      "load.hip": `#include <hip/hip_runtime.h>
+        #include <cstdio>
+        #include "load.h"
+        __global__ void show(int* address, float value) {
+          asm volatile("" : "+v"(value));
+          printf("%g\\n", value + EXTRA);
+        }
+        int main() {
+          show<<<1, 1>>>(nullptr, 2.5f);
+          return hipDeviceSynchronize();
+        }`,
+    });
+    await inside("hipcc -DEXTRA=0 load.hip");
+    assert.equal(await inside("./a.out"), "2.5\n");
+    assert.match((await tryIn("hipcc -DEXTRA=load(address) load.hip")).stderr, /load.h:8.*flat_load_dword/);
+  });
+
   it("take code written for CUDA 12, with a warning only from nvcc itself", async (t) => {
     const source = `#include <cuda.h>
       #include <cuda_runtime.h>

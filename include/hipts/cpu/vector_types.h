@@ -4,11 +4,39 @@
 #include "../base.h"
 
 // clang-format off
+// AMD's vectors are classes, made from a value for each element or from one value for all. CUDA's are aggregates.
+#if defined(HIPTS_HIPCC) && defined(__cplusplus)
+#define __HIPTS_CONSTRUCTORS_1(Vector, Scalar) \
+  Vector() = default;                          \
+  __HIPTS_MAKER Vector(Scalar all) : x(all) {}
+#define __HIPTS_CONSTRUCTORS_2(Vector, Scalar)                    \
+  Vector() = default;                                             \
+  explicit __HIPTS_MAKER Vector(Scalar all) : Vector(all, all) {} \
+  template <class X, class Y> __HIPTS_MAKER Vector(X a, Y b) : x(a), y(b) {}
+#define __HIPTS_CONSTRUCTORS_3(Vector, Scalar)                         \
+  Vector() = default;                                                  \
+  explicit __HIPTS_MAKER Vector(Scalar all) : Vector(all, all, all) {} \
+  template <class X, class Y, class Z> __HIPTS_MAKER Vector(X a, Y b, Z c) : x(a), y(b), z(c) {}
+#define __HIPTS_CONSTRUCTORS_4(Vector, Scalar)                              \
+  Vector() = default;                                                       \
+  explicit __HIPTS_MAKER Vector(Scalar all) : Vector(all, all, all, all) {} \
+  template <class X, class Y, class Z, class W> __HIPTS_MAKER Vector(X a, Y b, Z c, W d) : x(a), y(b), z(c), w(d) {}
+#define __HIPTS_CONSTRUCTORS(length, name, Scalar) __HIPTS_CONSTRUCTORS_##length(name##length, Scalar)
+#else
+#define __HIPTS_CONSTRUCTORS(length, name, Scalar)
+#endif
+
 #define __HIPTS_VECTOR_TYPES(name, Scalar)                                                                   \
-  typedef struct name##1 { Scalar x; } name##1;                                                              \
-  typedef struct __align__(2 * sizeof(Scalar)) name##2 { Scalar x, y; } name##2;                             \
-  typedef struct name##3 { Scalar x, y, z; } name##3;                                                        \
-  typedef struct __align__(sizeof(Scalar) < 4 ? 4 * sizeof(Scalar) : 16) name##4 { Scalar x, y, z, w; } name##4; \
+  typedef struct name##1 { Scalar x; __HIPTS_CONSTRUCTORS(1, name, Scalar) } name##1;                        \
+  typedef struct __align__(2 * sizeof(Scalar)) name##2 {                                                     \
+    Scalar x, y;                                                                                             \
+    __HIPTS_CONSTRUCTORS(2, name, Scalar)                                                                    \
+  } name##2;                                                                                                 \
+  typedef struct name##3 { Scalar x, y, z; __HIPTS_CONSTRUCTORS(3, name, Scalar) } name##3;                  \
+  typedef struct __align__(sizeof(Scalar) < 4 ? 4 * sizeof(Scalar) : 16) name##4 {                           \
+    Scalar x, y, z, w;                                                                                       \
+    __HIPTS_CONSTRUCTORS(4, name, Scalar)                                                                    \
+  } name##4;                                                                                                 \
   __HIPTS_MAKER name##1 make_##name##1(Scalar x) { return __HIPTS_LITERAL(name##1){x}; }                     \
   __HIPTS_MAKER name##2 make_##name##2(Scalar x, Scalar y) { return __HIPTS_LITERAL(name##2){x, y}; }        \
   __HIPTS_MAKER name##3 make_##name##3(Scalar x, Scalar y, Scalar z) { return __HIPTS_LITERAL(name##3){x, y, z}; } \

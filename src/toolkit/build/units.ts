@@ -5,6 +5,7 @@ import { dirname, join, normalize, resolve } from "node:path";
 import { includeDirectory } from "../../base/package.js";
 import { cachedFile, cachedValue, digestOf } from "../../compiler/cache/index.js";
 import { filesInMakeRule } from "../../compiler/cache/listings.js";
+import { constraintComplaint, withoutAmdOperands } from "../../compiler/clang/amd-assembly.js";
 import { withoutAction } from "../../compiler/clang/cc1.js";
 import { doublePercentSigns, escapeComplaint } from "../../compiler/clang/escapes.js";
 import { ownIncludeDirectories } from "../../compiler/clang/front-end.js";
@@ -186,20 +187,22 @@ async function runAsNvcc(build: Build, side: Side, args: string[], name: string,
 async function runCompiler(build: Build, args: readonly string[], name: string, output: string): Promise<Compiled> {
   const { status, stderr } = await runTool(build.clang.path, [...args, ...ruleArguments(output), "-o", output]);
   if (status === 0) return { files: await filesReadFor(output), warnings: stderr, command: args };
-  const repairs = stderr.includes(escapeComplaint) ? await repairEscapes(stderr, dirname(output)) : [];
+  const isAboutAssembly = stderr.includes(escapeComplaint) || constraintComplaint.test(stderr);
+  const repairs = isAboutAssembly ? await repairAssembly(stderr, dirname(output)) : [];
   if (repairs.length === 0) throw failure(build, name, stderr);
   return runCompiler(build, [...args, ...repairs], name, output);
 }
 
 /** Returns the arguments that put a mended copy in the place of each file in the log that needs one and has none. */
-async function repairEscapes(log: string, scratch: string): Promise<string[]> {
+async function repairAssembly(log: string, scratch: string): Promise<string[]> {
   const repairs: string[] = [];
   for (const file of new Set(parseDiagnostics(log).map((diagnostic) => diagnostic.file))) {
     const copy = join(scratch, digestOf(file));
     if (existsSync(copy) || !existsSync(file)) continue;
     const text = await readFile(file, "latin1");
-    if (doublePercentSigns(text) === text) continue;
-    await writeFile(copy, doublePercentSigns(text), "latin1");
+    const mended = doublePercentSigns(constraintComplaint.test(log) ? withoutAmdOperands(text) : text);
+    if (mended === text) continue;
+    await writeFile(copy, mended, "latin1");
     repairs.push("-remap-file", `${file};${copy}`);
   }
   return repairs;
