@@ -68,6 +68,29 @@ describe("kernels with CCCL", needsCccl, () => {
     assert.deepEqual([...(await out.read())], [38_042]);
   });
 
+  it("the PTX that only CCCL is known to use", needsCpu, async (t) => {
+    const device = await open(t, "cpu");
+    const module = await device.compile(String.raw`
+      #define IS_IN(space, pointer) ({ int is; asm("{.reg .pred p; isspacep." space " p, %1; selp.u32 %0, 1, 0, p;}" \
+                                                   : "=r"(is) : "l"(pointer)); is; })
+      #define SHIFT(name, amount) ({ int d; asm(name ".add %0, %1, %2, 1;" : "=r"(d) : "r"(-64), "r"(amount)); d; })
+      __global__ void run(int* out) {
+        __shared__ int shared;
+        int local;
+        unsigned long long policy;
+        asm("createpolicy.fractional.L2::evict_last.b64 %0, 0.5;" : "=l"(policy));
+        asm volatile("discard.global.L2 [%0], 128;" : : "l"(out) : "memory");
+        const int results[] = {
+          IS_IN("global", out), IS_IN("shared", out), IS_IN("shared", &shared), IS_IN("local", &local),
+          SHIFT("vshr.u32.u32.u32.clamp", 28), SHIFT("vshr.s32.s32.u32.clamp", 99), SHIFT("vshl.u32.u32.u32.wrap", 33),
+        };
+        for (int i = 0; i < 7; i++) asm volatile("st.mmio.relaxed.sys.b32 [%0], %1;" : : "l"(out + i), "r"(results[i]));
+      }`);
+    const out = device.alloc("i32", 32);
+    module.kernel("run").launch({ grid: 1, block: 1 }, out);
+    assert.deepEqual([...(await out.read())].slice(0, 7), [1, 0, 1, 1, 16, 0, -127]);
+  });
+
   it("CUB is refused in warps of 64", needsCpu, async (t) => {
     const device = await open(t, "cpu", { warpSize: 64 });
     await assert.rejects(device.compile("#include <cub/util_arch.cuh>"), { message: /need warps of 32 lanes/ });

@@ -1,6 +1,8 @@
 // hipCUB is CUB under another name, with the small parts that CUB dropped in version 3.
 #pragma once
 
+#include <hip/hip_runtime.h>
+
 #include <cub/thread/thread_operators.cuh>
 #include <cub/util_ptx.cuh>
 #include <cub/version.cuh>

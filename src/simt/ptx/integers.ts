@@ -148,6 +148,15 @@ function packedVideo(step: Step): void {
   step.write(0, sums ? total(builder, "add", addend, results) : total(builder, "or", int(i32, 0), results.map(place)));
 }
 
+/** The value has 33 bits with its sign, and a left shift of it can pass 64. So that one cannot saturate. */
+function videoShift(step: Step, value: Value, amount: Value): Value {
+  const { builder } = step;
+  const wraps = step.require("clamp", "wrap") === "wrap";
+  const limited = wraps ? builder.binary("and", amount, 31) : builder.intrinsic("umin", amount, int(i64, 32));
+  expect(step.name === "vshr" || !step.take("sat"));
+  return builder.binary(step.name === "vshl" ? "shl" : "ashr", value, limited);
+}
+
 /** Such as `vabsdiff.u32.u32.u32.add d, a.b0, b.h1, c`. */
 function scalarVideo(step: Step): void {
   const { builder } = step;
@@ -157,7 +166,9 @@ function scalarVideo(step: Step): void {
     const bits = unit === undefined ? 32 : unit === "b" ? 8 : 16;
     return field(builder, step.read(name!, u32), Number(place) * bits, bits, step.type().isSigned, 64);
   });
-  const exact = videoResult(builder, step.name.slice(1), left!, right!);
+  const exact = step.name.startsWith("vsh")
+    ? videoShift(step, left!, right!)
+    : videoResult(builder, step.name.slice(1), left!, right!);
   const result = step.take("sat") ? clamp(builder, exact, 32, resultType.isSigned) : exact;
   const adds = step.take("add");
   expect(step.operands.length === (adds ? 4 : 3));
@@ -175,6 +186,7 @@ export const integerOperations: Translations = {
     const [most, least] = ["max", "min"].map((name) => extreme(builder, name, type, left, right));
     return builder.binary("add", builder.binary("sub", most!, least!), addend);
   }),
+  ...{ vshl: scalarVideo, vshr: scalarVideo },
   dp4a: dotProduct,
   dp2a: dotProduct,
   ...Object.fromEntries(

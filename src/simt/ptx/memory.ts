@@ -1,7 +1,7 @@
 // PTX's loads, stores, atomics and fences. All address spaces are the host's one.
 import { compareAndSwap, updateAtomically, widestAccessBytes } from "../ir/atomics.js";
 import type { Load } from "../ir/instructions.js";
-import { dynamicSharedSymbol } from "../ir/intrinsics.js";
+import { dynamicSharedSymbol, intrinsics } from "../ir/intrinsics.js";
 import { present } from "../ir/invariant.js";
 import { addressOf, int, type Value } from "../ir/model.js";
 import { i1, i8, i32, i64, intType, pointer, voidType } from "../ir/types.js";
@@ -50,7 +50,7 @@ function takeManner(step: Step, isStore: boolean): Pick<Load, "flags" | "orderin
   const order = step.take("relaxed", isStore ? "release" : "acquire");
   if (order) step.require(...scopes);
   // These cache operators go past a multiprocessor's own cache, so blocks use them to publish values and to poll.
-  const isVolatile = step.take("volatile", "cg", isStore ? "wt" : "cv");
+  const isVolatile = step.take("volatile", "mmio", "cg", isStore ? "wt" : "cv");
   step.skip(isStore ? /^(weak|wb|cs)$/ : /^(weak|ca|cs|lu|nc)$/);
   return { flags: isVolatile ? ["volatile"] : [], ordering: order && orderings[order] };
 }
@@ -146,6 +146,15 @@ export function copy(step: Step): void {
   builder.call("llvm.memcpy.p0.p0.i64", voidType, to, from, builder.resize(copied, i64), int(i1, 0));
 }
 
+/** `isspacep`. The spaces are in the order of their numbers in include/hipts/cpu/intrinsics.h. */
+function testSpace(step: Step): void {
+  const { builder } = step;
+  const spaces = ["global", "shared", "const", "param", "local"];
+  const space = step.take("shared::cta", "shared::cluster") ? "shared" : step.require(...spaces);
+  const found = builder.call(intrinsics.spaceOf, i32, reinterpret(builder, step.read(1, u64), pointer));
+  step.write(0, builder.compare("eq", found, spaces.indexOf(space)));
+}
+
 function convertAddress(step: Step): void {
   const type = step.type();
   const [isToSpace, space] = [step.take("to"), takeSpace(step)];
@@ -153,13 +162,23 @@ function convertAddress(step: Step): void {
   step.write(0, widens ? inSharedMemory(step, step.read(1, u32)) : step.read(1, type));
 }
 
-function prefetch(step: Step): void {
+/** `prefetch`, `applypriority` and `discard`, all of which a cache is free to ignore. */
+function adviseCache(step: Step): void {
   takeSpace(step);
   skipCacheHints(step);
-  step.skipOperand(0);
+  for (const index of step.operands.keys()) step.skipOperand(index);
+}
+
+/** A policy is an opaque hint for a cache, and nothing here reads one. */
+function createPolicy(step: Step): void {
+  step.require("fractional", "range", "cvt");
+  step.require("b64");
+  adviseCache(step);
+  step.write(0, int(i64, 0));
 }
 
 export const memoryOperations: Translations = {
   ...{ ld: access, ldu: access, st: access, atom: atomic, red: atomic },
-  ...{ membar: fence, fence, cvta: convertAddress, prefetch, prefetchu: prefetch },
+  ...{ membar: fence, fence, cvta: convertAddress, isspacep: testSpace, createpolicy: createPolicy },
+  ...{ prefetch: adviseCache, prefetchu: adviseCache, applypriority: adviseCache, discard: adviseCache },
 };
