@@ -1,5 +1,5 @@
-// libcu++'s barriers and pipelines, for a machine that has no libcu++. A copy is made at once, so only other threads are
-// ever waited for.
+// libcu++'s barriers and pipelines, for a machine that has no libcu++. A copy is made at once, so only other threads
+// are ever waited for.
 #pragma once
 
 #include "barrier_objects.h"

@@ -125,19 +125,30 @@ __HIPTS_C_MATH_2(fmod)
 __HIPTS_C_MATH_2(remainder)
 __HIPTS_C_MATH_2(atan2)
 
-__HIPTS_MATH_1(ceil, __builtin_elementwise_ceil(x)) __HIPTS_IN_STD(ceil)
-__HIPTS_MATH_1(round, __hipts::math::round(x)) __HIPTS_IN_STD(round)
-__HIPTS_MATH_1(nearbyint, rint(x)) __HIPTS_IN_STD(nearbyint)
-__HIPTS_MATH_1(sin, __hipts::sineAndCosine(x).sine) __HIPTS_IN_STD(sin)
-__HIPTS_MATH_1(cos, __hipts::sineAndCosine(x).cosine) __HIPTS_IN_STD(cos)
-__HIPTS_MATH_1(tan, __hipts::tangent(x)) __HIPTS_IN_STD(tan)
-__HIPTS_MATH_2(pow, __hipts::power(x, y)) __HIPTS_IN_STD(pow)
+__HIPTS_MATH_1(ceil, __builtin_elementwise_ceil(x))
+__HIPTS_IN_STD(ceil)
+__HIPTS_MATH_1(round, __hipts::math::round(x))
+__HIPTS_IN_STD(round)
+__HIPTS_MATH_1(nearbyint, rint(x))
+__HIPTS_IN_STD(nearbyint)
+__HIPTS_MATH_1(sin, __hipts::sineAndCosine(x).sine)
+__HIPTS_IN_STD(sin)
+__HIPTS_MATH_1(cos, __hipts::sineAndCosine(x).cosine)
+__HIPTS_IN_STD(cos)
+__HIPTS_MATH_1(tan, __hipts::tangent(x))
+__HIPTS_IN_STD(tan)
+__HIPTS_MATH_2(pow, __hipts::power(x, y))
+__HIPTS_IN_STD(pow)
 // This only moves a bit, so it flushes nothing.
 __HIPTS_DEVICE float copysignf(float x, float y) { return __hipts::math::copysign(x, y); }
-__HIPTS_OVERLOADS_2(copysign, __hipts::math::copysign(x, y)) __HIPTS_IN_STD(copysign)
-__HIPTS_MATH_2(fmin, min(x, y)) __HIPTS_IN_STD(fmin)
-__HIPTS_MATH_2(fmax, max(x, y)) __HIPTS_IN_STD(fmax)
-__HIPTS_MATH_2(hypot, __hipts::math::lengthOf<false>(x, y)) __HIPTS_IN_STD(hypot)
+__HIPTS_OVERLOADS_2(copysign, __hipts::math::copysign(x, y))
+__HIPTS_IN_STD(copysign)
+__HIPTS_MATH_2(fmin, min(x, y))
+__HIPTS_IN_STD(fmin)
+__HIPTS_MATH_2(fmax, max(x, y))
+__HIPTS_IN_STD(fmax)
+__HIPTS_MATH_2(hypot, __hipts::math::lengthOf<false>(x, y))
+__HIPTS_IN_STD(hypot)
 __HIPTS_MATH_2(rhypot, __hipts::math::lengthOf<true>(x, y))
 
 __HIPTS_MATH_1(exp10, __hipts::math::exp10(x))
@@ -180,16 +191,13 @@ __HIPTS_CUDA_MATH_1(cospi, __hipts::math::sincospi(x).cosine)
   __HIPTS_DEVICE void sincos##f(Real x, Real* sine, Real* cosine) {                                                  \
     __hipts::sineAndCosine(__HIPTS_FLUSHED(x)).store(sine, cosine);                                                  \
   }                                                                                                                  \
-  __HIPTS_DEVICE void sincospi##f(Real x, Real* sine, Real* cosine) {                                                \
-    __hipts::math::sincospi(x).store(sine, cosine);                                                                  \
-  }
-                                                                __HIPTS_MATH_SHAPES(float, f)
-                                                                    __HIPTS_MATH_SHAPES(float, )
-                                                                        __HIPTS_MATH_SHAPES(double, )
+  __HIPTS_DEVICE void sincospi##f(Real x, Real* sine, Real* cosine) { __hipts::math::sincospi(x).store(sine, cosine); }
+__HIPTS_MATH_SHAPES(float, f)
+__HIPTS_MATH_SHAPES(float, )
+__HIPTS_MATH_SHAPES(double, )
 
-                                                                            template <int = 0>
-                                                                            inline void sincospi(double x, double* sine,
-                                                                                                 double* cosine) {
+template <int = 0>
+inline void sincospi(double x, double* sine, double* cosine) {
   __hipts::math::sincospi(x).store(sine, cosine);
 }
 template <int = 0>
@@ -210,10 +218,12 @@ inline void sincospif(float x, float* sine, float* cosine) {
     return __hipts::math::length<reciprocal>(count, elements);                                                       \
   }
 __HIPTS_LENGTHS(float, f, norm, false)
-__HIPTS_LENGTHS(float, f, rnorm, true) __HIPTS_LENGTHS(double, , norm, false) __HIPTS_LENGTHS(double, , rnorm, true)
+__HIPTS_LENGTHS(float, f, rnorm, true)
+__HIPTS_LENGTHS(double, , norm, false)
+__HIPTS_LENGTHS(double, , rnorm, true)
 
-    template <class First, class Second, class Third>
-    __HIPTS_DEVICE __hipts::IfPromoted<First, Second, Third> fma(First a, Second b, Third c) {
+template <class First, class Second, class Third>
+__HIPTS_DEVICE __hipts::IfPromoted<First, Second, Third> fma(First a, Second b, Third c) {
   return fma(double(a), double(b), double(c));
 }
 
