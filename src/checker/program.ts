@@ -1,7 +1,9 @@
 // A checked program: its kernels' reports go to standard error while it runs on, and its host code is checked too.
+
 import type { Checker, CheckHost, LazyPlace } from "../backends/check-contract.js";
 import type { ProgramProcess } from "../backends/process-contract.js";
 import type { CheckedObject, CheckKind, CheckReport } from "../base/check-report.js";
+import { briefName } from "../codeobject/readable-names.js";
 import { findClang, llvmTool } from "../compiler/toolchains/clang.js";
 import { HostPlaces } from "./host-places.js";
 import { ReportLog } from "./reports.js";
@@ -84,7 +86,7 @@ export class CheckedProgram implements CheckHost {
     if (reports.length === 0) return 0;
     const lines = reports.map(({ kind, kernel, count, action, object }) => {
       const place = action ? action.place : object?.allocatedAt;
-      const where = [kernel && ` in ${kernel}`, place && ` at ${describePlace(place)}`].join("");
+      const where = [kernel && ` in ${briefName(kernel)}`, place && ` at ${describePlace(place)}`].join("");
       return `  ${kind}${where}, ${count === 1 ? "once" : `${count} times`}\n`;
     });
     const seed = describeSeed(this.#checkers[0]!.settings.seed);

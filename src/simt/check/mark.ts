@@ -29,7 +29,10 @@ export class SiteTable {
 
   add(action: SiteAction, location: SourceLocation | undefined, rest?: Partial<Site>): number {
     if (this.sites.length === maxSites) throw refusal(`more than ${maxSites} checked accesses in one module`, location);
-    const own = framesOf(location).filter(({ line, isInLibrary }) => line > 0 && !isInLibrary);
+    const placed = framesOf(location).filter(({ line }) => line > 0);
+    const ofUser = placed.filter(({ isInLibrary }) => !isInLibrary);
+    // One of Thrust's kernels may have no line of the user's.
+    const own = ofUser.length > 0 ? ofUser : placed;
     // The outermost call, from a kernel's entry point to its body, has no column.
     const frames = own.filter(({ column }, index) => index === 0 || column > 0);
     const points = frames.map(({ file, line, column }) => ({ file, line, column }));

@@ -1,5 +1,6 @@
 // Parses the blocks and instructions of one function.
 
+import { widestAccessBytes } from "./atomics.js";
 import {
   binaryOps,
   type Call,
@@ -142,6 +143,14 @@ export class BodyParser implements Scope {
     return this.ordering(tokens) ?? tokens.fail("an atomic ordering");
   }
 
+  /**
+   * A GPU needs no more alignment than that of its widest access, so code comes to claim more than is true. CUB keeps
+   * structs that ask for 32 bytes in storage that is aligned to 16.
+   */
+  private accessAlignment(tokens: Tokens, type: types.Type): number {
+    return Math.min(this.alignment(tokens, type), widestAccessBytes);
+  }
+
   private alignment(tokens: Tokens, type: types.Type): number {
     return Number(tokens.after("align") ?? type.alignment);
   }
@@ -239,12 +248,12 @@ export class BodyParser implements Scope {
       }
       case "load": {
         const [type, address] = [tokens.type(), this.nextOperand(tokens)];
-        const manner = { ordering: this.ordering(tokens), alignment: this.alignment(tokens, type) };
+        const manner = { ordering: this.ordering(tokens), alignment: this.accessAlignment(tokens, type) };
         return instruction(op, type, [address], manner);
       }
       case "store": {
         const [value, address] = [tokens.typedValue(), this.nextOperand(tokens)];
-        const manner = { ordering: this.ordering(tokens), alignment: this.alignment(tokens, value.type) };
+        const manner = { ordering: this.ordering(tokens), alignment: this.accessAlignment(tokens, value.type) };
         return instruction(op, types.voidType, [value, address], manner);
       }
       case "atomicrmw": {
@@ -334,7 +343,7 @@ export class BodyParser implements Scope {
       const type = tokens.type();
       while (/^[a-z"]/.test(tokens.peek()) && !valueWords.has(tokens.peek())) {
         if (call.op === "call" && tokens.accept("align"))
-          call.alignment = Math.min(call.alignment ?? Infinity, Number(tokens.next()));
+          call.alignment = Math.min(call.alignment ?? widestAccessBytes, Number(tokens.next()));
         else if (tokens.accept("align")) tokens.next();
         else tokens.skipWord();
       }
