@@ -61,3 +61,16 @@ testThreads(
   },
   { onlyCpu: true, variants: [{}, ...otherWarps, { check: true, warpSize: 64 }] },
 );
+
+// A kernel of its own, so that LLVM keeps the lanes as bytes, whose shuffles it finds hard to compile.
+testThreads(
+  "AMD's reductions of bytes",
+  {
+    [`unsigned char total = v;
+      ${["0xb1", "0x4e", "0x114", "0x118", "0x142"]
+        .map((control) => `total += ${amd(`mov_dpp(int(total), ${control}, 15, 15, false)`)};`)
+        .join("\n")}
+      return (unsigned char)__shfl(int(total), 31, 32);`]: (t) => sum(runAround(t, 32).map(heldBy)) % 256,
+  },
+  { onlyCpu: true, variants: [{}, { warpSize: 64 }] },
+);

@@ -49,25 +49,33 @@ export function findProcessor(clang: Clang): Promise<Processor> {
 /** All that a light unit gets in place of `-O2`. Its variables are promoted, and repeated loads and splats merged. */
 const tidyingArguments = ["-passes=sroa,early-cse,simplifycfg", "-data-layout=e-i64:64-i128:128-n32:64"];
 
-function compileArguments(): string[] {
-  return ["-x", "ir", "-O2", `-march=${targetName()}`, ...wideAtomics, "-Wno-override-module", "-fPIC"];
+function compileArguments(warpSize: number): string[] {
+  // With VBMI, LLVM 22 never finishes selecting instructions for some chains of shuffles among 64 lanes of bytes.
+  const avoided = process.arch === "x64" && warpSize === 64 ? ["-mno-avx512vbmi"] : [];
+  return ["-x", "ir", "-O2", `-march=${targetName()}`, ...wideAtomics, ...avoided, "-Wno-override-module", "-fPIC"];
 }
 
 /**
  * A kernel of ordinary size is one run of clang. The pieces of a long one are built on all cores. `lower` is called
  * while clang is starting, since each takes about a third of a small kernel's time.
  */
-export async function buildLibrary(clang: Clang, lower: () => IrModule, output: string): Promise<void> {
+export async function buildLibrary(
+  clang: Clang,
+  lower: () => IrModule,
+  warpSize: number,
+  output: string,
+): Promise<void> {
   const { unitsOf } = await import("../../simt/index.js");
   await withScratchDirectory(async (scratch) => {
     const units = setImmediate().then(() => unitsOf(lower(), availableParallelism()));
+    const args = compileArguments(warpSize);
     const entry = join(scratch, "entry.o");
     const input = units.then((all) => all.at(-1)?.print() ?? "");
-    const building = runToolOrThrow(clang.path, [...compileArguments(), "-c", "-", "-o", entry], { input });
+    const building = runToolOrThrow(clang.path, [...args, "-c", "-", "-o", entry], { input });
     // The folder must outlive every tool that works in it, even when one of them fails.
     const ended = Promise.allSettled([input, building]);
     const pieces = (await units.catch(() => [])).slice(0, -1);
-    const objects = pieces.map((unit, index) => buildObject(clang, unit, join(scratch, String(index))));
+    const objects = pieces.map((unit, index) => buildObject(clang, args, unit, join(scratch, String(index))));
     await Promise.allSettled([ended, ...objects]);
     await input;
     await building;
@@ -94,12 +102,12 @@ function hasUndefinedSymbols(path: string): boolean {
 }
 
 /** Resolves with the object's path. */
-async function buildObject(clang: Clang, unit: Unit, stem: string): Promise<string> {
+async function buildObject(clang: Clang, args: readonly string[], unit: Unit, stem: string): Promise<string> {
   const [source, object] = [`${stem}.ll`, `${stem}.o`];
   writeFileSync(source, unit.print());
   const isLight = unit.effort === "light";
   if (isLight) await runToolOrThrow(clang.opt, [...tidyingArguments, source, "-o", source]);
   const effort = isLight ? ["-Xclang", "-disable-llvm-passes"] : [];
-  await runToolOrThrow(clang.path, [...compileArguments(), ...effort, "-c", source, "-o", object]);
+  await runToolOrThrow(clang.path, [...args, ...effort, "-c", source, "-o", object]);
   return object;
 }

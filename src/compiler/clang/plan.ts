@@ -59,7 +59,7 @@ async function plan(
         start = performance.now();
         return library;
       };
-      await buildLibrary(clang, lower, output);
+      await buildLibrary(clang, lower, options.warpSize, output);
       reportTime("back end", symbol, performance.now() - start);
       return undefined;
     });
