@@ -61,10 +61,8 @@ nvmlReturn_t nvmlDeviceGetHandleByIndex_v2(unsigned index, nvmlDevice_t* device)
 nvmlReturn_t nvmlDeviceGetHandleByPciBusId_v2(const char* id, nvmlDevice_t* device) {
   const nvmlReturn_t status = check(handleOf(0), id ? device : NULL);
   if (status != NVML_SUCCESS) return status;
-  // NVML's own form has eight digits for the domain, where CUDA's has four.
-  const char* const shortId = strspn(id, "0") == 8 ? id + 4 : id;
   CUdevice index;
-  if (cuDeviceGetByPCIBusId(&index, shortId) != CUDA_SUCCESS) return NVML_ERROR_NOT_FOUND;
+  if (cuDeviceGetByPCIBusId(&index, id) != CUDA_SUCCESS) return NVML_ERROR_NOT_FOUND;
   *device = handleOf(index);
   return NVML_SUCCESS;
 }

@@ -431,8 +431,11 @@ export const functions = withoutContext({
     check(room > busIdOf(device).length, "The id has been cut short");
   }),
   hipDeviceGetByPCIBusId: api({ result: out(int), id: text }, ({ result, id }, { program }) => {
-    const found = program.devices.find((each) => busIdOf(each).includes(id.toLowerCase()) && id.length >= 7);
-    const isMissing = !HostThread.current.followsHip && /^([\da-f]+:){1,2}[\da-f]+(\.[\da-f]+)?$/i.test(id);
+    // The domain or the function may be left out, and no part needs its leading zeros.
+    const parts = /^(?:([\da-f]+):)?([\da-f]+):([\da-f]+)(?:\.([\da-f]+))?$/i.exec(id)?.slice(1);
+    const [domain, bus = -1, slot, port] = parts?.map((part = "0") => Number.parseInt(part, 16)) ?? [];
+    const found = domain === 0 && slot === 0 && port === 0 ? program.devices[bus] : undefined;
+    const isMissing = !HostThread.current.followsHip && parts !== undefined;
     check(found, `No device is at ${id}`, isMissing ? "hipErrorInvalidDevice" : "hipErrorInvalidValue");
     result.set(found.ordinal);
   }),

@@ -17,7 +17,8 @@ import {
 } from "../bridge/c-types.js";
 import { type ApiFunction, api, check, despiteFaults, withoutContext } from "./define.js";
 import { checkedFlags, flagsOfDevice, reset, synchronize } from "./devices.js";
-import { DeviceContext } from "./state/contexts.js";
+import { DeviceContext, PrimaryContext } from "./state/contexts.js";
+import type { Device } from "./state/device.js";
 import { orNull } from "./state/handles.js";
 import { after } from "./state/program.js";
 import type { HostThread } from "./state/thread.js";
@@ -38,6 +39,11 @@ function destroy(thread: HostThread, context: DeviceContext): unknown {
     device.possessions.destroyAllOf(context);
     return thread.program.fault !== undefined && device.reset();
   });
+}
+
+/** A primary context still has its device after its last user has released it. */
+function currentDevice(thread: HostThread): Device {
+  return thread.topContext instanceof PrimaryContext ? thread.topContext.device : thread.device;
 }
 
 const creation = { flags: checkedFlags, device };
@@ -88,9 +94,9 @@ const definitions = {
   hipCtxGetCurrent: api({ result: out(orNull(context)) }, ({ result }, thread) =>
     result.set(thread.callsDriver ? thread.topContext : thread.context),
   ),
-  hipCtxGetDevice: api({ result: out(device) }, ({ result }, thread) => result.set(thread.device)),
+  hipCtxGetDevice: api({ result: out(device) }, ({ result }, thread) => result.set(currentDevice(thread))),
   cuCtxGetDevice_v2: api({ result: out(device), context: givenOrCurrent }, ({ result, context }, thread) =>
-    result.set((context ?? thread.context).device),
+    result.set(context?.device ?? currentDevice(thread)),
   ),
   hipCtxGetFlags: api({ flags: out(uint) }, ({ flags }, { context }) =>
     flags.set(context === context.device.primaryContext ? flagsOfDevice(context.device) : context.flags),

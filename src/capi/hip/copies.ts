@@ -273,7 +273,10 @@ export const functions = {
     "cuMemcpy3DPeer",
     { copy: input(driverPeerCopy) },
     ({ copy }) => copyOfDriver(copy),
-    ({ copy }) => [copy.dstContext.device, copy.srcContext.device],
+    ({ copy }, { selectedDevice }) => [
+      copy.dstContext?.device ?? selectedDevice,
+      copy.srcContext?.device ?? selectedDevice,
+    ],
   ),
   ...twins("hipMemcpyParam2D", { copy: input(driverFlatCopy) }, ({ copy }) => copyOfDriverFlat(copy)),
   hipDrvMemcpy2DUnaligned: blocking({ copy: input(driverFlatCopy) }, ({ copy }) => copyOfDriverFlat(copy)),

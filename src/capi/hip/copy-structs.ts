@@ -76,7 +76,12 @@ const depthFields = {
 
 export const driverFlatCopy = struct(flatFields);
 export const driverCopy = struct({ ...flatFields, ...depthFields });
-export const driverPeerCopy = struct({ ...flatFields, ...depthFields, srcContext: context, dstContext: context });
+export const driverPeerCopy = struct({
+  ...flatFields,
+  ...depthFields,
+  srcContext: orNull(context),
+  dstContext: orNull(context),
+});
 
 type DriverCopy = ValueOf<typeof driverCopy>;
 

@@ -45,7 +45,7 @@ import { functionAt, LibraryKernel } from "./state/libraries.js";
 import { Event } from "./state/stream.js";
 import type { HostThread } from "./state/thread.js";
 import { type HostCall, hostAction } from "./streams.js";
-import { context, dim3, enumerated, exec, graph, hostFunction, launchable, libraryKernel, node } from "./types.js";
+import { context, dim3, enumerated, exec, graph, hostFunction, launchable, node } from "./types.js";
 
 export const nodeType = enumerated("GraphNodeType", [
   ...["Kernel", "Memcpy", "Memset", "Host", "Graph", "Empty", "WaitEvent", "EventRecord", "MemAlloc", "MemFree"],
@@ -160,7 +160,8 @@ const driverKernelParameters = struct({
   ...spreadShape,
   kernelParams: argumentList,
   extra: argumentList,
-  kern: ifPresent(orNull(libraryKernel), undefined),
+  // These two count only if `func` is null, and otherwise may hold anything.
+  kern: ifPresent(pointer, 0),
   ctx: ifPresent(pointer, 0),
 });
 
@@ -180,7 +181,8 @@ function kernelAction(parameters: ValueOf<typeof kernelParameters>, { device }: 
 }
 
 function driverKernelAction(parameters: ValueOf<typeof driverKernelParameters>, thread: HostThread): NodeAction {
-  const { func, kern, ctx } = parameters;
+  const { func, ctx } = parameters;
+  const kern = func === undefined ? findHandled(parameters.kern, LibraryKernel) : undefined;
   const named = func ?? kern;
   check(named, "The node has no kernel", "hipErrorInvalidHandle");
   const context = func === undefined ? findHandled(ctx, DeviceContext) : undefined;
@@ -215,7 +217,10 @@ function describeDriverKernel(
   const { kernel, func, grid, block } = action.parameters as Launch;
   const [[gridDimX, gridDimY, gridDimZ], [blockDimX, blockDimY, blockDimZ]] = [grid, block];
   const { module } = kernel;
-  const owners = { kern: findHandled(func, LibraryKernel), ctx: module?.device.possessions.ownerOf(module).handle };
+  const owners = {
+    kern: findHandled(func, LibraryKernel)?.handle,
+    ctx: module?.device.possessions.ownerOf(module).handle,
+  };
   return {
     ...describeKernel(action),
     func: kernel,

@@ -36,11 +36,20 @@ class SourceProgram extends Handled {
       const folder = device.program.host.process.currentFolder();
       const settings = parseOptions(options, { folder, followsHip, warpSize: device.properties.warpSize });
       const { before, after } = settings;
-      const text = before.length === 0 ? this.text : `${before.join("\n")}\n${lineDirective(this.name)}${this.text}`;
       const compile = (directories: string[]): Promise<CompiledModule> =>
+        compileWith(before, after, directories).catch((error: unknown) => {
+          // clang cannot instantiate a kernel explicitly once the pragma for `-default-device` has marked its template.
+          if (!(error instanceof HipError && error.message.includes("'global' and 'device' attributes"))) throw error;
+          return compileWith(
+            before.filter((line) => !line.startsWith("#pragma")),
+            [],
+            directories,
+          );
+        });
+      const compileWith = (opening: string[], closing: string[], directories: string[]): Promise<CompiledModule> =>
         device.context.backend.compiler.compile({
           ...settings.request,
-          text: [text, ...after].join("\n"),
+          text: [...opening, (opening.length > 0 ? lineDirective(this.name) : "") + this.text, ...closing].join("\n"),
           name: this.name,
           directory: settings.searchesOwnFolder ? resolve(folder, dirname(this.name)) : devNull,
           kernels: [...this.expressions].map(withoutAddress),

@@ -32,6 +32,8 @@ int main(void) {
   OK(compile("#ifdef GONE\n#error\n#endif", "-DGONE=2", "--undefine-macro=GONE"));
   OK(compile("int one() { return 1; }\n__global__ void k(int* p) { *p = one(); }", "-default-device", "-lineinfo"));
 
+  OK(compile("template <int> __global__ void k() {}\ntemplate __global__ void k<1>();", "-default-device", NULL));
+
   const char* warned = "__device__ int f(int x) { if (x) return 1; }";
   OK(compile(warned, "-restrict", NULL));
   TRUE(strstr(log, "warning"));

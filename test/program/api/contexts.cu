@@ -197,6 +197,9 @@ static void primary() {
   EQUAL(isPrimaryActive(), false);
   EQUAL(isAllocated(memory), false);
   EQUAL(cuMemAlloc(&memory, 8), CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  CUdevice device = -1;
+  OK(cuCtxGetDevice(&device));
+  EQUAL(device, 0);
 
   OK(cuDevicePrimaryCtxRetain(&context, 0));
   OK(cuCtxSetCurrent(context));

@@ -118,6 +118,7 @@ static void rowsAndBoxes() {
   COPIES(cuMemcpy3DAsync(addressOf(driverBox<CUDA_MEMCPY3D>(p)), stream), 8, 27, 126);
   COPIES(cuMemcpy3DPeer(addressOf(driverPeerBox(p))), 8, 27, 126);
   COPIES(cuMemcpy3DPeerAsync(addressOf(driverPeerBox(p)), stream), 8, 27, 126);
+  COPIES(cuMemcpy3DPeer(addressOf(driverBox<CUDA_MEMCPY3D_PEER>(p))), 8, 27, 126);
   COPIES(cudaMemcpy3D(addressOf(deviceBox(p))), 8, 27, 126);
   COPIES(cudaMemcpy3DAsync(addressOf(deviceBox(p)), stream), 8, 27, 126);
   COPIES(cudaMemcpy3DPeer(addressOf(box<cudaMemcpy3DPeerParms>(p))), 8, 27, 126);

@@ -42,6 +42,10 @@ static void identity() {
   EQUAL(strlen(id), 12);
   OK(cudaDeviceGetByPCIBusId(&device, id));
   EQUAL(device, 0);
+  unsigned domain, bus, slot;
+  EQUAL(sscanf(id, "%x:%x:%x", &domain, &bus, &slot), 3);
+  snprintf(id, sizeof id, "%x:%x:%x.0", domain, bus, slot);
+  OK(cudaDeviceGetByPCIBusId(&device, id));
   EQUAL(cudaDeviceGetByPCIBusId(&device, "0000:fe:1e.0"), cudaErrorInvalidDevice);
   EQUAL(cudaDeviceGetByPCIBusId(&device, "nonsense"), cudaErrorInvalidValue);
   EQUAL(cudaDeviceGetPCIBusId(id, sizeof id, count), cudaErrorInvalidDevice);

@@ -50,6 +50,7 @@ static void kernels() {
 
   CUDA_KERNEL_NODE_PARAMS ofDriver = {nullptr, 1, 1, 1, 4, 1, 1, 0, arguments}, driverRead;
   OK(cudaGetFuncBySymbol(&ofDriver.func, (void*)store));
+  ofDriver.kern = (CUkernel)arguments;  // It is ignored, since `func` is given.
   const CUgraphNode other =
       EXERCISE(stored = value, cuGraphAddKernelNode(node, graph, nullptr, 0, &ofDriver),
                cuGraphKernelNodeSetParams(node, &ofDriver), cuGraphExecKernelNodeSetParams(exec, node, &ofDriver));
