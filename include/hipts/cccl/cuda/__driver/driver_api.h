@@ -1,4 +1,4 @@
-// From version 3.1, CCCL opens libcuda.so.1 by name, and takes cuGetProcAddress from it. Outside `hipts exec` that
+// Version 3.2 opens libcuda.so.1 by name, and takes cuGetProcAddress from it. Outside `hipts exec` that
 // would find nothing, or NVIDIA's driver. A program that hipts builds is linked with the function already.
 #pragma once
 

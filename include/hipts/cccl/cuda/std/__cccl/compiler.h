@@ -1,4 +1,4 @@
-// Every header of CCCL from version 2.4 starts with this one, which finds out what the compiler is.
+// Every header of CCCL 3 starts with this one, which finds out what the compiler is.
 #pragma once
 
 #include <hipts/cccl/environment.h>

@@ -1,4 +1,4 @@
-// Until version 3.1, this header tests for nvcc by itself, and then asks it about lambdas with built-ins of its own.
+// In version 3.0, this header tests for nvcc by itself, and then asks it about lambdas with built-ins of its own.
 #pragma once
 
 #include <hipts/cccl/as_clang.h>
