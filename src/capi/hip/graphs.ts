@@ -199,8 +199,8 @@ export const functions = {
     work.graph.remove(work);
     node.close();
   }),
-  hipGraphDebugDotPrint: api({ graph, path: text, flags: uint }, ({ graph, path }) =>
-    writeFile(path, toDot(graph.work)).catch((cause) => {
+  hipGraphDebugDotPrint: api({ graph, path: text, flags: uint }, ({ graph, path, flags }) =>
+    writeFile(path, toDot(graph.work, flags !== 0)).catch((cause) => {
       throw new HipError("hipErrorOperatingSystem", "not-found", `Cannot write ${path}: ${messageOf(cause)}`, {
         cause,
       });

@@ -112,12 +112,14 @@ static void executables() {
 
 static void drawing() {
   Graph graph;
-  char path[] = "/tmp/hipts-graph-XXXXXX", text[1024] = "";
+  char path[] = "/tmp/hipts-graph-XXXXXX", text[8192] = "";
   const int file = mkstemp(path);
   const cudaGraphNode_t nodes[] = {addDigit(graph, 1), addDigit(graph, 2)};
   OK(cudaGraphAddDependencies(graph, nodes, nodes + 1, nullptr, 1));
   OK(cudaGraphDebugDotPrint(graph, path, 0));
   TRUE(read(file, text, sizeof text - 1) > 0 && strstr(text, "digraph") && strstr(text, "->"));
+  OK(cudaGraphDebugDotPrint(graph, path, cudaGraphDebugDotFlagsVerbose));
+  TRUE(pread(file, text, sizeof text - 1, 0) > 0 && strstr(text, "_Z"));
   unlink(path);
   EQUAL(cudaGraphDebugDotPrint(graph, "no such folder/graph.dot", 0), cudaErrorOperatingSystem);
 }
