@@ -110,6 +110,8 @@ static void executables() {
   EQUAL(cudaGraphLaunch(nullptr, nullptr), cudaErrorInvalidValue);
 }
 
+__global__ void drawn() {}
+
 static void drawing() {
   Graph graph;
   char path[] = "/tmp/hipts-graph-XXXXXX", text[8192] = "";
@@ -118,8 +120,11 @@ static void drawing() {
   OK(cudaGraphAddDependencies(graph, nodes, nodes + 1, nullptr, 1));
   OK(cudaGraphDebugDotPrint(graph, path, 0));
   TRUE(read(file, text, sizeof text - 1) > 0 && strstr(text, "digraph") && strstr(text, "->"));
+  cudaGraphNode_t launch;
+  const cudaKernelNodeParams kernel = {(void*)drawn, dim3(1), dim3(1)};
+  OK(cudaGraphAddKernelNode(&launch, graph, nullptr, 0, &kernel));
   OK(cudaGraphDebugDotPrint(graph, path, cudaGraphDebugDotFlagsVerbose));
-  TRUE(pread(file, text, sizeof text - 1, 0) > 0 && strstr(text, "_Z"));
+  TRUE(pread(file, text, sizeof text - 1, 0) > 0 && strstr(text, "_Z5drawnv"));
   unlink(path);
   EQUAL(cudaGraphDebugDotPrint(graph, "no such folder/graph.dot", 0), cudaErrorOperatingSystem);
 }
