@@ -37,6 +37,15 @@ onEachDevice("C++ in kernels", (test) => {
     assert.deepEqual([...(await out.read())], [0x4001, 2, 1, -4.03125, 3]);
   });
 
+  test("fills both halves of a pair from one number, as HIP does", async (device) => {
+    const module = await device.compile(`
+      #include <hip/hip_fp16.h>
+      __global__ void fill(float2* out) { *out = __half22float2(half2(1.5f) + static_cast<half2>(2)); }`);
+    const out = device.alloc("f32", 2);
+    module.kernel("fill").launch({ grid: 1, block: 1 }, out);
+    assert.deepEqual([...(await out.read())], [3.5, 3.5]);
+  });
+
   test("includes every header together, whatever short names are defined", async (device) => {
     const out = device.alloc("i32", 1);
     const module = await device.compile(everyHeader, { defines: { T: "int", N: 3, WIDTH: 4, K: 1, M: 1, SIZE: 1 } });

@@ -38,6 +38,11 @@ struct __align__(4) __HIPTS_TWO {
   __HIPTS_TWO() = default;
   constexpr __HIPTS_ANYWHERE __HIPTS_TWO(__HIPTS_ONE low, __HIPTS_ONE high) : x(low), y(high) {}
   constexpr __HIPTS_ANYWHERE __HIPTS_TWO(__HIPTS_TWO_RAW raw) : x(__HIPTS_ONE_RAW{raw.x}), y(__HIPTS_ONE_RAW{raw.y}) {}
+#ifndef __HIPTS_ONLY_CUDA
+  // AMD's pair holds one of clang's vectors, to which a number converts by filling both halves.
+  template <class Number, class = __hipts::IfNumber<Number>>
+  __HIPTS_ANYWHERE explicit __HIPTS_TWO(Number both) : x(both), y(both) {}
+#endif
   __HIPTS_ANYWHERE operator __HIPTS_TWO_RAW() const { return {x.__x, y.__x}; }
 };
 
