@@ -6,12 +6,13 @@
 // and `cpu-avx2` groups.
 import { type Dim3, powerOfTwoAbove, volume } from "../../../../base/numbers.js";
 import { accessedAddress } from "../../../analysis/memory.js";
+import { closure } from "../../../ir/edit.js";
 import type { Loop } from "../../../ir/flow.js";
 import { type Instruction, isOp, isVolatile } from "../../../ir/instructions.js";
-import { activeMasks, calls, warpMeetings } from "../../../ir/intrinsics.js";
-import { type Block, instructionsOf, phisOf, type Value } from "../../../ir/model.js";
+import { activeMasks, barriers, calls, warpMeetings } from "../../../ir/intrinsics.js";
+import { type Block, instructionsOf, phisOf, successorsOf, type Value } from "../../../ir/model.js";
 import { i1 } from "../../../ir/types.js";
-import { functionsOf, type Kernel } from "../../common/kernel.js";
+import { functionsOf, isShared, type Kernel } from "../../common/kernel.js";
 import { suspensionOf } from "../normalise/control.js";
 import type { Processor, Variant } from "../variant.js";
 import type { Divergence } from "./divergence.js";
@@ -44,7 +45,28 @@ export function chooseLanes(
   let lanes = fittedLanes(bestLanes(divergence, processor), block);
   // A wider vector must not waste lanes, nor span more rows than can be told apart.
   while (lanes > kernel.warpSize && (volume(block) % lanes !== 0 || lanes > 4 * block[0])) lanes /= 2;
-  return lanes;
+  return lanes < asWarp && mayExchangeInStep(kernel, divergence) ? asWarp : lanes;
+}
+
+/**
+ * Whether shared memory is both read and written with no barrier in between. Old reductions pass values within a warp
+ * so, without even a volatile access. That is a race, but it works on a GPU, and here only if the warp is not split.
+ */
+function mayExchangeInStep(kernel: Kernel, { flow }: Divergence): boolean {
+  const blocksWith = (op: "load" | "store"): Block[] =>
+    flow.order.filter(({ instructions }) =>
+      instructions.some((each) => each.op === op && isShared(kernel, accessedAddress(each))),
+    );
+  const untilBarrier = (block: Block): Block[] => {
+    const suspension = suspensionOf(block);
+    return suspension && calls(suspension, barriers) ? [] : successorsOf(block);
+  };
+  const leadsTo = (from: Block[], to: Block[]): boolean => {
+    const reached = closure(from, untilBarrier);
+    return to.some((block) => reached.has(block));
+  };
+  const [loads, stores] = [blocksWith("load"), blocksWith("store")];
+  return leadsTo(loads, stores) || leadsTo(stores, loads);
 }
 
 function bestLanes(divergence: Divergence, processor: Processor): number {
