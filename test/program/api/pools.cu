@@ -1,4 +1,6 @@
 // Pools of memory that is allocated in stream order.
+#include <unistd.h>
+
 #include "values.h"
 
 static const cudaMemLocation device = {cudaMemLocationTypeDevice, 0};
@@ -43,6 +45,20 @@ static void gauges(cudaMemPool_t pool) {
   OK(cudaMemPoolSetAttribute(pool, cudaMemPoolReuseAllowOpportunistic, &zero));
   OK(cudaMemPoolGetAttribute(pool, cudaMemPoolReuseAllowOpportunistic, &reuses));
   EQUAL(reuses, 0);
+
+  // Another stream now gets other memory, although the free has long been done. Only the program knows that.
+  cudaStream_t other;
+  void *freed, *next;
+  OK(cudaStreamCreateWithFlags(&other, cudaStreamNonBlocking));
+  OK(cudaMemPoolSetAttribute(pool, cudaMemPoolReuseAllowInternalDependencies, &zero));
+  OK(cudaMallocFromPoolAsync(&freed, 1 << 20, pool, stream));
+  OK(cudaLaunchHostFunc(stream, [](void*) { usleep(10000); }, nullptr));
+  OK(cudaFreeAsync(freed, stream));
+  usleep(200000);
+  OK(cudaMallocFromPoolAsync(&next, 1 << 20, pool, other));
+  TRUE(next != freed);
+  OK(cudaFreeAsync(next, other));
+  OK(cudaDeviceSynchronize());
 }
 
 static void access(cudaMemPool_t pool) {

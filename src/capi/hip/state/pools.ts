@@ -114,7 +114,7 @@ export class StreamPool extends Handled {
     const index = this.#spares.findLastIndex(({ allocation, after }) => {
       const isFree = after === undefined || after.queue === stream.queue;
       const fits = allocation.bytes >= bytes && allocation.bytes <= 2 * bytes;
-      return fits && (isFree || (after.done && this.reuse.get("hipMemPoolReuseAllowOpportunistic") !== 0));
+      return fits && (isFree || (after.done && this.reuse.get("ReuseAllowOpportunistic") !== 0));
     });
     return index < 0 ? undefined : this.#spares.splice(index, 1)[0]!.allocation;
   }
