@@ -78,10 +78,10 @@ describe("numbers and memory on the CPU device", needsCpu, () => {
       "add.approx.f32 %0, %0, %0",
       "mul.ftz.f64 d, d, d",
       "add.sat.u32 r, r, r",
-      "cvt.rn.satfinite.e4m3x2.f32 h, %0, %0",
-      "ld.mmio.relaxed.sys.f32 %0, [d]",
+      "cvt.rz.satfinite.e4m3x2.f32 h, %0, %0",
+      "ld.release.sys.f32 %0, [d]",
       "atom.add.noftz.f32 %0, [d], %0",
-      "bar.sync 1, 64",
+      "bar.sync 1, 64, 1",
     ];
     for (const instruction of instructions) {
       const source = `__global__ void k(float* x) {
