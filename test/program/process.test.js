@@ -24,7 +24,7 @@ describe("a program's process", { ...needsCpu, timeout: 240_000 }, () => {
     assert.equal(output, "constructor 1\nmain 2\natexit 3\ndestructor 4\nlast\n");
   });
 
-  it("ends when threads call exit while main waits for input", async () => {
+  it("ends when a thread calls exit while main waits for input", async () => {
     assert.deepEqual(await run(inMode("exit")), { status: 7, stdout: "unflushed", stderr: "" });
   });
 

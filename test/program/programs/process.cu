@@ -69,9 +69,8 @@ int main(int argc, char** argv) {
     counter.step("main");
   }
   if (mode == "exit") {
-    std::vector<std::thread> threads;
     printf("unflushed");
-    for (int i = 0; i < 4; i++) threads.emplace_back([] { exit(7); });
+    std::thread([] { exit(7); }).detach();
     getchar();
   }
   if (mode == "outlive") {
