@@ -228,7 +228,7 @@ typedef struct ThreadCheck {
   uint32_t invalidAccesses, fenceTime;
 } ThreadCheck;
 
-enum { NO_MEETING = INT32_MAX, MEETING_FIELD_BITS = 21 };
+enum { NO_SYNC_POINT = INT32_MAX, SYNC_POINT_FIELD_BITS = 21 };
 typedef struct Run Run;
 typedef struct BlockCheck {
   Guess guesses[GUESSES];
@@ -243,8 +243,8 @@ typedef struct BlockCheck {
   Knowledge knowledge;                   // What its threads have in common since the last barrier.
   Knowledge atBarriers[NAMED_BARRIERS];  // What the warps that have come to each named barrier know.
   bool threadsKnowMore;                  // False only if none of them knows anything beyond that.
-  bool meetsInSeveralPlaces;             // Since that barrier.
-  uint32_t meetingSite, barrierSite;     // The last since then, and that barrier itself.
+  bool hasSeveralSyncSites;              // Since that barrier.
+  uint32_t syncSite, barrierSite;        // The last since then, and that barrier itself.
   uint64_t random;
   uint8_t warpOrder[32];
   Object shared;
@@ -447,5 +447,5 @@ static inline bool knowsAnything(const Knowledge* knowledge) {
   return knowledge->known || knowledge->released[TO_BLOCK] || knowledge->released[TO_DEVICE];
 }
 
-// meetings.c
-void noteMeeting(HiptsThread* thread, uint64_t meeting);
+// sync_points.c
+void noteSyncPoint(HiptsThread* thread, uint64_t syncPoint);

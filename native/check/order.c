@@ -33,7 +33,7 @@ static Signal* addSignal(Run* run, Signal key) {
   return signal;
 }
 
-// A meeting of a whole warp makes no fact until it has to be passed on to other warps.
+// A synchronisation point of a whole warp makes no fact until it has to be passed on to other warps.
 static void learnWarpTime(const BlockCheck* block, Facts** facts, uint32_t warp) {
   if (block->warpTimes[warp]) learnFact(block->run, facts, warpKey(block->index, warp), block->warpTimes[warp]);
 }

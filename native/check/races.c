@@ -23,7 +23,7 @@ INLINE bool conflicts(Use a, Use b, bool inOneBlock) {
   return !mayOverlap || (!inOneBlock && (a | b) & USE_IS_NARROW);
 }
 
-// Whether the thread's own order, or a meeting of its whole warp, has ended an access of its block.
+// Whether the thread's own order, or a synchronisation point of its whole warp, has ended an access of its block.
 INLINE bool isPlainlyOver(const BlockCheck* block, Record record, uint32_t rank) {
   const uint32_t warp = rank >> block->warpShift;
   return record.rank == rank || (record.time < block->warpTimes[warp] && record.rank >> block->warpShift == warp);
@@ -233,9 +233,10 @@ static bool compareWithTraces(const Access* access, const Object* object, const 
 
 // The bytes whose traces matter to an access. Narrow ones are listed with the plain.
 INLINE Bytes tracedRivals(const Access* access, const OpenLine* line, Use use) {
-  const bool meetsStrong = !(use & USE_IS_STRONG) || use & (USE_IS_NARROW | USE_POLLS) || access->tag & OBSERVES;
-  const Bytes writes = line->earlier[PLAIN_WRITE] | (meetsStrong ? line->earlier[STRONG_WRITE] : 0);
-  const Bytes reads = line->earlier[PLAIN_READ] | (meetsStrong ? line->earlier[STRONG_READ] : 0);
+  const bool conflictsWithStrong =
+      !(use & USE_IS_STRONG) || use & (USE_IS_NARROW | USE_POLLS) || access->tag & OBSERVES;
+  const Bytes writes = line->earlier[PLAIN_WRITE] | (conflictsWithStrong ? line->earlier[STRONG_WRITE] : 0);
+  const Bytes reads = line->earlier[PLAIN_READ] | (conflictsWithStrong ? line->earlier[STRONG_READ] : 0);
   return use & USE_WRITES ? writes | reads : writes;
 }
 

@@ -112,7 +112,7 @@ void onBlockStart(Resident* resident) {
   placeShared(block, resident->block.shared);
   for (Lane* lane = lanes->lanes; lane < lanes->lanes + lanes->count; lane++) {
     lane->check = block;
-    lane->meeting = lane->lastSite = 0;
+    lane->syncPoint = lane->lastSite = 0;
   }
 
   const uint32_t* grid = resident->block.launch->gridSize;
@@ -127,8 +127,8 @@ void onBlockStart(Resident* resident) {
   block->random = ~(run->seed << 32 | block->index);
   block->time = block->barrierTime = block->barrierSite = 0;
   memset(block->warpTimes, 0, sizeof block->warpTimes);
-  block->meetingSite = NO_MEETING;
-  block->meetsInSeveralPlaces = false;
+  block->syncSite = NO_SYNC_POINT;
+  block->hasSeveralSyncSites = false;
 }
 
 // Other blocks are about to run, which must see what this one has done.

@@ -4,14 +4,14 @@
 static const struct {
   HiptsLaneServices lanes;
   typeof(checkAccess)* access;
-  typeof(noteMeeting)* meeting;
+  typeof(noteSyncPoint)* syncPoint;
   typeof(noteFence)* fence;
   typeof(checkedMalloc)* malloc;
   typeof(checkedFree)* free;
   typeof(checkRead0)* plain[10];
 } checkServices = {{stopFibre, trapThread},
                    checkAccess,
-                   noteMeeting,
+                   noteSyncPoint,
                    noteFence,
                    checkedMalloc,
                    checkedFree,

@@ -65,7 +65,7 @@ INLINE bool standsFor(Use later, Use earlier) {
   return later == PLAIN_WRITE || later == earlier || (later == PLAIN_READ && !(earlier & USE_WRITES));
 }
 
-INLINE void meetOtherCommand(Run* run, Object* object, uintptr_t address, const Trace* now, Trace* other) {
+INLINE void checkOtherCommand(Run* run, Object* object, uintptr_t address, const Trace* now, Trace* other) {
   const Use use = now->record.use, otherUse = other->record.use;
   if (comesBefore(run->owner->timeline, run->clock, other->chain, other->tick)) {
     if (standsFor(use, otherUse)) other->bytes &= ~now->bytes;
@@ -109,7 +109,7 @@ void traceSummary(Run* run, Object* object, uintptr_t address, Bytes bytes, Use 
       if (run->trial && trace->bytes & bytes && conflicts(use, trace->record.use, false))
         run->packet->failure = ABORTED;
     } else if (trace->bytes & bytes) {
-      meetOtherCommand(run, object, address, &now, trace);
+      checkOtherCommand(run, object, address, &now, trace);
     }
   }
   notePageUse(object, address, &now);
@@ -129,7 +129,7 @@ static void traceExactly(const BlockCheck* block, const OpenLine* open, const Tr
     Trace* trace = *link;
     if (!(trace->bytes & now->bytes)) continue;
     if (!isOwnTrace(run, trace)) {
-      meetOtherCommand(run, open->object, open->address, now, trace);
+      checkOtherCommand(run, open->object, open->address, now, trace);
       continue;
     }
     const bool isAlike = trace->record.use == use;

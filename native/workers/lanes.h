@@ -20,7 +20,7 @@ typedef struct Lane {
 #ifdef HIPTS_CHECK
   uint32_t lastSite;  // Of its last access.
   struct BlockCheck* check;
-  uint64_t meeting;  // The barrier or warp operation that it last came to.
+  uint64_t syncPoint;  // The barrier or warp operation that it last came to.
 #endif
   Lanes* block;
   // Of a fibre that has stopped.

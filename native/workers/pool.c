@@ -191,8 +191,8 @@ bool startWorkerThread(Worker* worker, void* (*run)(void*), void* argument) {
 }
 
 static void startWorkers(int count) {
-  // The checker's pool has one worker, and the other threads are its crew.
-  CHECKED(if (!hireCrew(count)) return; count = 1);
+  // The checker's pool has one worker, and the other threads are its team.
+  CHECKED(if (!hireTeam(count)) return; count = 1);
   workers = aligned_alloc(_Alignof(Worker), count * sizeof(Worker));
   if (!workers) return;
   memset(workers, 0, count * sizeof(Worker));

@@ -278,7 +278,7 @@ void* mapGuarded(size_t bytes);
 void unmapGuarded(void* address, size_t bytes);
 
 // native/check
-bool hireCrew(int size);
+bool hireTeam(int size);
 void onShareStart(Worker* worker, Share* share);  // May run the share's units itself.
 void onShareEnd(void);
 // May change the addresses. A fill has no `from`.

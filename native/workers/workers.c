@@ -23,7 +23,7 @@
 #include "../check/guards.c"
 #include "../check/heap.c"
 #include "../check/lines.c"
-#include "../check/meetings.c"
+#include "../check/sync_points.c"
 #include "../check/objects.c"
 #include "../check/order.c"
 #include "../check/plain.c"

@@ -76,7 +76,7 @@ export class Communicator {
   readonly #transport: Transport;
   /**
    * Every operation reads and writes a resource that stands for the communicator's health. So once one has failed, as
-   * when its input was spoilt, all later ones do, and none can be matched with another rank's earlier one.
+   * when its input was poisoned, all later ones do, and none can be matched with another rank's earlier one.
    */
   readonly #accesses: readonly Access[];
   readonly #groups: TransferGroups;
@@ -93,7 +93,7 @@ export class Communicator {
     this.#accesses = [transport.turn, health.access("read"), health.access("modify")];
     this.#groups = new TransferGroups(transport, this.#accesses);
     const tellOfFailure = (): void => {
-      for (const { failure } of health.spoilage ?? []) transport.fail(failure.error);
+      for (const { failure } of health.poison ?? []) transport.fail(failure.error);
     };
     const watch = setInterval(tellOfFailure, watchMilliseconds).unref();
     this.#stopWatching = context.own(() => clearInterval(watch));

@@ -103,7 +103,7 @@ export class DeviceBuffer<out T extends ElementType = ElementType> extends Binda
     return BigInt(address);
   }
 
-  /** The contents after the work queued so far. Rejects if a failure has spoilt any of them. */
+  /** The contents after the work queued so far. Rejects if a failure has poisoned any of them. */
   read(this: HoldsFloats, options: ReadAsFloats): Promise<Contents<"f32">>;
   read(options?: OnStream & { readonly into?: undefined; readonly as?: undefined }): Promise<Contents<T>>;
   read<Into extends ArrayFor<T>>(options: OnStream & { readonly into: Into }): Promise<Into>;

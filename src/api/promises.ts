@@ -44,7 +44,7 @@ export function queuedWork(context: Context, operation: string, enqueue: () => W
   }
 }
 
-/** Runs an operation that waits. If it spoils a capture, the capture throws the error, and once is enough. */
+/** Runs an operation that waits. If it invalidates a capture, the capture throws the error, and once is enough. */
 export function waiting<T>(context: Context, run: () => Promise<T>): Promise<T> {
   const result = run();
   if (context.exclusiveCapture?.fault !== undefined) result.catch(() => {});

@@ -11,7 +11,7 @@ template <class Word> __device__ void act(int action, char* place, unsigned valu
   if (action == 1) sum += *(Word*)place;
   if (action == 2) *(Word*)place = value;
 }
-template <bool isShared, bool syncsWarps> __device__ void follow(const int* table, const int* meetings, int steps, char* global, unsigned* sums) {
+template <bool isShared, bool syncsWarps> __device__ void follow(const int* table, const int* syncs, int steps, char* global, unsigned* sums) {
   __shared__ __align__(16) char shared[256];
   for (int i = threadIdx.x; isShared && i < 256; i += blockDim.x) shared[i] = 0;
   __syncthreads();
@@ -24,9 +24,9 @@ template <bool isShared, bool syncsWarps> __device__ void follow(const int* tabl
     if ((action & 3) == 3) atomicAdd((unsigned*)place, 0x80808080u);
     else if (size == 1) act<unsigned char>(action & 3, place, value, sum);
     else act<unsigned>(action & 3, place, value, sum);
-    const unsigned meeting = meetings[step];
-    if (meeting == 1) __syncthreads();
-    else if (syncsWarps && meeting > 1 && meeting >> threadIdx.x % 32 & 1) __syncwarp(meeting);
+    const unsigned sync = syncs[step];
+    if (sync == 1) __syncthreads();
+    else if (syncsWarps && sync > 1 && sync >> threadIdx.x % 32 & 1) __syncwarp(sync);
   }
   sums[self] += sum + 1;
 }
@@ -52,22 +52,21 @@ const access = fc.record({
   offset: fc.constantFrom(0, 1, 60, 64, 65),
 });
 const steps = fc.array(
-  fc.record({ accesses: fc.array(access, { maxLength: 3 }), meeting: fc.constantFrom(0, barrier, -1, 3, 5, 6, 14) }),
+  fc.record({ accesses: fc.array(access, { maxLength: 3 }), sync: fc.constantFrom(0, barrier, -1, 3, 5, 6, 14) }),
   { minLength: 1, maxLength: 5 },
 );
 
 /** The accesses that are made, each with a vector clock of its thread. */
 function eventsOf(program, syncsWarps) {
   const clocks = Array.from({ length: threads }, () => new Array(threads).fill(0));
-  return program.flatMap(({ accesses, meeting }, step) => {
+  return program.flatMap(({ accesses, sync }, step) => {
     for (const [rank, clock] of clocks.entries()) clock[rank] = step + 1;
     const byThread = new Map(accesses.map((each) => [each.block * threads + each.rank, each]));
     const events = Array.from(byThread.values(), (each) => {
       const size = each.action === atomic ? 4 : each.size;
       return { ...each, step, size, offset: each.offset & -size, clock: [...clocks[each.rank]] };
     });
-    const groupOf = (rank) =>
-      meeting === barrier ? 1 : syncsWarps && (meeting >> (rank % 32)) & 1 ? 1 + (rank >> 5) : 0;
+    const groupOf = (rank) => (sync === barrier ? 1 : syncsWarps && (sync >> (rank % 32)) & 1 ? 1 + (rank >> 5) : 0);
     for (const group of [1, 2]) {
       const members = clocks.filter((_, rank) => groupOf(rank) === group);
       const joined = clocks.map((_, rank) => Math.max(...members.map((clock) => clock[rank])));
@@ -109,7 +108,7 @@ describe("the checker, beside a model", needsCpu, () => {
         table[(step * blocks + block) * threads + rank] = ((index + 1) << 20) | (action << 16) | (size << 8) | offset;
       }
       const buffers = await Promise.all(
-        [table, Int32Array.from(program, ({ meeting }) => meeting)].map((data) => device.upload(data)),
+        [table, Int32Array.from(program, ({ sync }) => sync)].map((data) => device.upload(data)),
       );
       const [memory, sums] = [device.alloc("u8", 256), device.alloc("u32", blocks * threads)];
       const kernel = module.kernel(`in${isShared ? "Shared" : "Global"}${syncsWarps ? "ByWarps" : ""}`);

@@ -11,7 +11,7 @@ import { mostChains } from "#internal/checker/causality.js";
 import { findingKinds, mostFindings, objectKinds, raceTraits, wordsPerFinding } from "#internal/checker/shadow.js";
 import { createCpuCompiler } from "#internal/compiler/clang/index.js";
 import * as protocol from "#internal/hostcall/protocol.js";
-import { accessFlags, alignmentBits, meetingFieldBits } from "#internal/simt/check/marks.js";
+import { accessFlags, alignmentBits, syncPointFieldBits } from "#internal/simt/check/marks.js";
 import * as abi from "#internal/simt/lower/common/abi.js";
 import { fragmentSlots, slotBytes } from "#internal/simt/lower/common/matrix-products.js";
 import { clang, needsClang } from "../gpu/native.js";
@@ -139,7 +139,7 @@ describe("what TypeScript and C share", needsClang, () => {
     check([
       `ALIGNMENT_BITS == ${alignmentBits} && MOST_FINDINGS == ${mostFindings}`,
       `sizeof(Finding) == ${8 * wordsPerFinding}`,
-      `MOST_CHAINS == ${mostChains} && MEETING_FIELD_BITS == ${meetingFieldBits}`,
+      `MOST_CHAINS == ${mostChains} && SYNC_POINT_FIELD_BITS == ${syncPointFieldBits}`,
       ...constants(accessFlags),
       ...constants(raceTraits),
       ...constants(numbered(findingKinds)),

@@ -25,19 +25,19 @@ onEachDevice("failures", (test, id) => {
   test("a failure reaches those who depend on it, and no one else", async (device) => {
     const { mix } = await kernelsOn(device);
     const [a, b, c] = [0, 1, 2].map(() => device.createStream());
-    const [spoilt, derived, unrelated] = [0, 1, 2].map(() => device.alloc("u32", 4));
-    const failure = fail(a, [spoilt.subarray(0, 2)]);
-    mix.launch({ ...oneThread, stream: b }, derived, spoilt, 1, 0);
-    mix.launch({ ...oneThread, stream: a }, unrelated, spoilt.subarray(2), 1, 3);
+    const [poisoned, derived, unrelated] = [0, 1, 2].map(() => device.alloc("u32", 4));
+    const failure = fail(a, [poisoned.subarray(0, 2)]);
+    mix.launch({ ...oneThread, stream: b }, derived, poisoned, 1, 0);
+    mix.launch({ ...oneThread, stream: a }, unrelated, poisoned.subarray(2), 1, 3);
     unrelated.subarray(1).fill(1, { stream: c });
     await c.synchronize();
     assert.deepEqual(await values(unrelated), [3, 1, 1, 1]);
     await assert.rejects(derived.read(), failure);
-    await assert.rejects(spoilt.read(), failure);
+    await assert.rejects(poisoned.read(), failure);
     await device.synchronize();
   });
 
-  test("memory stays spoilt until it is overwritten", async (device) => {
+  test("memory stays poisoned until it is overwritten", async (device) => {
     const { step } = await kernelsOn(device);
     const data = device.alloc("u32", 3);
     const failure = fail(device.defaultStream, [data]);
@@ -51,7 +51,7 @@ onEachDevice("failures", (test, id) => {
     assert.deepEqual(await values(data), [5, 6, 31]);
   });
 
-  test("a box that is overwritten in bands of rows is mended, padding and all", async (device) => {
+  test("a box that is overwritten in bands of rows is poisonSoFar, padding and all", async (device) => {
     const box = device.allocPitched("u32", [2, 3]);
     const failure = fail(device.defaultStream, [box]);
     box.region([0, 0], [2, 1]).fill(1);
@@ -65,14 +65,14 @@ onEachDevice("failures", (test, id) => {
     ["a pitched buffer", (device) => device.allocPitched("u32", [3, 2, 2])],
     ["a texture array", (device) => device.allocTextureArray("u32", [3, 2, 2], { levels: 2 })],
   ]) {
-    test(`a write to a region of ${kind} spoils or mends exactly its elements`, async (device) => {
+    test(`a write to a region of ${kind} poisons or clears exactly its elements`, async (device) => {
       const whole = allocate(device);
       const places = Array.from({ length: 12 }, (_, index) => [
         index % 3,
         Math.floor(index / 3) % 2,
         Math.floor(index / 6),
       ]);
-      const isSpoilt = (region) =>
+      const isPoisoned = (region) =>
         region.read().then(
           () => false,
           () => true,
@@ -80,7 +80,7 @@ onEachDevice("failures", (test, id) => {
       const side = (length) =>
         fc.tuple(fc.nat(length - 1), fc.nat(length - 1)).map(([a, b]) => [Math.min(a, b), Math.abs(a - b) + 1]);
       const writes = fc.sample(fc.tuple(fc.boolean(), side(3), side(2), side(2)), { seed: 1, numRuns: 60 });
-      const spoilt = places.map(() => false);
+      const poisoned = places.map(() => false);
       for (const [isBad, ...sides] of writes) {
         const region = whole.region(
           sides.map(([start]) => start),
@@ -94,10 +94,13 @@ onEachDevice("failures", (test, id) => {
         region.copyFrom(source);
         for (const [index, place] of places.entries()) {
           if (sides.every(([start, length], axis) => place[axis] >= start && place[axis] < start + length))
-            spoilt[index] = isBad;
+            poisoned[index] = isBad;
         }
-        assert.deepEqual(await Promise.all(places.map((place) => isSpoilt(whole.region(place, [1, 1, 1])))), spoilt);
-        assert.deepEqual([await isSpoilt(region), await isSpoilt(whole)], [isBad, spoilt.includes(true)]);
+        assert.deepEqual(
+          await Promise.all(places.map((place) => isPoisoned(whole.region(place, [1, 1, 1])))),
+          poisoned,
+        );
+        assert.deepEqual([await isPoisoned(region), await isPoisoned(whole)], [isBad, poisoned.includes(true)]);
       }
     });
   }

@@ -44,7 +44,7 @@ function assertDescribes({ shape, rows }) {
     for (const [lane, value] of row.entries()) {
       const base = BigInt(row[lane - (lane % (lanes / shape.parts))]);
       assert.equal(BigInt.asUintN(shape.bits, base + offsetOf(shape, lane)), BigInt(value));
-      assert.equal(BigInt.asUintN(shape.knownBits, base), shape.residue);
+      assert.equal(BigInt.asUintN(shape.knownBits, base), shape.knownValue);
       assert.ok(value <= shape.upperBound);
     }
   }

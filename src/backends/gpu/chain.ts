@@ -23,7 +23,7 @@ export interface Chain {
 }
 
 /** Takes any batch of its length, with a call into the driver for each node. */
-export class LooseChain implements Chain {
+export class UpdatableChain implements Chain {
   readonly executable: Executable;
   lastUse = 0;
   /** How many launches it has taken since a kernel or a shape last changed. */

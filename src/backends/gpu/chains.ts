@@ -3,13 +3,13 @@
 // Changing a node of an executable graph costs a fraction of a launch, and the graph is then launched as one.
 import type { LaunchCommand } from "../commands.js";
 import type { BackendKernel } from "../contract.js";
-import { type Batch, type Chain, FixedChain, LooseChain } from "./chain.js";
+import { type Batch, type Chain, FixedChain, UpdatableChain } from "./chain.js";
 import type { Encoder } from "./encoder.js";
 
-/** Of each kind: loose, fixed, and for lone launches. */
+/** Of each kind: updatable, fixed, and for single launches. */
 const maxChains = 32;
 /** Even one launch starts sooner through a graph. A kernel gets one of its own when launched alone this often. */
-const loneLaunchesForGraph = 16;
+const singleLaunchesForGraph = 16;
 /** A chain is fixed once that would have saved about what it costs to build. */
 const steadyLaunchesToFix = 1024;
 /** In a shorter chain, the node that sets the arguments costs more than it saves. */
@@ -18,13 +18,13 @@ const minFixedLength = 8;
 export class Chains {
   readonly #encoder: Encoder;
   readonly #stream: number;
-  readonly #loose: LooseChain[] = [];
+  readonly #updatable: UpdatableChain[] = [];
   readonly #fixed: FixedChain[] = [];
-  readonly #lone = new Map<BackendKernel, LooseChain>();
-  readonly #loneLaunches = new Map<BackendKernel, number>();
+  readonly #single = new Map<BackendKernel, UpdatableChain>();
+  readonly #singleLaunches = new Map<BackendKernel, number>();
   #batches = 0;
   /** Launches that found no chain. None is built until they add up to twice its length, which spares a one-off. */
-  #credit = 0;
+  #unchainedLaunches = 0;
   #needsRoomForFixed = false;
 
   constructor(encoder: Encoder, stream: number) {
@@ -36,7 +36,7 @@ export class Chains {
   send(batch: Batch): boolean {
     if (batch.length === 1) return this.sendAlone(batch[0]!);
     this.#batches++;
-    const chain = this.#findMatch(this.#fixed, batch) ?? this.#looseOrNewlyFixed(batch);
+    const chain = this.#findMatch(this.#fixed, batch) ?? this.#updatableOrNewlyFixed(batch);
     if (!chain?.take(batch)) return false;
     chain.lastUse = this.#batches;
     return this.#launch(chain);
@@ -45,14 +45,15 @@ export class Chains {
   /** As `send`, for one launch. */
   sendAlone(command: LaunchCommand): boolean {
     const { kernel } = command;
-    const known = this.#lone.get(kernel);
+    const known = this.#single.get(kernel);
     if (known) return known.executable.update(0, command) && this.#launch(known);
 
-    const launches = (this.#loneLaunches.get(kernel) ?? 0) + 1;
-    this.#loneLaunches.set(kernel, launches);
-    const chain = launches >= loneLaunchesForGraph && this.#hasRoom(this.#lone.size) && this.#buildLoose([command]);
+    const launches = (this.#singleLaunches.get(kernel) ?? 0) + 1;
+    this.#singleLaunches.set(kernel, launches);
+    const chain =
+      launches >= singleLaunchesForGraph && this.#hasRoom(this.#single.size) && this.#buildUpdatable([command]);
     if (!chain) return false;
-    this.#lone.set(kernel, chain);
+    this.#single.set(kernel, chain);
     return this.#launch(chain);
   }
 
@@ -67,11 +68,11 @@ export class Chains {
   /** May wait for the device. */
   clear(): void {
     if (this.#fixed.length > 0) this.#encoder.context.release("synchronizeStream", this.#stream);
-    for (const chain of [...this.#loose.splice(0), ...this.#fixed.splice(0), ...this.#lone.values()]) {
+    for (const chain of [...this.#updatable.splice(0), ...this.#fixed.splice(0), ...this.#single.values()]) {
       chain.executable.dispose();
     }
-    this.#lone.clear();
-    this.#loneLaunches.clear();
+    this.#single.clear();
+    this.#singleLaunches.clear();
   }
 
   #launch(chain: Chain): boolean {
@@ -88,35 +89,35 @@ export class Chains {
     return undefined;
   }
 
-  #looseOrNewlyFixed(batch: Batch): Chain | undefined {
-    const loose = this.#findMatch(this.#loose, batch);
-    if (!loose) return this.#makeDo(batch);
-    if (loose.steadyLaunches < steadyLaunchesToFix || batch.length < minFixedLength) return loose;
-    loose.steadyLaunches = 0;
+  #updatableOrNewlyFixed(batch: Batch): Chain | undefined {
+    const updatable = this.#findMatch(this.#updatable, batch);
+    if (!updatable) return this.#buildOrReuse(batch);
+    if (updatable.steadyLaunches < steadyLaunchesToFix || batch.length < minFixedLength) return updatable;
+    updatable.steadyLaunches = 0;
     this.#needsRoomForFixed = this.#fixed.length === maxChains;
     const fixed =
       this.#hasRoom(this.#fixed.length) && orNone(() => FixedChain.tryToMake(this.#encoder, this.#stream, batch));
-    if (!fixed) return loose;
+    if (!fixed) return updatable;
     this.#fixed.push(fixed);
     return fixed;
   }
 
-  /** Builds a loose chain while there is room for one, and after that takes over the one that has been idle longest. */
-  #makeDo(batch: Batch): LooseChain | undefined {
-    const hasRoom = this.#hasRoom(this.#loose.length);
-    const sameLength = !hasRoom && this.#loose.sort(byIdleness).find((chain) => chain.length === batch.length);
+  /** Builds an updatable chain while there is room, and after that takes over the one that has been idle longest. */
+  #buildOrReuse(batch: Batch): UpdatableChain | undefined {
+    const hasRoom = this.#hasRoom(this.#updatable.length);
+    const sameLength = !hasRoom && this.#updatable.sort(byIdleness).find((chain) => chain.length === batch.length);
     if (sameLength) return sameLength;
-    this.#credit += batch.length;
-    if (this.#credit < 2 * batch.length || (!hasRoom && this.#loose.length === 0)) return undefined;
-    this.#credit = batch.length;
-    if (!hasRoom) this.#loose.shift()!.executable.dispose();
-    const chain = this.#buildLoose(batch);
-    if (chain) this.#loose.push(chain);
+    this.#unchainedLaunches += batch.length;
+    if (this.#unchainedLaunches < 2 * batch.length || (!hasRoom && this.#updatable.length === 0)) return undefined;
+    this.#unchainedLaunches = batch.length;
+    if (!hasRoom) this.#updatable.shift()!.executable.dispose();
+    const chain = this.#buildUpdatable(batch);
+    if (chain) this.#updatable.push(chain);
     return chain;
   }
 
-  #buildLoose(batch: Batch): LooseChain | undefined {
-    return orNone(() => new LooseChain(this.#encoder, batch));
+  #buildUpdatable(batch: Batch): UpdatableChain | undefined {
+    return orNone(() => new UpdatableChain(this.#encoder, batch));
   }
 }
 

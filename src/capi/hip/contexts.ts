@@ -36,7 +36,7 @@ function destroy(thread: HostThread, context: DeviceContext): unknown {
   context.close();
   // A kernel's fault affects the whole device, and destroying a context is the driver API's way to get over it.
   return after(device.drainDespiteFaults(), () => {
-    device.possessions.destroyAllOf(context);
+    device.contextResources.destroyAllOf(context);
     return thread.program.fault !== undefined && device.reset();
   });
 }

@@ -8,7 +8,7 @@ import { HostThread } from "./state/thread.js";
 /** Of a kernel node. */
 export function commandOf(action: NodeAction): LaunchCommand {
   const { command } = tasksOf(action)[0]!;
-  return (command.kind === "escorted" ? command.launch : command) as LaunchCommand;
+  return (command.kind === "supervised" ? command.launch : command) as LaunchCommand;
 }
 
 export function cooperates(action: NodeAction): boolean {

@@ -10,7 +10,7 @@ import type { Call, Service } from "../../hostcall/call.js";
 import type { LaunchOwner } from "../../hostcall/launch.js";
 import { Marshaller } from "../../hostcall/marshal.js";
 import { apis } from "../../names/abi/index.js";
-import { childrenOf } from "../../runtime/hostcalls/escort.js";
+import { childrenOf } from "../../runtime/hostcalls/supervisor.js";
 import { checkLaunchShape, type LaunchShape, launchCommand } from "../../runtime/launch/launch.js";
 import { fillCommands } from "../../runtime/memory/copies.js";
 import type { TaskCommand } from "../../runtime/queue/work.js";

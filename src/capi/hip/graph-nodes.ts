@@ -219,7 +219,7 @@ function describeDriverKernel(
   const { module } = kernel;
   const owners = {
     kern: findHandled(func, LibraryKernel)?.handle,
-    ctx: module?.device.possessions.ownerOf(module).handle,
+    ctx: module?.device.contextResources.ownerOf(module).handle,
   };
   return {
     ...describeKernel(action),

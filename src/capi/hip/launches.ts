@@ -97,7 +97,7 @@ export function launchAction(device: Device, launch: Launch): NodeAction {
   if (building !== undefined) throw new NotYet(building);
   const { fixedLimits } = HostThread.current.ownerOn(device);
   if (launch.kernel.usesHeap(device)) fixedLimits.add("MallocHeapSize");
-  if (kernel.escort !== undefined) fixedLimits.add("PrintfFifoSize");
+  if (kernel.supervisor !== undefined) fixedLimits.add("PrintfFifoSize");
   const arena = device.context.arguments;
   const offset = arena.reserve(kernel.backend.signature.argumentBytes);
   packArguments(launch, kernel, arena.chunk.view, offset);

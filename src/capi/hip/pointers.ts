@@ -68,7 +68,7 @@ const [hostMemory, deviceMemory] = [1, 2];
 function writeAttribute(to: number, attribute: PointerAttribute, block: Block | undefined, address: number): void {
   if (attribute === "P2P_TOKENS") throw unsupported("There are no tokens for peers");
   const words = {
-    CONTEXT: block?.device.possessions.ownerOf(block).handle,
+    CONTEXT: block?.device.contextResources.ownerOf(block).handle,
     DEVICE_POINTER: block && address,
     HOST_POINTER: block?.isHostVisible ? address : 0,
     BUFFER_ID: block?.id,

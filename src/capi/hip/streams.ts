@@ -138,7 +138,7 @@ const checkedEventFlags = byRules({
 });
 
 function contextOf(stream: Stream, thread: HostThread): DeviceContext {
-  return stream.kind === "legacy" ? thread.context : stream.device.possessions.ownerOf(stream);
+  return stream.kind === "legacy" ? thread.context : stream.device.contextResources.ownerOf(stream);
 }
 
 const getDevice = api({ stream: uncapturedStream, result: out(device) }, ({ stream, result }) =>

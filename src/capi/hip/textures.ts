@@ -250,12 +250,12 @@ class Bound {
     readonly view?: View,
   ) {
     table.set(object.handle, this);
-    device.possessions.add(this);
+    device.contextResources.add(this);
   }
 
   destroy(): void {
     this.table.delete(this.object.handle);
-    this.device.possessions.delete(this);
+    this.device.contextResources.delete(this);
     this.object.resource.release();
   }
 }

@@ -1,7 +1,7 @@
 // Asks NVRTC's front end for what its debug information leaves out: namespaces, alignments and enumerations' signs.
 //
 // Each question is a template that fails to instantiate, and the answer is in the error's list of template arguments.
-// So no code is generated, and a question that cannot be asked (of an overloaded kernel, say) spoils no other.
+// So no code is generated, and a question that cannot be asked (of an overloaded kernel, say) affects no other.
 import { builtinStruct } from "../../codeobject/debug/builtin-types.js";
 import type { DebugEntry, DebugInfo, TypeFacts } from "../../codeobject/debug/entry.js";
 import { canonicalName, resolve } from "../../codeobject/debug/names.js";

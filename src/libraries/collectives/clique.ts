@@ -22,7 +22,7 @@ interface Offer extends Transfer {
   settle(outcome: Promise<void>): void;
 }
 
-/** The tags below this are for meetings. */
+/** The tags below this are for each rendezvous. */
 export const firstDataTag = 2 ** 12;
 const mostRanksInProcess = 64;
 

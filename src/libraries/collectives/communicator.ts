@@ -5,8 +5,8 @@ import type { Context } from "../../runtime/context.js";
 import { type Access, Resource } from "../../runtime/queue/resource.js";
 import type { Plan } from "../plan.js";
 import { type Channel, Clique, firstDataTag, type Transfer } from "./clique.js";
-import { meet, unlessAborted } from "./meeting.js";
 import { lostRank, type Mpi, misuse } from "./mpi.js";
+import { joinRendezvous, unlessAborted } from "./rendezvous.js";
 
 /** What one process makes, and hands to all the ranks that are to form a clique. That process must have one of them. */
 export interface CliqueId {
@@ -35,8 +35,8 @@ export function newCliqueId(mpi: Mpi | undefined): CliqueId {
   return { maker: thisMaker, process: mpi?.process ?? 0, serial: ++idsMade };
 }
 
-/** The first meeting is in MPI_COMM_WORLD. Its tags are far above those that programs use, and within every MPI's. */
-const [meetingTags, linkTags, tagsInRange] = [400_000, 460_000, 60_000];
+/** The first rendezvous is in MPI_COMM_WORLD. Its tags are far above those of programs, and within every MPI's. */
+const [rendezvousTags, linkTags, tagsInRange] = [400_000, 460_000, 60_000];
 
 /** The ranks of one process share a clique. It is kept here until all of them have fetched it. */
 const forming = new Map<string, { readonly clique: Promise<Clique>; readonly devices: Set<Context>; seated: number }>();
@@ -88,10 +88,10 @@ export class Communicator {
       throw misuse("On the CPU device, ranks in several processes must be started by mpirun", "toolchain");
     }
     const key = `${id.maker} ${id.serial}`;
-    const tag = meetingTags + ((2 * id.serial) % tagsInRange);
-    const venue = mpi && { link: mpi.world, host: id.process, process: mpi.process, tag };
-    const cards = await meet(key, { size, rank, card: [mpi?.process ?? 0], signal }, venue);
-    return takeSeat(key, cards.flat(), rank, seat);
+    const tag = rendezvousTags + ((2 * id.serial) % tagsInRange);
+    const coordinator = mpi && { link: mpi.world, host: id.process, process: mpi.process, tag };
+    const infos = await joinRendezvous(key, { size, rank, info: [mpi?.process ?? 0], signal }, coordinator);
+    return takeSeat(key, infos.flat(), rank, seat);
   }
 
   get size(): number {
@@ -103,18 +103,18 @@ export class Communicator {
     const { clique, size, rank } = this;
     if (clique.failure !== undefined) throw clique.failure;
     const [key, tag] = [`${clique.key} ${++this.#children}`, 1 + ((2 * this.#children) % (firstDataTag - 2))];
-    const venue = clique.link && {
+    const coordinator = clique.link && {
       link: clique.link,
       host: clique.processes[0]!,
       process: clique.processes[rank]!,
       tag,
     };
-    const cards = await meet(key, { size, rank, card: [colour, order], signal }, venue);
+    const infos = await joinRendezvous(key, { size, rank, info: [colour, order], signal }, coordinator);
     if (colour < 0) return undefined;
-    const members = [...cards.keys()].filter((each) => cards[each]![0] === colour);
+    const members = [...infos.keys()].filter((each) => infos[each]![0] === colour);
     return this.#formChild(
       `${key} ${colour}`,
-      members.sort((a, b) => cards[a]![1]! - cards[b]![1]!),
+      members.sort((a, b) => infos[a]![1]! - infos[b]![1]!),
       signal,
     );
   }

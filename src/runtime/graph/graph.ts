@@ -60,7 +60,7 @@ export function graphError(message: string, code: HipError["code"] = "hipErrorIn
 export function actionFor(task: Task): NodeAction {
   const types: Record<TaskCommand["kind"], "kernel" | "copy" | "fill" | "host" | "empty"> = {
     launch: "kernel",
-    escorted: "kernel",
+    supervised: "kernel",
     deferred: "kernel",
     library: "kernel",
     copy: "copy",

@@ -8,8 +8,8 @@ import { builtInServices, channelVariable, heapVariable, parentVariable } from "
 import { type Handlers, servicesFor } from "../../hostcall/services.js";
 import type { Context } from "../context.js";
 import { LoadedModule } from "../launch/module.js";
-import { CallingModule } from "./escort.js";
 import { resourcesOf } from "./memory.js";
+import { CallingModule } from "./supervisor.js";
 
 export interface HostServices {
   readonly handlers: Handlers;
@@ -45,8 +45,8 @@ export async function loadWithHostcalls(
       );
       const reaches = ({ symbol }: Signature, variable: GlobalVariable | undefined): boolean =>
         variable !== undefined && description.users?.get(variable.symbol)?.has(symbol) !== false;
-      module.escortFor = (signature) =>
-        reaches(signature, channel) ? calling.escortFor(module, signature, reaches(signature, parent)) : undefined;
+      module.supervisorFor = (signature) =>
+        reaches(signature, channel) ? calling.supervisorFor(module, signature, reaches(signature, parent)) : undefined;
     }
     return module;
   } catch (error) {

@@ -3,7 +3,7 @@ import type { ArgumentChunk, LaunchCommand } from "../../backends/commands.js";
 import type { GpuTraits } from "../../backends/contract.js";
 import { HipError, type HipErrorCode, unsupported } from "../../base/errors.js";
 import { type Dim3, formatBytes, volume } from "../../base/numbers.js";
-import type { EscortedCommand } from "../queue/work.js";
+import type { SupervisedCommand } from "../queue/work.js";
 import type { LoadedKernel } from "./module.js";
 import { kernelOccupancy } from "./occupancy.js";
 
@@ -20,7 +20,7 @@ export function launchCommand(
   shape: LaunchShape,
   args: ArgumentChunk,
   argsOffset: number,
-): LaunchCommand | EscortedCommand {
+): LaunchCommand | SupervisedCommand {
   const launch: LaunchCommand = {
     kind: "launch",
     kernel: kernel.backend,
@@ -32,7 +32,7 @@ export function launchCommand(
     argsOffset,
     callerTag: 0,
   };
-  return kernel.escort === undefined ? launch : { kind: "escorted", launch, escort: kernel.escort };
+  return kernel.supervisor === undefined ? launch : { kind: "supervised", launch, supervisor: kernel.supervisor };
 }
 
 /** Throws unless the kernel's device can run this shape, whose sizes are whole numbers. */

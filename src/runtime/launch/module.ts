@@ -5,13 +5,13 @@ import type { CompiledModule } from "../../compiler/contract.js";
 import type { Context } from "../context.js";
 import type { Allocation } from "../memory/allocations.js";
 import { type Access, Resource } from "../queue/resource.js";
-import type { EscortedCommand } from "../queue/work.js";
+import type { SupervisedCommand } from "../queue/work.js";
 
 export interface LoadedKernel {
   readonly module: LoadedModule;
   readonly backend: BackendKernel;
   /** Set for a kernel that can call the host. */
-  readonly escort: EscortedCommand["escort"] | undefined;
+  readonly supervisor: SupervisedCommand["supervisor"] | undefined;
 }
 
 export class LoadedModule {
@@ -20,7 +20,7 @@ export class LoadedModule {
   /** Every launch makes this access. */
   readonly launchAccess: Access;
   /** Says how a kernel's calls to the host are served. Set before any kernel is asked for. */
-  escortFor: (signature: Signature) => LoadedKernel["escort"] = () => undefined;
+  supervisorFor: (signature: Signature) => LoadedKernel["supervisor"] = () => undefined;
   private readonly kernels = new Map<Signature, LoadedKernel>();
   private readonly globals = new Map<GlobalVariable, Allocation>();
   private readonly unloadListeners: (() => void)[] = [];
@@ -60,7 +60,7 @@ export class LoadedModule {
   kernel(signature: Signature): LoadedKernel {
     let kernel = this.kernels.get(signature);
     if (kernel === undefined) {
-      kernel = { module: this, backend: this.backend.kernel(signature), escort: this.escortFor(signature) };
+      kernel = { module: this, backend: this.backend.kernel(signature), supervisor: this.supervisorFor(signature) };
       this.kernels.set(signature, kernel);
     }
     return kernel;

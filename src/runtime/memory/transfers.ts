@@ -20,7 +20,7 @@ function canBypass(queue: Queue, { resource }: Access): boolean {
   if (!queue.context.backend.isHost || queue.capture !== undefined || queue.context.tracer !== undefined) return false;
   if (queue.context.backend.checker !== undefined) return false;
   queue.checkRoom(0);
-  return queue.isIdle() && resource.spoilage === undefined && resource.uses.every((use) => use.user.done);
+  return queue.isIdle() && resource.poison === undefined && resource.uses.every((use) => use.user.done);
 }
 
 /**

@@ -42,7 +42,7 @@ function abort(work: Work, signal: AbortSignal): void {
     work.fail(error);
     return;
   }
-  work.escort?.abort(error);
+  work.supervisor?.abort(error);
   if (backend.abort !== undefined && backend.completed() < work.commandTicket) {
     work.fail(error);
     backend.abort(work.commandTicket);

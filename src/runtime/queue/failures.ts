@@ -27,35 +27,35 @@ export class Failure {
 }
 
 /** A range of a resource whose contents cannot be trusted. */
-export interface Spoilage extends Range {
+export interface Poison extends Range {
   readonly failure: Failure;
 }
 
-/** Whether the work failed or used a resource with spoilage. If not, it has nothing to inherit, spoil or mend. */
+/** Whether the work failed or used a resource with poison. If not, it has nothing to inherit, poison or clear. */
 export function touchesFailure({ failure, accesses }: Work): boolean {
   for (let index = 0; index < accesses.length; index++) {
-    if (accesses[index]!.resource.spoilage !== undefined) return true;
+    if (accesses[index]!.resource.poison !== undefined) return true;
   }
   return failure !== undefined;
 }
 
-/** The failure that spoilt something which `work` reads. Work that it follows must be done. */
+/** The failure that poisoned something which `work` reads. Work that it follows must be done. */
 export function inheritedFailure(work: Work): Failure | undefined {
-  // A node of a graph may read what an earlier node has mended.
-  const mended = new Map<Resource, readonly Spoilage[]>();
+  // A node of a graph may read what an earlier node has overwritten.
+  const poisonSoFar = new Map<Resource, readonly Poison[]>();
   for (const access of exactAccesses(work)) {
-    const spoilage = mended.get(access.resource) ?? access.resource.spoilage;
-    if (spoilage === undefined) continue;
+    const poison = poisonSoFar.get(access.resource) ?? access.resource.poison;
+    if (poison === undefined) continue;
     // A kernel has only a pointer and a pitch, so it can read the gaps of a box as well.
     for (const range of access.mode === "modify" ? [access] : rangesOf(access)) {
-      const touched = spoilage.slice(...overlapping(spoilage, range));
-      const spoilt = touched.find(({ failure }) => readsSpoilt(work, access, failure));
-      if (spoilt !== undefined) return spoilt.failure;
+      const touched = poison.slice(...overlapping(poison, range));
+      const poisoned = touched.find(({ failure }) => readsPoison(work, access, failure));
+      if (poisoned !== undefined) return poisoned.failure;
     }
     if (work.command.kind === "replay" && access.mode !== "read") {
-      mended.set(
+      poisonSoFar.set(
         access.resource,
-        afterWrite(spoilage, access, (earlier) => mends(work, access, earlier)),
+        afterWrite(poison, access, (earlier) => clearsPoison(work, access, earlier)),
       );
     }
   }
@@ -74,42 +74,42 @@ function rangesOf(access: Access): Range[] {
 
 // Nothing tells whether a kernel reads through a non-const pointer. It is taken to, unless it was launched after the
 // failure was reported: then it is the program's way of computing the result again.
-function readsSpoilt(work: Work, access: Access, failure: Failure): boolean {
+function readsPoison(work: Work, access: Access, failure: Failure): boolean {
   return access.mode === "read" || (access.mode === "modify" && work.serial < failure.seenFrom);
 }
 
-/** Spoils what failed work could have written, and mends what good work has. */
+/** Poisons what failed work could have written, and clears the poison from what successful work has written. */
 export function recordOutcome(work: Work): void {
   const { failure } = work;
   for (const access of exactAccesses(work)) {
     const { resource } = access;
-    if (access.mode === "read" || (failure === undefined && resource.spoilage === undefined)) continue;
-    const replaces = (earlier: Failure): boolean => failure !== undefined || mends(work, access, earlier);
-    const spoilage = afterWrite(resource.spoilage ?? [], access, replaces, failure);
-    resource.spoilage = spoilage.length > 0 ? spoilage : undefined;
+    if (access.mode === "read" || (failure === undefined && resource.poison === undefined)) continue;
+    const replaces = (earlier: Failure): boolean => failure !== undefined || clearsPoison(work, access, earlier);
+    const poison = afterWrite(resource.poison ?? [], access, replaces, failure);
+    resource.poison = poison.length > 0 ? poison : undefined;
   }
 }
 
-function mends(work: Work, { mode }: Access, failure: Failure): boolean {
+function clearsPoison(work: Work, { mode }: Access, failure: Failure): boolean {
   return mode === "overwrite" || mode === "initialize" || work.serial >= failure.seenFrom;
 }
 
 /** Clears the failures that the write `replaces` from the addresses that it writes, and puts its own `failure` there. */
 function afterWrite(
-  spoilage: readonly Spoilage[],
+  poison: readonly Poison[],
   write: Access,
   replaces: (earlier: Failure) => boolean,
   failure?: Failure,
-): readonly Spoilage[] {
-  const [from, to] = overlapping(spoilage, write);
-  if (from >= to && failure === undefined) return spoilage;
+): readonly Poison[] {
+  const [from, to] = overlapping(poison, write);
+  if (from >= to && failure === undefined) return poison;
   const written = rangesOf(write);
-  const left = spoilage
+  const left = poison
     .slice(from, to)
-    .flatMap((spoilt) => (replaces(spoilt.failure) ? without(spoilt, written) : spoilt));
+    .flatMap((poisoned) => (replaces(poisoned.failure) ? without(poisoned, written) : poisoned));
   const added = failure === undefined ? [] : written.map(({ start, end }) => ({ start, end, failure }));
   const changed = left.concat(added).sort((a, b) => a.start - b.start);
-  return spoilage.slice(0, from).concat(changed, spoilage.slice(to));
+  return poison.slice(0, from).concat(changed, poison.slice(to));
 }
 
 /** Failures that a later `synchronize` reports unless something else does first. */

@@ -255,7 +255,7 @@ export class Queue {
       const work = this.at(this.retired + 1);
       if (this.context.loss !== undefined) work.failure ??= this.context.loss;
       else if (work.ticket > completed) return;
-      if ((work.after !== undefined || work.escort !== undefined) && this.isStillFinishing(work)) return;
+      if ((work.after !== undefined || work.supervisor !== undefined) && this.isStillFinishing(work)) return;
       this.retired++;
       this.ring[work.sequence & (this.ring.length - 1)] = undefined;
       this.settle(work);
@@ -265,7 +265,7 @@ export class Queue {
 
   /** Work retires after what it follows, so that it can inherit a failure, and after its handlers and output. */
   private isStillFinishing(work: Work): boolean {
-    const obstacle = work.after?.find((earlier) => !earlier.done)?.settled() ?? work.escort?.finish();
+    const obstacle = work.after?.find((earlier) => !earlier.done)?.settled() ?? work.supervisor?.finish();
     if (obstacle === undefined) return false;
     if (obstacle !== this.retireObstacle) {
       this.retireObstacle = obstacle;
@@ -283,12 +283,12 @@ export class Queue {
     work.done = true;
     work.span?.finish();
     if (work.signal !== undefined) forgetSignal(work, work.signal);
-    if (work.escort !== undefined) this.context.hostCallers.delete(work);
-    if (work.escort !== undefined || work.command.kind === "host") forgetCaller(work);
+    if (work.supervisor !== undefined) this.context.hostCallers.delete(work);
+    if (work.supervisor !== undefined || work.command.kind === "host") forgetCaller(work);
     // Resources and events go on pointing at finished work, which must not keep anything else alive.
     work.command = emptyCommand;
     work.accesses = noAccesses;
-    work.after = work.awaiting = work.escort = work.span = work.signal = undefined;
+    work.after = work.awaiting = work.supervisor = work.span = work.signal = undefined;
     work.waiter?.resolve();
   }
 

@@ -1,6 +1,6 @@
-// Something that commands use: what keeps it alive, which work is using it, and which failures have spoilt it.
+// Something that commands use: what keeps it alive, which work is using it, and which failures have poisoned it.
 import type { Context } from "../context.js";
-import type { Spoilage } from "./failures.js";
+import type { Poison } from "./failures.js";
 import type { Use } from "./ordering.js";
 import type { Range, Rows } from "./ranges.js";
 import type { Work } from "./work.js";
@@ -27,7 +27,7 @@ export const noAccesses: readonly Access[] = [];
 export class Resource {
   uses: Use<Work>[] = [];
   /** In order of address, with no overlaps. Undefined rather than empty. */
-  spoilage: readonly Spoilage[] | undefined = undefined;
+  poison: readonly Poison[] | undefined = undefined;
   /** The program knows its address, so work may be using it without saying so. */
   isExposed = false;
   private references = 1;

@@ -7,7 +7,7 @@ import { EarlyChildren } from "./early-children.js";
 import { inheritedFailure } from "./failures.js";
 import { noteAwaited } from "./promised-order.js";
 import { runAsCallee } from "./waiting.js";
-import type { Children, ConditionalCommand, EscortedCommand, HostCommand, TaskCommand, Work } from "./work.js";
+import type { Children, ConditionalCommand, HostCommand, SupervisedCommand, TaskCommand, Work } from "./work.js";
 
 export type Steps = Generator<Promise<unknown>, void>;
 
@@ -42,7 +42,7 @@ function* commandSteps(work: Work): Steps {
       return;
     case "host":
       return yield* runOnHost(work, command);
-    case "escorted":
+    case "supervised":
     case "conditional":
     case "deferred":
       return yield* sendInTurn(work, command);
@@ -87,10 +87,10 @@ function* sendInTurn(work: Work, first: TaskCommand): Steps {
     for (const command of commands.toReversed()) pending.push(command);
   };
   for (let command = pending.pop(); command !== undefined && work.failure === undefined; command = pending.pop()) {
-    if (command.kind === "escorted") {
-      yield* sendEscorted(work, command);
-      const children = work.escort?.children;
-      // A work has one escort at a time. The last one finishes as the work retires.
+    if (command.kind === "supervised") {
+      yield* sendSupervised(work, command);
+      const children = work.supervisor?.children;
+      // A work has one supervisor at a time. The last one finishes as the work retires.
       if (children !== undefined) yield* untilParentHasEnded(work, children);
       else if (pending.length > 0) yield* untilSentHasEnded(work);
       doNext(children?.tail);
@@ -121,7 +121,8 @@ function* untilSentHasEnded(work: Work): Steps {
   const { backend, lastTicket } = work.queue;
   const ending = backend.completed() < lastTicket ? backend.wait(lastTicket) : undefined;
   while (ending !== undefined && backend.completed() < lastTicket) yield ending;
-  for (let obstacle = work.escort?.finish(); obstacle !== undefined; obstacle = work.escort?.finish()) yield obstacle;
+  for (let obstacle = work.supervisor?.finish(); obstacle !== undefined; obstacle = work.supervisor?.finish())
+    yield obstacle;
 }
 
 /** Also waits for any children that have been started meanwhile. The rest stay in `children`. */
@@ -135,14 +136,14 @@ function* untilParentHasEnded(work: Work, children: Children): Steps {
   }
 }
 
-function* sendEscorted(work: Work, command: EscortedCommand): Steps {
+function* sendSupervised(work: Work, command: SupervisedCommand): Steps {
   const { context } = work.queue;
   // A wait for earlier work must not stretch over this launch, whose handler may be the one that waits.
   yield* send(work, { kind: "marker", timer: undefined });
   for (let ban = context.hostCallers.tryAdd(work); ban !== undefined; ban = context.hostCallers.tryAdd(work)) yield ban;
-  work.escort = command.escort(command.launch, work);
+  work.supervisor = command.supervisor(command.launch, work);
   while (work.failure === undefined) {
-    const launch = work.escort.start();
+    const launch = work.supervisor.start();
     if (!(launch instanceof Promise)) return yield* sendCommand(work, launch);
     yield launch;
   }

@@ -129,14 +129,14 @@ export class Tracer {
 }
 
 function categoryOf(command: Command): string {
-  return command.kind === "launch" || command.kind === "escorted" ? "kernel" : command.kind;
+  return command.kind === "launch" || command.kind === "supervised" ? "kernel" : command.kind;
 }
 
 export function detailsOf(command: Command): Record<string, unknown> {
   switch (command.kind) {
     case "launch":
       return { grid: command.grid, block: command.block, dynamicSharedBytes: command.dynamicSharedBytes };
-    case "escorted":
+    case "supervised":
       return detailsOf(command.launch);
     case "copy":
       return { bytes: command.bytes };

@@ -61,7 +61,7 @@ async function waitBehind(callee: Callee, work: Work, operation: string): Promis
   await work.settled();
 }
 
-/** As `waitFor`, and rejects if the work failed or read what a failure had spoilt. */
+/** As `waitFor`, and rejects if the work failed or read what a failure had poisoned. */
 export async function waitForSuccess(work: Work, operation: string): Promise<void> {
   await waitFor(work, operation);
   if (work.failure !== undefined) throw work.failure.report();

@@ -22,8 +22,8 @@ export interface Children {
   readonly tail: TaskCommand[];
 }
 
-/** Serves one launch of a kernel that can call the host. */
-export interface Escort {
+/** Serves one launch of a kernel that can call the host, from its submission until its last call is answered. */
+export interface Supervisor {
   /** Undefined unless the kernel can launch others. It is complete once `finish` has no more to wait for. */
   readonly children: Children | undefined;
   /** The command to submit, or a promise after which to ask again. */
@@ -37,10 +37,10 @@ export interface Escort {
   abort(error: HipError): void;
 }
 
-export interface EscortedCommand {
-  readonly kind: "escorted";
+export interface SupervisedCommand {
+  readonly kind: "supervised";
   readonly launch: LaunchCommand;
-  escort(launch: LaunchCommand, work: Work): Escort;
+  supervisor(launch: LaunchCommand, work: Work): Supervisor;
 }
 
 /** Runs the body that a condition chooses, once all earlier work has finished. Later work is held until it has. */
@@ -80,7 +80,7 @@ export const emptyCommand: EmptyCommand = { kind: "empty" };
 
 /** A command that can be captured in a graph. */
 export type TaskCommand =
-  NodeCommand | HostCommand | EscortedCommand | ConditionalCommand | DeferredCommand | LibraryCommand | EmptyCommand;
+  NodeCommand | HostCommand | SupervisedCommand | ConditionalCommand | DeferredCommand | LibraryCommand | EmptyCommand;
 
 export type Command = TaskCommand | MarkerCommand | ReplayCommand;
 
@@ -94,7 +94,7 @@ export function nameOf(command: Command): string {
   switch (command.kind) {
     case "launch":
       return command.kernel.signature.name;
-    case "escorted":
+    case "supervised":
       return nameOf(command.launch);
     case "host":
     case "deferred":
@@ -131,7 +131,7 @@ export class Work {
   /** Work that this one's handlers or host function are waiting for. */
   awaiting: Set<Work> | undefined = undefined;
   signal: AbortSignal | undefined = undefined;
-  escort: Escort | undefined = undefined;
+  supervisor: Supervisor | undefined = undefined;
   span: Span | undefined = undefined;
   /** Only on a device that checks its work. */
   position: Position | undefined = undefined;

@@ -13,10 +13,10 @@ import {
   argumentSymbols,
   barriers,
   calls,
+  convergentOperations,
   intrinsicOf,
   intrinsics,
   llvmIntrinsicOf,
-  warpMeetings,
 } from "../ir/intrinsics.js";
 import { type IrFunction, int, isSameValue, refusal, type SourceLocation, type Value } from "../ir/model.js";
 import { i32, i64, intType, isScalar, pointer, storeSize, voidType } from "../ir/types.js";
@@ -27,9 +27,9 @@ import {
   accessFlags as flags,
   isPlainlyLocal,
   maxSites,
-  meetingFieldBits,
   type Site,
   type SiteAction,
+  syncPointFieldBits,
 } from "./marks.js";
 
 export class SiteTable {
@@ -62,7 +62,8 @@ class Marker {
   private readonly users: Map<Value, Instruction[]>;
   private readonly atomicFlags: ReadonlyMap<Instruction, number>;
   private readonly lastSiteIn = new Map<Loop, number>();
-  private readonly meetings: { mark: Instruction; site: number; loop: Loop | undefined; ordersMemory: boolean }[] = [];
+  private readonly syncPoints: { mark: Instruction; site: number; loop: Loop | undefined; ordersMemory: boolean }[] =
+    [];
 
   constructor(
     private readonly fn: IrFunction,
@@ -80,8 +81,8 @@ class Marker {
       if (loop) this.lastSiteIn.set(loop, this.table.sites.length - 1);
       return undefined;
     });
-    // A thread whose last access comes after a meeting, and after any loop around that, has gone round it.
-    for (const { mark, site, loop, ordersMemory } of this.meetings) {
+    // A thread whose last access follows a synchronisation point, and any loop around that, has gone round it.
+    for (const { mark, site, loop, ordersMemory } of this.syncPoints) {
       const fields = [
         site,
         (loop ? this.lastSiteIn.get(loop)! : site) + 1,
@@ -92,7 +93,7 @@ class Marker {
         i64,
         BigInt.asIntN(
           64,
-          fields.reduceRight((word, field) => (word << BigInt(meetingFieldBits)) | BigInt(field), 0n),
+          fields.reduceRight((word, field) => (word << BigInt(syncPointFieldBits)) | BigInt(field), 0n),
         ),
       );
     }
@@ -118,18 +119,18 @@ class Marker {
       const scope = isNarrow ? fenceScopes.block : fenceScopes.device;
       builder.call(intrinsics.checkFence, voidType, int(i32, scope));
     }
-    if (calls(each, barriers) || calls(each, warpMeetings)) this.markMeeting(each, builder);
+    if (calls(each, barriers) || calls(each, convergentOperations)) this.markSyncPoint(each, builder);
     else if (isMemoryAccess(each)) this.markValueAccess(each, builder);
     else if (each.op === "call" && llvmIntrinsicOf(each)?.startsWith("mem")) this.markCopy(each, builder);
   }
 
-  private markMeeting(each: Instruction, builder: Builder): void {
+  private markSyncPoint(each: Instruction, builder: Builder): void {
     const site = isIn("<channel>", each.location)
       ? 0
       : this.table.add(calls(each, barriers) ? "barrier" : "warp", each.location);
     const ordersMemory = calls(each, barriers) || calls(each, ["syncWarp"]);
-    const mark = builder.call(intrinsics.checkMeeting, voidType, int(i64, 0));
-    this.meetings.push({ mark, site, loop: this.outermostLoopOf(each), ordersMemory });
+    const mark = builder.call(intrinsics.checkSyncPoint, voidType, int(i64, 0));
+    this.syncPoints.push({ mark, site, loop: this.outermostLoopOf(each), ordersMemory });
   }
 
   private markValueAccess(each: MemoryAccess, builder: Builder): void {

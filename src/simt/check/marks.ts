@@ -25,8 +25,8 @@ export const accessFlags = {
 
 export const alignmentBits = 15;
 
-/** A meeting is described by one word, of fields as wide as this. */
-export const meetingFieldBits = 21;
+/** A synchronisation point is described by one word, of fields as wide as this. */
+export const syncPointFieldBits = 21;
 
 export const fenceScopes = { block: 0, device: 1 } as const;
 /** A record of an access has 20 bits for its site. */

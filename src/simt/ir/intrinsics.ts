@@ -45,7 +45,7 @@ export const intrinsics = {
   checkAccess: "__hipts_check_access",
   /** An access that a quicker service can take, whose index is the first operand. */
   checkPlainAccess: "__hipts_check_plain_access",
-  checkMeeting: "__hipts_check_meeting",
+  checkSyncPoint: "__hipts_check_sync_point",
   checkFence: "__hipts_check_fence",
   checkMalloc: "__hipts_check_malloc",
   checkFree: "__hipts_check_free",
@@ -93,8 +93,8 @@ export const pureIntrinsics: readonly Intrinsic[] = [
 export const barriers: readonly Intrinsic[] = ["barrier", "barrierCount", "namedBarrier"];
 export const yields: readonly Intrinsic[] = ["sleep", "yield", "busyYield"];
 export const activeMasks: readonly Intrinsic[] = ["activeMask", "convergedMask"];
-/** The convergent operations of a warp, where lanes meet: each waits for the lanes in its first operand. */
-export const warpMeetings: readonly Intrinsic[] = ["syncWarp", "shuffle", "shuffleAddress", "ballot"];
+/** The convergent operations of a warp: each waits for the lanes in its first operand. */
+export const convergentOperations: readonly Intrinsic[] = ["syncWarp", "shuffle", "shuffleAddress", "ballot"];
 
 export function intrinsicNamed(symbol: string | undefined): Intrinsic | undefined {
   return symbol === undefined ? undefined : bySymbol.get(symbol);

@@ -17,10 +17,10 @@ import { countLatches } from "../ir/flow.js";
 import {
   barriers,
   calls,
+  convergentOperations,
   type Intrinsic,
   intrinsicNamed,
   pureIntrinsics,
-  warpMeetings,
   yields,
 } from "../ir/intrinsics.js";
 import { type Block, type IrFunction, type IrModule, instructionsOf } from "../ir/model.js";
@@ -32,8 +32,8 @@ const limits = {
   byValue: { kernel: 3000, callee: 80 },
   /** One that takes pointers keeps its caller's locals in memory. */
   byPointer: { kernel: 12_000, callee: 300 },
-  /** One that meets other threads, or has a loop that may wait for them, sends the kernel lane by lane. */
-  meeting: { kernel: 60_000, callee: 300 },
+  /** One that synchronises with other threads, or has a loop that may wait for them, sends the kernel lane by lane. */
+  synchronising: { kernel: 60_000, callee: 300 },
 };
 
 const resultLimits: Partial<Record<Intrinsic, number>> = {
@@ -49,7 +49,7 @@ export function chooseInlining(module: IrModule, warpSize: number): void {
   const used = new Set(graph.reachableFrom(...kernels));
   const kept = functionsToKeep(kernels, graph);
   const synchronising = graph.leadingTo(
-    (each) => each.op === "fence" || calls(each, [...barriers, ...warpMeetings, ...yields]),
+    (each) => each.op === "fence" || calls(each, [...barriers, ...convergentOperations, ...yields]),
   );
   for (const fn of module.functions.values()) {
     const intrinsic = intrinsicNamed(fn.name);
@@ -89,11 +89,11 @@ function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<
   );
   // Only the function that has a local can tell a pointer to it from any other.
   const testingSpaces = graph.leadingTo((each) => calls(each, ["spaceOf"]));
-  const meeting = new Set<IrFunction>();
+  const synchronising = new Set<IrFunction>();
   const ownSizes = new Map<IrFunction, number>();
   const kept = new Set<IrFunction>();
   const limitFor = (fn: IrFunction): { kernel: number; callee: number } => {
-    if (meeting.has(fn)) return limits.meeting;
+    if (synchronising.has(fn)) return limits.synchronising;
     return isService(fn) || fn.parameters.every(({ type }) => type !== pointer) ? limits.byValue : limits.byPointer;
   };
 
@@ -105,17 +105,18 @@ function functionsToKeep(kernels: readonly IrFunction[], graph: CallGraph): Set<
       for (const callee of callees)
         if (!ownSizes.has(callee) || isLeaf(callee.name) || (isService(callee) && !isService(fn))) kept.add(callee);
       ownSizes.set(fn, estimateSize(fn.blocks));
-      const meets =
-        code.some((each) => calls(each, [...barriers, ...warpMeetings])) || callees.some((each) => meeting.has(each));
+      const synchronises =
+        code.some((each) => calls(each, [...barriers, ...convergentOperations])) ||
+        callees.some((each) => synchronising.has(each));
       const mayWait = polling.has(fn) && !isLibraryFunction(fn.name) && countLatches(fn) > 0;
-      if ((meets || mayWait) && !isService(fn)) meeting.add(fn);
+      if ((synchronises || mayWait) && !isService(fn)) synchronising.add(fn);
     }
     for (;;) {
       const { sizes, uses, total } = measure(order, graph, ownSizes, kept);
       const saving = (fn: IrFunction): number => (uses.get(fn)! - 1) * sizes.get(fn)!;
       // The vector path trusts the library's routines not to wait for the lanes that their caller holds back.
       const mustBeInlined = (fn: IrFunction): boolean =>
-        (meeting.has(fn) && isLibraryFunction(fn.name)) || testingSpaces.has(fn);
+        (synchronising.has(fn) && isLibraryFunction(fn.name)) || testingSpaces.has(fn);
       const isWorthKeeping = (fn: IrFunction): boolean =>
         !kept.has(fn) &&
         !mustBeInlined(fn) &&

@@ -41,11 +41,11 @@ export class MipmappedArray extends Handled {
     this.levels = Array.from({ length: description.levels }, (_, level) => new TexelArray(this, level));
     this.#bytes = this.levels.reduce((sum, { size, texelBytes }) => sum + volume(size) * texelBytes, 0);
     device.otherBytes += this.#bytes;
-    device.possessions.add(this);
+    device.contextResources.add(this);
   }
 
   destroy(): void {
-    if (!this.device.possessions.delete(this)) return;
+    if (!this.device.contextResources.delete(this)) return;
     for (const level of this.levels) level.close();
     this.close();
     this.device.otherBytes -= this.#bytes;

@@ -185,7 +185,7 @@ export class Module extends Handled {
     readonly code: Code,
   ) {
     super();
-    device.possessions.add(this);
+    device.contextResources.add(this);
   }
 
   get symbols(): string[] {
@@ -205,7 +205,7 @@ export class Module extends Handled {
   destroy(): void {
     for (const kernel of this.#kernels.values()) kernel.close();
     for (const device of this.device.program.devices) this.code.unload(device);
-    this.device.possessions.delete(this);
+    this.device.contextResources.delete(this);
     this.device.program.native.withdrawPermits();
     this.close();
   }

@@ -5,7 +5,7 @@ import { Handled } from "./handles.js";
 import { HostThread } from "./thread.js";
 
 /** Something that goes when its context is destroyed or reset. */
-export interface Possession {
+export interface ContextResource {
   destroy(): void;
 }
 
@@ -75,27 +75,27 @@ export class PrimaryContext extends DeviceContext {
 }
 
 /** All that a device's contexts own. */
-export class Possessions {
-  readonly #owners = new Map<Possession, DeviceContext>();
+export class ContextResources {
+  readonly #owners = new Map<ContextResource, DeviceContext>();
 
   constructor(private readonly device: Device) {}
 
   /** Unless an owner is given, it belongs to the context of the thread whose call is being served. */
-  add(possession: Possession, owner = HostThread.current.ownerOn(this.device)): void {
-    this.#owners.set(possession, owner);
+  add(resource: ContextResource, owner = HostThread.current.ownerOn(this.device)): void {
+    this.#owners.set(resource, owner);
   }
 
-  delete(possession: Possession): boolean {
-    return this.#owners.delete(possession);
+  delete(resource: ContextResource): boolean {
+    return this.#owners.delete(resource);
   }
 
   /** The primary context stands in for what no context owns, such as a variable. */
-  ownerOf(possession: Possession): DeviceContext {
-    return this.#owners.get(possession) ?? this.device.primaryContext;
+  ownerOf(resource: ContextResource): DeviceContext {
+    return this.#owners.get(resource) ?? this.device.primaryContext;
   }
 
   /** Destroys the newest first, since it may refer to older ones. The device must be idle. */
   destroyAllOf(context: DeviceContext): void {
-    for (const [possession, owner] of [...this.#owners].reverse()) if (owner === context) possession.destroy();
+    for (const [resource, owner] of [...this.#owners].reverse()) if (owner === context) resource.destroy();
   }
 }

@@ -5,7 +5,7 @@ import { captureError, type HipError } from "../../../base/errors.js";
 import type { Context } from "../../../runtime/context.js";
 import { resourcesOf } from "../../../runtime/hostcalls/memory.js";
 import { check } from "../define.js";
-import { Possessions, PrimaryContext } from "./contexts.js";
+import { ContextResources, PrimaryContext } from "./contexts.js";
 import { GraphMemory, StreamPool } from "./pools.js";
 import type { Program } from "./program.js";
 import { Stream } from "./stream.js";
@@ -16,7 +16,7 @@ const cudaHeapBytes = 8 * 2 ** 20;
 
 export class Device {
   readonly properties: DeviceProperties;
-  readonly possessions = new Possessions(this);
+  readonly contextResources = new ContextResources(this);
   /** Blocking streams with work that the legacy stream has yet to follow. */
   readonly streamsAhead = new Set<Stream>();
   readonly legacyStream: Stream;
@@ -87,7 +87,7 @@ export class Device {
     }
   }
 
-  /** Spoils the captures on this device, if there are any, as waiting for a stream that is captured does. */
+  /** Invalidates the captures on this device, if there are any, as waiting for a stream that is captured does. */
   checkNotCaptured(): void {
     const captures = [...this.program.captures].filter(({ origin }) => origin.device === this);
     if (captures.length === 0) return;
@@ -103,7 +103,7 @@ export class Device {
 
   /** Called with the device idle. Contexts other than the primary one keep what they own. */
   reset(): void {
-    this.possessions.destroyAllOf(this.primaryContext);
+    this.contextResources.destroyAllOf(this.primaryContext);
     this.primaryContext.deactivate();
     for (const pool of this.pools) pool.trim(0);
     for (const other of this.program.devices) other.peers.delete(this);

@@ -64,7 +64,7 @@ export abstract class Library extends Handled {
     let module = this.modules.get(context);
     if (module === undefined || !module.isOpen) {
       module = this.createModule(context.device);
-      context.device.possessions.add(module, context);
+      context.device.contextResources.add(module, context);
       this.modules.set(context, module);
     }
     return module;
@@ -141,7 +141,7 @@ class BuiltInModule extends LibraryModule {
   }
 
   override destroy(): void {
-    this.device.possessions.delete(this);
+    this.device.contextResources.delete(this);
     this.close();
   }
 }
@@ -166,7 +166,7 @@ export function functionOf(kernel: Kernel | LibraryKernel, stream?: Stream): Ker
   if (kernel instanceof Kernel) return kernel;
   const thread = HostThread.current;
   const isGiven = stream !== undefined && stream.kind !== "legacy";
-  return kernel.functionIn(isGiven ? stream.device.possessions.ownerOf(stream) : thread.ownerOn(thread.device));
+  return kernel.functionIn(isGiven ? stream.device.contextResources.ownerOf(stream) : thread.ownerOn(thread.device));
 }
 
 /** The runtime API names a kernel by its address in host code, or by the handle of a library's kernel. */

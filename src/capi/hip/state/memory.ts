@@ -47,8 +47,8 @@ export class Block implements Allocation {
     this.isManaged = origin === "managed";
     this.#unlist = device.program.memory.add(this);
     // A pool belongs to its device, so its memory outlasts the context in which it was asked for.
-    if (origin === "pool") device.possessions.add(this, device.primaryContext);
-    else if (origin !== "variable" && origin !== "mapping" && origin !== "graph") device.possessions.add(this);
+    if (origin === "pool") device.contextResources.add(this, device.primaryContext);
+    else if (origin !== "variable" && origin !== "mapping" && origin !== "graph") device.contextResources.add(this);
   }
 
   /** Whether the host could see it change, were the device a GPU. */
@@ -79,7 +79,7 @@ export class Block implements Allocation {
   /** Makes the address unknown, and leaves the memory to the caller. */
   unlist(): void {
     this.#unlist();
-    this.device.possessions.delete(this);
+    this.device.contextResources.delete(this);
   }
 
   /** No work may be using it. */

@@ -64,7 +64,7 @@ export class Stream extends Handled {
       autoOrder: false,
       isStream: true,
     });
-    if (kind !== "legacy") device.possessions.add(this);
+    if (kind !== "legacy") device.contextResources.add(this);
   }
 
   get capture(): Capture | undefined {
@@ -123,7 +123,7 @@ export class Stream extends Handled {
     return this.device.program.waitFor(this.awaited());
   }
 
-  /** For the calls that CUDA neither captures nor allows on a stream that is being captured. They spoil the capture. */
+  /** For calls that CUDA neither captures nor allows on a stream that is being captured. They invalidate the capture. */
   checkNotCapturedInCuda(): void {
     const { capture } = this.queue;
     if (capture === undefined || HostThread.current.followsHip) return;
@@ -131,11 +131,11 @@ export class Stream extends Handled {
   }
 
   /** The legacy stream would have to wait for a blocking stream, which it cannot while that is being captured. */
-  checkNoBlockingCapture(spoils: boolean): void {
+  checkNoBlockingCapture(invalidates: boolean): void {
     for (const { streams, session } of this.device.program.captures) {
       if (![...streams].some(({ kind, device }) => kind === "blocking" && device === this.device)) continue;
       const error = captureError("hipErrorStreamCaptureImplicit", "The null stream was used during a capture");
-      throw spoils ? session.invalidate(error) : error;
+      throw invalidates ? session.invalidate(error) : error;
     }
   }
 
@@ -149,7 +149,7 @@ export class Stream extends Handled {
     }
     capture?.streams.delete(this);
     if (this.queue.isIdle() && !needsFollowing(this.queue.last)) device.streamsAhead.delete(this);
-    device.possessions.delete(this);
+    device.contextResources.delete(this);
     device.context.closeQueue(this.queue);
     this.close();
     device.program.native.withdrawPermits();
@@ -165,7 +165,7 @@ export class Event extends Handled {
   ) {
     super();
     events.set(this.point, this);
-    device.possessions.add(this);
+    device.contextResources.add(this);
   }
 
   static of(point: QueueEvent): Event {
@@ -173,7 +173,7 @@ export class Event extends Handled {
   }
 
   destroy(): void {
-    this.device.possessions.delete(this);
+    this.device.contextResources.delete(this);
     this.point.resource.release();
     this.close();
   }

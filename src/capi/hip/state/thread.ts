@@ -115,7 +115,7 @@ export class HostThread {
     return this.stream(0);
   }
 
-  /** For calls that a graph could not repeat, such as `hipMalloc`. Making one spoils the captures that forbid it. */
+  /** For calls that a graph could not repeat, such as `hipMalloc`. One invalidates the captures that forbid it. */
   checkNoCapture(): void {
     if (this.program.captures.size === 0 || this.captureMode === "Relaxed") return;
     const forbidding = [...this.program.captures].filter(({ thread, mode }) =>

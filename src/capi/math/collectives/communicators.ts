@@ -86,7 +86,7 @@ export const communicatorFunctions = {
   CommInitRankConfig: api({ result, size: int, id: uniqueId, rank: int, config }, (call, thread) =>
     submit(thread, joiningOf(call, thread.device, isBlockingIn(call.config))),
   ),
-  // More ids only spread the load of the first meeting, so the first serves alone.
+  // More ids only spread the load of the first rendezvous, so the first serves alone.
   CommInitRankScalable: api({ result, size: int, rank: int, ids: int, id: input(uniqueId), config }, (call, thread) => {
     check(call.ids > 0 && call.ids <= call.size, `${call.size} ranks cannot have ${call.ids} ids`);
     return submit(thread, joiningOf(call, thread.device, isBlockingIn(call.config)));

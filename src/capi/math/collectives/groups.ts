@@ -40,7 +40,7 @@ export interface Joining {
 interface Group {
   depth: number;
   readonly calls: (Operation | Joining)[];
-  /** The first call that fails spoils the group. */
+  /** The first call that fails makes the whole group fail. */
   failure?: unknown;
 }
 
@@ -52,7 +52,7 @@ export function startGroup(thread: HostThread): void {
   group.depth++;
 }
 
-export function spoilGroup(thread: HostThread, failure: unknown): void {
+export function failGroup(thread: HostThread, failure: unknown): void {
   const group = groups.get(thread);
   if (group !== undefined) group.failure ??= failure;
 }

@@ -6,7 +6,7 @@ import { int, out } from "../../bridge/c-types.js";
 import { type ApiFunction, api, despiteFaults, NotYet } from "../../hip/define.js";
 import { failureStatus, type MathLibrary, StatusError } from "../define.js";
 import { communicatorFunctions } from "./communicators.js";
-import { endGroup, spoilGroup, startGroup } from "./groups.js";
+import { endGroup, failGroup, startGroup } from "./groups.js";
 import { operationFunctions } from "./operations.js";
 import { comm, reported } from "./state.js";
 
@@ -21,7 +21,7 @@ function reporting(definition: ApiFunction): ApiFunction {
     handle(values, thread) {
       const fail = (thrown: unknown): never => {
         if (thrown instanceof NotYet || isInProgress(thrown)) throw thrown;
-        spoilGroup(thread, thrown);
+        failGroup(thread, thrown);
         throw reported(thread.program, thrown);
       };
       try {

@@ -18,7 +18,7 @@ export class Comm extends Handled {
   /** Those that `ncclRedOpCreatePreMulSum` has made, by their numbers. */
   readonly reductions = new Map<number, Reduction>();
   readonly joining = new AbortController();
-  /** Undefined while its ranks are still meeting. */
+  /** Undefined while its ranks are still joining. */
   joined: Communicator | HipError | undefined = undefined;
 
   constructor(

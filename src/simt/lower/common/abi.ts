@@ -39,7 +39,7 @@ export const serviceField = {
   trap: 8,
   // Only the checker's pool has these: native/check/runs.c.
   checkAccess: 16,
-  checkMeeting: 24,
+  checkSyncPoint: 24,
   checkFence: 32,
   checkMalloc: 40,
   checkFree: 48,

@@ -233,7 +233,7 @@ class ThreadLowering {
         return this.ask(builder, serviceField[name] + 8 * Number(integerIn(first)), pointer, ...each.operands.slice(1));
       case "trap":
       case "checkAccess":
-      case "checkMeeting":
+      case "checkSyncPoint":
       case "checkFence":
       case "checkMalloc":
       case "checkFree":

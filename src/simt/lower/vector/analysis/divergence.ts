@@ -170,7 +170,7 @@ export class Divergence {
       case "vectorLane":
         return this.byRank(name, (rank) => rank % lanes);
       case "blockSize":
-        return affine(32, size ? { knownBits: 32, residue: BigInt(size) } : { upperBound: 1024n });
+        return affine(32, size ? { knownBits: 32, knownValue: BigInt(size) } : { upperBound: 1024n });
       case "blockIndex":
       case "gridSize":
         return affine(32, {

@@ -16,7 +16,7 @@ import { accessedAddress, isLocal, writesMemory } from "../../../analysis/memory
 import { closure } from "../../../ir/edit.js";
 import { Flow, type Loop } from "../../../ir/flow.js";
 import { type Instruction, isOp } from "../../../ir/instructions.js";
-import { activeMasks, barriers, calls, isRoutineCall, warpMeetings, yields } from "../../../ir/intrinsics.js";
+import { activeMasks, barriers, calls, convergentOperations, isRoutineCall, yields } from "../../../ir/intrinsics.js";
 import { present } from "../../../ir/invariant.js";
 import { type Block, describeLocation, type IrFunction, isSameValue, type Value } from "../../../ir/model.js";
 import { barrierOf } from "../normalise/control.js";
@@ -44,7 +44,7 @@ export function checkRoutine(routine: IrFunction): void {
   const flow = new Flow(routine);
   const waits = (block: Block): Instruction[] =>
     block.instructions.filter(
-      (each) => calls(each, [...barriers, ...warpMeetings]) || (calls(each, yields) && flow.loopOf(block)),
+      (each) => calls(each, [...barriers, ...convergentOperations]) || (calls(each, yields) && flow.loopOf(block)),
     );
   const [wait] = flow.order.flatMap(waits);
   if (!wait) return;
@@ -71,7 +71,7 @@ function isObservable(each: Instruction): boolean {
 
 class GuardFinder {
   private readonly flow: Flow;
-  private readonly leadToMeeting: ReadonlySet<Block>;
+  private readonly leadToConvergentOperation: ReadonlySet<Block>;
   private readonly leadToBarrier: ReadonlySet<Block>;
   private readonly leadToEffect: ReadonlySet<Block>;
   /** The mask guards so far, by the block that owns their lanes. */
@@ -79,7 +79,7 @@ class GuardFinder {
 
   constructor(private readonly schedule: Schedule) {
     this.flow = schedule.flow;
-    this.leadToMeeting = this.leadingTo((each) => calls(each, warpMeetings));
+    this.leadToConvergentOperation = this.leadingTo((each) => calls(each, convergentOperations));
     this.leadToBarrier = this.leadingTo((each) => calls(each, barriers));
     this.leadToEffect = this.leadingTo(isObservable);
   }
@@ -98,9 +98,11 @@ class GuardFinder {
       return { kind: "progress", before: each, held, loop, patience: patienceFor(this.flow, loop, block, held) };
     }
     const [mask] = each.operands;
-    if (!mask || !calls(each, warpMeetings) || this.namesOnlyActiveLanes(mask, block)) return undefined;
+    if (!mask || !calls(each, convergentOperations) || this.namesOnlyActiveLanes(mask, block)) return undefined;
     // A held lane that will only leave counts as absent. But `__syncwarp` also orders what that lane writes first.
-    const held = calls(each, ["syncWarp"]) ? heldIn(this.leadToMeeting, this.leadToEffect) : heldIn(this.leadToMeeting);
+    const held = calls(each, ["syncWarp"])
+      ? heldIn(this.leadToConvergentOperation, this.leadToEffect)
+      : heldIn(this.leadToConvergentOperation);
     return held.length > 0 && this.isFirstUse(each, mask, block)
       ? { kind: "mask", before: each, held, mask }
       : undefined;

@@ -15,7 +15,7 @@ export interface Affine {
   readonly offsets: readonly bigint[] | undefined;
   /** How many low bits of every base are known, and their value. */
   readonly knownBits: number;
-  readonly residue: bigint;
+  readonly knownValue: bigint;
   /** No lane's value, taken as unsigned, is above this. */
   readonly upperBound: bigint;
 }
@@ -53,19 +53,19 @@ export function smallest(values: readonly bigint[]): bigint {
 export function affine(bits: number, facts: Partial<Affine> = {}): Affine {
   const offsets = facts.offsets?.map((offset) => BigInt.asIntN(bits, offset));
   const knownBits = Math.max(Math.min(facts.knownBits ?? 0, bits), 0);
-  const residue = BigInt.asUintN(knownBits, facts.residue ?? 0n);
+  const knownValue = BigInt.asUintN(knownBits, facts.knownValue ?? 0n);
   const shape = {
     bits,
     parts: facts.parts ?? 1,
     offsets: offsets?.some((offset) => offset !== 0n) ? offsets : undefined,
     knownBits,
-    residue,
+    knownValue,
     upperBound: facts.upperBound !== undefined && facts.upperBound < allOnes(bits) ? facts.upperBound : allOnes(bits),
   };
   if (knownBits < bits) return shape;
   return {
     ...shape,
-    upperBound: largest((shape.offsets ?? [0n]).map((offset) => BigInt.asUintN(bits, residue + offset))),
+    upperBound: largest((shape.offsets ?? [0n]).map((offset) => BigInt.asUintN(bits, knownValue + offset))),
   };
 }
 
@@ -76,8 +76,8 @@ export function uniform(type: Type): Affine {
 export function shapeOfConstant(constant: Constant): Affine {
   const bits = bitsOf(constant.type);
   if (constant.kind !== "int") return affine(bits);
-  const residue = BigInt.asUintN(bits, constant.value);
-  return { bits, parts: 1, offsets: undefined, knownBits: bits, residue, upperBound: residue };
+  const knownValue = BigInt.asUintN(bits, constant.value);
+  return { bits, parts: 1, offsets: undefined, knownBits: bits, knownValue, upperBound: knownValue };
 }
 
 export function isUniform(shape: Shape): boolean {
@@ -87,7 +87,7 @@ export function isUniform(shape: Shape): boolean {
 /** Each lane's value, unsigned, if the compiler knows them all. */
 export function knownValues(shape: Shape, lanes: number): bigint[] | undefined {
   if (shape === varying || shape.knownBits < shape.bits) return undefined;
-  return mapLanes(lanes, (lane) => BigInt.asUintN(shape.bits, shape.residue + offsetOf(shape, lane)));
+  return mapLanes(lanes, (lane) => BigInt.asUintN(shape.bits, shape.knownValue + offsetOf(shape, lane)));
 }
 
 export function offsetOf(shape: Affine, lane: number): bigint {
@@ -125,7 +125,7 @@ export function join(first: Shape, second: Shape, lanes: number): Shape {
   for (const parts of partCounts(Math.max(first.parts, second.parts), lanes)) {
     const [a, b] = [refine(first, parts), refine(second, parts)];
     if (!haveSameOffsets(a, b)) continue;
-    const knownBits = trailingZeros(a.residue - b.residue, Math.min(a.knownBits, b.knownBits));
+    const knownBits = trailingZeros(a.knownValue - b.knownValue, Math.min(a.knownBits, b.knownBits));
     return affine(a.bits, { ...a, knownBits, upperBound: largest([a.upperBound, b.upperBound]) });
   }
   return varying;
@@ -136,7 +136,7 @@ export function areEqual(a: Shape, b: Shape): boolean {
   return (
     a.parts === b.parts &&
     a.knownBits === b.knownBits &&
-    a.residue === b.residue &&
+    a.knownValue === b.knownValue &&
     a.upperBound === b.upperBound &&
     haveSameOffsets(a, b)
   );
@@ -145,7 +145,7 @@ export function areEqual(a: Shape, b: Shape): boolean {
 /** The shape of values that are listed in full, one row for each warp. */
 export function shapeOfTable(bits: number, rows: readonly (readonly bigint[])[]): Shape {
   const shapes = rows.map((row): Shape => {
-    return affine(bits, { knownBits: bits, residue: row[0], offsets: row.map((value) => value - row[0]!) });
+    return affine(bits, { knownBits: bits, knownValue: row[0], offsets: row.map((value) => value - row[0]!) });
   });
   return shapes.reduce((a, b) => join(a, b, rows[0]!.length));
 }

@@ -103,7 +103,7 @@ function fold(each: Instruction, operands: readonly Affine[], lanes: number): Sh
 }
 
 function constantOf(shape: Affine | undefined): bigint | undefined {
-  return shape && shape.knownBits === shape.bits && !shape.offsets ? shape.residue : undefined;
+  return shape && shape.knownBits === shape.bits && !shape.offsets ? shape.knownValue : undefined;
 }
 
 function rule(each: Instruction, operands: readonly Affine[], lanes: number): Affine | undefined {
@@ -119,7 +119,7 @@ function rule(each: Instruction, operands: readonly Affine[], lanes: number): Af
     case "shl": {
       const amount = constantOf(b);
       if (amount !== undefined && amount < bits) return multiply(a, constant(bits, 1n << amount));
-      return a.offsets || b.offsets ? undefined : affine(bits, { knownBits: trailingZeros(a.residue, a.knownBits) });
+      return a.offsets || b.offsets ? undefined : affine(bits, { knownBits: trailingZeros(a.knownValue, a.knownBits) });
     }
     case "offset": {
       const index = extend(b, 64, true, lanes);
@@ -158,7 +158,7 @@ function rule(each: Instruction, operands: readonly Affine[], lanes: number): Af
 }
 
 function constant(bits: number, value: bigint): Affine {
-  return affine(bits, { knownBits: bits, residue: value });
+  return affine(bits, { knownBits: bits, knownValue: value });
 }
 
 function add(a: Affine, b: Affine, lanes: number): Affine {
@@ -168,7 +168,7 @@ function add(a: Affine, b: Affine, lanes: number): Affine {
         ? mapLanes(lanes, (lane) => offsetOf(a, lane) + offsetOf(b, lane))
         : (a.offsets ?? b.offsets),
     knownBits: Math.min(a.knownBits, b.knownBits),
-    residue: a.residue + b.residue,
+    knownValue: a.knownValue + b.knownValue,
     upperBound: a.upperBound + b.upperBound,
   });
 }
@@ -179,17 +179,17 @@ function multiply(a: Affine, b: Affine): Affine | undefined {
   return affine(a.bits, {
     offsets: a.offsets?.map((offset) => offset * factor!),
     knownBits: Math.min(
-      a.knownBits + trailingZeros(b.residue, b.knownBits),
-      b.knownBits + trailingZeros(a.residue, a.knownBits),
+      a.knownBits + trailingZeros(b.knownValue, b.knownBits),
+      b.knownBits + trailingZeros(a.knownValue, a.knownBits),
     ),
-    residue: a.residue * b.residue,
+    knownValue: a.knownValue * b.knownValue,
     upperBound: a.upperBound * b.upperBound,
   });
 }
 
 /** Whether the lanes differ only in the known low bits. */
-function hasNoCarry({ offsets, residue, knownBits }: Affine): boolean {
-  return !offsets || (residue + smallest(offsets) >= 0n && residue + largest(offsets) <= allOnes(knownBits));
+function hasNoCarry({ offsets, knownValue, knownBits }: Affine): boolean {
+  return !offsets || (knownValue + smallest(offsets) >= 0n && knownValue + largest(offsets) <= allOnes(knownBits));
 }
 
 /** Whether the distances are exact, and not only right modulo 2^bits. */
@@ -211,20 +211,20 @@ function extend(a: Affine, bits: number, isSigned: boolean, lanes: number): Affi
 
 /** Applies an operation to the known low bits of each lane. The caller has made sure that the rest add nothing. */
 function onLowBits(a: Affine, lanes: number, apply: (low: bigint, lane: number) => bigint): Partial<Affine> {
-  const residue = apply(a.residue, 0);
-  return { residue, offsets: mapLanes(lanes, (lane) => apply(a.residue + offsetOf(a, lane), lane) - residue) };
+  const knownValue = apply(a.knownValue, 0);
+  return { knownValue, offsets: mapLanes(lanes, (lane) => apply(a.knownValue + offsetOf(a, lane), lane) - knownValue) };
 }
 
 /** How many low bits are 0 in every lane. */
-function lowZeros({ offsets = [0n], residue, knownBits }: Affine): number {
-  return Math.min(...offsets.map((offset) => trailingZeros(residue + offset, knownBits)));
+function lowZeros({ offsets = [0n], knownValue, knownBits }: Affine): number {
+  return Math.min(...offsets.map((offset) => trailingZeros(knownValue + offset, knownBits)));
 }
 
 function bitwise(each: Instruction, a: Affine, b: Affine, lanes: number): Affine | undefined {
   const { bits } = a;
   const isAnd = each.op === "and";
   const low = (): Partial<Affine> =>
-    onLowBits(a, lanes, (value, lane) => evaluate(each, bits, [value, b.residue + offsetOf(b, lane)])!);
+    onLowBits(a, lanes, (value, lane) => evaluate(each, bits, [value, b.knownValue + offsetOf(b, lane)])!);
   const mask = constantOf(b);
   if (isAnd && mask !== undefined && mask <= allOnes(a.knownBits)) return affine(bits, { ...low(), knownBits: bits });
   // One side only fills bits that the other lacks, as in `row << 4 | column`.
@@ -277,9 +277,9 @@ function comparesAlike(predicate: string, a: Affine, b: Affine): boolean {
   const knownBits = Math.min(spread.knownBits, bound.knownBits, spread.bits - 1);
   const low = affine(spread.bits, { ...spread, knownBits });
   if (!hasNoCarry(low)) return false;
-  const boundResidue = BigInt.asUintN(knownBits, bound.residue);
+  const boundResidue = BigInt.asUintN(knownBits, bound.knownValue);
   const outcomes = low.offsets!.map((offset) => {
-    const value = low.residue + offset;
+    const value = low.knownValue + offset;
     return spread === a ? compare(predicate, value, boundResidue) : compare(predicate, boundResidue, value);
   });
   return outcomes.every((outcome) => outcome === outcomes[0]);

@@ -9,7 +9,7 @@ import { accessedAddress } from "../../../analysis/memory.js";
 import { closure } from "../../../ir/edit.js";
 import type { Loop } from "../../../ir/flow.js";
 import { type Instruction, isOp, isVolatile } from "../../../ir/instructions.js";
-import { activeMasks, barriers, calls, warpMeetings } from "../../../ir/intrinsics.js";
+import { activeMasks, barriers, calls, convergentOperations } from "../../../ir/intrinsics.js";
 import { type Block, instructionsOf, phisOf, successorsOf, type Value } from "../../../ir/model.js";
 import { i1 } from "../../../ir/types.js";
 import { functionsOf, isShared, type Kernel } from "../../common/kernel.js";
@@ -40,7 +40,7 @@ export function chooseLanes(
 ): number {
   // Code for AMD's waves, and for CUDA before Volta, orders its lanes with fences and volatile accesses alone.
   const seesWarps = (each: Instruction): boolean =>
-    calls(each, warpMeetings) || calls(each, activeMasks) || isVolatile(each) || each.op === "fence";
+    calls(each, convergentOperations) || calls(each, activeMasks) || isVolatile(each) || each.op === "fence";
   if (!block || functionsOf(kernel).some((fn) => instructionsOf(fn).some(seesWarps))) return asWarp;
   let lanes = fittedLanes(bestLanes(divergence, processor), block);
   // A wider vector must not waste lanes, nor span more rows than can be told apart.

@@ -10,7 +10,7 @@ import { tagCount } from "../../hostcall/protocol.js";
 import { maxResidentBlocks } from "../launch/launch.js";
 import type { LoadedKernel, LoadedModule } from "../launch/module.js";
 import { type Callee, runAsCallee } from "../queue/waiting.js";
-import type { Children, Escort, EscortedCommand, Work } from "../queue/work.js";
+import type { Children, SupervisedCommand, Supervisor, Work } from "../queue/work.js";
 import type { ChannelLink } from "./memory.js";
 
 /** A module whose kernels can call the host, and the tags of its launches in flight. */
@@ -30,8 +30,8 @@ export class CallingModule {
     this.output = output;
   }
 
-  escortFor(module: LoadedModule, signature: Signature, isParent: boolean): EscortedCommand["escort"] {
-    return (launch, work) => new LaunchEscort(this, module.kernel(signature), launch, work, isParent);
+  supervisorFor(module: LoadedModule, signature: Signature, isParent: boolean): SupervisedCommand["supervisor"] {
+    return (launch, work) => new LaunchSupervisor(this, module.kernel(signature), launch, work, isParent);
   }
 
   /** Takes the first free tag from `least` on that is acceptable, or returns a promise for when to try again. */
@@ -81,12 +81,12 @@ class HandlerRun implements Callee {
 
 /** Where a service notes what a launch asks to be run after it. */
 export function childrenOf(launch: LaunchOwner): Children {
-  const children = launch instanceof LaunchEscort ? launch.children : undefined;
+  const children = launch instanceof LaunchSupervisor ? launch.children : undefined;
   if (children === undefined) throw corruptCall();
   return children;
 }
 
-class LaunchEscort implements Escort, LaunchOwner {
+class LaunchSupervisor implements Supervisor, LaunchOwner {
   caller = -1;
   readonly children: Children | undefined;
   readonly kernel: string;

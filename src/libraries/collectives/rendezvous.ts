@@ -1,30 +1,30 @@
-// Before ranks can exchange data, they have to learn of each other. At a meeting, each hands in a card with a few whole
-// numbers, and gets everybody's. Across processes, one process is the host: it collects the cards and sends them out.
+// Before ranks can exchange data, they have to learn of each other. At a rendezvous, each hands in a few whole numbers
+// and gets everybody's. Across processes, one process coordinates: it collects the numbers and sends them out.
 import { clearTimeout, setTimeout } from "../../base/timers.js";
 import { anyProcess, type Link, lostRank, misuse, patience } from "./mpi.js";
 
-export type Card = readonly number[];
+export type RankInfo = readonly number[];
 
 /** Where the ranks of several processes meet. */
-export interface Venue {
+export interface Coordinator {
   readonly link: Link;
   readonly host: number;
   readonly process: number;
-  /** This tag and the next are the meeting's own. */
+  /** This tag and the next are the rendezvous's own. */
   readonly tag: number;
 }
 
-export interface Guest {
+export interface Participant {
   readonly size: number;
   readonly rank: number;
-  /** All cards of a meeting have one length. */
-  readonly card: Card;
-  /** Ends the meeting for all the ranks of this process. */
+  /** All infos of a rendezvous have one length. */
+  readonly info: RankInfo;
+  /** Ends the rendezvous for all the ranks of this process. */
   readonly signal: AbortSignal;
 }
 
-/** A card as it travels: after the size that its rank expects, that rank, and its process. */
-type Entry = readonly [size: number, rank: number, process: number, ...card: number[]];
+/** A rank's info as it travels: after the size that its rank expects, that rank, and its process. */
+type Entry = readonly [size: number, rank: number, process: number, ...info: number[]];
 
 function isSound(entries: readonly Entry[], size: number): boolean {
   return entries.every(([each]) => each === size) && new Set(entries.map(([, rank]) => rank)).size === entries.length;
@@ -39,9 +39,9 @@ export function unlessAborted<Value>(promise: Promise<Value>, signal: AbortSigna
   });
 }
 
-/** One process's part in a meeting. */
-class Meeting {
-  readonly cards: Promise<Card[]>;
+/** One process's part in a rendezvous. */
+class Rendezvous {
+  readonly infos: Promise<RankInfo[]>;
   readonly #ending = new AbortController();
   readonly #entries: Entry[] = [];
   #onComplete: (entries: Entry[]) => void = () => {};
@@ -49,14 +49,16 @@ class Meeting {
   constructor(
     private readonly size: number,
     private readonly entryLength: number,
-    private readonly venue: Venue | undefined,
+    private readonly coordinator: Coordinator | undefined,
   ) {
     const { joining } = patience();
-    const hint = venue === undefined ? ". Ranks in other processes must be started by mpirun" : "";
+    const hint = coordinator === undefined ? ". Ranks in other processes must be started by mpirun" : "";
     const late = `Not all of the ${size} ranks have joined within ${joining / 1000} s (HIPTS_RANK_TIMEOUT)${hint}`;
     const timer = setTimeout(() => this.#ending.abort(lostRank(late)), joining);
-    const entries = venue ? this.#meetAt(venue) : new Promise<Entry[]>((resolve) => (this.#onComplete = resolve));
-    this.cards = unlessAborted(entries, this.#ending.signal)
+    const entries = coordinator
+      ? this.#gatherAt(coordinator)
+      : new Promise<Entry[]>((resolve) => (this.#onComplete = resolve));
+    this.infos = unlessAborted(entries, this.#ending.signal)
       .finally(() => clearTimeout(timer))
       .then((all) => {
         if (!isSound(all, size)) throw misuse("The ranks disagree on their number, or two claim the same rank");
@@ -64,22 +66,23 @@ class Meeting {
       });
   }
 
-  enter({ size, rank, card, signal }: Guest): void {
-    const { venue } = this;
+  enter({ size, rank, info, signal }: Participant): void {
+    const { coordinator } = this;
     const end = (reason: unknown): void => this.#ending.abort(reason);
     signal.addEventListener("abort", () => end(signal.reason));
-    const entry: Entry = [size, rank, venue?.process ?? 0, ...card];
-    if (venue !== undefined) venue.link.send([venue.host], venue.tag, entry, this.#ending.signal).catch(end);
+    const entry: Entry = [size, rank, coordinator?.process ?? 0, ...info];
+    if (coordinator !== undefined)
+      coordinator.link.send([coordinator.host], coordinator.tag, entry, this.#ending.signal).catch(end);
     else if (this.#add(entry)) this.#onComplete(this.#entries);
   }
 
-  /** Returns whether the meeting is over, because all have come or one is at odds with the rest. */
+  /** Returns whether the rendezvous is over, because all have come or one is at odds with the rest. */
   #add(entry: Entry): boolean {
     const agrees = entry[0] === this.size && this.#entries.every(([, rank]) => rank !== entry[1]);
     return this.#entries.push(entry) === this.size || !agrees;
   }
 
-  async #meetAt({ link, host, process, tag }: Venue): Promise<Entry[]> {
+  async #gatherAt({ link, host, process, tag }: Coordinator): Promise<Entry[]> {
     const { size, entryLength } = this;
     const { signal } = this.#ending;
     if (process !== host) {
@@ -93,15 +96,19 @@ class Meeting {
   }
 }
 
-const meetings = new Map<string, Meeting>();
+const underWay = new Map<string, Rendezvous>();
 
-/** Resolves with the cards of all who give this key, by rank. With no venue, they are all in this process. */
-export function meet(key: string, guest: Guest, venue: Venue | undefined): Promise<Card[]> {
-  let meeting = meetings.get(key);
-  if (meeting === undefined) {
-    meeting = new Meeting(guest.size, 3 + guest.card.length, venue);
-    meetings.set(key, meeting);
+/** Resolves with the infos of all who give this key, by rank. With no coordinator, they are all in this process. */
+export function joinRendezvous(
+  key: string,
+  participant: Participant,
+  coordinator: Coordinator | undefined,
+): Promise<RankInfo[]> {
+  let rendezvous = underWay.get(key);
+  if (rendezvous === undefined) {
+    rendezvous = new Rendezvous(participant.size, 3 + participant.info.length, coordinator);
+    underWay.set(key, rendezvous);
   }
-  meeting.enter(guest);
-  return meeting.cards.finally(() => meetings.get(key) === meeting && meetings.delete(key));
+  rendezvous.enter(participant);
+  return rendezvous.infos.finally(() => underWay.get(key) === rendezvous && underWay.delete(key));
 }
