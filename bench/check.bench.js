@@ -4,7 +4,7 @@ import { verifiedKernel } from "./kernels/verified.js";
 import { workloadsOf } from "./kernels/workloads.js";
 import { openRunner as openHipts } from "./peers/hipts-runner.js";
 import { openRunner as openOpenCl } from "./peers/opencl-runner.js";
-import { geometricMean, interleave, least, millisecondsOf, repeat } from "./support/measure.js";
+import { geometricMeans, interleave, least, millisecondsOf, repeat } from "./support/measure.js";
 import { faster } from "./support/rows.js";
 
 export const title = "Checked kernels: launch and wait, least time";
@@ -42,9 +42,7 @@ export async function* rows(wanted) {
       yield { name, unit: "ms", figures };
     }
     if (all.length === 0) return;
-    const meanOf = (label) => all[0][label] && geometricMean(all.map((figures) => figures[label]));
-    const figures = { hipts: meanOf("hipts"), Oclgrind: meanOf("Oclgrind") };
-    yield { name: "geometric mean", unit: "ms", figures, target: faster(250) };
+    yield { name: "geometric mean", unit: "ms", figures: geometricMeans(all), target: faster(250) };
   } finally {
     await hipts.device.dispose();
   }

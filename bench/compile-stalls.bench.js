@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { shapes } from "./kernels/long-kernels.js";
 import { startHipts } from "./support/cpu-contenders.js";
-import { median, repeat } from "./support/measure.js";
+import { median, repeat, summarise } from "./support/measure.js";
 import { under } from "./support/rows.js";
 
 export const title = "The longest stall of the event loop from source to result, median";
@@ -36,8 +36,8 @@ export async function* rows(wanted) {
     ]) {
       if (!wanted(name)) continue;
       if (name.endsWith("cached")) await longestStall(sourceOf, 0);
-      const hipts = median(await repeat(3, () => longestStall(sourceOf, constant())));
-      yield { name, unit: "ms", figures: { hipts }, target: under(20) };
+      const hipts = await repeat(3, () => longestStall(sourceOf, constant()));
+      yield { name, unit: "ms", figures: summarise({ hipts }, median), target: under(20) };
     }
   } finally {
     rmSync(cache, { recursive: true });

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { verifiedKernel } from "./kernels/verified.js";
 import { workloads } from "./kernels/workloads.js";
 import { openRunner } from "./peers/hipts-runner.js";
-import { geometricMean, interleave, least, millisecondsOf, repeat } from "./support/measure.js";
-import { under, within } from "./support/rows.js";
+import { geometricMeans, interleave, least, millisecondsOf, repeat } from "./support/measure.js";
+import { within } from "./support/rows.js";
 
 export const title = "Kernels with coverage: launch and wait, least time";
 
@@ -22,13 +22,13 @@ export async function* rows(wanted) {
     await openRunner("cpu", { coverage: join(folder, "coverage.info") }),
     await openRunner("cpu", { coverage: false }),
   ];
-  const ratios = [];
+  const all = [];
   try {
     for (const name of Object.keys(workloads).filter(wanted)) {
       const [counted, plain] = [await prepare(runners[0], workloads[name]), await prepare(runners[1], workloads[name])];
       const figures = await interleave({ hipts: counted.measure, plain: plain.measure }, { rounds: 3 });
       const { path, reason } = counted.kernel.info;
-      ratios.push(figures.hipts / figures.plain);
+      all.push(figures);
       yield {
         name,
         unit: "ms",
@@ -42,7 +42,7 @@ export async function* rows(wanted) {
     for (const { device } of runners) await device.dispose();
     rmSync(folder, { recursive: true });
   }
-  if (ratios.length < 2) return;
-  const figures = { hipts: geometricMean(ratios) };
-  yield { name: "geometric mean, over plain", unit: "×", figures, target: under(2), note: `${ratios.length} kernels` };
+  if (all.length < 2) return;
+  const figures = geometricMeans(all);
+  yield { name: "geometric mean", unit: "ms", figures, target: within(2), note: `${all.length} kernels` };
 }

@@ -1,7 +1,7 @@
 // hipts/algorithms on the CPU device, beside NumPy. Both may use every core, which NumPy does only for its products.
 import { openDevice } from "hipts";
 import { compare, jobsOn, startArrayLibrary } from "./support/array-jobs.js";
-import { geometricMean } from "./support/measure.js";
+import { geometricMeans } from "./support/measure.js";
 import { faster } from "./support/rows.js";
 
 export const title = "Algorithms on the CPU device: 2^24 elements, or matrices of 1,024 by 1,024; least time of three";
@@ -18,9 +18,7 @@ export async function* rows(wanted) {
       all.push(figures);
       yield { name, unit: "ms", figures, target: faster(name === "matmul" ? 0.8 : 1) };
     }
-    const meanOf = (label) => geometricMean(all.map((figures) => figures[label]));
-    const figures = { hipts: meanOf("hipts"), NumPy: NumPy && meanOf("NumPy") };
-    yield { name: "geometric mean", unit: "ms", figures, target: faster(2) };
+    if (all.length > 1) yield { name: "geometric mean", unit: "ms", figures: geometricMeans(all), target: faster(2) };
   } finally {
     await NumPy?.end();
     await device.dispose();

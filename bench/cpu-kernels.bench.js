@@ -2,15 +2,15 @@
 import { workloads } from "./kernels/workloads.js";
 import { asking, endAll } from "./support/contender.js";
 import { startAll } from "./support/cpu-contenders.js";
-import { geometricMean, interleave } from "./support/measure.js";
-import { faster, over, speedUpOf } from "./support/rows.js";
+import { interleave } from "./support/measure.js";
+import { faster, meanSpeedUpOf, over, speedUpOf } from "./support/rows.js";
 
 export const title = "CPU kernels: launch and wait, least time";
 
 function* meanRow(name, rows, peers, target) {
   const speedUps = rows.map((row) => speedUpOf(row, peers));
   if (rows.length < 2 || speedUps.includes(undefined)) return;
-  yield { name, unit: "×", figures: { hipts: geometricMean(speedUps) }, target, note: `${rows.length} kernels` };
+  yield { name, unit: "×", figures: meanSpeedUpOf(rows, peers), target, note: `${rows.length} kernels` };
 }
 
 export function rows(wanted) {

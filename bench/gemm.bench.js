@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { workerCount } from "#internal/backends/cpu/properties.js";
 import { findOrInstall } from "./support/conda.js";
+import { interleave, summariseKey } from "./support/measure.js";
 import { under, within } from "./support/rows.js";
 
 export const title = "Products of square matrices, best rate";
@@ -24,15 +25,11 @@ export async function* rows(wanted) {
     if (wanted(name)) yield { name, unit: "ms", figures: { hipts: run("first") }, target: under(2000) };
     if (!names.some(wanted)) return;
     const prefix = findOrInstall("OpenBLAS", library, { variable: "HIPTS_BENCH_OPENBLAS", packages: ["openblas"] });
-    const rounds = [1, 2].map(() => ({ hipts: run(), OpenBLAS: prefix && run(join(prefix, library)) }));
+    const contenders = { hipts: run, OpenBLAS: prefix && (() => run(join(prefix, library))) };
+    const runs = await interleave(contenders, { rounds: 2, summary: (all) => all });
     for (const name of names.filter(wanted)) {
-      const best = (label) => rounds[0][label] && Math.max(...rounds.map((round) => round[label][name]));
-      yield {
-        name,
-        unit: "GFLOP/s",
-        figures: { hipts: best("hipts"), OpenBLAS: best("OpenBLAS") },
-        target: within(1.25),
-      };
+      const figures = summariseKey(runs, name, (rates) => Math.max(...rates));
+      yield { name, unit: "GFLOP/s", figures, target: within(1.25) };
     }
   } finally {
     rmSync(cwd, { recursive: true });

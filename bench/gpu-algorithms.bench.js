@@ -25,7 +25,8 @@ export async function* rows(wanted) {
         rounds: 5,
         warmUps: 5,
       });
-      return Object.fromEntries(Object.entries(figures).map(([label, time]) => [label, time && 1000 * time]));
+      for (const label of Object.keys(figures)) figures[label] &&= 1000 * figures[label];
+      return figures;
     };
     for (const name of Object.keys(jobs).filter(wanted)) {
       const figures = await microsecondsOf(name, inCub.includes(name) ? peers : { CuPy });

@@ -6,7 +6,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { formatRow, judge } from "./support/rows.js";
+import { formatRow } from "./support/format.js";
+import { judge } from "./support/rows.js";
 
 const { values, positionals } = parseArgs({ options: { json: { type: "string" } }, allowPositionals: true });
 const filters = (positionals.length > 0 ? positionals : [""]).map((filter) => filter.split("/"));

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { rowsOfKernels } from "./cpu-kernels.bench.js";
 import { startOpenCl, startOpenClWith, variablesOfOpenCl } from "./support/cpu-contenders.js";
-import { interleave, median } from "./support/measure.js";
+import { interleave, median, summariseKey } from "./support/measure.js";
 import { under, within } from "./support/rows.js";
 import { programPath, withToolkit } from "./support/toolkit.js";
 
@@ -33,8 +33,7 @@ async function* rowsFrom(listed, unit, variables, measure, options) {
   const contenders = Object.entries(variables).map(([label, env]) => [label, env && (() => measure(env))]);
   const runs = await interleave(Object.fromEntries(contenders), { ...options, summary: (all) => all });
   for (const [name, key, target] of listed) {
-    const figures = Object.entries(runs).map(([label, all]) => [label, all && median(all.map((each) => each[key]))]);
-    yield { name, unit, figures: Object.fromEntries(figures), target };
+    yield { name, unit, figures: summariseKey(runs, key, median), target };
   }
 }
 

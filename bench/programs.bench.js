@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { interleave, median, millisecondsOf } from "./support/measure.js";
+import { interleave, median, millisecondsOf, summariseKey } from "./support/measure.js";
 import { under, within } from "./support/rows.js";
 
 export const title = "Whole programs on the CPU device";
@@ -76,8 +76,7 @@ async function* callRows(wanted, run) {
       { hipts: timesOf("hipts"), release: timesOf("release") },
       { rounds: 9, summary: (all) => all },
     );
-    const figures = Object.entries(runs).map(([label, all]) => [label, all && median(all.map((each) => each[key]))]);
-    yield { name, unit: "µs", figures: Object.fromEntries(figures), target };
+    yield { name, unit: "µs", figures: summariseKey(runs, key, median), target };
   }
 }
 

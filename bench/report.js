@@ -2,28 +2,14 @@
 // A group replaces what stands between its two markers, or is added at the end. Other groups and the prose stay.
 import { readFileSync, writeFileSync } from "node:fs";
 import { chartOf } from "./support/chart.js";
-import { formatFigure, labelsOf } from "./support/rows.js";
+import { formatTable } from "./support/format.js";
 
 const docs = new URL("../docs/", import.meta.url);
 const page = new URL("performance.md", docs);
 const charted = ["cpu-kernels", "gpu-launch"];
 
-function tableOf(rows) {
-  const labels = labelsOf(rows);
-  const lines = rows.map(({ name, unit, figures, speedUp, target, verdict, note }) => [
-    note ? `${name} (${note})` : name,
-    unit,
-    ...labels.map((label) => (label in figures ? formatFigure(figures[label]) : "")),
-    speedUp ? `${speedUp.toFixed(2)}×` : "",
-    target ? `${target}: ${verdict === "missed" ? "**missed**" : verdict}` : "",
-  ]);
-  const head = ["", "unit", ...labels, "as fast", "target"];
-  const rule = ["---", "---", ...labels.map(() => "--:"), "--:", "---"];
-  return [head, rule, ...lines].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
-
 function sectionOf(name, group) {
-  const parts = [`${group.title}. \`npm run bench -- ${name}\` on ${group.hardware}.`, tableOf(group.rows)];
+  const parts = [`${group.title}. \`npm run bench -- ${name}\` on ${group.hardware}.`, formatTable(group.rows)];
   if (charted.includes(name)) {
     writeFileSync(new URL(`${name}.svg`, docs), chartOf(group));
     parts.unshift(`![${group.title}](${name}.svg)`);

@@ -1,4 +1,5 @@
 // A group's rows as an SVG bar chart: each contender's speed, where the row's fastest peer is 1.
+import { formatNumber } from "./format.js";
 import { labelsOf, speedUpOf } from "./rows.js";
 
 const colours = ["#1f6feb", "#d4861c", "#7d8590", "#b6bdc6"];
@@ -35,7 +36,7 @@ export function chartOf({ hardware, rows: allRows }) {
       ...lengths.flatMap((length, index) =>
         length > 0 ? box(left, y + index * barHeight, length, colours[index]) : [],
       ),
-      text(left + lengths[0] + 4, y + barHeight - 2, `${speedUp.toFixed(1)}×`, 'font-size="11"'),
+      text(left + lengths[0] + 4, y + barHeight - 2, `${formatNumber(speedUp)}×`, 'font-size="11"'),
     ];
   });
   return [

@@ -1,7 +1,8 @@
-// A row of results: its figures, its target, and how it is printed.
+// A row of results: its figures, its target, and the verdict on it.
 //
 // A row is `{ name, unit, figures: { hipts, ...peers }, target?, note? }`. A figure is undefined for a missing peer.
-// Less is better, unless the unit is a rate, ending in "/s".
+// Less is better, unless the unit is a rate, ending in "/s". Figures from measure.js also carry their spreads.
+import { geometricMean, mean, spreads } from "./measure.js";
 
 /** At least `times` as fast as the fastest of `peers`, or of all peers. */
 export const faster = (times, ...peers) => ({ speedUp: times, peers, text: `${times}× as fast` });
@@ -12,40 +13,60 @@ export const within = (times, ...peers) => ({ speedUp: 1 / times, peers, text: `
 export const under = (limit) => ({ most: limit, peers: [], text: `under ${limit}` });
 export const over = (limit) => ({ least: limit, peers: [], text: `over ${limit}` });
 
-/** How many times as fast hipts is as the fastest of `peers`, or of all peers. Undefined when none was there. */
-export function speedUpOf({ figures: { hipts, ...others }, unit }, peers = []) {
-  const ratios = Object.entries(others)
+/** Compares hipts with the fastest of `peers`, or of all peers. Undefined when none was there. */
+function comparisonOf({ figures, unit }, peers = []) {
+  const { hipts, ...others } = figures;
+  const comparisons = Object.entries(others)
     .filter(([label, figure]) => figure && (peers.length === 0 || peers.includes(label)))
-    .map(([, figure]) => (unit.endsWith("/s") ? hipts / figure : figure / hipts));
-  return ratios.length > 0 ? Math.min(...ratios) : undefined;
+    .map(([label, figure]) => {
+      const both = [figures[spreads]?.hipts, figures[spreads]?.[label]];
+      const spread = both.includes(undefined) ? undefined : Math.hypot(...both);
+      return { speedUp: unit.endsWith("/s") ? hipts / figure : figure / hipts, spread };
+    });
+  return comparisons.sort((a, b) => a.speedUp - b.speedUp)[0];
 }
 
-/** The row with its `speedUp` and `verdict`, and null for each missing figure, as JSON keeps it. */
+/** How many times as fast hipts is as the fastest of `peers`, or of all peers. Undefined when none was there. */
+export function speedUpOf(row, peers) {
+  return comparisonOf(row, peers)?.speedUp;
+}
+
+/** The figures for a row that gives the geometric mean of the speed-ups of `rows`, each of which must have one. */
+export function meanSpeedUpOf(rows, peers) {
+  const comparisons = rows.map((row) => comparisonOf(row, peers));
+  return {
+    hipts: geometricMean(comparisons.map(({ speedUp }) => speedUp)),
+    [spreads]: { hipts: mean(comparisons.map(({ spread }) => spread)) },
+  };
+}
+
+/** The row with its `spreads`, `speedUp` and `verdict`, and null for each missing figure, as JSON keeps it. */
 export function judge({ target, ...row }) {
-  const speedUp = speedUpOf(row, target?.peers);
-  const figures = Object.fromEntries(Object.entries(row.figures).map(([label, figure]) => [label, figure ?? null]));
-  if (!target) return { ...row, figures, speedUp };
+  const comparison = comparisonOf(row, target?.peers);
+  const judged = {
+    ...row,
+    figures: Object.fromEntries(Object.entries(row.figures).map(([label, figure]) => [label, figure ?? null])),
+    spreads: row.figures[spreads] ?? {},
+    speedUp: comparison?.speedUp,
+    speedUpSpread: comparison?.spread,
+  };
+  if (!target) return judged;
   const against = target.peers.length > 0 ? ` (${target.peers.join(", ")})` : "";
-  return { ...row, figures, speedUp, target: target.text + against, verdict: verdictOf(row, target, speedUp) };
+  return { ...judged, target: target.text + against, ...verdictOf(judged, target) };
 }
 
-function verdictOf({ figures: { hipts } }, target, speedUp) {
-  if (target.speedUp !== undefined && speedUp === undefined) return "no peer";
-  return hipts < target.most || hipts > target.least || speedUp >= target.speedUp ? "met" : "missed";
+/** `isNarrow` says that the target lies within the spread, so that another run may well give the other verdict. */
+function verdictOf(row, { speedUp, most, least }) {
+  const [value, spread] =
+    speedUp === undefined ? [row.figures.hipts, row.spreads.hipts] : [row.speedUp, row.speedUpSpread];
+  if (value === undefined) return { verdict: "no peer" };
+  return {
+    verdict: value < most || value > least || value >= speedUp ? "met" : "missed",
+    isNarrow: Math.abs(value - (speedUp ?? most ?? least)) < value * spread,
+  };
 }
 
 /** The contenders of any of the rows, hipts first. */
 export function labelsOf(rows) {
   return [...new Set(rows.flatMap(({ figures }) => Object.keys(figures)))];
-}
-
-export function formatFigure(figure) {
-  return figure === null ? "missing" : figure >= 100 ? figure.toFixed(0) : figure.toPrecision(3);
-}
-
-export function formatRow({ name, unit, figures, speedUp, target, verdict, note }) {
-  const cells = Object.entries(figures).map(([label, figure]) => `${label} ${formatFigure(figure)}`.padEnd(14));
-  const ratio = speedUp ? `${speedUp.toFixed(2)}× as fast` : "";
-  const judgement = target && `target ${target}: ${verdict}`;
-  return ["", name.padEnd(34), unit.padEnd(3), ...cells, ratio, judgement, note].join("  ").trimEnd();
 }
