@@ -3,16 +3,16 @@
 // Both paths call the same function, once for the whole warp, so they round alike, and a kernel with hundreds of
 // products stays short. It works on the worker's `fragments`, in which each slot has a word for each of 32 lanes.
 //
-// 1. Each element of the fragments becomes a vector of numbers, with one for each lane.
-// 2. For each element of D and each step of the sum, constant shuffles bring every lane its two factors. In a
-//    sparse product, the metadata chooses among four for B.
-// 3. The sums are packed into D's slots.
+// 1. A and B are converted to numbers, in scratch memory. Constant shuffles make a vector of each row of B and of C.
+// 2. Each row of D is its row of C, plus each element of its row of A times a row of B. In a sparse product, the
+//    metadata chooses among four rows of B.
+// 3. Constant shuffles put D back in the order of its fragments, which are packed into its slots.
 //
 // Products of all types but double are exact in a float, and so are the sums of the integer ones. Each addition is
 // rounded to nearest. That is what a GPU does with doubles. With the other floats it truncates, in an order of its own.
 import { Builder } from "../../ir/builder.js";
 import { asBits, toPrecision } from "../../ir/floats.js";
-import { calleeOf, type Instruction } from "../../ir/instructions.js";
+import { type Alloca, calleeOf, type Instruction } from "../../ir/instructions.js";
 import { present } from "../../ir/invariant.js";
 import {
   type ElementType,
@@ -20,6 +20,7 @@ import {
   elementsInFragment,
   expandedColumn,
   firstSlotOf,
+  isForQuadPairs,
   lanesInProduct as lanes,
   type Matrix,
   type MatrixProduct,
@@ -32,7 +33,21 @@ import {
   wordsInFragment,
 } from "../../ir/matrix-product.js";
 import { type IrFunction, instructionsOf, int, integerIn, type Parameter, type Value, zero } from "../../ir/model.js";
-import { double, elementOf, float, half, i8, i16, i32, i64, pointer, vectorType, voidType } from "../../ir/types.js";
+import {
+  arrayType,
+  double,
+  elementOf,
+  float,
+  half,
+  i8,
+  i16,
+  i32,
+  i64,
+  pointer,
+  type Type,
+  vectorType,
+  voidType,
+} from "../../ir/types.js";
 import { fromEightBits } from "../../ptx/eight-bit-floats.js";
 
 export const slotBytes = 4 * lanes;
@@ -40,7 +55,13 @@ export const slotBytes = 4 * lanes;
 export const fragmentSlots = 40;
 
 const prefix = "matrix.product.";
-const words = vectorType(i32, lanes);
+/** Every vector here has as many elements as a row of B, C and D. */
+const width = 8;
+const words = vectorType(i32, width);
+/** The order of the columns in a row's vector. In this one, most shuffles move whole halves or stay within them. */
+const columnOrder = [0, 2, 4, 6, 1, 3, 5, 7];
+/** Enough independent sums to hide the latency of a multiply-add, and few enough for AVX2's registers. */
+const rowsTogether = 8;
 
 /** The address of the slot that a call of `putFragment` or `getFragment` names. */
 export function slotOf(builder: Builder, fragments: Value, call: Instruction): Value {
@@ -70,54 +91,133 @@ function times<Item>(count: number, item: (index: number) => Item): Item[] {
   return Array.from({ length: count }, (_, index) => item(index));
 }
 
-/** Gives a vector that has, in each lane, the element of a matrix that the lane asks for. */
-type Fetch = (wanted: (lane: number) => Position) => Value;
+function keyOf({ part, row, column }: Position): string {
+  return `${part},${row},${column}`;
+}
+
+/** One element of one of several vectors. */
+interface Source {
+  readonly vector: Value;
+  readonly lane: number;
+}
+
+/** Tells where each element of a matrix is held. */
+class Holders<Holder> {
+  private readonly holders = new Map<string, Holder>();
+
+  set(position: Position, holder: Holder): void {
+    this.holders.set(keyOf(position), holder);
+  }
+
+  at(position: Position): Holder {
+    return present(this.holders.get(keyOf(position)), "each element of a matrix is held somewhere");
+  }
+}
 
 class ProductEmitter {
+  private readonly parts: number;
+  /** The type in which products and sums are computed. */
+  private readonly number: Type;
+  private readonly scratch: Alloca;
+  private scratchBytes = 0;
+  /** A variable that holds the address of `scratch`. */
+  private readonly scratchAddress: Value;
+
   constructor(
     private readonly builder: Builder,
     private readonly product: MatrixProduct,
     private readonly fragments: Value,
-  ) {}
-
-  emit(): void {
-    const { product } = this;
-    const [a, b, c] = [this.read("a"), this.read("b"), this.read("c")];
-    const places = times(
-      elementsInFragment(product, "d"),
-      (index) => (lane: number) => positionOf(product, "d", lane, index),
-    );
-    const isInteger = product.d === "s32";
-    let sums = places.map((place) =>
-      isInteger ? zero(product.a === "b1" ? words : vectorType(float, lanes)) : c(place),
-    );
-    for (let k = 0; k < storedDepth(product); k += elementsTogether(product.a)) {
-      sums = places.map((place, index) => {
-        const left = a((lane) => ({ ...place(lane), column: k }));
-        const inRow = (row: number): Value => b((lane) => ({ ...place(lane), row }));
-        const right = product.selector === undefined ? inRow(k) : this.chooseByMetadata(place, k, inRow);
-        return this.addProduct(left, right, sums[index]!);
-      });
-    }
-    this.write(isInteger ? places.map((place, index) => this.addToInteger(c(place), sums[index]!)) : sums);
+  ) {
+    this.parts = isForQuadPairs(product) ? 4 : 1;
+    this.number = product.a === "b1" ? i32 : product.a === "f64" ? double : float;
+    this.scratch = builder.alloca(i8, 64);
+    this.scratchAddress = builder.alloca(pointer);
+    builder.store(this.scratch, this.scratchAddress);
   }
 
-  /** The element of B that the stored column `k` of a sparse A meets. The others must not count, even if they are NaN. */
-  private chooseByMetadata(place: (lane: number) => Position, k: number, inRow: (row: number) => Value): Value {
+  emit(): void {
+    const { builder, product, number } = this;
+    const [a, b, c] = [this.spreadA(), this.spreadB(), this.read("c")];
+    const d = new Holders<Source>();
+    const isInteger = product.d === "s32";
+    for (let set = 0; set < (this.parts * product.rows) / rowsTogether; set++) {
+      const [part, top] = [set % this.parts, Math.floor(set / this.parts) * rowsTogether];
+      // Volatile, or LLVM would replace each load by a shuffle of what was stored, and mix the sets until they spill.
+      const scratch = builder.emit("load", pointer, [this.scratchAddress], { alignment: 8, flags: ["volatile"] });
+      const addends = times(rowsTogether, (row) => rowOf(builder, c, part, top + row));
+      let sums = addends.map((addend) => (isInteger ? zero(vectorType(number, width)) : addend));
+      for (let k = 0; k < storedDepth(product); k += elementsTogether(product.a)) {
+        sums = sums.map((sum, row) => {
+          const position = { part, row: top + row, column: k };
+          const scalar = builder.load(vectorType(number, 1), builder.offset(scratch, a.at(position)));
+          const left = shuffled(builder, scalar, scalar, Array(width).fill(0));
+          const right = builder.offset(scratch, this.offsetOfRowMet(b, position));
+          return this.addProduct(left, builder.load(sum.type, right, 32), sum);
+        });
+      }
+      for (const [row, sum] of sums.entries()) {
+        const vector = isInteger ? this.addToInteger(addends[row]!, sum) : sum;
+        for (const [lane, column] of columnOrder.entries()) d.set({ part, row: top + row, column }, { vector, lane });
+      }
+    }
+    this.write(d);
+    this.scratch.allocated = arrayType(i8, this.scratchBytes);
+  }
+
+  /** Stores a vector in the scratch memory, and returns its offset. */
+  private keep(vector: Value): number {
+    const offset = this.scratchBytes;
+    this.builder.store(vector, this.builder.offset(this.scratch, offset), 32);
+    this.scratchBytes += vector.type.size;
+    return offset;
+  }
+
+  /** Gives the offset in the scratch memory of each element of A. */
+  private spreadA(): Holders<number> {
+    const { builder, product, number } = this;
+    const offsets = new Holders<number>();
+    if (product.a !== "f16") {
+      for (const { vector, positions } of this.pieces("a")) {
+        const start = this.keep(vector);
+        for (const [lane, position] of positions.entries()) offsets.set(position, start + lane * number.size);
+      }
+      return offsets;
+    }
+    // Halves are converted in the order in which they lie, which saves taking each word apart.
+    for (let word = 0; word < wordsInFragment(product, "a"); word++) {
+      const halves = builder.load(vectorType(half, 2 * lanes), this.address("a", word, 0), 64);
+      const start = this.keep(toPrecision(builder, halves, float));
+      for (let index = 0; index < 2 * lanes; index++)
+        offsets.set(positionOf(product, "a", index >> 1, 2 * word + (index & 1)), start + index * number.size);
+    }
+    return offsets;
+  }
+
+  /** Gives the offset in the scratch memory of each row of B. */
+  private spreadB(): (part: number, row: number) => number {
+    const [b, step, start] = [this.read("b"), elementsTogether(this.product.b), this.scratchBytes];
+    const rows = this.product.depth / step;
+    for (let part = 0; part < this.parts; part++)
+      for (let row = 0; row < rows; row++) this.keep(rowOf(this.builder, b, part, row * step));
+    return (part, row) => start + (part * rows + row / step) * width * this.number.size;
+  }
+
+  /** The offset of the row of B by which an element of A is multiplied. In a sparse product, the metadata chooses it. */
+  private offsetOfRowMet(b: (part: number, row: number) => number, position: Position): Value | number {
     const { builder, product } = this;
-    const fields = times(lanes, (lane) => metadataOf(product, { ...place(lane), column: k }));
-    const metadata = builder.load(words, builder.offset(this.fragments, metadataSlotOf(product) * slotBytes), 64);
-    const word = gathered(
-      builder,
-      [metadata],
-      fields.map(({ lane }) => lane),
+    if (product.selector === undefined) return b(position.part, position.column);
+    const { lane, bit } = metadataOf(product, position);
+    const word = builder.load(i32, builder.offset(this.fragments, metadataSlotOf(product) * slotBytes + 4 * lane));
+    const place = builder.resize(builder.binary("and", builder.binary("lshr", word, bit), 3), i64);
+    const offsets = times(4, (each) => BigInt(b(0, expandedColumn(product, position.column, each))));
+    const table = int(
+      i64,
+      BigInt.asIntN(
+        64,
+        offsets.reduceRight((rest, offset) => (rest << 16n) | offset),
+      ),
     );
-    // All lanes work on the same half of the rows at once, so their bits lie alike.
-    const [isOdd, isHigh] = [1, 2].map((bit) =>
-      builder.compare("ne", builder.binary("and", word, bit << fields[0]!.bit), 0),
-    ) as [Instruction, Instruction];
-    const at = (unit: number): Value => inRow(expandedColumn(product, k, unit));
-    return builder.select(isHigh, builder.select(isOdd, at(3), at(2)), builder.select(isOdd, at(1), at(0)));
+    return builder.binary("and", builder.binary("lshr", table, builder.binary("shl", place, 4)), 0xffff);
   }
 
   private addProduct(left: Value, right: Value, sum: Value): Value {
@@ -135,32 +235,41 @@ class ProductEmitter {
       : builder.binary("add", addend, whole);
   }
 
-  private slot(matrix: Matrix, word: number): Value {
-    return this.builder.offset(this.fragments, (firstSlotOf(this.product, matrix) + word) * slotBytes);
+  private address(matrix: Matrix, word: number, firstLane: number): Value {
+    return this.builder.offset(this.fragments, (firstSlotOf(this.product, matrix) + word) * slotBytes + 4 * firstLane);
   }
 
-  private read(matrix: Matrix): Fetch {
+  /** A matrix's fragments as vectors of numbers, with the position of each number. */
+  private pieces(matrix: Matrix): { vector: Value; positions: Position[] }[] {
     const { builder, product } = this;
-    const loaded = times(wordsInFragment(product, matrix), (word) => builder.load(words, this.slot(matrix, word), 64));
-    const elements = unpacked(builder, loaded, product[matrix]);
-    const keyOf = ({ part, row, column }: Position): string => `${part},${row},${column}`;
-    const sources = new Map<string, number>();
-    for (let source = 0; source < elements.length * lanes; source++) {
-      const index = Math.floor(source / lanes) * elementsTogether(product[matrix]);
-      sources.set(keyOf(positionOf(product, matrix, source % lanes, index)), source);
-    }
-    const fetched = new Map<string, Value>();
-    return (wanted) => {
-      const chosen = times(lanes, (lane) => present(sources.get(keyOf(wanted(lane))), "some lane holds each element"));
-      const vector = fetched.get(chosen.join()) ?? gathered(builder, elements, chosen);
-      fetched.set(chosen.join(), vector);
-      return vector;
-    };
+    return times(lanes / width, (piece) => {
+      const loaded = times(wordsInFragment(product, matrix), (word) =>
+        builder.load(words, this.address(matrix, word, piece * width), 32),
+      );
+      return unpacked(builder, loaded, product[matrix]).map((vector, index) => ({
+        vector,
+        positions: times(width, (lane) =>
+          positionOf(product, matrix, piece * width + lane, index * elementsTogether(product[matrix])),
+        ),
+      }));
+    }).flat();
   }
 
-  private write(sums: readonly Value[]): void {
-    for (const [word, bits] of asWords(this.builder, sums, this.product.d).entries()) {
-      this.builder.store(bits, this.slot("d", word), 64);
+  private read(matrix: Matrix): Holders<Source> {
+    const sources = new Holders<Source>();
+    for (const { vector, positions } of this.pieces(matrix))
+      for (const [lane, position] of positions.entries()) sources.set(position, { vector, lane });
+    return sources;
+  }
+
+  private write(d: Holders<Source>): void {
+    const { builder, product } = this;
+    for (let first = 0; first < lanes; first += width) {
+      const sourcesOf = (index: number): Source[] =>
+        times(width, (lane) => d.at(positionOf(product, "d", first + lane, index)));
+      const elements = times(elementsInFragment(product, "d"), (index) => gathered(builder, sourcesOf(index)));
+      for (const [word, bits] of asWords(builder, elements, product.d).entries())
+        builder.store(bits, this.address("d", word, first), 32);
     }
   }
 }
@@ -170,16 +279,36 @@ function elementsTogether(type: ElementType): number {
   return type === "b1" ? 32 : 1;
 }
 
-/** Takes each lane's element from the vectors, which `sources` counts through as if they were one. */
-function gathered(builder: Builder, vectors: readonly Value[], sources: readonly number[]): Value {
-  const used = [...new Set(sources.map((source) => Math.floor(source / lanes)))];
-  return used.reduce((sofar: Value, which) => {
-    const choices = sources.map((source, lane) =>
-      Math.floor(source / lanes) === which ? lanes + (source % lanes) : lane,
-    );
-    const selector: Value = { kind: "aggregate", type: words, elements: choices.map((choice) => int(i32, choice)) };
-    return builder.emit("shufflevector", sofar.type, [sofar, vectors[which]!, selector]);
-  }, zero(vectors[0]!.type));
+function rowOf(builder: Builder, matrix: Holders<Source>, part: number, row: number): Value {
+  return gathered(
+    builder,
+    columnOrder.map((column) => matrix.at({ part, row, column })),
+  );
+}
+
+function shuffled(builder: Builder, first: Value, second: Value, choices: readonly number[]): Value {
+  const selector: Value = { kind: "aggregate", type: words, elements: choices.map((choice) => int(i32, choice)) };
+  return builder.emit("shufflevector", vectorType(elementOf(first.type), width), [first, second, selector]);
+}
+
+/** Makes one vector of elements from several. They are merged in pairs, so that four take three shuffles. */
+function gathered(builder: Builder, sources: readonly Source[]): Value {
+  const [first, second, ...others] = [...new Set(sources.map(({ vector }) => vector))] as [Value, ...Value[]];
+  const choices = sources.map(({ vector, lane }) => (vector === second ? width + lane : lane));
+  const merged = shuffled(builder, first, second ?? first, choices);
+  if (others.length === 0) return merged;
+  const isMerged = ({ vector }: Source): boolean => vector === first || vector === second;
+  const filler = sources.find((source) => !isMerged(source))!;
+  const rest = gathered(
+    builder,
+    sources.map((source) => (isMerged(source) ? filler : source)),
+  );
+  return shuffled(
+    builder,
+    merged,
+    rest,
+    sources.map((source, lane) => (isMerged(source) ? lane : width + lane)),
+  );
 }
 
 /** The elements in a fragment's words, as the numbers in which they are computed. */

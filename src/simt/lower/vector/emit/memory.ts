@@ -3,20 +3,21 @@
 // 1. One scalar access, where all lanes have the same address.
 // 2. Windows (see windows.ts), where the address is affine.
 // 3. Windows behind a run-time test, where one term of the address varies but is guessed to count up by one.
-// 4. One wide access for each lane, where the group is a run of four or more fields, as a `float4` is.
+// 4. One wide access for each lane, where the group is a run of fields, as a `float4` is (see runs.ts).
 // 5. A gather or a scatter, or a loop over the lanes where the processor has no instruction for it.
 //
 // Where several lanes store to one address, the highest lane's value is the one that stays.
 import { accessedAddress, accessedType, isSynchronising } from "../../../analysis/memory.js";
 import { type Load, withOperands } from "../../../ir/instructions.js";
 import { type Block, int, type Value, zero } from "../../../ir/model.js";
-import { bitsOf, i32, i64, intType, mangled, pointer, type Type, vectorType, voidType } from "../../../ir/types.js";
+import { bitsOf, i32, i64, intType, mangled, pointer, type Type, voidType } from "../../../ir/types.js";
 import { isShared, pointsInto } from "../../common/kernel.js";
 import { type AccessGroup, gridStrideOf, isScalarAccess, mayBeContiguous } from "../analysis/addresses.js";
 import { type Affine, allOnes } from "../analysis/shape.js";
 import { type AffineAddress, affineAddress, isInBlock, lanePointers, varyingTerms } from "./addresses.js";
 import { demandsAlignment, emitAlignmentTest } from "./alignment.js";
-import { constantVector, isPackable, range, type Warp } from "./warp.js";
+import { isRunOfFields, RunAccess } from "./runs.js";
+import { isPackable, type Warp } from "./warp.js";
 import { WindowAccess } from "./windows.js";
 
 const roundsAhead = 8;
@@ -156,7 +157,12 @@ class VectorAccess {
   private scattered(): Value[] {
     const { warp, element } = this;
     const { builder } = warp;
-    if (this.isRunOfFields) return this.runByRun();
+    if (isRunOfFields(this.group, element)) {
+      const runs = new RunAccess(warp, this.group, element, warp.divergence.bulk.has(this.block));
+      if (this.isLoad) return runs.load();
+      runs.store(this.stored);
+      return [];
+    }
     const hasInstruction = warp.variant.processor.family === "avx512" && element.size >= 4;
     if (!hasInstruction && (!this.isLoad || this.flags.length > 0)) return this.laneByLane();
     const type = warp.wide(element);
@@ -179,39 +185,6 @@ class VectorAccess {
         zero(type),
       );
     });
-  }
-
-  private get isRunOfFields(): boolean {
-    const { members } = this.group;
-    const isNext = ({ offset }: { offset: bigint }, field: number): boolean =>
-      Number(offset) === field * this.element.size;
-    return [4, 8, 16].includes(members.length) && members.every(isNext);
-  }
-
-  /** The runs lie one after another in a variable, which shuffles turn into a vector for each field, or back. */
-  private runByRun(): Value[] {
-    const { warp, element } = this;
-    const { builder, lanes } = warp;
-    const fields = this.group.members.length;
-    const [run, whole] = [vectorType(element, fields), vectorType(element, fields * lanes)];
-    const runs = warp.variable(whole);
-    if (!this.isLoad) {
-      const order = range(fields * lanes).map((at) => (at % fields) * lanes + Math.floor(at / fields));
-      builder.store(warp.shuffle(warp.concatenate(this.stored), order), runs, 1);
-    }
-    const perLane = [lanePointers(warp, this.group.sum, 0n), constantVector(i32, range(lanes))];
-    warp.forEachLane(perLane, voidType, ([address, lane]) => {
-      const own = builder.offset(runs, lane!, run.size);
-      return builder.store(builder.load(run, this.isLoad ? address! : own, 1), this.isLoad ? own : address!, 1);
-    });
-    if (!this.isLoad) return [];
-    const loaded = builder.load(whole, runs, 1);
-    return range(fields).map((field) =>
-      warp.shuffle(
-        loaded,
-        range(lanes).map((lane) => lane * fields + field),
-      ),
-    );
   }
 
   /** The least code. */

@@ -8,6 +8,7 @@
 // runs of inputs double in length, and the runs of outputs are halved as far as a register's size demands.
 import { present } from "../../../ir/invariant.js";
 import type { Value } from "../../../ir/model.js";
+import { transposeTiles } from "./tiles.js";
 import { lengthOf, range, type Warp } from "./warp.js";
 
 export interface Source {
@@ -23,6 +24,9 @@ const networkPenalty = 1.5;
 
 /** One vector for each output. */
 export function rearrange(warp: Warp, outputs: readonly Output[]): Value[] {
+  // Only AVX-512 has one instruction for any shuffle of two registers.
+  const tiled = warp.variant.processor.family !== "avx512" && transposeTiles(warp, outputs);
+  if (tiled) return tiled;
   const inputs = inputsOf(outputs.flat());
   const direct = outputs.reduce((sum, output) => sum + inputsOf(output).length, 0);
   const network = Math.max(inputs.length, outputs.length) * Math.log2(Math.min(inputs.length, outputs.length));

@@ -219,7 +219,11 @@ export class Warp {
   }
 
   /** Runs scalar code once for each lane that is on, lowest first, and gathers its results if it has a type. */
-  forEachLane(operands: readonly Value[], type: types.Type, body: (scalars: Value[]) => Value): Value | undefined {
+  forEachLane(
+    operands: readonly Value[],
+    type: types.Type,
+    body: (scalars: Value[], lane: Value) => Value,
+  ): Value | undefined {
     const { builder } = this;
     const cell = (element: types.Type): types.Type =>
       element.kind === "int" ? types.intType(element.size * 8) : element;
@@ -234,7 +238,10 @@ export class Warp {
     });
     const results = type === types.voidType ? undefined : array(type);
     const visit = (lane: Value): void => {
-      const result = body(readers.map((read) => read(lane)));
+      const result = body(
+        readers.map((read) => read(lane)),
+        lane,
+      );
       if (results) builder.store(builder.cast("zext", result, cell(type)), builder.offset(results, lane, type.size));
     };
     const backEdge = builder.repeat(this.isFull ? int(i32, 0) : this.bitsOf(), (current) => {
