@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import type { Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { bytesOf } from "../base/elements.js";
-import { HipError, invalidValue, messageOf, mismatch } from "../base/errors.js";
+import { cannotRead, HipError, invalidValue, mismatch } from "../base/errors.js";
 import { formatBytes } from "../base/numbers.js";
 import { checkChoice, checkFlag, checkList, checkOptions, checkText } from "../base/options.js";
 import { nextTurn } from "../base/timers.js";
@@ -73,7 +73,7 @@ export async function readSource(subject: string, file: string | URL): Promise<S
     return { text: new TextDecoder().decode(await readFile(name)), name, directory: dirname(resolve(name)) };
   } catch (cause) {
     if (cause instanceof HipError) throw cause;
-    throw new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${name}: ${messageOf(cause)}`, { cause });
+    throw cannotRead(name, cause);
   }
 }
 

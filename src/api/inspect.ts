@@ -1,7 +1,7 @@
 // Reports on GPU code with no GPU: each kernel's arguments, resources and occupancy, and the module's globals.
 import { readFile } from "node:fs/promises";
 import { bytesOf } from "../base/elements.js";
-import { HipError, messageOf, mismatch } from "../base/errors.js";
+import { cannotRead, HipError, mismatch } from "../base/errors.js";
 import { checkCount, checkOptions, checkText } from "../base/options.js";
 import { type CodeObject, type KernelResources, sizeOnlyName } from "../codeobject/code-object.js";
 import { multiprocessorOf } from "../codeobject/occupancy-table.js";
@@ -99,7 +99,7 @@ async function readBytes(path: string): Promise<Uint8Array> {
   try {
     return await readFile(path);
   } catch (cause) {
-    throw new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${path}: ${messageOf(cause)}`, { cause });
+    throw cannotRead(path, cause);
   }
 }
 

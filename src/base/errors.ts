@@ -83,6 +83,19 @@ export function unsupported(message: string, details?: HipErrorDetails): HipErro
   return new HipError("hipErrorNotSupported", "unsupported", message, details);
 }
 
+/** For a mistake on a command line. */
+export function badCommand(message: string): HipError {
+  return new HipError("hipErrorInvalidValue", "argument", message);
+}
+
+export function cannotRead(path: string, cause: unknown): HipError {
+  return new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${path}: ${messageOf(cause)}`, { cause });
+}
+
+export function cannotWrite(path: string, cause: unknown): HipError {
+  return new HipError("hipErrorOperatingSystem", "argument", `Cannot write ${path}: ${messageOf(cause)}`, { cause });
+}
+
 export function captureError(code: HipErrorCode, message: string): HipError {
   return new HipError(code, "capture", message);
 }

@@ -2,7 +2,7 @@
 import { ffi } from "./ffi.js";
 
 /** Sets a variable that native libraries see, unless it is set already. Returns the value that it then has. */
-export function defaultNativeVariable(name: string, value: string): string {
+function defaultNativeVariable(name: string, value: string): string {
   const libc = ffi().load(null);
   libc.func("int setenv(const char *, const char *, int)")(name, value, 0);
   return libc.func("const char *getenv(const char *)")(name);

@@ -1,4 +1,4 @@
-// Every environment variable that hipts reads.
+// hipts's own environment variables. Those that other tools define, such as CUDA_HOME, are read where they matter.
 import { invalidValue } from "./errors.js";
 
 export const settings = {

@@ -14,7 +14,7 @@ import {
 import { constants as system } from "node:os";
 import { dirname } from "node:path";
 import { getSystemErrorName } from "node:util";
-import { HipError, messageOf } from "./errors.js";
+import { cannotWrite } from "./errors.js";
 import { ffi } from "./ffi.js";
 
 const exclusiveLock = 2;
@@ -29,7 +29,7 @@ export function changeSharedFile(path: string, change: (text: string) => string)
     mkdirSync(dirname(path), { recursive: true });
     while (!tryChange(path, change));
   } catch (cause) {
-    throw new HipError("hipErrorOperatingSystem", "argument", `Cannot write ${path}: ${messageOf(cause)}`, { cause });
+    throw cannotWrite(path, cause);
   }
 }
 

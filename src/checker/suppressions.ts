@@ -5,7 +5,7 @@
 import { readFileSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
 import { type CheckKind, type CheckReport, checkKinds, type SourcePlace } from "../base/check-report.js";
-import { HipError, messageOf } from "../base/errors.js";
+import { cannotRead, HipError, messageOf } from "../base/errors.js";
 import { repositoryOf } from "../base/source-files.js";
 import { briefName } from "../codeobject/readable-names.js";
 
@@ -29,7 +29,7 @@ export function readSuppressions(path: string): Suppression[] {
   try {
     text = new TextDecoder().decode(readFileSync(path));
   } catch (cause) {
-    throw new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${path}: ${messageOf(cause)}`, { cause });
+    throw cannotRead(path, cause);
   }
   const root = repositoryOf(dirname(path));
   return text.split(/\r\n?|\n/).flatMap((line, index) => {

@@ -1,7 +1,7 @@
 // `hipts hipify`: translates a file to standard output, or files and trees in place or into another folder.
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { HipError, messageOf } from "../base/errors.js";
+import { badCommand, HipError, messageOf } from "../base/errors.js";
 import { type HipifyResult, hipify } from "../names/hipify/index.js";
 import { columns } from "./output.js";
 
@@ -30,11 +30,12 @@ export function hipifyCommand(paths: string[], options: HipifyCommandOptions): v
 }
 
 function translatePaths(paths: string[], { inPlace, out, stats }: HipifyCommandOptions): void {
-  if (inPlace && out !== undefined) throw misuse("--in-place and --out exclude each other");
+  if (inPlace && out !== undefined) throw badCommand("--in-place and --out exclude each other");
   const files = paths.flatMap((path) => filesAt(path, out));
   const isOneFile = paths.length === 1 && files[0]?.path === paths[0];
   const writes = inPlace || out !== undefined;
-  if (!writes && !isOneFile && !stats) throw misuse("Several files, or a folder, need --in-place, --out or --stats");
+  if (!writes && !isOneFile && !stats)
+    throw badCommand("Several files, or a folder, need --in-place, --out or --stats");
   if (out !== undefined) checkTargets(files, out);
 
   // Everything is translated first, so that a file which cannot be read leaves the others as they were.
@@ -52,10 +53,6 @@ function translatePaths(paths: string[], { inPlace, out, stats }: HipifyCommandO
     else if (!inPlace && result && isOneFile) process.stdout.write(result.output);
   }
   if (stats) console.error(summary(results.filter((result) => result !== false)).join("\n"));
-}
-
-function misuse(message: string): HipError {
-  return new HipError("hipErrorInvalidValue", "argument", message);
 }
 
 /** A file that is named is a source whatever its extension. In a tree, links and hidden folders are not entered. */
@@ -90,8 +87,8 @@ function checkTargets(files: readonly FoundFile[], out: string): void {
   const taken = new Map<string, string>();
   for (const { path, name } of files) {
     const target = join(out, name);
-    if (sources.has(entryOf(target))) throw misuse(`--out would overwrite ${target}: use --in-place for that`);
-    if (taken.has(name)) throw misuse(`${taken.get(name)} and ${path} would both be written to ${target}`);
+    if (sources.has(entryOf(target))) throw badCommand(`--out would overwrite ${target}: use --in-place for that`);
+    if (taken.has(name)) throw badCommand(`${taken.get(name)} and ${path} would both be written to ${target}`);
     taken.set(name, path);
   }
 }

@@ -3,7 +3,7 @@
 // Scripts read its summary line, and CTest counts the lines of its log, so both have the form that NVIDIA's tool gives.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HipError, messageOf, mismatch } from "../base/errors.js";
+import { cannotWrite, mismatch } from "../base/errors.js";
 import { version } from "../base/package.js";
 import { faultStatus } from "../checker/settings.js";
 import { withScratchDirectory } from "../compiler/scratch.js";
@@ -71,6 +71,6 @@ function writeLog(path: string, text: string): void {
   try {
     writeFileSync(path, text);
   } catch (cause) {
-    throw new HipError("hipErrorOperatingSystem", "argument", `Cannot write ${path}: ${messageOf(cause)}`, { cause });
+    throw cannotWrite(path, cause);
   }
 }

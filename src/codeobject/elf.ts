@@ -11,10 +11,10 @@ const SectionType = { symbols: 2, noBits: 8 } as const;
 const DynamicTag = { end: 0, hash: 4, strings: 5, symbols: 6 } as const;
 const compressedSection = 0x800;
 const relocatableFile = 1;
-const extendedIndex = 0xffff;
+export const extendedIndex = 0xffff;
 const segmentHeaderBytes = 56;
-const sectionHeaderBytes = 64;
-const symbolBytes = 24;
+export const sectionHeaderBytes = 64;
+export const symbolBytes = 24;
 
 export interface Segment {
   readonly type: number;

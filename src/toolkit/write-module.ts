@@ -1,7 +1,7 @@
 // Builds a file's device code alone, as nvcc's `-fatbin` and hipcc's `--genco` do, for a program that loads it.
 import { writeFile } from "node:fs/promises";
 import type { DeviceProperties } from "../backends/contract.js";
-import { HipError, messageOf } from "../base/errors.js";
+import { cannotWrite } from "../base/errors.js";
 import type { BuildRequest } from "./build/flags.js";
 import { buildModule } from "./build/index.js";
 import { buildModuleWithVendor } from "./vendor/build.js";
@@ -12,7 +12,6 @@ export async function writeModule(request: BuildRequest, device: DevicePropertie
     ? buildModule(request, warpSize)
     : buildModuleWithVendor(vendorCompiler(device, request), request));
   await writeFile(request.output!, binary).catch((cause) => {
-    const message = `Cannot write ${request.output}: ${messageOf(cause)}`;
-    throw new HipError("hipErrorOperatingSystem", "argument", message, { cause });
+    throw cannotWrite(request.output!, cause);
   });
 }

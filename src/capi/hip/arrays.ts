@@ -10,7 +10,7 @@ import { after } from "./state/program.js";
 import { HostThread } from "./state/thread.js";
 import { enumerated, extent } from "./types.js";
 
-export const arrayFlags = {
+const arrayFlags = {
   Default: 0,
   Layered: 1,
   SurfaceLoadStore: 2,

@@ -11,7 +11,7 @@ import { bankSize, cacheConfig, cachePreferences, context, device, enumerated } 
 export const hipVersion = 60300000;
 export const cudaVersion = 13000;
 
-export const deviceFlags = {
+const deviceFlags = {
   ScheduleAuto: 0,
   ScheduleSpin: 1,
   ScheduleYield: 2,

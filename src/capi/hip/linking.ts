@@ -2,7 +2,7 @@
 
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
-import { HipError, messageOf, unsupported } from "../../base/errors.js";
+import { cannotRead, unsupported } from "../../base/errors.js";
 import { lend, readBytes } from "../bridge/c-memory.js";
 import {
   nonNull,
@@ -55,7 +55,7 @@ export async function readImage(path: string): Promise<Uint8Array> {
   try {
     return await readFile(resolve(HostThread.current.program.host.process.currentFolder(), path));
   } catch (cause) {
-    throw new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${path}: ${messageOf(cause)}`, { cause });
+    throw cannotRead(path, cause);
   }
 }
 

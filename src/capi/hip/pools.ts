@@ -34,7 +34,7 @@ import {
   stream,
 } from "./types.js";
 
-export const poolProperties = struct({
+const poolProperties = struct({
   allocType: allocationType,
   handleTypes: shareableType,
   location,

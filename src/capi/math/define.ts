@@ -43,6 +43,11 @@ export class StatusError extends HipError {
   }
 }
 
+/** For a case that the vendors' libraries lack too, so that the status says enough. */
+export function checkSupported(condition: boolean, fault: string): asserts condition {
+  if (!condition) throw new StatusError("NOT_SUPPORTED", fault);
+}
+
 export function failureStatus({ api, statusPrefix, statuses }: MathLibrary, error: HipError): number {
   const numbers = new Map(api.statuses());
   const own = error instanceof StatusError ? numbers.get(statusPrefix + error.status) : undefined;

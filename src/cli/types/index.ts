@@ -2,7 +2,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, parse, relative, resolve, sep } from "node:path";
 import { compileRequest, readSource } from "../../api/compile.js";
-import { HipError, messageOf } from "../../base/errors.js";
+import { badCommand, cannotWrite } from "../../base/errors.js";
 import { createCpuCompiler } from "../../compiler/clang/index.js";
 import type { Compiler } from "../../compiler/contract.js";
 import { gpuCompilerFor } from "../../compiler/targets.js";
@@ -56,12 +56,12 @@ async function writeGenerated(path: string, text: string): Promise<void> {
   const before = await readFile(path, "utf8").catch(() => "");
   if (before !== "" && !before.includes(generatedMark)) {
     const message = `${path} exists, and \`hipts types\` did not write it. Remove it, or choose another with --out`;
-    throw new HipError("hipErrorInvalidValue", "argument", message);
+    throw badCommand(message);
   }
   try {
     await mkdir(dirname(path), { recursive: true });
     if (text !== before) await writeFile(path, text);
   } catch (cause) {
-    throw new HipError("hipErrorOperatingSystem", "argument", `Cannot write ${path}: ${messageOf(cause)}`, { cause });
+    throw cannotWrite(path, cause);
   }
 }

@@ -1,6 +1,6 @@
 // Reads the files and flags of a command line written for nvcc, hipcc or g++.
 import { delimiter, extname } from "node:path";
-import { HipError, invalidValue, unsupported } from "../../base/errors.js";
+import { badCommand, invalidValue, unsupported } from "../../base/errors.js";
 
 /** What to build, in no one compiler's words. Paths are as the user gave them. */
 export interface BuildRequest {
@@ -262,8 +262,4 @@ function refuseHostFlag(_: BuildRequest, flag: string): never {
 
 function missingValue(flag: string): never {
   throw badCommand(`The flag ${flag} needs a value`);
-}
-
-export function badCommand(message: string): HipError {
-  return new HipError("hipErrorInvalidValue", "argument", message);
 }

@@ -3,18 +3,15 @@
 // Sections and symbols are never removed or reordered, so every index in the file stays right.
 import { roundUp } from "../../base/numbers.js";
 import { ByteReader } from "../../codeobject/bytes.js";
-import { ElfFile } from "../../codeobject/elf.js";
+import { ElfFile, extendedIndex, sectionHeaderBytes, symbolBytes } from "../../codeobject/elf.js";
 
 export const SectionType = { data: 1, symbols: 2, relocations: 4, zeroes: 8, constructors: 14, indices: 18 } as const;
 export const SectionFlag = { write: 1, allocate: 2, infoIsIndex: 0x40, exclude: 0x8000_0000 } as const;
 
 const fileHeaderBytes = 64;
-const sectionHeaderBytes = 64;
-const symbolBytes = 24;
 const relocationBytes = 24;
 /** Section numbers from here on do not fit the usual fields, and are kept elsewhere. */
 const firstReservedIndex = 0xff00;
-const extendedIndex = 0xffff;
 const FileField = { sectionTable: 40, sectionCount: 60, namesIndex: 62 } as const;
 const Field = { name: 0, type: 4, flags: 8, offset: 24, size: 32, link: 40, info: 44, align: 48, entry: 56 } as const;
 

@@ -1,7 +1,8 @@
 // Decides which language each source file is in.
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, extname, resolve } from "node:path";
-import { HipError, messageOf } from "../../base/errors.js";
+import { cannotRead } from "../../base/errors.js";
+import { isFile } from "../../compiler/cache/index.js";
 import { toolkitMarker } from "../../compiler/toolchains/environment.js";
 import type { BuildRequest } from "./flags.js";
 
@@ -66,14 +67,10 @@ function includesHipRuntime(path: string, folders: readonly string[], seen: Set<
   });
 }
 
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
-}
-
 function readCode(path: string): string {
   try {
     return new TextDecoder().decode(readFileSync(path)).replace(commentOrLiteral, " ");
   } catch (cause) {
-    throw new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${path}: ${messageOf(cause)}`, { cause });
+    throw cannotRead(path, cause);
   }
 }

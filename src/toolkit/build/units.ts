@@ -106,9 +106,9 @@ async function compile(
   const { files, warnings, command } = await (language === "cuda"
     ? runAsNvcc(build, side, [...args, ...extra], path, output)
     : runCompiler(build, [...args, ...extra], path, output));
-  const mended = hasKernels(language) && command ? await withWideShifts(clang, command, warnings) : undefined;
+  const repaired = hasKernels(language) && command ? await withWideShifts(clang, command, warnings) : undefined;
   return {
-    output: mended ?? (await readFile(output)),
+    output: repaired ?? (await readFile(output)),
     warnings: showsWarnings(request, side) ? warnings : side === "host" ? onlyAboutCuda12(warnings) : "",
     files: worthWatching(files),
   };
@@ -197,7 +197,7 @@ async function runCompiler(build: Build, args: readonly string[], name: string, 
   return runCompiler(build, [...args, ...repairs], name, output);
 }
 
-/** Returns the arguments that put a mended copy in the place of each file in the log that needs one and has none. */
+/** Returns the arguments that put a repaired copy in the place of each file in the log that needs one and has none. */
 async function repairFiles({ request }: Build, log: string, scratch: string): Promise<string[]> {
   const isAboutAssembly = log.includes(escapeComplaint) || constraintComplaint.test(log);
   // AMD's compiler refuses a shared object with a constructor, so `hipcc` does too.
@@ -209,11 +209,11 @@ async function repairFiles({ request }: Build, log: string, scratch: string): Pr
     if (existsSync(copy) || !existsSync(file)) continue;
     const text = await readFile(file, "latin1");
     // Shared objects come first, as they are found by their columns.
-    let mended = isAboutShared ? withSharedObjectsUnconstructed(file, text, log) : text;
-    if (constraintComplaint.test(log)) mended = withoutAmdOperands(mended);
-    if (isAboutAssembly) mended = doublePercentSigns(mended);
-    if (mended === text) continue;
-    await writeFile(copy, mended, "latin1");
+    let repaired = isAboutShared ? withSharedObjectsUnconstructed(file, text, log) : text;
+    if (constraintComplaint.test(log)) repaired = withoutAmdOperands(repaired);
+    if (isAboutAssembly) repaired = doublePercentSigns(repaired);
+    if (repaired === text) continue;
+    await writeFile(copy, repaired, "latin1");
     repairs.push("-remap-file", `${file};${copy}`);
   }
   return repairs;

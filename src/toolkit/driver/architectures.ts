@@ -1,8 +1,8 @@
 // Chooses what to compile for, from the GPU architectures that a command line names.
 //
 // An object holds device code once. It is the code that the best GPU which the CPU device can imitate would be given.
+import { badCommand } from "../../base/errors.js";
 import { defaultCapability } from "../../compiler/images.js";
-import { badCommand } from "../build/flags.js";
 import type { Invocation } from "./invocation.js";
 
 export interface Target {

@@ -1,10 +1,10 @@
 // Takes one source file as far as a driver was asked to: to preprocessed text, a rule for Make, a module or an object.
 import { spawnSync } from "node:child_process";
 import { format, parse } from "node:path";
-import { HipError } from "../../base/errors.js";
+import { badCommand, HipError } from "../../base/errors.js";
 import { digestOf } from "../../compiler/cache/index.js";
 import { withWarpSizeNote } from "../../compiler/clang/index.js";
-import { badCommand, requestOf } from "../build/flags.js";
+import { requestOf } from "../build/flags.js";
 import { compileObject } from "../build/objects.js";
 import { type Build, perThreadMacro } from "../build/passes.js";
 import { isSdkIncludeFolder, type KernelSource, type Source } from "../build/sources.js";

@@ -1,11 +1,11 @@
 // The compiler that a driver leaves plain C and C++ files to, and links with: g++ for nvcc, and clang for hipcc.
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
+import { badCommand } from "../../base/errors.js";
 import { cachedValue, isFile } from "../../compiler/cache/index.js";
 import { runTool } from "../../compiler/run-tool.js";
 import type { Clang } from "../../compiler/toolchains/clang.js";
 import { fileIdentity, pathList } from "../../compiler/toolchains/search.js";
-import { badCommand } from "../build/flags.js";
 import type { Invocation } from "./invocation.js";
 
 export interface HostCompiler {

@@ -1,5 +1,5 @@
 // The options of gcc and clang: which take a value, and which step each is for.
-import { badCommand } from "../build/flags.js";
+import { badCommand } from "../../base/errors.js";
 import type { Argument } from "./invocation.js";
 
 /** Their value may be the next word. */

@@ -4,9 +4,9 @@
 // and other files go to the host's compiler, which also links.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
+import { badCommand } from "../../base/errors.js";
 import { withScratchDirectory } from "../../compiler/scratch.js";
 import { findClang } from "../../compiler/toolchains/clang.js";
-import { badCommand } from "../build/flags.js";
 import type { Build } from "../build/passes.js";
 import { hasKernels } from "../build/sources.js";
 import type { ToolkitLayout } from "../folder/layout.js";

@@ -1,6 +1,5 @@
 // Reads nvcc's command line. Each of its options is honoured, accepted with no effect, or refused by name.
-import { invalidValue, unsupported } from "../../base/errors.js";
-import { badCommand } from "../build/flags.js";
+import { badCommand, invalidValue, unsupported } from "../../base/errors.js";
 import type { Language } from "../build/sources.js";
 import { listArchitectures } from "./architectures.js";
 import { nvccBanner } from "./banners.js";

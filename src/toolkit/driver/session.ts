@@ -1,7 +1,7 @@
 // What the steps of one call of a driver share, and how they run other programs and write their results.
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
-import { HipError, messageOf } from "../../base/errors.js";
+import { cannotWrite } from "../../base/errors.js";
 import { toolFailure, toolKilled } from "../../compiler/run-tool.js";
 import type { Clang } from "../../compiler/toolchains/clang.js";
 import type { ToolkitLayout } from "../folder/layout.js";
@@ -57,6 +57,6 @@ export function writeOutput(path: string, contents: Uint8Array | string): void {
     if (path === "-") process.stdout.write(contents);
     else writeFileSync(path, contents);
   } catch (cause) {
-    throw new HipError("hipErrorOperatingSystem", "argument", `Cannot write ${path}: ${messageOf(cause)}`, { cause });
+    throw cannotWrite(path, cause);
   }
 }

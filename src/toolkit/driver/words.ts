@@ -1,7 +1,6 @@
 // Splits the text of option files and of nvcc's lists into words, and quotes words for a shell.
 import { readFileSync } from "node:fs";
-import { HipError, messageOf } from "../../base/errors.js";
-import { badCommand } from "../build/flags.js";
+import { badCommand, cannotRead } from "../../base/errors.js";
 
 const mostNestedFiles = 32;
 
@@ -42,7 +41,7 @@ export function readInput(path: string): Buffer {
   try {
     return readFileSync(path);
   } catch (cause) {
-    throw new HipError("hipErrorFileNotFound", "not-found", `Cannot read ${path}: ${messageOf(cause)}`, { cause });
+    throw cannotRead(path, cause);
   }
 }
 

@@ -2,9 +2,8 @@
 import { parseArgs } from "node:util";
 import type { DeviceProperties } from "../../backends/contract.js";
 import { cpuProperties, deviceCount, workerCount } from "../../backends/cpu/properties.js";
-import { messageOf, unsupported } from "../../base/errors.js";
+import { badCommand, messageOf, unsupported } from "../../base/errors.js";
 import { defaultCapability } from "../../compiler/images.js";
-import { badCommand } from "../build/flags.js";
 import { defaultAmdArchitecture } from "../driver/architectures.js";
 import { cudaVersion, hipVersion, nvccBanner } from "../driver/banners.js";
 import type { probeNames, ToolkitLayout } from "./layout.js";

@@ -11,7 +11,7 @@ Every function of the vendors' libraries exists, so a program that names one bui
 `;
 
 /** The functions that are refused in the form that the headers declare, and how many there are in all. */
-export function unsupportedFunctions(dialect: Dialect): { readonly names: string[]; readonly total: number } {
+function unsupportedFunctions(dialect: Dialect): { readonly names: string[]; readonly total: number } {
   const current = functionsOf(dialect).filter(({ prototype }) => prototype.origin === "functions");
   const declared = new Set(current.map(({ prototype }) => plainName(prototype.name)));
   const forGraphics = dialect.api.otherSymbols().map(({ name }) => plainName(name.replace(/_pt..$/, "")));

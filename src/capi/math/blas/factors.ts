@@ -13,8 +13,9 @@ import {
 } from "../../../libraries/blas/solve.js";
 import { numberTypes } from "../../../libraries/numbers.js";
 import { check } from "../../hip/define.js";
+import { checkSupported } from "../define.js";
 import type { BlasCall, Routine } from "./call.js";
-import { checkSupported, operations } from "./types.js";
+import { operations } from "./types.js";
 
 function luFactors(call: BlasCall, size: number): LuFactors {
   return { factors: call.matrix("A", size, size), pivots: call.vector("pivots", size, numberTypes.i32) };

@@ -11,8 +11,8 @@ import {
 import { conjugated, type Matrix, typeOf } from "../../../libraries/blas/matrix.js";
 import { planReduction, type Reduction } from "../../../libraries/blas/reduce.js";
 import { type NumberType, numberTypes, one } from "../../../libraries/numbers.js";
+import { checkSupported } from "../define.js";
 import type { BlasArguments, BlasCall, Routine } from "./call.js";
-import { checkSupported } from "./types.js";
 
 const { f16, bf16, f32, f64, cf32, cf64 } = numberTypes;
 const vectorTypes = [f16, bf16, f32, f64, cf32, cf64];

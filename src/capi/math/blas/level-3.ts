@@ -5,8 +5,9 @@ import { adjoint, Form, isEmpty, type Matrix, repeated, transposed, typeOf } fro
 import { planTriangularInverse, planTriangularSolve } from "../../../libraries/blas/solve.js";
 import { isKnownToBe, numberTypes, one, zero } from "../../../libraries/numbers.js";
 import { check } from "../../hip/define.js";
+import { checkSupported } from "../define.js";
 import type { BlasArguments, Routine } from "./call.js";
-import { checkSupported, scalarTypeOfProduct } from "./types.js";
+import { scalarTypeOfProduct } from "./types.js";
 
 const gemm: Routine = (call, { trans, transB, m, n, k, computeType }) => {
   const [a, b, c] = [call.matrix("A", m, k, trans), call.matrix("B", k, n, transB), call.matrix("C", m, n)];

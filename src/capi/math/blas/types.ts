@@ -8,7 +8,7 @@ import { enumeration } from "../../bridge/enumeration.js";
 import { check } from "../../hip/define.js";
 import { Handled, handleOf } from "../../hip/state/handles.js";
 import type { Stream } from "../../hip/state/stream.js";
-import { StatusError } from "../define.js";
+import { checkSupported, StatusError } from "../define.js";
 import { dataType, type PointerMode } from "../numbers.js";
 
 export class BlasHandle extends Handled {
@@ -97,11 +97,6 @@ export const anyDataType: CType<NumberType> = {
     return fit(declared.name === "hipblasDatatype_t" ? ownDataType : checkedEnum(dataType), declared);
   },
 };
-
-/** For a case that the vendors' libraries lack too, so that the status says enough. */
-export function checkSupported(condition: boolean, fault: string): asserts condition {
-  if (!condition) throw new StatusError("NOT_SUPPORTED", fault);
-}
 
 /** For each compute type, the types that A and B may have, and those that C may then have. */
 const productTypes: Readonly<Record<string, Readonly<Record<string, readonly NumberType[]>>>> = {

@@ -46,7 +46,7 @@ function checkSize(condition: boolean, fault: string): asserts condition {
   if (!condition) throw new StatusError("INVALID_SIZE", fault);
 }
 
-export function kindNumbered(code: number): Kind {
+function kindNumbered(code: number): Kind {
   const kind = Object.values(kinds).find((each) => each.code === code);
   if (kind === undefined) throw new StatusError("INVALID_TYPE", `${code} is no type of transform`);
   return kind;

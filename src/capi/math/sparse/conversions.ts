@@ -21,6 +21,7 @@ import {
 } from "../../../libraries/sparse/structure.js";
 import { int, int64, nonNull, pointer, type ValuesOf } from "../../bridge/c-types.js";
 import { type ApiFunction, api, check } from "../../hip/define.js";
+import { checkSupported } from "../define.js";
 import { dataType } from "../numbers.js";
 import { type DenseDescriptor, denseHandle, type SparseDescriptor, sparseHandle } from "./descriptors.js";
 import { type Arrays, describedBase, inEachType, matrixOf } from "./older-api.js";
@@ -28,7 +29,6 @@ import {
   algorithm,
   bufferSize,
   checkPresent,
-  checkSupported,
   count32,
   handle,
   indexBase,

@@ -14,6 +14,7 @@ import { placesIn, planMove } from "../../../libraries/sparse/structure.js";
 import { type Fields, nonNull, pointer, type Reference, type ValuesOf } from "../../bridge/c-types.js";
 import { type ApiFunction, api, check } from "../../hip/define.js";
 import { HostThread } from "../../hip/state/thread.js";
+import { checkSupported } from "../define.js";
 import { dataType } from "../numbers.js";
 import {
   type DenseVector,
@@ -29,7 +30,6 @@ import {
   bufferSize,
   checkPresent,
   checkProductShapes,
-  checkSupported,
   handle,
   needsNoBuffer,
   operation,

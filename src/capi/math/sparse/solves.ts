@@ -12,6 +12,7 @@ import { nonNull, out, pointer, type ValuesOf } from "../../bridge/c-types.js";
 import { type ApiFunction, api, check } from "../../hip/define.js";
 import { Handled, handleOf } from "../../hip/state/handles.js";
 import type { HostThread } from "../../hip/state/thread.js";
+import { checkSupported } from "../define.js";
 import { dataType, scalarArgument } from "../numbers.js";
 import { denseHandle, denseVectorHandle, type SparseDescriptor, sparseHandle } from "./descriptors.js";
 import {
@@ -20,7 +21,6 @@ import {
   bufferSize,
   checkPresent,
   checkProductShapes,
-  checkSupported,
   handle,
   type Operation,
   operation,

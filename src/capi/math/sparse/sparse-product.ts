@@ -19,7 +19,7 @@ import {
 } from "../../bridge/c-types.js";
 import { type ApiFunction, api, check } from "../../hip/define.js";
 import { Handled, handleOf } from "../../hip/state/handles.js";
-import { StatusError } from "../define.js";
+import { checkSupported, StatusError } from "../define.js";
 import { dataType } from "../numbers.js";
 import { sparseHandle } from "./descriptors.js";
 import {
@@ -28,7 +28,6 @@ import {
   checkPatternsPresent,
   checkPresent,
   checkProductShapes,
-  checkSupported,
   handle,
   needsNoBuffer,
   operation,

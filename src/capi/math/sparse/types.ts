@@ -11,7 +11,6 @@ import { check } from "../../hip/define.js";
 import { Handled, handleOf } from "../../hip/state/handles.js";
 import type { Stream } from "../../hip/state/stream.js";
 import { HostThread } from "../../hip/state/thread.js";
-import { StatusError } from "../define.js";
 import { type PointerMode, scalarArgument } from "../numbers.js";
 import { runPlan, runPlanAndWait } from "../run.js";
 
@@ -98,11 +97,6 @@ export const [count32, count64] = [notNegative(int), notNegative(int64)];
 export function applied<Operand extends SparseMatrix | DenseMatrix>(operation: Operation, matrix: Operand): Operand {
   if (operation === "CONJUGATE_TRANSPOSE") return adjoint(matrix);
   return operation === "TRANSPOSE" ? transposed(matrix) : matrix;
-}
-
-/** For a case that the vendors' libraries lack too, so that the status says enough. */
-export function checkSupported(condition: boolean, fault: string): asserts condition {
-  if (!condition) throw new StatusError("NOT_SUPPORTED", fault);
 }
 
 /** These two are for a routine that is about to use the operands. Asking for the size of a buffer does not. */

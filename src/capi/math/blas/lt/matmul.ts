@@ -5,8 +5,9 @@ import { columnMajor, isEmpty, type Matrix, typeOf } from "../../../../libraries
 import { isKnownToBe, type NumberType, numberTypes, one, zero } from "../../../../libraries/numbers.js";
 import type { ValueOf } from "../../../bridge/c-types.js";
 import { check } from "../../../hip/define.js";
+import { checkSupported } from "../../define.js";
 import { scalarArgument } from "../../numbers.js";
-import { checkSupported, type Operation, operations, scalarTypeOfProduct } from "../types.js";
+import { type Operation, operations, scalarTypeOfProduct } from "../types.js";
 import { type DescriptorKinds, scalings } from "./descriptors.js";
 
 export type Layout = ValueOf<DescriptorKinds["layout"]["type"]>;
