@@ -51,3 +51,23 @@ bool recoverFromCallOfKernel(const siginfo_t* info, void* context) {
   *place = (uintptr_t)refuseUnconfiguredCall;
   return true;
 }
+
+static void onEarlyFault(int number, siginfo_t* info, void* context) {
+  if (recoverFromCallOfKernel(info, context)) return;
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+// The workers' handler does the same, but it comes only with the first work. Until then, this one takes the place of
+// the default action. A handler of the program's own is left alone.
+static void watchUnlessHandled(void) {
+  struct sigaction action;
+  sigaction(SIGSEGV, NULL, &action);
+  if (action.sa_handler != SIG_DFL) return;
+  sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = onEarlyFault, .sa_flags = SA_SIGINFO | SA_ONSTACK}, NULL);
+}
+
+void watchForCallsOfKernels(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, watchUnlessHandled);
+}

@@ -48,7 +48,9 @@ void runJobs(Slot* slot);
 void* findService(const char* name);
 extern bool isChecked;
 
-// configurations.c. For a signal's handler: returns whether the thread may go on.
+// configurations.c
+void watchForCallsOfKernels(void);
+// For a signal's handler: returns whether the thread may go on.
 bool recoverFromCallOfKernel(const siginfo_t* info, void* context);
 
 // registry.c

@@ -112,6 +112,7 @@ static void add(Unit* unit, Entry entry) {
 
 // clang passes more arguments to these three than are needed here.
 EXPORT void __hipRegisterFunction(Unit* unit, const void* address, const char* name) {
+  watchForCallsOfKernels();
   add(unit, (Entry){{.address = address, .name = name}, .isKernel = true});
 }
 

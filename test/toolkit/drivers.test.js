@@ -162,6 +162,31 @@ describe("the drivers", { skip: needsCpu.skip || needsProgram("g++").skip }, () 
     assert.equal(await outside("./a.out"), "1 0 0 0\n");
   });
 
+  it("leave the C library's feature macros as its headers set them, with no warning", async (t) => {
+    const source = "#include <cstdlib>\nstatic_assert(_XOPEN_SOURCE >= 700 && _POSIX_C_SOURCE >= 200809L);";
+    const { tryIn } = await project(t, { "features.cu": source });
+    for (const compiler of ["nvcc -Xcompiler", "hipcc"]) {
+      const { status, stderr } = await tryIn(
+        `${compiler} -Wall -D_XOPEN_SOURCE=600 -D_POSIX_C_SOURCE=200112L -c features.cu`,
+      );
+      assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
+    }
+  });
+
+  it("make a call of a kernel without <<<>>> an error, also before the device is first used", async (t) => {
+    const source = `#include <cstdio>
+      __global__ void kernel(int) {}
+      int main(int count, char**) {
+        void (*volatile pointer)(int) = count == 1 ? kernel : nullptr;
+        pointer(1);
+        puts(cudaGetErrorName(cudaGetLastError()));
+      }`;
+    const { inside, outside } = await project(t, { "call.cu": source });
+    await inside("nvcc call.cu");
+    assert.equal(await outside("./a.out"), "cudaErrorMissingConfiguration\n");
+    assert.equal(await outside(["sh", "-c", "./a.out null; echo $?"]), "139\n");
+  });
+
   it("link objects that two versions of clang compiled", needsProgram("clang-19", "clang-22"), async (t) => {
     const { inside, outside } = await project(t);
     await inside("hipcc -fgpu-rdc -c kernel.cu", { HIPTS_CLANG: "clang-19" });

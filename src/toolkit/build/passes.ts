@@ -34,6 +34,8 @@ const flagsForBothSides = [
 ];
 /** Macros that steer the standard library or our headers. The others can come after a precompiled header. */
 const libraryMacro = /^-[DU](_|NDEBUG|HIP|CUDA_API)/;
+/** Under `_GNU_SOURCE`, which C++ compilers define, the C library's first header gives these its own values. */
+const featureMacro = /^-D_(XOPEN|POSIX|POSIX_C|ISOC\w+|DEFAULT|LARGEFILE64|ATFILE)_SOURCE(_EXTENDED)?(=|$)/;
 
 /** nvcc leaves host code unoptimised by default, and programs lean on what then happens to work. */
 const forgivingFlags = [
@@ -65,9 +67,18 @@ export async function passCommand(build: Build, language: Language, side: Side):
     ...driverMacros(request, side),
     ...(language === "cuda" ? ["-D__NVCC__=1"] : []),
     ...(request.streamPerThread ? [perThreadMacro(request.driver?.name)] : []),
-    ...request.macros.filter((macro) => libraryMacro.test(macro)),
+    ...libraryMacros(request, language),
     "-fdebug-compilation-dir=.",
   ];
+}
+
+/**
+ * clang defines a command's macros again after a precompiled header. One that the header has redefined would get its
+ * old value back, with a warning. So those that the prelude overrides in any case are left out.
+ */
+function libraryMacros({ macros }: BuildRequest, language: Language): string[] {
+  const areOverridden = hasKernels(language) && !macros.includes("-U_GNU_SOURCE");
+  return macros.filter((macro) => libraryMacro.test(macro) && !(areOverridden && featureMacro.test(macro)));
 }
 
 /**
