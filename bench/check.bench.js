@@ -4,7 +4,7 @@ import { verifiedKernel } from "./kernels/verified.js";
 import { workloadsOf } from "./kernels/workloads.js";
 import { openRunner as openHipts } from "./peers/hipts-runner.js";
 import { openRunner as openOpenCl } from "./peers/opencl-runner.js";
-import { geometricMeans, interleave, least, millisecondsOf, repeat } from "./support/measure.js";
+import { geometricMeans, interleave, least, millisecondsOf } from "./support/measure.js";
 import { faster } from "./support/rows.js";
 
 export const title = "Checked kernels: launch and wait, least time";
@@ -16,33 +16,39 @@ const workloads = workloadsOf(128);
 /** Oclgrind cannot run a rotation. */
 const names = Object.keys(workloads).filter((name) => name !== "hash");
 
-/** Of as many runs as fill about 100 ms. */
-async function leastTimeOf(work) {
-  const first = await millisecondsOf(work);
-  return least([first, ...(await repeat(Math.floor(100 / first), () => millisecondsOf(work)))]);
+/** Of as many runs as fill the time. */
+async function leastTimeOf(work, milliseconds = 100) {
+  const [times, end] = [[], performance.now() + milliseconds];
+  do times.push(await millisecondsOf(work));
+  while (performance.now() < end);
+  return least(times);
 }
 
-/** Checks the results, and returns a function that measures. */
-async function prepare(runner, workload) {
-  const { launchAndWait } = await verifiedKernel(runner, workload);
-  return () => leastTimeOf(launchAndWait);
-}
+/** A kernel gets vector code in the background, once it has run for some tens of milliseconds. */
+const scalarMilliseconds = 30;
+const warmUpMilliseconds = 1500;
 
 export async function* rows(wanted) {
   // This is all that the `oclgrind` command does for --data-races.
   process.env.OCLGRIND_DATA_RACES = "1";
   const hipts = await openHipts("cpu", { check: true });
   const peer = existsSync(oclgrind) ? await openOpenCl(oclgrind) : undefined;
-  const all = [];
+  const [all, firstLaunches] = [[], []];
   try {
     for (const name of names.filter(wanted)) {
-      const [ours, theirs] = [await prepare(hipts, workloads[name]), peer && (await prepare(peer, workloads[name]))];
-      const figures = await interleave({ hipts: ours, Oclgrind: theirs }, { rounds: 3 });
+      const ours = (await verifiedKernel(hipts, workloads[name])).launchAndWait;
+      const atFirst = await leastTimeOf(ours, scalarMilliseconds);
+      await leastTimeOf(ours, warmUpMilliseconds);
+      const theirs = peer && (await verifiedKernel(peer, workloads[name])).launchAndWait;
+      const contenders = { hipts: () => leastTimeOf(ours), Oclgrind: theirs && (() => leastTimeOf(theirs)) };
+      const figures = await interleave(contenders, { rounds: 3 });
+      firstLaunches.push({ hipts: atFirst, Oclgrind: figures.Oclgrind });
       all.push(figures);
       yield { name, unit: "ms", figures };
     }
     if (all.length === 0) return;
     yield { name: "geometric mean", unit: "ms", figures: geometricMeans(all), target: faster(250) };
+    yield { name: "geometric mean, before there is vector code", unit: "ms", figures: geometricMeans(firstLaunches) };
   } finally {
     await hipts.device.dispose();
   }

@@ -78,6 +78,7 @@ typedef struct Trace {
   uint32_t tick, origin;
   // The thread that used a byte has the rank `record.rank + stride * ((byte + phase) / (period + 1))`, modulo 1,024.
   uint32_t chain : 10, stride : 10, period : 6, phase : 6;
+  int32_t threads[];  // Only in a table, which names the thread of each cell: see tables.c.
 } Trace;
 
 // What is known of one line of an object.
@@ -239,7 +240,7 @@ typedef struct BlockCheck {
   uint32_t warpShift;
   bool isTrial;
   struct BlockCheck *nextMade, *nextSpare;
-  uint32_t number, index, unshuffledIndex[3];
+  uint32_t number, index, unshuffledIndex[3], threadCount;
   Knowledge knowledge;                   // What its threads have in common since the last barrier.
   Knowledge atBarriers[NAMED_BARRIERS];  // What the warps that have come to each named barrier know.
   bool threadsKnowMore;                  // False only if none of them knows anything beyond that.
@@ -250,6 +251,11 @@ typedef struct BlockCheck {
   Object shared;
   OpenLine* sharedLines;
   Interval sharedInterval;
+  // While the block runs vector code: one that stands in for each thread in turn, each warp's last synchronisation
+  // point, and the warps that are at a barrier.
+  Lane standIn;
+  uint64_t warpSyncPoints[32];
+  uint32_t arrivedWarps;
   ThreadCheck threads[];
 } BlockCheck;
 
@@ -269,7 +275,8 @@ typedef enum {
   STUCK_EXCHANGE,
   LEAK,
   STREAM_RACE,
-  ORDERED_USE,  // No fault: the command has used an object that is allocated in a stream's order.
+  ORDERED_USE,   // No fault: the command has used an object that is allocated in a stream's order.
+  PASSED_TRIAL,  // No fault, and always the last. It took `bytes` nanoseconds, and `detail` is 1 if it ran vector code.
 } FindingKind;
 
 // In the findings about whole commands, `block` is the command's origin and `rank` is the use.
@@ -298,6 +305,7 @@ enum { MOST_FINDINGS = 512, MOST_RESIDENTS = 256, MOST_CARRIED_LINES = 64 };
 // One launch, copy or fill.
 struct Run {
   HiptsKernel kernel;
+  const HiptsKernel* vectorKernel;  // For the trial alone, if there is one: see warps.c.
   Owner* owner;
   uint64_t serial, module, seed;
   Clock clock;
@@ -358,12 +366,14 @@ void letObjectsGo(void);
 // runs.c
 void* reserveFor(Run* run, size_t bytes);  // Zeroed, and kept until the run is over.
 void startRun(Run* run, Worker* worker, Packet* packet, Cache* cache);
+BlockCheck* startBlock(Resident* resident, uint32_t threads);
 void clearRun(Run* run);
 
 // findings.c
 Party partyOf(const HiptsThread* thread, uint32_t site);
 void report(Run* run, Finding finding, const Object* object);  // In a trial, this ends the trial.
 void noteUse(Run* run, Object* object, uint32_t site, Use use);
+void notePassedTrial(Run* run, uint64_t nanoseconds, bool ranVectorCode);
 void mergeUses(Run* run, const Run* part);
 
 // access.c
@@ -378,6 +388,10 @@ INLINE bool isRightGuess(const Guess* guess, uintptr_t base, uintptr_t address, 
 INLINE bool isNeedlessUpdate(BlockCheck* block, const Guess* guess, uintptr_t address, uint64_t bytes, Tag tag);
 void makeGuess(BlockCheck* block, Tag tag, uintptr_t base, Object* object);
 void dropGuesses(BlockCheck* block);  // Whenever an address may have come to mean another object, or none.
+
+INLINE OpenLine* readyLine(BlockCheck* block, Guess* guess, uintptr_t address, uintptr_t base, unsigned shift);
+INLINE bool recordAtOnce(const HiptsThread* thread, OpenLine* line, unsigned offset, unsigned shift, Tag tag,
+                         bool writes);
 
 // heap.c
 void* checkedMalloc(HiptsThread* thread, uint64_t bytes, void* heap, uint32_t site);
@@ -411,14 +425,22 @@ INLINE void checkForRaces(const Access* access, const Object* object, OpenLine* 
 // traces.c
 INLINE bool isOwnTrace(const Run* run, const Trace* trace);
 INLINE bool comesBefore(const Timeline* timeline, Clock clock, uint32_t chain, uint32_t tick);
-uint32_t rankAt(const Trace* trace, unsigned byte);
 void traceSummary(Run* run, Object* object, uintptr_t address, Bytes bytes, Use use, uint32_t site);  // Line locked.
 void traceInterval(const BlockCheck* block, const OpenLine* line);
 void excuseAllStarted(Timeline* timeline);
 void freeTraces(Line* line);
 
+// tables.c
+INLINE bool isTable(const Trace* trace);
+INLINE uint32_t rankAt(const Trace* trace, unsigned byte);
+INLINE uint32_t blockAt(const Trace* trace, unsigned byte);
+bool joinTable(const Run* run, Line* line, const Trace* now);  // Line locked. Returns whether `now` went into one.
+
 // trials.c
 _Noreturn void giveUpTrial(Run* run);
+
+// warps.c
+HiptsStatus runVectorBlock(HiptsBlock* block);
 
 // guards.c
 bool prepareWatch(Object* object, bool isWritten);

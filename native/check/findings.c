@@ -68,6 +68,10 @@ void noteUse(Run* run, Object* object, uint32_t site, Use use) {
   addUse(run, &finding);
 }
 
+void notePassedTrial(Run* run, uint64_t nanoseconds, bool ranVectorCode) {
+  append(run, (Finding){PASSED_TRIAL, 1, .bytes = nanoseconds, .detail = ranVectorCode});
+}
+
 void mergeUses(Run* run, const Run* part) {
   for (uint32_t i = 0; i < part->findingCount; i++) addUse(run, &part->findings[i]);
 }

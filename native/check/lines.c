@@ -68,7 +68,7 @@ static void surveyTraces(const BlockCheck* block, OpenLine* line) {
       // A write by another stream may be a signal to this one.
       const bool isUnordered = !comesBefore(run->owner->timeline, run->clock, trace->chain, trace->tick);
       if (isUnordered && use & USE_WRITES) line->earlier[STRONG_WRITE] |= trace->bytes;
-    } else if (trace->block != block->number || trace->record.time >= block->barrierTime) {
+    } else if (isTable(trace) || trace->block != block->number || trace->record.time >= block->barrierTime) {
       line->earlier[use & USE_IS_NARROW ? use & USE_WRITES : use % BASIC_USES] |= trace->bytes;
     }
   }

@@ -219,12 +219,14 @@ static bool compareWithTraces(const Access* access, const Object* object, const 
       continue;
     }
     Record record = trace->record;
-    const uint32_t index = trace->block - (uint32_t)run->firstBlock;
-    uint32_t lastRank = UINT32_MAX;
+    uint32_t lastRank = UINT32_MAX, lastIndex = 0;
     FOR_EACH_BIT(byte, isSettled || !conflicts(use, record.use, false) ? 0 : trace->bytes & bytes) {
       record.rank = rankAt(trace, byte);
-      if (record.rank != lastRank && (isSettled = compare(access, object, use, record, index))) break;
+      const uint32_t index = blockAt(trace, byte) - (uint32_t)run->firstBlock;
+      if ((record.rank != lastRank || index != lastIndex) && (isSettled = compare(access, object, use, record, index)))
+        break;
       lastRank = record.rank;
+      lastIndex = index;
     }
     if (isStrongWrite && seesWrites(access, use)) trace->bytes &= ~bytes;
   }

@@ -75,6 +75,7 @@ static uint64_t sharedBytesOf(const Run* run) {
 static BlockCheck* makeBlock(Run* run, uint32_t threads) {
   BlockCheck* block = reserveFor(run, sizeof(BlockCheck) + threads * sizeof(ThreadCheck));
   block->run = run;
+  block->threadCount = threads;
   block->cache = run->cache;
   block->isTrial = run->trial != 0;
   block->warpShift = __builtin_ctz(run->kernel.warpSize);
@@ -104,16 +105,11 @@ static void placeShared(BlockCheck* block, uint8_t* memory) {
   }
 }
 
-void onBlockStart(Resident* resident) {
-  Lanes* lanes = resident->lanes;
-  Run* run = (Run*)lanes->kernel;
-  BlockCheck* block = resident->check = run->spares ? run->spares : makeBlock(run, lanes->count);
+BlockCheck* startBlock(Resident* resident, uint32_t threads) {
+  Run* run = (Run*)resident->kernel;
+  BlockCheck* block = resident->check = run->spares ? run->spares : makeBlock(run, threads);
   run->spares = block->nextSpare;
   placeShared(block, resident->block.shared);
-  for (Lane* lane = lanes->lanes; lane < lanes->lanes + lanes->count; lane++) {
-    lane->check = block;
-    lane->syncPoint = lane->lastSite = 0;
-  }
 
   const uint32_t* grid = resident->block.launch->gridSize;
   uint32_t* index = resident->block.index;
@@ -129,6 +125,16 @@ void onBlockStart(Resident* resident) {
   memset(block->warpTimes, 0, sizeof block->warpTimes);
   block->syncSite = NO_SYNC_POINT;
   block->hasSeveralSyncSites = false;
+  return block;
+}
+
+void onBlockStart(Resident* resident) {
+  Lanes* lanes = resident->lanes;
+  BlockCheck* block = startBlock(resident, lanes->count);
+  for (Lane* lane = lanes->lanes; lane < lanes->lanes + lanes->count; lane++) {
+    lane->check = block;
+    lane->syncPoint = lane->lastSite = 0;
+  }
 }
 
 // Other blocks are about to run, which must see what this one has done.
@@ -143,13 +149,13 @@ void onBlockEnd(Resident* resident) {
   leaveLines(block);
   if (!block->isTrial) dropGuesses(block);
   memcpy(resident->block.index, block->unshuffledIndex, sizeof block->unshuffledIndex);
-  for (uint32_t i = 0; block->threadsKnowMore && i < resident->lanes->count; i++) {
+  for (uint32_t i = 0; block->threadsKnowMore && i < block->threadCount; i++) {
     forgetAll(run, &block->threads[i].knowledge);
   }
   block->threadsKnowMore = false;
   forgetAll(run, &block->knowledge);
   for (uint32_t i = 0; resident->hasBarriers && i < NAMED_BARRIERS; i++) forgetAll(run, &block->atBarriers[i]);
-  memset(block->threads, 0, resident->lanes->count * sizeof(ThreadCheck));
+  memset(block->threads, 0, block->threadCount * sizeof(ThreadCheck));
   block->nextSpare = run->spares;
   run->spares = block;
 }
@@ -175,12 +181,14 @@ typedef struct Description {
 
 // The result stands for the kernel in a launch's packet. A copy or a fill has no `kernel`. A `seed` of 0 leaves blocks
 // and warps in order.
-EXPORT Run* hipts_check_begin(Owner* owner, const HiptsKernel* kernel, uint64_t serial, const Description* command) {
+EXPORT Run* hipts_check_begin(Owner* owner, const HiptsKernel* kernel, const HiptsKernel* vectorKernel, uint64_t serial,
+                              const Description* command) {
   const size_t tableBytes = command->variableCount * sizeof(Variable) + command->chainCount * sizeof(uint32_t);
   Run* run = malloc(sizeof(Run) + tableBytes);
   if (!run) return NULL;
   Variable* variables = memcpy(run + 1, command + 1, tableBytes);
   *run = (Run){kernel ? *kernel : (HiptsKernel){0},
+               vectorKernel,
                owner,
                serial,
                command->module,

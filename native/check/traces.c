@@ -13,7 +13,7 @@
 
 // Every byte that a launch has used keeps one exact trace of each use. Traces of further threads matter only where a
 // fence orders some of them and not the rest, so their number is limited.
-enum { MOST_EXTRA_TRACES = 1 << 18, MOST_TRACES_OF_LINE = 96, LANES_TRACED = 4, RANKS = 1024 };
+enum { MOST_EXTRA_TRACES = 1 << 18, MOST_TRACES_OF_LINE = 96, LANES_TRACED = 4 };
 
 INLINE bool isOwnTrace(const Run* run, const Trace* trace) {
   return trace->tick == run->tick && trace->block - (uint32_t)run->firstBlock < run->blockCount;
@@ -34,10 +34,6 @@ EXPORT void hipts_check_excuse(Owner* owner, const uint32_t* ticks, uint32_t cha
   for (uint32_t chain = 0; chain < chainCount; chain++) {
     timeline->excused[chain] = most(timeline->excused[chain], least(timeline->started[chain], ticks[chain]));
   }
-}
-
-uint32_t rankAt(const Trace* trace, unsigned byte) {
-  return (trace->record.rank + trace->stride * ((byte + trace->phase) / (trace->period + 1u))) % RANKS;
 }
 
 void freeTraces(Line* line) {
@@ -119,6 +115,13 @@ void traceSummary(Run* run, Object* object, uintptr_t address, Bytes bytes, Use 
   if (spare) free(spare);
 }
 
+static Bytes bytesOfBlock(const Trace* trace, Bytes among, uint32_t block) {
+  if (!isTable(trace)) return trace->block == block ? among : 0;
+  Bytes bytes = 0;
+  FOR_EACH_BIT(byte, trace->bytes & among) bytes |= (Bytes)(blockAt(trace, byte) == block) << byte;
+  return bytes;
+}
+
 static void traceExactly(const BlockCheck* block, const OpenLine* open, const Trace* now) {
   Run* run = block->run;
   const Use use = now->record.use;
@@ -135,16 +138,19 @@ static void traceExactly(const BlockCheck* block, const OpenLine* open, const Tr
     const bool isAlike = trace->record.use == use;
     const unsigned byte = __builtin_ctzll(trace->bytes & now->bytes);
     // A loop that waits repeats its access after each pause.
-    const bool isRepeat =
-        trace->bytes == now->bytes && !(trace->stride | now->stride) && rankAt(trace, byte) == rankAt(now, byte);
-    const bool isOver = trace->block == now->block && (trace->record.time < block->barrierTime || isRepeat);
-    if (use == PLAIN_WRITE || (isAlike && isOver)) trace->bytes &= ~now->bytes;
+    const bool isOneCell = isTable(trace) && now->bytes == bytesFrom(byte, trace->period + 1);
+    const bool isRepeat = (isOneCell || (trace->bytes == now->bytes && !isTable(trace))) &&
+                          !(trace->stride | now->stride) && rankAt(trace, byte) == rankAt(now, byte);
+    const bool isOver = trace->record.time < block->barrierTime || isRepeat;
+    if (use == PLAIN_WRITE) trace->bytes &= ~now->bytes;
+    if (isAlike && isOver) trace->bytes &= ~bytesOfBlock(trace, now->bytes, now->block);
     if (isAlike) covered |= trace->bytes;
   }
   notePageUse(open->object, open->address, now);
   const bool isExtra = !(now->bytes & ~covered);
   if (isExtra && (count >= MOST_TRACES_OF_LINE || run->extraTraces == MOST_EXTRA_TRACES)) return free(spare);
   run->extraTraces += isExtra;
+  if (joinTable(run, open->home, now)) return free(spare);
   insertTrace(run, open->home, now, spare);
 }
 

@@ -5,6 +5,8 @@
 // each line before it is written. The trial fails on any finding, if two blocks conflict, or if a block does something
 // that depends on others, such as waiting, fencing or calling the host. Memory is then put back as it was, and the
 // pool's worker runs the launch in order. All reports come from such runs.
+//
+// A kernel that has vector code for its trials (warps.c) is tried with that first, and then with its scalar code.
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,7 +105,7 @@ static int membersFor(const HiptsLaunch* launch) {
   return least(wanted, team.started);
 }
 
-static void openTrial(Worker* worker, const Packet* packet) {
+static void openTrial(Worker* worker, const Packet* packet, bool usesVectors) {
   const int called = membersFor(&packet->launch);
   team.members[0].worker = worker;
   pthread_mutex_lock(&team.lock);
@@ -112,6 +114,10 @@ static void openTrial(Worker* worker, const Packet* packet) {
     memcpy(&member->packet, packet, sizeof(Packet));
     member->packet.kernel = &member->run.kernel;
     member->run = *(const Run*)packet->kernel;
+    if (usesVectors) {
+      member->run.kernel = *member->run.vectorKernel;
+      member->run.kernel.runBlock = runVectorBlock;
+    }
     member->run.trial = team.trial;
     member->run.firstBlock = team.members[0].run.firstBlock;
     startRun(&member->run, member->worker, &member->packet, &member->cache);
@@ -150,9 +156,10 @@ static bool closeTrial(Run* run) {
 }
 
 // The trial runs before anything else of the launch, and nothing else runs beside it.
-static bool passesTrial(Worker* worker, Packet* packet) {
+static bool passesTrial(Worker* worker, Packet* packet, bool usesVectors) {
   Run* run = (Run*)packet->kernel;
-  const uintptr_t code = (uintptr_t)(run->kernel.runThread ? run->kernel.runThread : run->kernel.runFibre);
+  const uintptr_t scalarCode = (uintptr_t)(run->kernel.runThread ? run->kernel.runThread : run->kernel.runFibre);
+  const uintptr_t code = usesVectors ? (uintptr_t)run->vectorKernel : scalarCode;
   struct Doubt* doubt = &doubts[code % DOUBTED_KERNELS];
   // What a failed trial has counted for coverage could not be undone, and the team has no counters of its own.
   if (packet->isCooperative || packet->failure || run->kernel.isCounted) return false;
@@ -161,13 +168,15 @@ static bool passesTrial(Worker* worker, Packet* packet) {
     doubt->launchesLeft--;
     return false;
   }
-  openTrial(worker, packet);
+  const uint64_t start = nanoseconds();
+  openTrial(worker, packet, usesVectors);
   takePart(&team.members[0]);
   run->worker = worker;
   run->packet = packet;
   const bool hasPassed = closeTrial(run);
   doubt->failures = hasPassed ? 0 : least(doubt->failures + 1, MOST_FAILURES);
   doubt->launchesLeft = (1 << doubt->failures) / 4;
+  if (hasPassed) notePassedTrial(run, nanoseconds() - start, usesVectors);
   return hasPassed;
 }
 
@@ -178,7 +187,8 @@ void onShareStart(Worker* worker, Share* share) {
   liftGuards();
   Run* run = packet->kind == LAUNCH ? (Run*)packet->kernel : packet->run;
   if (!run->worker) {
-    run->isDone = packet->kind == LAUNCH && passesTrial(worker, packet);
+    run->isDone = packet->kind == LAUNCH &&
+                  ((run->vectorKernel && passesTrial(worker, packet, true)) || passesTrial(worker, packet, false));
     startRun(run, worker, packet, &team.members[0].cache);
   }
   if (run->isDone) share->nextUnit = share->endUnit;

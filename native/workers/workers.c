@@ -30,9 +30,11 @@
 #include "../check/races.c"
 #include "../check/runs.c"
 #include "../check/services.c"
+#include "../check/tables.c"
 #include "../check/traces.c"
 #include "../check/transfers.c"
 #include "../check/trials.c"
+#include "../check/warps.c"
 #endif
 
 // The functions that must run where the workers do.

@@ -23,6 +23,7 @@ import { modules } from "./ledger.js";
 import { CpuChecker } from "./objects.js";
 import { type CheckedKernel, CheckedQueue } from "./queue.js";
 import { openShadow, type Shadow } from "./shadow.js";
+import { VectorTrials } from "./vector-trials.js";
 
 /** It does not follow the cores, so that reports do not. With fewer, a grid that is sized by their number would have no blocks to race. */
 const multiprocessors = 4;
@@ -87,15 +88,21 @@ class CheckedDevice extends CpuDevice {
     modules.set(module, { sites: program.sites, source: compiled.source });
     this.#modules.push(module);
     if (program.variables.length > 0) this.checker.shadow.divide(loaded.globals, program.variables, module);
+    const { process } = this.#memory;
+    const trialsByKernel = new Map<CpuKernel, VectorTrials>();
     return {
       kernel(signature: Signature): CheckedKernel {
         const plain = loaded.kernel(signature) as CpuKernel;
         const shared = program.shared.get(signature.symbol)!;
-        return { signature, info: plain.info, plain, module, shared, prepare: (...shape) => plain.prepare(...shape) };
+        const trials = trialsByKernel.get(plain) ?? new VectorTrials(program, plain, process);
+        trialsByKernel.set(plain, trials);
+        const prepare: CpuKernel["prepare"] = (...shape) => plain.prepare(...shape);
+        return { signature, info: plain.info, plain, trials, module, shared, prepare };
       },
       counters: loaded.counters,
       globalAddress: (variable) => loaded.globalAddress(variable),
       dispose(): void {
+        for (const trials of trialsByKernel.values()) trials.dispose();
         loaded.dispose();
         // Blocks of the heap outlive the module that allocated them.
         if (!program.sites.some(({ action }) => action === "malloc")) modules.delete(module);

@@ -12,9 +12,11 @@ import { numberOf } from "./ledger.js";
 import type { CpuChecker } from "./objects.js";
 import { reportsOf, withoutRepeats } from "./reports.js";
 import { streamRaceOf } from "./stream-reports.js";
+import type { VectorTrials } from "./vector-trials.js";
 
 export interface CheckedKernel extends BackendKernel {
   readonly plain: CpuKernel;
+  readonly trials: VectorTrials;
   readonly module: number;
   readonly shared: VariableTable;
 }
@@ -57,7 +59,7 @@ export class CheckedQueue extends CpuQueue {
 
   protected override runFor({ kind }: DeviceCommand): number | undefined {
     if (kind === "marker" || kind === "wait") return undefined;
-    return this.#begin(kind === "fill" ? "fill" : "copy", undefined, 0);
+    return this.#begin(kind === "fill" ? "fill" : "copy", undefined, 0, 0);
   }
 
   override completed(): number {
@@ -73,26 +75,31 @@ export class CheckedQueue extends CpuQueue {
 
   /** In a launch's packet, its run stands in for the kernel's code. */
   #withRun(launch: LaunchCommand): LaunchCommand {
-    const { plain, signature, info } = launch.kernel as CheckedKernel;
-    const codeFor: CpuKernel["codeFor"] = (...shape) => {
-      const code = plain.codeFor(...shape);
-      return typeof code === "number" ? this.#begin(signature.name, launch, code) : code;
+    const { plain, trials, signature, info } = launch.kernel as CheckedKernel;
+    const codeFor: CpuKernel["codeFor"] = (grid, block) => {
+      const [code, vectorCode] = [plain.codeFor(grid, block), trials.codeFor(grid, block)];
+      if (typeof code !== "number") return code;
+      return typeof vectorCode === "number" ? this.#begin(signature.name, launch, code, vectorCode) : vectorCode;
     };
     const kernel = { signature, info, globals: plain.globals, codeFor };
     return { ...launch, kernel };
   }
 
-  #begin(name: string, launch: LaunchCommand | undefined, code: number): number {
+  #begin(name: string, launch: LaunchCommand | undefined, code: number, vectorCode: number): number {
     const { shadow, position, settings } = this.#checker;
     const { module = 0, shared = [] } = (launch?.kernel ?? {}) as Partial<CheckedKernel>;
     const origin = numberOf({ name, module, queuedAt: position.queuedAt });
-    const address = shadow.begin({ code, shared, module, position, origin, seed: settings.seed });
+    const address = shadow.begin({ code, vectorCode, shared, module, position, origin, seed: settings.seed });
     this.#begun = { address, position, launch };
     return address;
   }
 
   #end({ address, position, launch, failure }: Run): HipError | undefined {
     const findings = this.#checker.shadow.end(address);
+    if (findings.at(-1)?.kind === "passedTrial") {
+      const { bytes: nanoseconds, detail } = findings.pop()!;
+      (launch!.kernel as CheckedKernel).trials.notePassedTrial(nanoseconds / 1e6, detail === 1n);
+    }
     if (findings.length === 0) return failure;
     const between = findings.flatMap((finding) => {
       if (finding.kind === "orderedUse") return this.#checker.judgeUse(finding, position);

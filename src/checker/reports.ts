@@ -54,7 +54,7 @@ function hasTrait({ kind, detail }: Finding, trait: keyof typeof raceTraits): bo
 }
 
 const meanings: Record<
-  Exclude<FindingKind, "leak" | "streamRace" | "orderedUse">,
+  Exclude<FindingKind, "leak" | "streamRace" | "orderedUse" | "passedTrial">,
   readonly [CheckKind, (facts: Facts) => string]
 > = {
   outOfBounds: ["out-of-bounds", access],

@@ -15,7 +15,7 @@ export type ObjectKind = (typeof objectKinds)[number];
 export const findingKinds = [
   ...(["outOfBounds", "misaligned", "useAfterFree", "badFree", "doubleFree", "uninitialized", "race"] as const),
   ...(["otherBarrier", "skippedBarrier", "outsideMask", "skippedExchange", "endedSource", "stuckExchange"] as const),
-  ...(["leak", "streamRace", "orderedUse"] as const),
+  ...(["leak", "streamRace", "orderedUse", "passedTrial"] as const),
 ] as const;
 export type FindingKind = (typeof findingKinds)[number];
 
@@ -58,6 +58,8 @@ export interface HostFinding {
 /** A launch, or with `code` 0 a copy or a fill. */
 export interface RunDescription {
   readonly code: number;
+  /** For the launch's trial, or 0. */
+  readonly vectorCode: number;
   readonly shared: VariableTable;
   readonly module: number;
   readonly position: Position;
@@ -144,7 +146,7 @@ export function openShadow({ process, client }: NativePool): Shadow {
   const guard = bind("bool", "guard", "const uint32_t*, uint32_t");
   const liftGuards = bind("uint32_t", "lift_guards", "void*");
   const isStalled = bind("bool", "is_stalled", "");
-  const begin = bind("uintptr_t", "begin", "uintptr_t, uintptr_t, uint64_t, const uint32_t*");
+  const begin = bind("uintptr_t", "begin", "uintptr_t, uintptr_t, uintptr_t, uint64_t, const uint32_t*");
   const end = bind("uint32_t", "end", "uintptr_t, void*, uint32_t");
   const endWithRoom = (run: number, room: number): number =>
     end(run, findings.subarray(0, room * wordsPerFinding), room);
@@ -167,7 +169,7 @@ export function openShadow({ process, client }: NativePool): Shadow {
     liftGuards: () =>
       Array.from({ length: liftGuards(findings.subarray(0, hostFindings.most * hostFindings.words)) }, readHostFinding),
     isStalled: () => Boolean(isStalled()),
-    begin: (run) => granted(begin(owner, run.code, run.position.tick - 1, wordsOf(run)), "memory"),
+    begin: (run) => granted(begin(owner, run.code, run.vectorCode, run.position.tick - 1, wordsOf(run)), "memory"),
     end(run: number): Finding[] {
       const count = endWithRoom(run, usualFindings);
       return readFindings(count > usualFindings ? endWithRoom(run, count) : count);

@@ -7,10 +7,12 @@
 // - An emitter consumes a kernel, and gives the host's module for its library.
 
 import { hasEffect } from "./analysis/memory.js";
+import { restoreAlignments } from "./check/cast-alignments.js";
 import type { Declaration } from "./check/declarations.js";
 import { type CheckNotes, markAccesses, siteOfLocal } from "./check/index.js";
 import { interceptHeap, labelLibraryParts } from "./check/library.js";
-import { finishMarks, insertCheckedSites, insertCheckedYields } from "./check/lower.js";
+import { chooseServices, finishMarks, insertCheckedSites, insertCheckedYields } from "./check/lower.js";
+import { lowerVectorMarks } from "./check/vector-trial.js";
 import { insertCounts } from "./coverage/insert.js";
 import type { CoverageMap } from "./coverage/map.js";
 import { placeCounts } from "./coverage/place.js";
@@ -105,6 +107,8 @@ export const modulePasses = {
   "insert-counts": (module, context) => {
     context.coverage = insertCounts(module);
   },
+  "restore-alignments": (module, { outline }) =>
+    restoreAlignments(module, present(outline, "it is the front end's").metadata),
   "intercept-heap": interceptHeap,
   "label-library": labelLibraryParts,
   "forgive-mistakes": forgiveMistakes,
@@ -160,6 +164,8 @@ export const kernelPasses = {
   "insert-sites": (kernel) => insertSites(kernel),
   "insert-checked-sites": insertCheckedSites,
   "finish-marks": (kernel, { notes }) => finishMarks(kernel, (local) => (notes ? siteOfLocal(notes, local) : 0)),
+  "choose-services": inEachFunction(chooseServices),
+  "lower-vector-marks": lowerVectorMarks,
   "find-routines": findRoutines,
   "lower-calls": (kernel, { variant }) => lowerCalls(kernel, variant().lanes),
   scalarise: inEachFunction(scalarise),
@@ -174,6 +180,7 @@ export const kernelPasses = {
 
 export const emitters = {
   "emit-vector": (kernel, { variant, divergence }) => emitVector(kernel, variant(), divergence()),
+  "emit-vector-trial": (kernel, { variant, divergence }) => emitVector(kernel, variant(), divergence(), true),
   "emit-lanes": emitLanes,
   "emit-debuggable": emitDebuggable,
 } satisfies Record<string, Emitter>;

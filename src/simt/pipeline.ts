@@ -100,7 +100,7 @@ export async function optimiseModule(ir: string, options: BuildOptions, host: Co
   if (!options.checked && !options.counted && asksForDebugger(ir)) return prepareForDebugger(ir, options, host);
   const runner = ModuleRunner.parse(ir, options.warpSize, host, options.checked ? "checker" : "speed");
   if (options.counted) runner.run("insert-counts");
-  if (options.checked) runner.run("intercept-heap", "label-library");
+  if (options.checked) runner.run("restore-alignments", "intercept-heap", "label-library");
   runner.run(...preparation);
   if (options.checked) {
     await runner.runLlvm("inline");
@@ -163,10 +163,14 @@ export class SimtProgram {
     };
   }
 
-  /** The host's module for a library that runs blocks of one shape, or with none, of every shape. */
+  /**
+   * The host's module for a library that runs blocks of one shape, or with none, of every shape. In a checked build,
+   * the vector path gives code that serves only for trials, and throws if the kernel cannot take it.
+   */
   lower(symbol: string, path: KernelPlan["path"], block: Dim3 | undefined, processor: Processor): IrModule {
     const runner = this.begin(symbol);
-    const library = path === "vector" ? vectorise(runner, block, processor) : this.lowerLaneByLane(runner);
+    const toVectors = this.options.checked ? vectoriseTrial : vectorise;
+    const library = path === "vector" ? toVectors(runner, block, processor) : this.lowerLaneByLane(runner);
     library.run(processor.hasFusedMultiplyAdd ? "fuse-multiply-adds" : "part-multiply-adds");
     if (!this.optimised.isForDebugger) library.run(...finishing);
     return library.module;
@@ -190,7 +194,7 @@ export class SimtProgram {
   }
 
   private lowerLaneByLane(runner: KernelRunner): ModuleRunner {
-    if (this.options.checked) runner.run("insert-checked-sites", "finish-marks");
+    if (this.options.checked) runner.run("insert-checked-sites", "finish-marks", "choose-services");
     else runner.run("insert-sites");
     if (!this.optimised.isForDebugger) return runner.emit("emit-lanes");
     if (this.optimised.testsAlignment) runner.run("test-alignment");
@@ -237,6 +241,14 @@ function normalised(scalar: KernelRunner, variant: Variant): KernelRunner {
   const runner = scalar.copyFor(variant);
   runner.run(...normalisation);
   return runner;
+}
+
+/** The checker takes each vector for one warp. */
+function vectoriseTrial(scalar: KernelRunner, block: Dim3 | undefined, processor: Processor): ModuleRunner {
+  scalar.run("finish-marks", "lower-vector-marks");
+  const runner = normalised(scalar, { processor, block, lanes: scalar.kernel.warpSize });
+  for (const routine of runner.kernel.callees) checkRoutine(routine);
+  return runner.emit("emit-vector-trial");
 }
 
 /** The best width can be judged only on normalised code, whose layout of locals depends on the width in turn. */

@@ -41,6 +41,21 @@ __global__ void addByGuessing(double* total, int* largest) {
   }
   if (largest[blockIdx.x % 2] < (int)threadIdx.x) atomicMax(&largest[blockIdx.x % 2], threadIdx.x);
 }
+__global__ void gatherThenWrite(int* data, int victim, int writer) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x, place = i * 37 % 256;
+  __threadfence();
+  if (data[place] == 0) __syncthreads();
+  if (i == writer) data[victim] = 1;
+}
+__global__ void fetchVector(float* out, int first) {
+  __shared__ float tile[4][16];
+  float row[6];
+  tile[threadIdx.x / 16][threadIdx.x % 16] = 1;
+  __syncthreads();
+  reinterpret_cast<float4*>(&row[1])[0] = reinterpret_cast<float4*>(&tile[1][first])[0];
+  memcpy(row, &tile[0][1], 16);
+  out[threadIdx.x] = row[4];
+}
 struct Pair { int first, second; };
 __global__ void halfCopied(int* out) {
   __shared__ Pair from, to;
@@ -68,6 +83,30 @@ async function reportsOf(promise) {
 const one = { grid: 1, block: 1 };
 
 describe("a checked device", needsCpu, () => {
+  it("holds a vector that is cast from a shared array to the vector's alignment", async (t) => {
+    const { device, launch } = await checked(t);
+    const fetchAt = (first) => {
+      launch("fetchVector", { grid: 1, block: 64 }, device.alloc("f32", 64), first);
+      return device.synchronize();
+    };
+    await fetchAt(4);
+    const [{ kind, object }] = await reportsOf(fetchAt(2));
+    assert.deepEqual([kind, object.name, object.offset], ["misaligned", "tile", 72]);
+  });
+
+  it("remembers which thread gathered each element, however they are scattered", async (t) => {
+    const { device, launch } = await checked(t);
+    const writeWhatWasReadBy = (reader) => {
+      launch("gatherThenWrite", { grid: 8, block: 32 }, device.alloc("i32", 256), (reader * 37) % 256, 255);
+      return device.synchronize();
+    };
+    await writeWhatWasReadBy(230);
+    for (const reader of [0, 70, 223]) {
+      const [{ other }] = await reportsOf(writeWhatWasReadBy(reader));
+      assert.deepEqual([other.block[0], other.thread[0]], [reader >> 5, reader % 32]);
+    }
+  });
+
   it("finds nothing in correct locks, reductions, flags, grid syncs, padding, hostcalls and the heap", async (t) => {
     const names = "locks lastBlock chain gridSync tiles padding bytesAndFlags edges heapAndHost".split(" ");
     for (const seed of [0, 1, 2]) {

@@ -16,7 +16,10 @@ import { BuildAhead, type Guess } from "./build-ahead.js";
 import { compilerHost, observationKey, reportTime } from "./observer.js";
 
 /** Its libraries follow native/kernel_abi.h, and ask for the services of native/check too. */
-export type CheckedCpuProgram = CpuProgram & CheckTables;
+export interface CheckedCpuProgram extends CpuProgram, CheckTables {
+  /** Builds vector code, which serves only for trials. It rejects for a kernel that cannot have any. */
+  buildTrial(symbol: string, block: Dim3 | undefined): Promise<string>;
+}
 
 export function planModule(compiled: CompiledModule, options: CpuCompilerOptions): Promise<CpuProgram> {
   return plan(compiled, { ...options, checked: false });
@@ -31,7 +34,7 @@ export async function planChecked(compiled: CompiledModule, warpSize: 32 | 64): 
 async function plan(
   { binary, isCounted }: CompiledModule,
   options: BuildOptions,
-): Promise<CpuProgram & { tables: CheckTables | undefined }> {
+): Promise<CpuProgram & Pick<CheckedCpuProgram, "buildTrial"> & { tables: CheckTables | undefined }> {
   const builder = await moduleBuilder(binary, isCounted ? { ...options, counted: true } : options);
   const { globals, kernels, tables, optimised } = builder.plan;
   const ahead = new BuildAhead(kernels);
@@ -42,7 +45,9 @@ async function plan(
       for (const each of ahead.afterLaunch(symbol, block)) builder.library(each, true).catch(() => {});
     return building;
   };
-  return { globals, kernels, tables, coverage: optimised.coverage, build };
+  const buildTrial = (symbol: string, block: Dim3 | undefined): Promise<string> =>
+    builder.library({ symbol, block, isTrial: true }, false);
+  return { globals, kernels, tables, coverage: optimised.coverage, build, buildTrial };
 }
 
 export interface ModulePlan extends Pick<CpuProgram, "globals" | "kernels"> {
@@ -51,10 +56,15 @@ export interface ModulePlan extends Pick<CpuProgram, "globals" | "kernels"> {
   readonly tables: CheckTables | undefined;
 }
 
+export interface KernelToBuild extends Guess {
+  /** Whether it is the vector code of a checked kernel. */
+  readonly isTrial?: true;
+}
+
 export interface ModuleBuilder {
   readonly plan: ModulePlan;
   /** Resolves with the path of a kernel's library. A guess is one that nothing waits for yet. */
-  library(kernel: Guess, isGuess: boolean): Promise<string>;
+  library(kernel: KernelToBuild, isGuess: boolean): Promise<string>;
   /** Whether any library has been missing from the cache. */
   hasCompiled(): boolean;
 }
@@ -80,8 +90,9 @@ export async function moduleBuilder(binary: Uint8Array, options: BuildOptions): 
   const plan = await cachedValue(["plan", key], makePlan, inCompilerThread("plan", module));
 
   let hasCompiled = false;
-  const library = ({ symbol, block }: Guess, isGuess: boolean): Promise<string> => {
-    const path = plan.kernels.get(symbol)?.path ?? "lanes";
+  const library = (kernel: KernelToBuild, isGuess: boolean): Promise<string> => {
+    const { symbol, block, isTrial } = kernel;
+    const path = isTrial ? "vector" : (plan.kernels.get(symbol)?.path ?? "lanes");
     const shape = path === "vector" ? block : undefined;
     const make = async (output: string): Promise<undefined> => {
       hasCompiled = true;
@@ -99,12 +110,12 @@ export async function moduleBuilder(binary: Uint8Array, options: BuildOptions): 
       else await buildLibrary(clang, lower, options.warpSize, output, isForDebugger);
       reportTime("back end", symbol, performance.now() - start);
     };
-    const send = inCompilerThread("buildKernel", module, { symbol, block }, isGuess);
+    const send = inCompilerThread("buildKernel", module, kernel, isGuess);
     const elsewhere = (): Promise<string> => {
       hasCompiled = true;
       return send!();
     };
-    return cachedFile(["kernel", key, targetIdentity(), symbol, shape], ".so", make, send && elsewhere);
+    return cachedFile(["kernel", key, targetIdentity(), symbol, path, shape], ".so", make, send && elsewhere);
   };
   return { plan, library, hasCompiled: () => hasCompiled };
 }

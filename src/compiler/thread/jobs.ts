@@ -1,9 +1,8 @@
 // What the compiler's thread can be asked to do. Arguments and results are copied between the threads.
 import type { BuildOptions } from "../../simt/pipeline.js";
 import { type CacheKey, keepCompiledCode } from "../cache/index.js";
-import type { Guess } from "../clang/build-ahead.js";
 import { adopt, createCpuCompiler } from "../clang/index.js";
-import { type ModuleBuilder, type ModulePlan, moduleBuilder } from "../clang/plan.js";
+import { type KernelToBuild, type ModuleBuilder, type ModulePlan, moduleBuilder } from "../clang/plan.js";
 import type { CompiledModule, CompileRequest } from "../contract.js";
 import type { CpuCompilerOptions } from "../cpu-contract.js";
 import type { RtcFacts, RtcLibrary } from "../rtc/protocol.js";
@@ -47,7 +46,7 @@ export const jobs = {
 
   plan: async (module: ModuleToBuild): Promise<ModulePlan> => (await builderOf(module)).plan,
 
-  async buildKernel(module: ModuleToBuild, kernel: Guess, isGuess: boolean): Promise<string> {
+  async buildKernel(module: ModuleToBuild, kernel: KernelToBuild, isGuess: boolean): Promise<string> {
     const path = await (await builderOf(module)).library(kernel, isGuess);
     // By now every stage has run.
     keepCompiledCode();

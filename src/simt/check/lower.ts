@@ -1,8 +1,8 @@
 // The passes that finish a checked kernel once it has been optimised.
 //
 // `insert-checked-yields` and `insert-checked-sites` do what their plain namesakes do, and look through the marks.
-// `finish-marks` then drops the marks that have turned out to be needless, gives each of the others the pointer that
-// its address was derived from, and chooses its service.
+// `finish-marks` then drops the marks that have turned out to be needless, and gives each of the others the pointer that
+// its address was derived from. For scalar code, `choose-services` sends the commonest accesses to quicker services.
 import { rootsOf } from "../analysis/memory.js";
 import { rewrite } from "../ir/edit.js";
 import { Flow } from "../ir/flow.js";
@@ -54,21 +54,33 @@ export function finishMarks(kernel: Kernel, siteOfLocal: (local: Instruction) =>
       if (rootsOf(address).every((root) => root.kind === "address")) addFlag(mark, flags.named);
       if (isPartlyOrdered) addFlag(mark, flags.partlyOrdered);
       mark.operands.push(...provenance.originOf(address));
-      chooseService(mark);
     }
   }
 }
 
 const unusual = flags.atomic | flags.volatile | flags.isGuess | flags.isCopy | flags.carries;
 
-/** A plain load or store of a power of two up to 16 bytes, which needs no more alignment, has a quicker service. */
-function chooseService(mark: Call): void {
-  const [address, size, tag, value, base, local] = mark.operands as [Value, Value, Value, Value, Value, Value];
+/**
+ * A plain load or store of a power of two up to 16 bytes, which needs no more alignment, has a quicker service. Returns
+ * that one's place in its table.
+ */
+export function plainServiceOf(mark: Call): number | undefined {
+  const [, size, , , , local] = mark.operands as [Value, Value, Value, Value, Value, Value];
   const traits = traitsOf(mark);
   const shift = size.kind === "int" ? [1n, 2n, 4n, 8n, 16n].indexOf(size.value) : -1;
-  if (traits & unusual || (traits & alignmentBits) > shift || local.kind !== "int" || local.value !== 0n) return;
-  mark.callee = intrinsics.checkPlainAccess;
-  mark.operands = [int(i32, 2 * shift + (traits & flags.writes ? 1 : 0)), address, tag, value, base];
+  const isPlain =
+    !(traits & unusual) && (traits & alignmentBits) <= shift && local.kind === "int" && local.value === 0n;
+  return isPlain ? 2 * shift + (traits & flags.writes ? 1 : 0) : undefined;
+}
+
+export function chooseServices(fn: IrFunction): void {
+  for (const mark of instructionsOf(fn).filter(isAccessMark)) {
+    const service = plainServiceOf(mark);
+    if (service === undefined) continue;
+    const [address, , tag, value, base] = mark.operands as [Value, Value, Value, Value, Value];
+    mark.callee = intrinsics.checkPlainAccess;
+    mark.operands = [int(i32, service), address, tag, value, base];
+  }
 }
 
 /** Lets `work` see each access with the address that the source gave it. */
@@ -86,7 +98,7 @@ function tagOf(mark: Call): bigint {
   return integerIn(mark.operands[2]);
 }
 
-function traitsOf(mark: Call): number {
+export function traitsOf(mark: Call): number {
   return Number(tagOf(mark) & 0xffffffffn);
 }
 

@@ -50,6 +50,13 @@ export const intrinsics = {
   checkMalloc: "__hipts_check_malloc",
   checkFree: "__hipts_check_free",
 
+  // What takes the place of the marks in vector code: see src/simt/check/vector-trial.ts.
+  /** Its operands are a plain service or -1, the tag, size, address and base. It gives the distance to the real bytes. */
+  checkWarpAccess: "__hipts_check_warp_access",
+  checkWarpEvent: "__hipts_check_warp_event",
+  /** Gives up if its operand is true in any lane. */
+  giveUpTrial: "__hipts_give_up_trial",
+
   // For coverage: see src/simt/coverage.
   count: "__hipts_count",
   /** The number of the worker that runs the block. */

@@ -37,7 +37,7 @@ export const threadField = {
 export const serviceField = {
   stop: 0,
   trap: 8,
-  // Only the checker's pool has these: native/check/runs.c.
+  // Only the checker's pool has these: native/check/services.c.
   checkAccess: 16,
   checkSyncPoint: 24,
   checkFence: 32,
@@ -56,7 +56,10 @@ export const blockStatus = { done: 0, polling: 1, trapped: 2, busy: 3, atBarrier
 export const blockServiceField = {
   ...{ hasStalled: 0, runWarpByLanes: 8 },
   ...{ arriveAtBarrier: 16, pollBarrier: 24, leaveBarriers: 32, isFirstFailure: 40 },
+  // Only a trial has these: native/check/warps.c. The last is a table, of any access and then of the plain ones.
+  ...{ checkWarpEvent: 48, checkWarpAccess: 56 },
 } as const;
+export const warpEvent = { syncPoint: 0, barrier: 1, syncWarp: 2 } as const;
 /** `HiptsWait`, which generated code only clears and copies. */
 export const waitType = vectorType(i64, 4);
 

@@ -19,14 +19,14 @@ import { planHandover } from "./handover.js";
 import type { Variant } from "./variant.js";
 import { emitWarpFunction, type WarpFunction } from "./warp-function.js";
 
-/** Consumes a normalised kernel, and returns the host's module for its library. */
-export function emitVector(kernel: Kernel, variant: Variant, divergence: Divergence): IrModule {
+/** Consumes a normalised kernel, and returns the host's module for its library. A trial needs no guards. */
+export function emitVector(kernel: Kernel, variant: Variant, divergence: Divergence, isTrial = false): IrModule {
   const functions: WarpFunction[] = [];
   for (const entry of kernel.callees) {
     const routine = { ...kernel, entry };
     functions.push(emitWarpFunction(routine, variant, new Divergence(routine, variant), functions));
   }
-  const guards = findGuards(divergence.schedule);
+  const guards = isTrial ? [] : findGuards(divergence.schedule);
   const handover = guards.length > 0 ? planHandover(kernel, variant, divergence, guards) : undefined;
   functions.push(emitWarpFunction(kernel, variant, divergence, functions, handover));
   const { warpSize, localBytes } = kernel;

@@ -108,6 +108,7 @@ class WarpFunctionEmitter implements WarpHost {
       ...common,
       harmless: context.launch,
       entry,
+      trapped: this.trapped,
     });
     const parameters = inOrder(common) as Parameter[];
     if (!source.isKernel) {

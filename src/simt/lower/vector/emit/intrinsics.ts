@@ -10,6 +10,7 @@ import { callProduct, slotOf } from "../../common/matrix-products.js";
 import { axisSteps } from "../analysis/divergence.js";
 import { isUniform, knownValues, varying } from "../analysis/shape.js";
 import { isSurely } from "./agreement.js";
+import { emitGiveUp, emitWarpAccess, emitWarpEvent } from "./checks.js";
 import { emitCount } from "./counts.js";
 import { constantVector, range, type Warp } from "./warp.js";
 
@@ -28,6 +29,14 @@ export function emitIntrinsic(warp: Warp, call: Instruction): Value[] {
       return [];
     case "count":
       emitCount(warp, call);
+      return [];
+    case "checkWarpAccess":
+      return [emitWarpAccess(warp, call)];
+    case "checkWarpEvent":
+      emitWarpEvent(warp, call);
+      return [];
+    case "giveUpTrial":
+      emitGiveUp(warp, warp.compactOf(first));
       return [];
     case "locals":
       return [warp.place.locals];

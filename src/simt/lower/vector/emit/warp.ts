@@ -45,6 +45,8 @@ export interface WarpPlace extends BlockContext {
   readonly harmless: Value;
   /** The function's first block, which holds its allocas. */
   readonly entry: Block;
+  /** Ends the launch with a trap. */
+  readonly trapped: Block;
 }
 
 export class Warp {
@@ -53,6 +55,7 @@ export class Warp {
   readonly allOn: Value;
   /** The lanes that run the code being generated. It is `allOn` itself when that is certain, and is never empty. */
   mask: Value;
+  private readonly scratches = new Map<string, Alloca>();
   private readonly values = new Map<Value, readonly Value[]>();
 
   constructor(
@@ -216,6 +219,13 @@ export class Warp {
     const made = instruction("alloca", pointer, [], { allocated: type, alignment: Math.min(type.alignment, 64) });
     this.place.entry.instructions.unshift(made);
     return made;
+  }
+
+  /** The one variable of this name, for a value that is used up at once. */
+  scratch(name: string, type: types.Type): Alloca {
+    const variable = this.scratches.get(name) ?? this.variable(type);
+    this.scratches.set(name, variable);
+    return variable;
   }
 
   /** Runs scalar code once for each lane that is on, lowest first, and gathers its results if it has a type. */
