@@ -1,9 +1,10 @@
 // One contender of the CPU rows: the OpenCL runtime whose library is the argument, or else hipts.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { checkResults, sourceUrl, workloads } from "../kernels/workloads.js";
+import { allWorkloads } from "../kernels/all-workloads.js";
+import { checkResults, sourceUrl } from "../kernels/workloads.js";
 import { serve } from "../support/contender.js";
-import { least, millisecondsOf, repeat } from "../support/measure.js";
+import { leastOfLaunches, millisecondsOf } from "../support/measure.js";
 
 const [library] = process.argv.slice(2);
 const start = performance.now();
@@ -39,7 +40,7 @@ function launchAndWait() {
 await serve({
   /** Makes a workload the current one, checks its results, and says how it runs. */
   async prepare(name) {
-    const workload = workloads[name];
+    const workload = allWorkloads[name];
     programs[workload.file] ??= await runner.compile(readFileSync(sourceUrl(workload, runner.extension), "utf8"));
     const args = workload.args();
     current?.dispose();
@@ -49,11 +50,7 @@ await serve({
     return current.info;
   },
 
-  /** The least time of as many launches as fill about 30 ms. */
-  async time() {
-    const first = await millisecondsOf(launchAndWait);
-    return least([first, ...(await repeat(Math.min(20, Math.ceil(30 / first)), () => millisecondsOf(launchAndWait)))]);
-  },
+  time: () => leastOfLaunches(launchAndWait),
 
   awaited: () =>
     timeTiny(10_000, async () => {

@@ -1,4 +1,4 @@
-// Starts hipts and the OpenCL runtimes, each in a process of its own. A runtime is installed on first use.
+// Starts hipts, the OpenCL runtimes and ISPC, each in a process of its own. A peer is installed on first use.
 import { join } from "node:path";
 import { findOrInstall } from "./conda.js";
 import { Contender } from "./contender.js";
@@ -30,6 +30,12 @@ export function startOpenClWith(loader, env) {
 export function startOpenCl(label, env) {
   const paths = variablesOfOpenCl(label);
   return paths && startOpenClWith(join(paths.LD_LIBRARY_PATH, "libOpenCL.so.1"), { ...paths, ...env });
+}
+
+/** Undefined when ISPC is missing. It runs the workloads, and nothing else. */
+export function startIspc() {
+  const prefix = findOrInstall("ISPC", "bin/ispc", { variable: "HIPTS_BENCH_ISPC", packages: ["ispc"] });
+  return prefix && Contender.script(new URL("../peers/ispc-contender.js", import.meta.url), [join(prefix, "bin/ispc")]);
 }
 
 export function startAll() {

@@ -61,6 +61,13 @@ export async function repeat(times, measure) {
   return values;
 }
 
+/** The least time of as many launches as fill about `milliseconds`. */
+export async function leastOfLaunches(launchAndWait, milliseconds = 30) {
+  const first = await millisecondsOf(launchAndWait);
+  const times = Math.min(20, Math.ceil(milliseconds / first));
+  return least([first, ...(await repeat(times, () => millisecondsOf(launchAndWait)))]);
+}
+
 /**
  * Calls each of `{ label: measure }` in turn, round after round, so that a change in the machine's load falls on all
  * alike. Returns `{ label: figure }` with spreads, and undefined for a contender that is absent.
