@@ -50,8 +50,8 @@ export async function digestInTurns(data: Uint8Array): Promise<string> {
 }
 
 export function cacheDirectory(): string {
-  const userCaches = process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
-  return resolve(textSetting("HIPTS_CACHE_DIR") ?? join(userCaches, "hipts"));
+  const chosen = textSetting("HIPTS_CACHE_DIR");
+  return resolve(chosen ?? join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "hipts"));
 }
 
 export function cacheLimitBytes(): number {
@@ -60,9 +60,7 @@ export function cacheLimitBytes(): number {
 
 /** Reads a stored file and marks it as recently used. Throws if there is none. */
 export function load(name: string): Buffer {
-  const contents = readFileSync(join(cacheDirectory(), name));
-  markUsed(name);
-  return contents;
+  return readFileSync(markUsed(name));
 }
 
 /** What `storeIntact` stored, or undefined if that is missing or damaged. */

@@ -129,10 +129,16 @@ function precompileHeaders(clang: Clang, command: readonly string[], name: strin
   });
 }
 
-export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSize: number): Promise<FrontEndResult> {
+/** `prelude` lists more of hipts's headers to come before the source. They are precompiled with the usual ones. */
+export async function runFrontEnd(
+  clang: Clang,
+  request: CompileRequest,
+  warpSize: number,
+  prelude: readonly string[] = [],
+): Promise<FrontEndResult> {
   const base = await deviceCommand(clang, request);
   const settings = [...languageArguments(warpSize), ...deviceArguments(request), ...defineArguments(request)];
-  settings.push(...debuggerArguments(request.debug));
+  settings.push(...debuggerArguments(request.debug), ...prelude.flatMap((path) => ["-include", path]));
   const headers = await precompileHeaders(
     clang,
     [...base.filter((word) => word !== "-emit-llvm"), ...settings],
@@ -151,7 +157,7 @@ export async function runFrontEnd(clang: Clang, request: CompileRequest, warpSiz
     const bytes = withSharedObjectsUnconstructed(request.name, Buffer.from(request.text).toString("latin1"), stderr);
     const text = Buffer.from(bytes, "latin1").toString();
     if (text === request.text) throw compileError(request.name, stderr);
-    return runFrontEnd(clang, { ...request, text }, warpSize);
+    return runFrontEnd(clang, { ...request, text }, warpSize, prelude);
   }
   const searchPath = [request.directory, ...request.includeDirs, ...ownIncludeDirectories, ...cccl];
   const dependencies = { files: withoutCcclHeaders(files, cccl), searchPath, text: request.text };

@@ -63,9 +63,9 @@ export async function executableOf(unit: string, options: ExecutableOptions): Pr
   return cachedValue(["OpenCL executable", clang.identity, options, digestOf(unit)], async () => {
     const { fastMath, warpSize, takesAnyRange } = options;
     const macros = ["__HIPTS_OPENCL_PLATFORM", ...(takesAnyRange ? ["__HIPTS_OPENCL_ANY_RANGE"] : [])];
-    const settings = macros.map((name) => `#define ${name}\n`).join("");
+    const defines = Object.fromEntries(macros.map((name) => [name, "1"]));
     const { withBuiltins } = await import("./opencl.js");
-    const { ir, dependencies } = await withBuiltins(clang, unit, { name: "The program", fastMath }, warpSize, settings);
+    const { ir, dependencies } = await withBuiltins(clang, unit, { name: "The program", fastMath }, warpSize, defines);
     const { describeIr, Outline, openClKernelsIn } = await import("../../simt/index.js");
     const compiled = { binary: new TextEncoder().encode(ir), description: describeIr(new Outline(ir)), warnings: [] };
     return { value: { compiled, kernels: openClKernelsIn(new Outline(unit)) }, dependencies };

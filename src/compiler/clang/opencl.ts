@@ -45,25 +45,29 @@ export async function runOpenClFrontEnd(
   return { ir, warnings: module.warnings, dependencies: { ...module.dependencies, files } };
 }
 
-/** Links in the built-in functions that a module calls. `settings` is C++ that comes before their headers. */
+const builtinsHeader = join(includeDirectory, "hipts", "opencl", "builtins.h");
+
+/** Links in the built-in functions that a module calls. `defines` are for their headers. */
 export async function withBuiltins(
   clang: Clang,
   module: string,
   { name, fastMath, debug }: Pick<CompileRequest, "name" | "fastMath" | "debug">,
   warpSize: number,
-  settings = "",
+  defines: CompileRequest["defines"] = {},
 ): Promise<Omit<FrontEndResult, "warnings">> {
   const { ir, source } = builtinsFor(module, new Outline(module));
   const request: CompileRequest = {
-    ...{ text: settings + source, name: "built-ins", directory: includeDirectory },
-    ...{ kernels: [], defines: {}, includeDirs: [], fastMath, flushesSubnormals: false, dividesExactly: true },
+    ...{ text: source, name: "built-ins", directory: includeDirectory },
+    ...{ kernels: [], defines, includeDirs: [], fastMath, flushesSubnormals: false, dividesExactly: true },
     // The built-ins carry the mark of a module that is built for a debugger.
     ...(debug && { debug }),
   };
   // Many modules call the same few functions.
   const library = await cachedValue(["OpenCL's built-ins", clang.identity, warpSize, request], async () => {
-    const value = await runFrontEnd(clang, request, warpSize);
-    return { value, dependencies: value.dependencies };
+    const { ir, dependencies: read } = await runFrontEnd(clang, request, warpSize, [builtinsHeader]);
+    // No folder of the user's is searched, so nothing can come to shadow these headers.
+    const dependencies = { files: read.files, searchPath: [], areInstalled: true };
+    return { value: { ir, dependencies }, dependencies };
   }).catch((cause) => {
     const [summary] = messageOf(cause).split("\n");
     throw unsupported(`${name} calls a function that is neither defined nor supported (${summary})`, { cause });
