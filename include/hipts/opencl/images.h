@@ -1,8 +1,10 @@
 // OpenCL's images and samplers, with the specification's formulas for addressing, filtering and conversion.
 //
 // An image's format is known only when a kernel runs, so it is data: every work-item takes the same branches on it.
+// Textures share the addressing of indices. Their filter is not used, because it rounds as NVIDIA's hardware does.
 #pragma once
 
+#include "../cpu/texture/addressing.h"
 #include "conversions.h"
 #include "image_arguments.h"
 
@@ -78,11 +80,11 @@ __HIPTS_DEVICE Vector<Element, 4> colourOf(const Image& image, const char* pixel
 
 __HIPTS_DEVICE int within(int index, int size) { return ::min(::max(index, 0), size - 1); }
 
-// Where an index that is at most one pixel outside the image leads, or with no wrapping any index.
-__HIPTS_DEVICE int addressed(int index, int size, unsigned sampler) {
+// How the textures' code is to address an index. A mirrored coordinate has already been folded into the image.
+__HIPTS_DEVICE texture::AddressMode addressModeOf(unsigned sampler) {
   const unsigned mode = sampler & addressingBits;
-  if (mode == repeat) return index < 0 ? index + size : index >= size ? index - size : index;
-  return mode == clampToEdge || mode == mirroredRepeat ? within(index, size) : index;
+  if (mode == repeat) return texture::AddressMode::wrap;
+  return mode == clampToEdge || mode == mirroredRepeat ? texture::AddressMode::clamp : texture::AddressMode::border;
 }
 
 // In pixels.
@@ -132,7 +134,7 @@ struct ImageKind {
       float weight = 1;
       Components<axes>::visit([&](int axis) {
         const int step = corner >> axis & 1;
-        place[axis] = addressed(first[axis] + step, image.size[axis], sampler);
+        place[axis] = texture::addressed(addressModeOf(sampler), first[axis] + step, image.size[axis]);
         weight *= step ? shares[axis] : 1 - shares[axis];
       });
       const Vector<Element, 4> colour = colourOf<Element>(image, pixelAt<axes + isArray>(image, place));
