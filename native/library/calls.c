@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "../workers/hosting.h"
 #include "core.h"
 
 enum { NOT_READY_STATUS = 600 };
@@ -55,7 +56,8 @@ static void runPostedJobs(Slot* slot) {
 static CallerState awaitServer(Slot* slot) {
   const int core = publishCore(&slot->callerCore);
   const uint64_t end = nanoseconds() + spinTime;
-  while (slot->state == CALLER_SPINS && shared->serverCore != core && nanoseconds() < end) relax();
+  const PoolHead* pool = (const PoolHead*)((char*)shared + POOL_OFFSET);
+  while (slot->state == CALLER_SPINS && shared->serverCore != core && nanoseconds() < end) relaxBeside(pool);
   for (int state = slot->state;; state = slot->state) {
     if (state == HAS_JOBS && !atomic_compare_exchange_strong(&slot->state, &state, CALLER_SPINS)) continue;
     if (state >= HAS_JOBS) return state;

@@ -4,6 +4,7 @@
 // runtime's copy creates queues, submits packets and asks to be woken. The program's copy does everything else.
 #pragma once
 
+#include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -12,6 +13,16 @@
 #include "../system.h"
 
 enum { POOL_BYTES = 4096 };
+
+// How the pool's memory begins.
+typedef struct PoolHead {
+  // Set while a worker that has no core of its own waits for work by yielding. A thread that spins should then yield
+  // too, since that worker may be what it is waiting for.
+  OWN_LINE atomic_bool hasLingerer;
+} PoolHead;
+
+// One turn of a loop that spins while the pool may have work to do.
+static inline void relaxBeside(const PoolHead* head) { head->hasLingerer ? (void)sched_yield() : relax(); }
 
 typedef struct Host {
   void* memory;  // Zeroed. The pool takes the first POOL_BYTES, and queues the rest.

@@ -9,6 +9,7 @@
 
 // Waking a thread takes tens of microseconds, so a worker with nothing to do stays up for about as long.
 static const uint64_t spinTime = 100 * MICROSECOND;
+static const uint64_t longestYield = 500 * MICROSECOND;
 static const uint64_t lookInterval = 20 * MICROSECOND;
 static const uint64_t spareLifetime = 1000 * MILLISECOND;
 
@@ -34,6 +35,24 @@ static bool hasNews(const Worker* worker) {
   return pool->offers != worker->offersSeen || (queue && (queue->submitted != queue->completed || queue->waiters));
 }
 
+// Stands in for spinning where the program and its server take all the cores. To pass a core back and forth by yielding
+// costs a fraction of a sleep and a wake. But a thread that does not yield in turn keeps it for milliseconds, so after
+// that no worker lingers for twenty times as long as was lost.
+static bool linger(Worker* worker) {
+  static _Atomic uint64_t resumesAt;
+  uint64_t now = nanoseconds();
+  if (now < resumesAt || atomic_exchange(&pool->head.hasLingerer, true)) return false;
+  if (!worker->spinUntil) worker->spinUntil = now + spinTime;
+  while (!hasNews(worker) && now < worker->spinUntil) {
+    const uint64_t before = now;
+    sched_yield();
+    now = nanoseconds();
+    if (now - before > longestYield) resumesAt = now + least(20 * (now - before), 1000 * MILLISECOND);
+  }
+  pool->head.hasLingerer = false;
+  return hasNews(worker);
+}
+
 // Returns whether there is news. Spinners always leave a core to the event loop, and one to a hosting program.
 static bool spin(Worker* worker) {
   if (hasNews(worker)) return true;
@@ -43,6 +62,8 @@ static bool spin(Worker* worker) {
     for (unsigned turn = 1; !(news = hasNews(worker)) && (turn % 16 || nanoseconds() < worker->spinUntil); turn++) {
       relax();
     }
+  } else if (host.memory && pool->cores == 2) {
+    news = linger(worker);
   }
   pool->spinners--;
   return news;

@@ -177,6 +177,7 @@ void unbind(const cpu_set_t* allowed);
 
 // pool.c
 typedef struct Pool {
+  PoolHead head;
   OWN_LINE pthread_mutex_t lock;
   Link offered[3];                                            // Queues with units to claim, by priority.
   _Atomic uint64_t sweep, lastActiveSweep, lastCountedSweep;  // See progress.c.

@@ -226,7 +226,7 @@ EXPORT void hipts_submit(Queue* queue, uint64_t ticket) {
 EXPORT bool hipts_await(Queue* queue, uint64_t ticket, bool maySpin) {
   const uint64_t end = maySpin ? nanoseconds() + clientSpinTime : 0;
   for (unsigned turn = 1; queue->completed < ticket; turn++) {
-    relax();
+    maySpin ? relaxBeside(&pool->head) : relax();
     if (maySpin && (turn % 16 || (coreIsFree() && nanoseconds() < end))) continue;
     queue->wakeAt = ticket;
     lockPool();

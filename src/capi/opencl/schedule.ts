@@ -293,7 +293,10 @@ export function noticeFinished(): void {
 export function* untilEnded(events: readonly Event[]): Steps {
   for (const event of events) {
     for (noticeFinished(); !event.hasEnded; noticeFinished()) {
-      yield event.work?.settled() ?? new Promise<void>((resolve) => event.whenUnblocked(resolve));
+      const wait = event.work?.settled() ?? new Promise<void>((resolve) => event.whenUnblocked(resolve));
+      // The device is watched for a moment first. If that was enough, the caller need not be put to sleep and woken.
+      noticeFinished();
+      if (!event.hasEnded) yield wait;
     }
   }
   host.program.host.onSynchronised();
