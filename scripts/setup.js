@@ -61,9 +61,7 @@ function installFromConda({ name, prefix, packages }) {
   goWithout(name, "micromamba failed");
 }
 
-// Installing builds too.
-const hasModules = existsSync("node_modules/typescript");
-if (!(hasModules ? run("npm", "run", "--silent", "build") : run("npm", "ci", "--include=dev"))) process.exit(1);
+if (!run("npm", "run", "--silent", "prepare")) process.exit(1);
 
 const { searchClang } = await import("#internal/compiler/toolchains/clang.js");
 const { searchCccl } = await import("#internal/compiler/toolchains/cccl.js");
