@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../numbers.h"
+#include "../prefetch.h"
 
 enum class Form : int { full, banded, unitDiagonal, symmetric, hermitian };
 
@@ -113,15 +114,6 @@ struct Matrix {
 template <class Number>
 __device__ Number scaled(Number factor, Number value) {
   return isComplex<Number> && factor == Number(1) ? value : factor * value;
-}
-
-// Starts to bring elements into the cache, whether or not they exist. A GPU hides the wait with other warps instead.
-template <class Element>
-__device__ void prefetch(const Element* start, int count) {
-#ifdef HIPTS_CPU
-#pragma unroll
-  for (int at = 0; at < count; at += 64 / sizeof(Element)) __builtin_prefetch(start + at);
-#endif
 }
 
 __device__ inline long least(long a, long b) { return a < b ? a : b; }

@@ -115,8 +115,10 @@ struct Tile {
   }
 
   template <int Radix>
-  __device__ void stage(int span) {
+  __device__ void stage(int span, Lookahead<Number> (&ahead)[2]) {
     forEachButterfly(span, Radix, [&](Row<Real, width>* points, long step, long turn) {
+      // Two stages cover both.
+      for (Lookahead<Number>& each : ahead) each.advance(Radix * width / 2);
       Number x[Radix];
 #pragma unroll
       for (int k = 0; k < Radix; k++) x[k] = points[k * step].get();
@@ -140,20 +142,20 @@ struct Tile {
     });
   }
 
-  __device__ void transform() {
+  __device__ void transform(Lookahead<Number> (&ahead)[2]) {
     for (int span = length; span > 1;) {
       const int radix = radixFor(span);
       __syncthreads();
       if (radix == 8)
-        stage<8>(span);
+        stage<8>(span, ahead);
       else if (radix == 4)
-        stage<4>(span);
+        stage<4>(span, ahead);
       else if (radix == 2)
-        stage<2>(span);
+        stage<2>(span, ahead);
       else if (radix == 3)
-        stage<3>(span);
+        stage<3>(span, ahead);
       else if (radix == 5)
-        stage<5>(span);
+        stage<5>(span, ahead);
       else
         oddStage(span, radix);
       span /= radix;
@@ -169,14 +171,21 @@ __global__ void transformColumns(Walk walk, Pass pass, const Complex<Real>* in, 
   tile.fillTables();
   const Real sign = pass.isInverse ? -1 : 1;
   Walker walker(walk);
-  for (long group = walk.firstGroup(); group < walk.endGroup(); group++, walker.advance()) {
+  for (long group = walk.firstGroup(); group < walk.endGroup(); group++) {
     const Place start = walker.start();
     const Axis& across = walk.axes[0];
-    tile.load({in + start.in, walker.groupWidth(), across.inStride, pass.points.inStride}, sign);
+    const Columns<Complex<Real>> results{out + start.out, walker.groupWidth(), across.outStride, pass.points.outStride};
+    const auto inputs = [&] {
+      return Columns<const Complex<Real>>{in + walker.start().in, walker.groupWidth(), across.inStride,
+                                          pass.points.inStride};
+    };
+    tile.load(inputs(), sign);
     if (pass.combinedLength != 0) tile.twiddle(2.0 * walker.index() / pass.combinedLength, pass.stretch);
-    tile.transform();
+    walker.advance();
+    Lookahead<Complex<Real>> ahead[2] = {{results, tile.length}, {inputs(), tile.length}};
+    tile.transform(ahead);
     __syncthreads();
-    tile.store({out + start.out, walker.groupWidth(), across.outStride, pass.points.outStride}, pass.scale, sign);
+    tile.store(results, pass.scale, sign);
     __syncthreads();
   }
 }
