@@ -9,6 +9,7 @@ export { DeviceGraph, GraphExecutable } from "./api/graph.js";
 export { GraphNode, type GraphNodeDescription } from "./api/graph-node.js";
 export { HostBuffer } from "./api/host-buffer.js";
 export { type CodeReport, type InspectOptions, inspect, type KernelReport } from "./api/inspect.js";
+export { type CpuInspectOptions, type CpuKernelReport, inspectForCpu, type SlowSpot } from "./api/inspect-cpu.js";
 export { DeviceKernel, type LaunchConfig } from "./api/kernel.js";
 export { DeviceModule } from "./api/module.js";
 export type { LocalMemory } from "./api/opencl-launch.js";

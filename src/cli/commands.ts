@@ -28,6 +28,12 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
+function blockShape(text: string): number[] {
+  if (!/^\d+(,\d+){0,2}$/.test(text))
+    throw new InvalidArgumentError("It must be one to three whole numbers, with commas.");
+  return text.split(",").map(Number);
+}
+
 // main.ts runs this command itself, and comes here only for its help.
 const run = program
   .command("run <files...>")
@@ -55,9 +61,12 @@ program
   )
   .action(async (options) => (await import("./exec.js")).envCommand(options));
 
-withCompileOptions(reporting("inspect <file>", "show the kernels in GPU code: arguments, registers, memory, occupancy"))
-  .option("--arch <architecture>", "compile a source file for this, such as sm_90 or gfx942; or pick it from a binary")
-  .option("--block <threads>", "the block size for occupancy (default: each kernel's best)", wholeNumber)
+withCompileOptions(reporting("inspect <file>", "show the resources of GPU code, or what is slow on the CPU"))
+  .option(
+    "--arch <architecture>",
+    "compile a source file for this, such as sm_90, gfx942 or cpu; or pick it from a binary",
+  )
+  .option("--block <threads>", "the block's size or shape, such as 256 or 16,16", blockShape)
   .option("--dynamic-shared <bytes>", "the dynamic shared memory for occupancy", wholeNumber)
   .action(async (file, options) => (await import("./inspect.js")).inspectCommand(file, options));
 

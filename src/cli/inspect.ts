@@ -1,6 +1,7 @@
-// `hipts inspect`: what is in a file of GPU code.
+// `hipts inspect`: what is in a file of GPU code, or what would be slow in a source file on the CPU.
 
 import { type CodeReport, inspect, type KernelReport, type ValueReport } from "../api/inspect.js";
+import { type CpuKernelReport, inspectForCpu } from "../api/inspect-cpu.js";
 import { formatBytes } from "../base/numbers.js";
 import type { OccupancyLimit } from "../runtime/launch/occupancy.js";
 import { type CompileFlags, compileOptionsOf } from "./compile-options.js";
@@ -8,7 +9,7 @@ import { columns, type OutputOptions, paragraphs, print } from "./output.js";
 
 interface InspectFlags extends CompileFlags, OutputOptions {
   readonly arch?: string;
-  readonly block?: number;
+  readonly block?: readonly number[];
   readonly dynamicShared?: number;
 }
 
@@ -22,9 +23,39 @@ const limitNames: Readonly<Record<OccupancyLimit, string>> = {
 };
 
 export async function inspectCommand(file: string, flags: InspectFlags): Promise<void> {
-  const launch = { blockThreads: flags.block, dynamicSharedBytes: flags.dynamicShared };
+  if (flags.arch === "cpu") {
+    const kernels = await inspectForCpu(await kernelsOf(file, flags), {
+      block: flags.block,
+      ...compileOptionsOf(flags),
+    });
+    return print(kernels, flags, () => paragraphs(kernels.map(describeOnCpu)));
+  }
+  const launch = { blockThreads: flags.block?.reduce((a, b) => a * b), dynamicSharedBytes: flags.dynamicShared };
   const reports = await inspect(file, { architecture: flags.arch, ...launch, ...compileOptionsOf(flags) });
   print(reports, flags, () => paragraphs(reports.flatMap(describeCode)));
+}
+
+/** A file may be a whole program, which only the toolkit builds. That knows neither OpenCL C nor instances by name. */
+async function kernelsOf(file: string, flags: InspectFlags): Promise<string | Uint8Array> {
+  if (/\.cl$/i.test(file) || flags.kernel) return file;
+  const [{ requestOf }, { buildModule }] = await Promise.all([
+    import("../toolkit/build/flags.js"),
+    import("../toolkit/build/index.js"),
+  ]);
+  const { define = [], include = [], fastMath } = flags;
+  const words = [...define.map((text) => `-D${text}`), ...include.map((folder) => `-I${folder}`)];
+  return buildModule({ ...requestOf([...words, ...(fastMath ? ["--use_fast_math"] : [])]), sources: [file] }, 32);
+}
+
+function describeOnCpu({ name, block, reason, slowSpots }: CpuKernelReport): string[] {
+  if (reason !== undefined) return [`${name} runs lane by lane, because ${reason}`];
+  const rows = slowSpots.map(({ file, line, kind, count }) => [
+    `${file}:${line}`,
+    kind,
+    count > 1 ? `${count} times` : "",
+  ]);
+  const heading = `${name}, in blocks of ${block.join(" by ").replace(/( by 1)+$/, "")}`;
+  return [heading, ...(rows.length > 0 ? columns(rows, "  ") : ["  all vector code"])];
 }
 
 function describeCode({ format, architecture, kernels, globals, globalBytes }: CodeReport): string[][] {

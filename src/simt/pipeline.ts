@@ -18,6 +18,7 @@ import { type GlobalsImage, globalsImage } from "./lower/common/globals-image.js
 import { callGraphOf, functionsOf, type Kernel, kernelSymbolsOf } from "./lower/common/kernel.js";
 import { checkRoutine, findGuards } from "./lower/vector/analysis/lock-step.js";
 import { chooseLanes, fittedLanes } from "./lower/vector/analysis/width.js";
+import { type SlowSpot, SlowSpots } from "./lower/vector/slow-spots.js";
 import { NotInLockStep, type Processor, processors, type Variant } from "./lower/vector/variant.js";
 import { type CompilerHost, KernelRunner, ModuleRunner } from "./pass-runner.js";
 import type { KernelPassName, ModulePassName } from "./passes.js";
@@ -170,10 +171,17 @@ export class SimtProgram {
   lower(symbol: string, path: KernelPlan["path"], block: Dim3 | undefined, processor: Processor): IrModule {
     const runner = this.begin(symbol);
     const toVectors = this.options.checked ? vectoriseTrial : vectorise;
-    const library = path === "vector" ? toVectors(runner, block, processor) : this.lowerLaneByLane(runner);
+    const library = path === "vector" ? toVectors(runner, { processor, block }) : this.lowerLaneByLane(runner);
     library.run(processor.hasFusedMultiplyAdd ? "fuse-multiply-adds" : "part-multiply-adds");
     if (!this.optimised.isForDebugger) library.run(...finishing);
     return library.module;
+  }
+
+  /** Where a kernel on the vector path would work one lane at a time, with blocks of this shape. */
+  slowSpots(symbol: string, block: Dim3, processor: Processor): SlowSpot[] {
+    const slowSpots = new SlowSpots();
+    vectorise(this.begin(symbol), { processor, block, slowSpots });
+    return slowSpots.list();
   }
 
   private extract(symbol: string): KernelRunner {
@@ -243,22 +251,24 @@ function normalised(scalar: KernelRunner, variant: Variant): KernelRunner {
   return runner;
 }
 
+type Target = Omit<Variant, "lanes">;
+
 /** The checker takes each vector for one warp. */
-function vectoriseTrial(scalar: KernelRunner, block: Dim3 | undefined, processor: Processor): ModuleRunner {
+function vectoriseTrial(scalar: KernelRunner, target: Target): ModuleRunner {
   scalar.run("finish-marks", "lower-vector-marks");
-  const runner = normalised(scalar, { processor, block, lanes: scalar.kernel.warpSize });
+  const runner = normalised(scalar, { ...target, lanes: scalar.kernel.warpSize });
   for (const routine of runner.kernel.callees) checkRoutine(routine);
   return runner.emit("emit-vector-trial");
 }
 
 /** The best width can be judged only on normalised code, whose layout of locals depends on the width in turn. */
-function vectorise(scalar: KernelRunner, block: Dim3 | undefined, processor: Processor): ModuleRunner {
-  const asWarps = normalised(scalar, { processor, block, lanes: fittedLanes(scalar.kernel.warpSize, block) });
+function vectorise(scalar: KernelRunner, target: Target): ModuleRunner {
+  const asWarps = normalised(scalar, { ...target, lanes: fittedLanes(scalar.kernel.warpSize, target.block) });
   const hasGuards = (runner: KernelRunner): boolean => findGuards(runner.divergence().schedule).length > 0;
   const lanes = chooseLanes(asWarps.kernel, asWarps.variant(), asWarps.divergence());
   // Only a vector that holds one warp can be handed over when a guard fails.
   if (lanes !== asWarps.variant().lanes && !hasGuards(asWarps)) {
-    const resized = normalised(scalar, { processor, block, lanes });
+    const resized = normalised(scalar, { ...target, lanes });
     resized.run(...vectorOptimisation);
     if (!hasGuards(resized)) return resized.emit("emit-vector");
   }

@@ -3,6 +3,7 @@ import type { BuildOptions } from "../../simt/pipeline.js";
 import { type CacheKey, keepCompiledCode } from "../cache/index.js";
 import { adopt, createCpuCompiler } from "../clang/index.js";
 import { type KernelToBuild, type ModuleBuilder, type ModulePlan, moduleBuilder } from "../clang/plan.js";
+import { findSlowSpots } from "../clang/slow-spots.js";
 import type { CompiledModule, CompileRequest } from "../contract.js";
 import type { CpuCompilerOptions } from "../cpu-contract.js";
 import type { RtcFacts, RtcLibrary } from "../rtc/protocol.js";
@@ -43,6 +44,8 @@ export const jobs = {
   askFacts: async (library: RtcLibrary): Promise<RtcFacts> => (await import("../rtc/pool.js")).askFacts(library),
 
   adopt,
+
+  findSlowSpots,
 
   plan: async (module: ModuleToBuild): Promise<ModulePlan> => (await builderOf(module)).plan,
 

@@ -1,5 +1,6 @@
 // What a kernel is vectorised for: a processor, a block shape, and so a number of lanes.
 import type { Dim3 } from "../../../base/numbers.js";
+import type { SlowSpots } from "./slow-spots.js";
 
 export interface Processor {
   readonly family: "avx512" | "avx2" | "other";
@@ -21,6 +22,8 @@ export interface Variant {
   readonly block: Dim3 | undefined;
   /** The length of every vector. It is the warp's size wherever a kernel could tell the difference. */
   readonly lanes: number;
+  /** Is told of slow code as that is generated. */
+  readonly slowSpots?: SlowSpots | undefined;
 }
 
 /** Thrown, with the reason, for a kernel that must run lane by lane. */

@@ -78,6 +78,7 @@ export function emitCall(warp: Warp, call: Call): Value | undefined {
     return warp.builder.append({ ...call, operands: call.operands.map((operand) => warp.scalarOf(operand)) });
   const hasOption = elementwiseWithOption.has(name);
   if (!elementwise.has(name) && !hasOption) {
+    warp.noteSlow("scalar call", call);
     const operands = call.operands.map((operand) => warp.compactOf(operand));
     return warp.forEachLane(operands, call.type, (scalars) => warp.builder.append({ ...call, operands: scalars }));
   }

@@ -45,6 +45,7 @@ export function emitAtomic(warp: Warp, atomic: AtomicUpdate | CompareAndSwap, is
     return update(atomic.operands.map((operand) => warp.inLane(operand, () => warp.firstLane())));
 
   const laneByLane = (): Value | undefined => {
+    warp.noteSlow("scalar atomic", atomic);
     const operands = atomic.operands.map((operand) => warp.compactOf(operand));
     return warp.forEachLane(operands, isUsed ? atomic.type : voidType, update);
   };

@@ -5,9 +5,11 @@
 
 import type { Call } from "../../../ir/instructions.js";
 import type { Value } from "../../../ir/model.js";
+import { walkingLoopPrefix } from "../normalise/walking-loops.js";
 import type { Warp } from "./warp.js";
 
 export function emitLeafCall(warp: Warp, call: Call): Value[] {
+  warp.noteSlow(call.callee?.startsWith(walkingLoopPrefix) ? "scalar loop" : "scalar call", call);
   const operands = call.operands.map((operand) => warp.compactOf(operand));
   const result = warp.forEachLane(operands, call.type, (scalars) =>
     warp.builder.append({ ...call, operands: scalars }),

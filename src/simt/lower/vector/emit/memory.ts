@@ -43,6 +43,7 @@ export function emitAccessGroup(warp: Warp, group: AccessGroup): void {
   }
   if (!isPackable(accessedType(access)) || (isWatched && access.ordering && access.ordering !== "monotonic")) {
     for (const { access: each } of group.members) {
+      warp.noteSlow(each.op === "load" ? "gather" : "scatter", each);
       const operands = each.operands.map((operand) => warp.compactOf(operand));
       const result = warp.forEachLane(operands, each.type, (scalars) =>
         warp.builder.append(withOperands(each, scalars)),
@@ -77,6 +78,8 @@ class VectorAccess {
   /** The type in which all the group's members travel. */
   private readonly element: Type;
   private readonly stored: Value[];
+  /** Whether windows have been generated behind a guess. */
+  private hasGuessed = false;
 
   constructor(
     private readonly warp: Warp,
@@ -137,6 +140,7 @@ class VectorAccess {
     };
     if (!guard) return direct();
     const isGuess = varyingTerms(warp, sum).length > 0;
+    this.hasGuessed ||= isGuess;
     return warp.builder.choose(
       guard,
       direct,
@@ -157,6 +161,10 @@ class VectorAccess {
   private scattered(): Value[] {
     const { warp, element } = this;
     const { builder } = warp;
+    warp.noteSlow(
+      `${this.hasGuessed ? "possible " : ""}${this.isLoad ? "gather" : "scatter"}`,
+      this.group.members[0]!.access,
+    );
     if (isRunOfFields(this.group, element)) {
       const runs = new RunAccess(warp, this.group, element, warp.divergence.bulk.has(this.block));
       if (this.isLoad) return runs.load();

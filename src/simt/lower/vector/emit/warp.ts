@@ -1,13 +1,14 @@
 // The generated code's view of one warp: its mask, each source value as scalars or as a vector, and moves between them.
 
 import { type Builder, constantLike } from "../../../ir/builder.js";
-import { type Alloca, instruction } from "../../../ir/instructions.js";
+import { type Alloca, type Instruction, instruction } from "../../../ir/instructions.js";
 import { type Block, type Constant, int, isConstant, type Value, zero } from "../../../ir/model.js";
 import * as types from "../../../ir/types.js";
 import { type BlockContext, resolveAddress } from "../../common/abi.js";
 import type { Kernel } from "../../common/kernel.js";
 import type { Divergence } from "../analysis/divergence.js";
 import { type Affine, isUniform, knownValues, mapLanes, offsetOf, type Shape, varying } from "../analysis/shape.js";
+import type { SlowKind } from "../slow-spots.js";
 import type { Variant } from "../variant.js";
 
 const { i1, i32, i64, pointer, vectorType } = types;
@@ -73,6 +74,10 @@ export class Warp {
 
   get isFull(): boolean {
     return this.mask === this.allOn;
+  }
+
+  noteSlow(kind: SlowKind, { location }: Instruction): void {
+    this.variant.slowSpots?.note(kind, location);
   }
 
   shapeOf(value: Value): Shape {

@@ -31,6 +31,8 @@ import { varying } from "../analysis/shape.js";
 /** With more instructions than this for each gather, the vector's arithmetic makes up for them. */
 const instructionsPerGather = 10;
 
+export const walkingLoopPrefix = `${leafPrefix}.loop`;
+
 const plainLoop = '!{!"llvm.loop.unroll.disable"}, !{!"llvm.loop.vectorize.width", i32 1}';
 
 /** Returns whether it changed the kernel. */
@@ -38,7 +40,7 @@ export function outlineWalkingLoops(kernel: Kernel, divergence: Divergence): boo
   const { flow } = divergence;
   const parents = new Set(flow.loops.map(({ parent }) => parent));
   const chosen = flow.loops.filter((loop) => !parents.has(loop) && walks(loop, divergence));
-  const leaves = chosen.map((loop, index) => outline(loop, flow, `${leafPrefix}.loop${index}`));
+  const leaves = chosen.map((loop, index) => outline(loop, flow, walkingLoopPrefix + index));
   const moved = new Set(chosen.flatMap(({ header, blocks }) => [...blocks].filter((block) => block !== header)));
   kernel.entry.blocks = kernel.entry.blocks.filter((block) => !moved.has(block));
   kernel.leaves = [...kernel.leaves, ...leaves];
@@ -132,6 +134,7 @@ function outline(loop: Loop, flow: Flow, name: string): IrFunction {
   rewrite(leaf, (each, builder) => (isCount(each) ? countOneThread(builder, each) : undefined));
 
   const builder = new Builder({ instructions: [] });
+  builder.location = loop.header.instructions.findLast(({ location }) => location)?.location;
   const call = builder.call(name, type, ...parameters.keys());
   builder.jump(exit);
   loop.header.instructions = builder.block.instructions;
