@@ -44,11 +44,23 @@ for (const { path, text } of pages) {
   }
 }
 
-it("links between pages lead somewhere", () => {
+/** As GitHub makes them of a page's headings. */
+function anchorsOf(text) {
+  return Array.from(text.matchAll(/^#+ (.*)$/gm), ([, title]) =>
+    title
+      .toLowerCase()
+      .replaceAll(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+it("links lead to files and headings that exist", () => {
   const broken = pages.flatMap(({ path, text }) =>
-    Array.from(text.matchAll(/\]\((?!https?:|#)([^)#\s]+\.\w+)[^)]*\)/g), ([, target]) =>
-      join(dirname(path), target),
-    ).filter((target) => !existsSync(join(root, target))),
+    Array.from(text.matchAll(/\]\(([\w./-]+\.\w+|LICENSE)?(?:#([^)]+))?\)/g)).flatMap(([link, file, anchor]) => {
+      const target = join(root, file ? join(dirname(path), file) : path);
+      const isThere = existsSync(target) && (!anchor || anchorsOf(readFileSync(target, "utf8")).includes(anchor));
+      return isThere ? [] : `${path}: ${link}`;
+    }),
   );
   assert.deepEqual(broken, []);
 });
