@@ -1,5 +1,6 @@
 // The workloads of more.hip, in ISPC.
 #include "tasks.isph"
+#include "transpose.isph"
 
 // The sum of each lane's value and that of the lane `distance` before it, if there is one.
 static inline int addEarlier(int value, uniform int distance) {
@@ -23,20 +24,8 @@ export void scan(const uniform int input[], uniform int out[], uniform int count
   launch[TASKS] scanTask(input, out, count);
 }
 
-// Transposes a square of a gang's size in registers, by swapping ever smaller squares across the diagonal.
-static inline void swapSquares(float rows[], uniform int side) {
-  if (side >= programCount) return;
-  bool isRight = (programIndex & side) != 0;
-#pragma unroll
-  for (uniform int row = 0; row < programCount; row++) {
-    if (row & side) continue;
-    float upper = rows[row], lower = rows[row + side];
-    rows[row] = shuffle(upper, lower, select(isRight, programCount + programIndex - side, programIndex));
-    rows[row + side] = shuffle(upper, lower, select(isRight, programCount + programIndex, programIndex + side));
-  }
-}
-
-// A tile goes through a small buffer, so that each cache line of the matrices is touched once.
+// A tile goes through a small buffer, so that each cache line of the matrices is touched once, and
+// streaming stores write whole lines without reading them first.
 static task void transposeTask(uniform int n, const uniform float input[], uniform float out[]) {
   const uniform int top = 32 * taskIndex;
   uniform float tile[32][32];
@@ -46,17 +35,15 @@ static task void transposeTask(uniform int n, const uniform float input[], unifo
         float rows[TARGET_WIDTH];
 #pragma unroll
         for (uniform int r = 0; r < programCount; r++) rows[r] = input[(top + y + r) * n + left + x + programIndex];
-        swapSquares(rows, 16);
-        swapSquares(rows, 8);
-        swapSquares(rows, 4);
-        swapSquares(rows, 2);
-        swapSquares(rows, 1);
+        transposeSquares(rows, programCount);
 #pragma unroll
         for (uniform int r = 0; r < programCount; r++) tile[x + r][y + programIndex] = rows[r];
       }
     }
     for (uniform int x = 0; x < 32; x++) {
-      foreach (y = 0 ... 32) out[(left + x) * n + top + y] = tile[x][y];
+      for (uniform int y = 0; y < 32; y += programCount) {
+        streaming_store(out + (left + x) * n + top + y, tile[x][y + programIndex]);
+      }
     }
   }
 }

@@ -2,23 +2,7 @@
 //
 // An argument is an integer, `{ float }`, or a typed array for a buffer. `expected` takes the arguments, and gives
 // a function of an index for each argument that the kernel writes. `tolerance` is relative, to at least 1.
-
-/** The same values in every process. */
-function random(Type, length, seed, low, high) {
-  let state = seed;
-  return new Type(length).map(() => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return low + (state / 2 ** 32) * (high - low);
-  });
-}
-
-const floats = (length, seed, low = 0, high = 1) => random(Float32Array, length, seed, low, high);
-
-function sum(start, end, term) {
-  let total = 0;
-  for (let index = start; index < end; index++) total += term(index);
-  return total;
-}
+import { floats, line, random, sparseRows, square, sum } from "./inputs.js";
 
 function normalCdf(d) {
   const k = 1 / (1 + 0.2316419 * Math.abs(d));
@@ -49,9 +33,8 @@ function pullOn(bodies, body, axis) {
 }
 
 function sparseMatrix(rows) {
-  const starts = random(Int32Array, rows + 1, 1, 1, 16).fill(0, 0, 1);
-  for (let row = 1; row <= rows; row++) starts[row] += starts[row - 1];
-  return [starts, random(Int32Array, starts[rows], 2, 0, rows), floats(starts[rows], 3)];
+  const [starts, columns] = sparseRows(rows);
+  return [starts, columns, floats(columns.length, 3)];
 }
 
 function hashed(value, rounds) {
@@ -77,9 +60,6 @@ function blurred(image, n, x, y) {
   const clamp = (value) => Math.min(Math.max(value, 0), n - 1);
   return Math.floor(sum(-2, 3, (dy) => sum(-2, 3, (dx) => image[clamp(y + dy) * n + clamp(x + dx)])) / 25);
 }
-
-const line = (threads) => ({ grid: [threads / 256, 1], block: [256, 1] });
-const square = (side) => ({ grid: [side / 16, side / 16], block: [16, 16] });
 
 const first = (side, area) => ({
   saxpy: {

@@ -41,7 +41,8 @@ await serve({
   /** Makes a workload the current one, checks its results, and says how it runs. */
   async prepare(name) {
     const workload = allWorkloads[name];
-    programs[workload.file] ??= await runner.compile(readFileSync(sourceUrl(workload, runner.extension), "utf8"));
+    const source = readFileSync(sourceUrl(workload, runner.extension), "utf8");
+    programs[workload.file] ??= await runner.compile(source, workload.openClOptions);
     const args = workload.args();
     current?.dispose();
     current = await runner.prepare(programs[workload.file], workload, args);

@@ -1,6 +1,7 @@
 // ISPC as a contender of the CPU kernels. The argument is its compiler.
 import { readFileSync } from "node:fs";
 import { allWorkloads } from "../kernels/all-workloads.js";
+import { memoised } from "../kernels/inputs.js";
 import { checkResults, sourceUrl } from "../kernels/workloads.js";
 import { serve } from "../support/contender.js";
 import { interleave, leastOfLaunches } from "../support/measure.js";
@@ -23,12 +24,14 @@ await serve({
   async prepare(name) {
     const workload = allWorkloads[name];
     const args = workload.args();
+    const expected = Object.entries(workload.expected(...args)).map(([key, valueAt]) => [key, memoised(valueAt)]);
     for (const build of Object.values(builds)) build.dispose();
     builds = {};
     for (const [target, library] of librariesOf(workload)) {
       builds[target] = runner.prepare(library, workload, args);
       builds[target].launch();
-      await checkResults({ ...workload, name: `${name} for ${target}` }, args, builds[target].read);
+      const named = { ...workload, name: `${name} for ${target}`, expected: () => Object.fromEntries(expected) };
+      await checkResults(named, args, builds[target].read);
     }
   },
 

@@ -8,9 +8,9 @@ import koffi from "koffi";
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
-/** ISPC's targets for this processor: each gang size, and each width of mask. */
+/** ISPC's targets for this processor: each gang size from 8 to 32, and each width of mask. */
 function targetsHere() {
-  const avx2 = ["avx2-i32x4", "avx2-i32x8", "avx2-i32x16", "avx2-i16x16", "avx2-i8x32"];
+  const avx2 = ["avx2-i32x8", "avx2-i32x16", "avx2-i16x16", "avx2-i8x32"];
   const avx512 = ["avx512skx-i32x8", "avx512skx-i32x16", "avx512skx-i16x32"];
   return readFileSync("/proc/cpuinfo", "utf8").includes("avx512vl") ? [...avx2, ...avx512] : avx2;
 }

@@ -80,9 +80,9 @@ export async function openRunner(libraryPath) {
 
   return {
     extension: "cl",
-    async compile(source) {
+    async compile(source, options = "") {
       const program = cl.clCreateProgramWithSource(context, 1, [source], null, null);
-      cl.clBuildProgram(program, 1, device, "", null, null);
+      cl.clBuildProgram(program, 1, device, options, null, null);
       return program;
     },
     prepare,
