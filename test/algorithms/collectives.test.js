@@ -58,7 +58,7 @@ for (const [name, launcher] of Object.entries(launchers)) {
     });
 
     it("give both ranks errors when the work of one has failed", () => {
-      const { lines, stderr } = run(launch(2, "spoil"));
+      const { lines, stderr } = run(launch(2, "poison"));
       assert.deepEqual(lines, ["noticed", "noticed"], stderr);
     });
 

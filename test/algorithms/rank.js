@@ -11,7 +11,7 @@ const listOf = (length, element) => Float32Array.from({ length }, (_, index) => 
 const [next, previous] = [(rank + 1) % size, (rank + size - 1) % size];
 const rankSum = (size * (size - 1)) / 2;
 
-if (ending === "spoil") {
+if (ending === "poison") {
   const values = device.alloc("f32", 100);
   const breaks = () => assert.fail("This rank's own work has failed");
   if (rank === 1) device.defaultStream.launchHostFunction(breaks, { writes: [values] });

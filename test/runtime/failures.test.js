@@ -105,7 +105,7 @@ onEachDevice("failures", (test, id) => {
     });
   }
 
-  test("a fill or a kernel that is given a column mends only that column", async (device) => {
+  test("a fill or a kernel that is given a column clears the poison of only that column", async (device) => {
     const { step, mix } = await kernelsOn(device);
     const box = device.allocPitched("u32", [3, 2]);
     const [left, middle, right] = [0, 1, 2].map((x) => box.region([x, 0], [1, 2]));
@@ -127,7 +127,7 @@ onEachDevice("failures", (test, id) => {
     assert.deepEqual([await values(box), await values(out)], [[1, 3, 2, 1, 4, 0], [1]]);
   });
 
-  test("a graph that writes many separate ranges mends those, and may read them", async (device, t) => {
+  test("a graph that writes many separate ranges clears their poison, and may read them", async (device, t) => {
     const { step } = await kernelsOn(device);
     const [data, copies] = [0, 1].map(() => device.alloc("u32", 160));
     if (id.startsWith("cpu")) replayGraphsWhole(t, data.context.backend, device.defaultStream.queue.backend);

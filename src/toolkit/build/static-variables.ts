@@ -1,4 +1,4 @@
-// Mends how clang names static device variables in relocatable code.
+// Corrects how clang names static device variables in relocatable code.
 //
 // Such a variable is given a unique name once clang sees host code use it. Device code that was generated before that
 // still uses the plain name, which is then left as a declaration that nothing defines.
