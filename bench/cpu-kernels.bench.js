@@ -1,5 +1,5 @@
 // Kernels on the CPU device, beside the same kernels on two OpenCL runtimes, and rewritten for ISPC.
-import { allWorkloads } from "./kernels/all-workloads.js";
+import { kernelWorkloads } from "./kernels/all-workloads.js";
 import { workloads } from "./kernels/workloads.js";
 import { asking, endAll } from "./support/contender.js";
 import { startAll, startIspc } from "./support/cpu-contenders.js";
@@ -36,7 +36,7 @@ export async function* timeWorkloads(contenders, names, target) {
 
 export async function* rows(wanted) {
   const contenders = { ...startAll(), ISPC: startIspc() };
-  const done = yield* timeWorkloads(contenders, Object.keys(allWorkloads).filter(wanted), faster(0.8));
+  const done = yield* timeWorkloads(contenders, Object.keys(kernelWorkloads).filter(wanted), faster(0.8));
   yield* meanRow("geometric mean, over faster OpenCL", done, ["Intel", "PoCL"], over(3));
   yield* meanRow("geometric mean, over ISPC", done, ["ISPC"], over(1.3));
 }
