@@ -167,6 +167,20 @@ for (const format of [float, double]) {
       // JavaScript's own functions may be a unit out.
       agree: withinUlps(format, format === float ? floatBound : doubleBound + 1),
     })),
+    {
+      // The logarithm is least exact near the root of 2, and a large exponent magnifies its error.
+      call: `pow${f}(a, b)`,
+      inputs: [between(format, 1.38, 1.45), between(format, -1.8 * format.limit, 1.8 * format.limit)],
+      reference: pow,
+      agree: withinUlps(format, format === float ? 4 : 3),
+    },
+    {
+      // Near a multiple of pi, all but the last bits of the argument cancel.
+      call: `sin${f}(a)`,
+      inputs: [{ type: format.type, draw: (random) => nearest(format, Math.floor(random() * 40_000) * Math.PI) }],
+      reference: Math.sin,
+      agree: withinUlps(format, 2),
+    },
     ...Object.entries(exactly).map(([name, reference]) => ({
       call: call(name, reference.length),
       inputs: Array(reference.length).fill(any),

@@ -11,41 +11,66 @@ __HIPTS_ANYWHERE float expTail(float r) {
   return polynomial(r, 0.00139402109f, 0.0083659105f, 0.0416664071f, 0.166665494f, 0.5f);
 }
 __HIPTS_ANYWHERE double expTail(double r) {
-  return polynomial(r, 2.0923241040117785e-09, 2.5108171820391373e-08, 2.75572474182607e-07, 2.7557246862780675e-06,
-                    2.4801587353758107e-05, 0.00019841269883278507, 0.0013888888888871419, 0.008333333333322866,
-                    0.041666666666666685, 0.16666666666666674, 0.5);
+  const double rest =
+      longPolynomial(r, 2.0923241040117785e-09, 2.5108171820391373e-08, 2.75572474182607e-07, 2.7557246862780675e-06,
+                     2.4801587353758107e-05, 0.00019841269883278507, 0.0013888888888871419, 0.008333333333322866,
+                     0.041666666666666685, 0.16666666666666674);
+  return fma(rest, r, 0.5);
 }
 
-// e^r * 2^n. Where `n` is far out of range or NaN, `r` may be anything.
+// An exponential as power * 2^n. Where `n` is far out of range or NaN, `power` may be anything.
 template <class Real>
-__HIPTS_ANYWHERE Real scaledExp(Real r, Nearest<Real> n) {
-  constexpr int bias = Format<Real>::bias;
-  const Real power = fma(fma(expTail(r), r, Real(1)), r, Real(1));
-  if (__builtin_expect(fabs(n.value) < bias - 2, true)) {
+struct Unscaled {
+  static constexpr int bias = Format<Real>::bias, normalLimit = bias - 2;
+  Real power;
+  Nearest<Real> n;
+
+  // For |n| below `normalLimit`.
+  __HIPTS_ANYWHERE Real normal() const {
     return fromBits(bitsOf(power) + (Bits<Real>(n.integer) << Format<Real>::fractionBits));
   }
-  return n.value > bias * 3 / 2 ? infinity : n.value < -bias * 3 / 2 ? 0 : scaled(power, n.integer);
+  __HIPTS_ANYWHERE Real general() const {
+    const Real inRange = scaled(power, n.integer);
+    return n.value > bias * 3 / 2 ? infinity : n.value < -bias * 3 / 2 ? 0 : inRange;
+  }
+  __HIPTS_ANYWHERE Real value() const {
+    Real result = normal();
+    if (__builtin_expect(!(fabs(n.value) < normalLimit), false)) result = general();
+    return result;
+  }
+};
+
+// e^r * 2^n
+template <class Real>
+__HIPTS_ANYWHERE Unscaled<Real> unscaledExp(Real r, Nearest<Real> n) {
+  return {fma(fma(expTail(r), r, Real(1)), r, Real(1)), n};
 }
 
-// e^x * 2^exponent. Where x.high is out of range, x.low may be anything.
+// Where x.high is out of range, x.low may be anything.
+template <class Real>
+__HIPTS_ANYWHERE Unscaled<Real> unscaledExp(Wide<Real> x) {
+  const Nearest<Real> n = nearestToProduct(x.high, log2OfE<Real>().high);
+  return unscaledExp(fma(n.value, -ln2<Real>().high, x.high) + fma(n.value, -ln2<Real>().low, x.low), n);
+}
+
+// e^x * 2^exponent
 template <class Real>
 __HIPTS_ANYWHERE Real wideExp(Wide<Real> x, int exponent = 0) {
-  const Nearest<Real> n = nearestToProduct(x.high, log2OfE<Real>().high);
-  const Real r = fma(n.value, -ln2<Real>().high, x.high) + fma(n.value, -ln2<Real>().low, x.low);
-  return scaledExp(
-      r, exponent == 0 ? n : Nearest<Real>{n.value + exponent, Signed<Real>(Bits<Real>(n.integer) + exponent)});
+  Unscaled<Real> power = unscaledExp(x);
+  if (exponent != 0) power.n = {power.n.value + exponent, Signed<Real>(Bits<Real>(power.n.integer) + exponent)};
+  return power.value();
 }
 
 template <class Real>
 __HIPTS_ANYWHERE Real exp(Real x) {
   const Nearest<Real> n = nearestToProduct(x, log2OfE<Real>().high);
-  return scaledExp(fma(n.value, -ln2<Real>().low, fma(n.value, -ln2<Real>().high, x)), n);
+  return unscaledExp(fma(n.value, -ln2<Real>().low, fma(n.value, -ln2<Real>().high, x)), n).value();
 }
 
 template <class Real>
 __HIPTS_ANYWHERE Real exp2(Real x) {
   const Nearest<Real> n = nearestToProduct(x, 1);
-  return scaledExp((x - n.value) * ln2<Real>().high, n);
+  return unscaledExp((x - n.value) * ln2<Real>().high, n).value();
 }
 
 template <class Real>
@@ -72,8 +97,9 @@ __HIPTS_ANYWHERE Real expm1(Real x) {
 // (2 atanh(s) - 2s - 2s^3/3) / s^5 in terms of s^2, for |s| <= 3 - 2 sqrt 2.
 __HIPTS_ANYWHERE float atanhTail(float square) { return polynomial(square, 0.232258871f, 0.285556942f, 0.400000632f); }
 __HIPTS_ANYWHERE double atanhTail(double square) {
-  return polynomial(square, 0.13164640631677862, 0.13260453110151535, 0.15386590036276948, 0.1818178829011734,
-                    0.22222222470985534, 0.2857142857040312, 0.4000000000000154);
+  const double rest = longPolynomial(square, 0.13164640631677862, 0.13260453110151535, 0.15386590036276948,
+                                     0.1818178829011734, 0.22222222470985534, 0.2857142857040312);
+  return fma(rest, square, 0.4000000000000154);
 }
 
 // ln(1 + f) - f for 1 + f in [sqrt 1/2, sqrt 2].
@@ -93,16 +119,29 @@ struct LogParts {
   Real f, octaves, finiteOctaves;
 };
 
+__HIPTS_ANYWHERE LogParts<float> logPartsOfNormal(float x) {
+  const Split<float> parts = splitNormal(x, sqrtHalf<float>().high);
+  return {parts.significand - 1, float(parts.exponent), float(parts.exponent)};
+}
+
+// AVX2 has no arithmetic shift or conversion of 64-bit integers, so the exponent is put in the low bits of 2^52.
+__HIPTS_ANYWHERE LogParts<double> logPartsOfNormal(double x) {
+  constexpr double least = sqrtHalf<double>().high;
+  const uint64_t bits = bitsOf(x) + (bitsOf(1.0) - bitsOf(least)), fraction = bits & ((uint64_t(1) << 52) - 1);
+  const double octaves = fromBits(bits >> 52 | bitsOf(0x1p52)) - (0x1p52 + Format<double>::bias);
+  return {fromBits(fraction + bitsOf(least)) - 1, octaves, octaves};
+}
+
 template <class Real>
 __HIPTS_ANYWHERE LogParts<Real> logParts(Real x) {
   constexpr Real least = Format<Real>::smallestNormal;
-  if (__builtin_expect(bitsOf(x) - bitsOf(least) < bitsOf(Real(infinity)) - bitsOf(least), true)) {
-    const Split<Real> parts = splitNormal(x, sqrtHalf<Real>().high);
-    return {parts.significand - 1, Real(parts.exponent), Real(parts.exponent)};
+  LogParts<Real> parts = logPartsOfNormal(x);
+  if (__builtin_expect(bitsOf(x) - bitsOf(least) >= bitsOf(Real(infinity)) - bitsOf(least), false)) {
+    parts = logPartsOfNormal(x * Format<Real>::firstIntegral);
+    parts.finiteOctaves = parts.octaves -= Format<Real>::fractionBits;
+    if (!(x > 0 && x < least)) parts = {0, x == 0 ? -infinity : x < 0 ? notANumber : x, 0};
   }
-  if (!(x > 0 && x < least)) return {0, x == 0 ? -infinity : x < 0 ? notANumber : x, 0};
-  const Split<Real> parts = split(x, sqrtHalf<Real>().high);
-  return {parts.significand - 1, Real(parts.exponent), Real(parts.exponent)};
+  return parts;
 }
 
 // ln(x) + small
@@ -140,33 +179,43 @@ __HIPTS_ANYWHERE Real log10(Real x) {
   return fma(parts.octaves, ofTwo.high, fma(parts.f, ofE.high, small));
 }
 
-// As 2 atanh(f / (f + 2)), with some ten bits more than the format holds.
+// As octaves * ln 2 + 2s + s^3 * factor, where s = f / (f + 2), with some ten bits more than the format holds.
+// The high part is the plain sum, and the low part gathers the rounding error of each step. It may exceed the last
+// place.
 template <class Real>
 __HIPTS_ANYWHERE Wide<Real> wideLog(Real x) {
+  // The first part of ln 2 is so short that its product with any exponent is exact.
+  constexpr Real ln2Head = sizeof x == 4 ? 0x1.62e4p-1 : 0x1.62e42fefa38p-1;
+  constexpr Real ln2Rest = ln2<double>().high - ln2Head + ln2<double>().low;
   const LogParts<Real> parts = logParts(x);
-  const Real f = parts.f, reciprocal = 1 / (f + 2), s = f * reciprocal;
-  const Real sLow = fma(-s, f, fma(s, Real(-2), f)) * reciprocal;
+  const Real f = parts.f, s = f / (f + 2), whole = parts.octaves * ln2Head, head = fma(s, Real(2), whole);
+  // 2 / (f + 2) is 1 - s, and the slope of atanh is close to 1 + s^2.
+  const Real remainder = fma(-s, f, fma(s, Real(-2), f)), twiceSLow = fma(-s, remainder, remainder);
   const Wide<Real> square = exactProduct(s, s);
-  const Wide<Real> factor =
-      orderedSum(twoThirds<Real>().high, fma(square.high, atanhTail(square.high), twoThirds<Real>().low));
-  const Wide<Real> tail = square * s * factor;
-  const Wide<Real> fraction = orderedSum(2 * s, tail.high), whole = ln2<Real>() * parts.octaves;
-  const Wide<Real> sum = orderedSum(whole.high, fraction.high);
-  return {sum.high, sum.low + whole.low + fraction.low + fma(2 * sLow, 1 + square.high, tail.low)};
+  Real low = fma(twiceSLow, 1 + square.high, fma(parts.octaves, ln2Rest, fma(s, Real(2), whole - head)));
+  const Wide<Real> cube = square * s;
+  const Real tail = atanhTail(square.high), factor = fma(square.high, tail, twoThirds<Real>().high);
+  const Real high = fma(cube.high, factor, head);
+  low += fma(cube.high, factor, head - high);
+  const Real factorLow = fma(square.high, tail, twoThirds<Real>().high - factor) + twoThirds<Real>().low;
+  return {high, fma(cube.high, factorLow, fma(cube.low, factor, low))};
 }
 
 template <class Real>
 __HIPTS_ANYWHERE Real pow(Real x, Real y) {
-  // Usually a constant, and then nothing else is left of the function.
-  if (y == 2) return x * x;
-  Real result = wideExp(wideLog(fabs(x)) * y);
-  if (__builtin_expect(signbit(x), false)) {
+  const Unscaled<Real> power = unscaledExp(wideLog(fabs(x)) * y);
+  Real result = power.normal();
+  // One comparison finds a result out of the normal range, a NaN, and a negative base.
+  if (__builtin_expect(!(fabs(power.n.value) < copysign(Real(power.normalLimit), x)), false)) {
+    result = power.general();
     const bool whole = y == rint(y), odd = whole & (y / 2 != rint(y / 2));
-    result = odd ? -result : result;
-    result = !whole && isFiniteAndNonZero(x) ? notANumber : result;
-    result = x == -1 && fabs(y) == infinity ? 1 : result;
+    result = odd & signbit(x) ? -result : result;
+    result = !whole & (x < 0) & (x > -infinity) ? notANumber : result;
+    result = (x == 1) | (y == 0) | ((x == -1) & (fabs(y) == infinity)) ? 1 : result;
   }
-  return x == 1 || y == 0 ? 1 : result;
+  // The exponent is usually a constant, and then one side is left out.
+  const Real square = x * x;
+  return y == 2 ? square : result;
 }
 
 template <class Real>

@@ -1,4 +1,8 @@
 // Floating-point formats, and the operations on them that are exact or a single instruction.
+//
+// The functions in this folder compute the usual case for every argument, and then let a branch with no `else` replace
+// the result for rare ones. In vector code that costs one test, where the usual side of an `if` and `else` needs a
+// mask.
 #pragma once
 
 #include "../../base.h"
@@ -50,6 +54,17 @@ __HIPTS_INSTRUCTIONS(double, )
 template <class Real, class... Rest>
 __HIPTS_ANYWHERE Real polynomial(Real x, Real highest, Rest... rest) {
   return ((highest = fma(highest, x, rest)), ...);
+}
+
+// The same in two chains of multiply-adds that run side by side, for a polynomial so long that its latency matters.
+// It takes an even number of coefficients, and rounds a little worse.
+template <class Real>
+__HIPTS_ANYWHERE Real longPolynomial(Real x, Real odd, Real even) {
+  return fma(odd, x, even);
+}
+template <class Real, class... Rest>
+__HIPTS_ANYWHERE Real longPolynomial(Real x, Real odd, Real even, Real nextOdd, Real nextEven, Rest... rest) {
+  return longPolynomial(x, fma(odd, x * x, nextOdd), fma(even, x * x, nextEven), rest...);
 }
 
 template <class Real>

@@ -11,15 +11,16 @@ __HIPTS_ANYWHERE float sinTail(float square) {
   return polynomial(square, -0.000195064087f, 0.00833209977f, -0.166666538f);
 }
 __HIPTS_ANYWHERE double sinTail(double square) {
-  return polynomial(square, 1.5896711381270617e-10, -2.5050757210134133e-08, 2.755731369057326e-06,
-                    -0.000198412698298211, 0.008333333333322462, -0.16666666666666632);
+  return longPolynomial(square, 1.5896711381270617e-10, -2.5050757210134133e-08, 2.755731369057326e-06,
+                        -0.000198412698298211, 0.008333333333322462, -0.16666666666666632);
 }
 __HIPTS_ANYWHERE float cosTail(float square) {
   return polynomial(square, 2.44306648e-05f, -0.00138873013f, 0.0416666456f, -0.5f);
 }
 __HIPTS_ANYWHERE double cosTail(double square) {
-  return polynomial(square, -1.1359928228999841e-11, 2.0875729197376016e-09, -2.75573144006508e-07,
-                    2.480158728967098e-05, -0.0013888888888874474, 0.0416666666666666, -0.5);
+  const double rest = longPolynomial(square, -1.1359928228999841e-11, 2.0875729197376016e-09, -2.75573144006508e-07,
+                                     2.480158728967098e-05, -0.0013888888888874474, 0.0416666666666666);
+  return fma(rest, square, -0.5);
 }
 
 // `rest` radians past a whole number of quarter turns.
@@ -57,13 +58,15 @@ __HIPTS_ANYWHERE Angle<Real> reduceLargeAngle(Real x) {
 
 template <class Real>
 __HIPTS_ANYWHERE Angle<Real> reduceAngle(Real x) {
-  constexpr Real limit = sizeof x == 4 ? 0x1p17 : 0x1p31;
-  if (__builtin_expect(fabs(x) > limit, false)) return reduceLargeAngle(x);
-  // pi / 2 in three parts.
-  constexpr Real first = pi<Real>().high / 2, second = pi<Real>().low / 2;
-  constexpr Real third = sizeof x == 4 ? -1.7151244994428829e-15 : -1.4973849048591698e-33;
+  constexpr bool isFloat = sizeof x == 4;
+  // pi / 2 in three parts. All are positive, so that a zero keeps its sign.
+  constexpr Real first = isFloat ? 0x1.921fb4p0 : 0x1.921fb54442d18p0;
+  constexpr Real second = isFloat ? 0x1.4442dp-24 : 0x1.1a62633145c06p-54;
+  constexpr Real third = isFloat ? 0x1.84698ap-48 : 0x1.c1cd129024e09p-107;
   const Nearest<Real> n = nearestToProduct(x, M_2_PI);
-  return {fma(n.value, -third, fma(n.value, -second, fma(n.value, -first, x))), Bits<Real>(n.integer)};
+  Angle<Real> angle = {fma(n.value, -third, fma(n.value, -second, fma(n.value, -first, x))), Bits<Real>(n.integer)};
+  if (__builtin_expect(fabs(x) > Real(isFloat ? 0x1p17 : 0x1p31), false)) angle = reduceLargeAngle(x);
+  return angle;
 }
 
 template <class Real>
@@ -83,7 +86,8 @@ template <class Real>
 __HIPTS_ANYWHERE SineAndCosine<Real> sincos(Real x) {
   const Angle<Real> angle = reduceAngle(x);
   const Real r = angle.rest, square = r * r;
-  const Real sine = x == 0 ? x : fma(r * square, sinTail(square), r);
+  // Adding zero turns a cube of -0 into +0, so that the sine of -0 is -0.
+  const Real sine = fma(fma(r, square, Real(0)), sinTail(square), r);
   return SineAndCosine<Real>{sine, fma(square, cosTail(square), Real(1))}.turned(angle.quarters);
 }
 
@@ -148,9 +152,22 @@ __HIPTS_ANYWHERE Real atan2(Real y, Real x) {
   return copysign(signbit(x) ? complement(2, acute) : acute, y);
 }
 
-template <class Real>
-__HIPTS_ANYWHERE Real atan(Real x) {
-  return math::atan2(x, Real(1));
+__HIPTS_ANYWHERE float atan(float x) { return math::atan2(x, 1.0f); }
+
+// Turns the point (1, |x|) back by none, one or two eighths of a turn, after which its slope is at most 1/2.
+__HIPTS_ANYWHERE double atan(double x) {
+  // The clamp keeps infinity from being multiplied by zero.
+  const double size = clamp(fabs(x), -infinity, 0x1p100);
+  // These are in proportion to the sine and cosine of the turn. With 1 for 2, LLVM would make slow conversions of them.
+  const double sine = fabs(x) > 0.5 ? 2.0 : 0.0, cosine = fabs(x) < 2 ? 2.0 : 0.0;
+  const double r = fma(cosine, size, -sine) / fma(sine, size, cosine), square = r * r, sixteenths = sine + 2 - cosine;
+  // (atan(r) - r) / r^3 in terms of r^2, for |r| <= 1/2.
+  const double tail =
+      longPolynomial(square, 0.010117198741354234, -0.027435484245472867, 0.041865399956033604, -0.05122019494878236,
+                     0.05858302259552967, -0.06663811156602407, 0.07692073970699767, -0.09090896248856421,
+                     0.11111110659820309, -0.1428571427639064, 0.1999999999990317, -0.3333333333333298);
+  const double angle = r + fma(r * square, tail, sixteenths * (pi<double>().low / 8));
+  return copysign(fma(sixteenths, pi<double>().high / 8, angle), x);
 }
 
 // (asin(r) - r) / r^3 in terms of r^2, for |r| <= 0.57.
