@@ -49,11 +49,7 @@ async function kernelsOf(file: string, flags: InspectFlags): Promise<string | Ui
 
 function describeOnCpu({ name, block, reason, slowSpots }: CpuKernelReport): string[] {
   if (reason !== undefined) return [`${name} runs lane by lane, because ${reason}`];
-  const rows = slowSpots.map(({ file, line, kind, count }) => [
-    `${file}:${line}`,
-    kind,
-    count > 1 ? `${count} times` : "",
-  ]);
+  const rows = slowSpots.map(({ file, line, kind }) => [`${file}:${line}`, kind]);
   const heading = `${name}, in blocks of ${block.join(" by ").replace(/( by 1)+$/, "")}`;
   return [heading, ...(rows.length > 0 ? columns(rows, "  ") : ["  all vector code"])];
 }

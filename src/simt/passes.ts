@@ -44,9 +44,12 @@ import { emitVector } from "./lower/vector/index.js";
 import { copyForAllLanes } from "./lower/vector/normalise/all-lanes.js";
 import { expandBlockCopies } from "./lower/vector/normalise/block-copies.js";
 import { findRoutines, lowerCalls } from "./lower/vector/normalise/calls.js";
+import { interleaveChains } from "./lower/vector/normalise/chains.js";
 import { normaliseControl } from "./lower/vector/normalise/control.js";
+import { peelFullRounds } from "./lower/vector/normalise/full-rounds.js";
 import { placeLocals } from "./lower/vector/normalise/locals.js";
 import { scalarise } from "./lower/vector/normalise/scalarise.js";
+import { speculateOnIndices } from "./lower/vector/normalise/speculation.js";
 import { outlineWalkingLoops } from "./lower/vector/normalise/walking-loops.js";
 import type { Variant } from "./lower/vector/variant.js";
 import { defineArithmetic } from "./prepare/arithmetic.js";
@@ -176,6 +179,9 @@ export const kernelPasses = {
   "normalise-control": inEachFunction(normaliseControl),
   "outline-walking-loops": (kernel, { divergence }) => outlineWalkingLoops(kernel, divergence()),
   "copy-for-all-lanes": (kernel, { variant, divergence }) => copyForAllLanes(kernel, variant(), divergence()),
+  "peel-full-rounds": (kernel, { variant, divergence }) => peelFullRounds(kernel, variant(), divergence()),
+  "interleave-chains": (kernel, { variant, divergence }) => interleaveChains(kernel, variant(), divergence()),
+  "speculate-on-indices": (kernel, { variant, divergence }) => speculateOnIndices(kernel, variant(), divergence()),
 } satisfies Record<string, KernelPass>;
 
 export const emitters = {

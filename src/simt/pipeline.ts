@@ -91,7 +91,13 @@ const normalisation: readonly KernelPassName[] = [
   "normalise-control",
 ];
 
-const vectorOptimisation: readonly KernelPassName[] = ["outline-walking-loops", "copy-for-all-lanes"];
+const vectorOptimisation: readonly KernelPassName[] = [
+  "outline-walking-loops",
+  "copy-for-all-lanes",
+  "peel-full-rounds",
+  "speculate-on-indices",
+  "interleave-chains",
+];
 
 /** These run on the host's module, whichever path made it. */
 const finishing: readonly ModulePassName[] = ["split-long-functions"];

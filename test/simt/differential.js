@@ -1,8 +1,9 @@
 // Runs random kernels on both of the CPU device's paths. As a program, it tries many more seeds than the tests do:
 //
-//   node test/simt/differential.js FIRST COUNT [--warp 64] [--waiting] [--print]
+//   node test/simt/differential.js FIRST COUNT [--warp 64] [--waiting | --indexing] [--print]
 //
-// `--waiting` adds the statements of random-waiting.js, and `--print` shows the kernels instead of running them.
+// `--waiting` adds the statements of random-waiting.js, and `--indexing` those of random-indexing.js. `--print` shows the
+// kernels instead of running them.
 import assert from "node:assert/strict";
 import { parseArgs } from "node:util";
 import { openDevice } from "hipts";
@@ -53,8 +54,8 @@ function differenceOf({ name, block, threads }, planned, lanes) {
 }
 
 /** Throws if the paths differ, and otherwise returns how many of the kernels were vectorised. */
-export async function comparePaths(seeds, { warpSize, waiting }) {
-  const kernels = seeds.map((seed) => randomKernel(seed, { waiting }));
+export async function comparePaths(seeds, { warpSize, ...kind }) {
+  const kernels = seeds.map((seed) => randomKernel(seed, kind));
   const [planned, lanes] = await Promise.all([
     runKernels(kernels, { warpSize }),
     runKernels(kernels, { warpSize, laneByLane: true }),
@@ -67,10 +68,15 @@ export async function comparePaths(seeds, { warpSize, waiting }) {
 }
 
 if (process.argv[1] === import.meta.filename) {
-  const options = { warp: { type: "string", default: "32" }, waiting: { type: "boolean" }, print: { type: "boolean" } };
+  const options = {
+    warp: { type: "string", default: "32" },
+    waiting: { type: "boolean" },
+    indexing: { type: "boolean" },
+    print: { type: "boolean" },
+  };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const [first, count] = positionals.map(Number);
-  const settings = { warpSize: Number(values.warp), waiting: values.waiting };
+  const settings = { warpSize: Number(values.warp), waiting: values.waiting, indexing: values.indexing };
   for (let start = first; start < first + count; start += 10) {
     const seeds = Array.from({ length: Math.min(10, first + count - start) }, (_, index) => start + index);
     if (values.print) console.log(sourceOf(seeds.map((seed) => randomKernel(seed, settings))));

@@ -1,4 +1,5 @@
 // Writes random kernels that are valid CUDA on sm_70 and later, and whose results are the same in every run.
+import { IndexingGenerator } from "./random-indexing.js";
 import { Generator, inputLength } from "./random-statements.js";
 import { WaitingGenerator, waitingLocals, waitingPrelude, waitingResults } from "./random-waiting.js";
 
@@ -32,6 +33,7 @@ struct Mixed { double d; short s; unsigned char c[3]; float f; };
 __constant__ u32 table[8] = {3, 1, 4, 1, 5, 9, 2, 6};
 template <class Int> __device__ Int quotient(Int x, Int y) { return y ? x / y : 1; }
 template <class Int> __device__ Int modulus(Int x, Int y) { return y ? x % y : 1; }
+__device__ u32 folded(uint4 v) { return v.x + 3 * v.y + 5 * v.z + 7 * v.w; }
 __device__ u32 twice(u32 x) { return 2 * x + 1; }
 __device__ u32 mix(u32 x) { for (u32 i = 0; i < x % 3; i++) x = x * 31 + i; return x; }
 __device__ u32 (*const functions[2])(u32) = {twice, mix};
@@ -67,15 +69,22 @@ const blockShapes = [
 
 /**
  * A kernel, with the block shape to launch it with and the length of its output, which must start as zeros.
- * With `waiting`, its threads also wait for each other in the ways of random-waiting.js.
+ * With `waiting`, its threads also wait for each other in the ways of random-waiting.js. With `indexing`, most of
+ * its statements are those of random-indexing.js.
  */
-export function randomKernel(seed, { waiting = false } = {}) {
-  const generator = waiting ? new WaitingGenerator(seed) : new Generator(seed);
+export function randomKernel(seed, { waiting = false, indexing = false } = {}) {
+  const generator = new (waiting ? WaitingGenerator : indexing ? IndexingGenerator : Generator)(seed);
   const name = `${waiting ? "waiting" : "plain"}${seed}`;
   const block = generator.pick(...blockShapes);
   const isAlone = generator.style === "alone";
-  const place = { together: true, mask: "~Mask(0)", depth: isAlone ? 2 : 3, exits: [], mayLeave: generator.hasExits };
-  const body = waiting ? generator.body(place) : generator.block(place, isAlone ? 3 : 6);
+  const place = {
+    together: true,
+    mask: "~Mask(0)",
+    depth: isAlone || indexing ? 2 : 3,
+    exits: [],
+    mayLeave: generator.hasExits,
+  };
+  const body = waiting ? generator.body(place) : generator.block(place, isAlone || indexing ? 3 : 6);
   const ending = `__syncthreads(); out[14 * total + g] = sums[t % 4]; ${waiting ? waitingResults : ""}`;
   const source = `
 __global__ void ${name}(const u32* in, u32* out, u32 count, u32 small, u32 huge) {

@@ -22,11 +22,18 @@ const batches = [
   { ...withClang19, first: 60, count: 3, waiting: true },
   { ...withAvx2, first: 400, count: 6 },
   { ...withAvx2, first: 86, count: 4, waiting: true },
+  {
+    ...withAvx2,
+    title: "with AVX2, where indices are clamped, wrapped and divided",
+    first: 1,
+    count: 10,
+    indexing: true,
+  },
   { ...withoutAvx, first: 300, count: 2 },
 ];
 
 describe("random kernels give the same results as vectors and lane by lane", needsCpu, () => {
-  for (const { title, warpSize = 32, first, count, waiting, setting, skip } of batches) {
+  for (const { title, warpSize = 32, first, count, waiting, indexing, setting, skip } of batches) {
     it(waiting ? `${title}, where threads wait for each other` : title, { timeout: 180_000, skip }, async (t) => {
       if (setting) {
         const [name, before] = [setting[0], process.env[setting[0]] ?? ""];
@@ -35,7 +42,7 @@ describe("random kernels give the same results as vectors and lane by lane", nee
       }
       const vectorised = await comparePaths(
         sequence(count, (index) => first + index),
-        { warpSize, waiting },
+        { warpSize, waiting, indexing },
       );
       assert.ok(vectorised > count / 2, `only ${vectorised} of ${count} kernels were vectorised`);
     });

@@ -73,6 +73,10 @@ export const intrinsics = {
   barrierResult: "__hipts_barrier_result",
   /** Whether a condition holds in every lane that is on. */
   allLanes: "__hipts_all_lanes",
+  /** An affine value as the first lane has it, whether or not that lane is on. */
+  inFirstLane: "__hipts_in_first_lane",
+  /** Its operands must have been computed before anything that follows begins. */
+  endBundle: "__hipts_end_bundle",
   locals: "__hipts_locals",
   vectorLane: "__hipts_vector_lane",
 } as const;

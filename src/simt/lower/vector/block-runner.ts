@@ -4,8 +4,8 @@
 // Padding at its end keeps it apart from the shared memory that may follow.
 
 import { roundUp, volume } from "../../../base/numbers.js";
-import { Builder, likelyFalse } from "../../ir/builder.js";
-import { type IrFunction, int, type Parameter, type Value } from "../../ir/model.js";
+import { Builder, likelyFalse, likelyTrue } from "../../ir/builder.js";
+import { type IrFunction, int, type Parameter, sizeOf, type Value } from "../../ir/model.js";
 import { i1, i8, i32, i64, pointer, voidType } from "../../ir/types.js";
 import { blockField, blockStatus, frameHeader, type LibraryParts } from "../common/abi.js";
 import { paddingBytes } from "./emit/windows.js";
@@ -22,6 +22,12 @@ export interface BlockPlan {
   readonly mayYield: boolean;
   readonly inStrips: boolean;
 }
+
+/** In generated instructions: a stretch between barriers that is long on average, and the most in all of them together. */
+const longStretch = 600;
+const mostInStretches = 8000;
+/** Stretches share the code that several points lead to, which their loops then copy. */
+const mostGrowth = 2.5;
 
 export function emitBlockRunner(plan: BlockPlan): LibraryParts {
   const runner = new BlockRunner(plan);
@@ -53,6 +59,8 @@ class BlockRunner {
   private readonly firstColumn: Value;
   private readonly warps: Value;
   private readonly warpBytes: number;
+  /** The variable that counts the warps in `forEachStretch`. */
+  private readonly cursor = this.builder.alloca(i32);
 
   constructor(private readonly plan: BlockPlan) {
     const { builder } = this;
@@ -84,8 +92,8 @@ class BlockRunner {
     builder.block = round;
     builder.store(int(i32, blockStatus.done), status!);
     builder.store(int(i1, 0), anyAtBarrier!);
-    this.forEachTurn((index, column) => {
-      const reached = builder.binary("and", this.runWarp(index, column), statusMask);
+    this.forEachTurn((index, column, outcome) => {
+      const reached = builder.binary("and", this.runWarp(index, column, outcome), statusMask);
       const goesOn = builder.newBlock();
       builder.branch(builder.compare("eq", reached, blockStatus.trapped), trapped, goesOn, likelyFalse);
       builder.block = goesOn;
@@ -115,10 +123,53 @@ class BlockRunner {
   }
 
   /** Warps that never suspend let the blocks that follow along x run in the same call. */
-  private forEachTurn(visit: (warp: Value, column: Value) => void): void {
-    if (this.kernel.suspends) this.forEachWarp((warp) => visit(warp, this.firstColumn));
+  private forEachTurn(visit: (warp: Value, column: Value, outcome?: Value) => void): void {
+    if (this.hasLoopForEachStretch) this.forEachStretch((warp, outcome) => visit(warp, this.firstColumn, outcome));
+    else if (this.kernel.suspends) this.forEachWarp((warp) => visit(warp, this.firstColumn));
     else if (this.plan.inStrips) this.forEachWarp((warp) => this.forEachColumn((column) => visit(warp, column)));
     else this.forEachColumn((column) => this.forEachWarp((warp) => visit(warp, column)));
+  }
+
+  /** Finding its place again takes a warp as long as a short stretch between two barriers does. */
+  private get hasLoopForEachStretch(): boolean {
+    const { suspends, stretches, fn } = this.kernel;
+    const [whole, apart] = [sizeOf(fn.blocks), stretches.reduce((sum, { size }) => sum + size, 0)];
+    const areShort = apart < stretches.length * longStretch && apart < mostInStretches;
+    return suspends && !this.plan.mayYield && areShort && apart < whole * mostGrowth;
+  }
+
+  /**
+   * A block's warps nearly always go on from the same point. So each point gets a loop of its own over the warps that
+   * follow each other there, and LLVM inlines only that point's stretch of the kernel into it.
+   */
+  private forEachStretch(visit: (warp: Value, outcome: Value) => void): void {
+    const { builder } = this;
+    const { cursor } = this;
+    const [choose, skip, done] = [builder.newBlock(), builder.newBlock(), builder.newBlock()];
+    const pointOf = (warp: Value): Value => builder.binary("and", builder.load(i32, this.outcomeOf(warp)), ~statusMask);
+    const advance = (warp: Value, goOn: (next: Value) => void): void => {
+      const [next, more] = [builder.binary("add", warp, 1), builder.newBlock()];
+      builder.store(next, cursor);
+      builder.branch(builder.compare("ult", next, this.warps), more, done);
+      builder.block = more;
+      goOn(next);
+    };
+    builder.store(int(i32, 0), cursor);
+    builder.jump(choose);
+    const loops = this.kernel.stretches.map(({ outcome }) => {
+      const loop = builder.newBlock();
+      builder.block = loop;
+      const warp = builder.load(i32, cursor);
+      visit(warp, int(i32, outcome));
+      advance(warp, (next) => builder.branch(builder.compare("eq", pointOf(next), outcome), loop, choose, likelyTrue));
+      return [outcome, loop] as const;
+    });
+    builder.block = choose;
+    builder.switch(pointOf(builder.load(i32, cursor)), skip, loops);
+    // The warp has ended.
+    builder.block = skip;
+    advance(builder.load(i32, cursor), () => builder.jump(choose));
+    builder.block = done;
   }
 
   private forEachColumn(visit: (column: Value) => void): void {
@@ -150,7 +201,7 @@ class BlockRunner {
   }
 
   /** Gives a warp its turn, unless it is still at a barrier, and returns its outcome. */
-  private runWarp(index: Value, column: Value): Value {
+  private runWarp(index: Value, column: Value, knownOutcome: Value | undefined): Value {
     const { builder, block, shared, frame, kernel } = this;
     // Without suspensions one warp ends before the next begins, and can leave it its locals.
     const record = builder.offset(
@@ -159,7 +210,7 @@ class BlockRunner {
       this.warpBytes,
     );
     const locals = builder.offset(record, kernel.recordBytes);
-    const outcome = kernel.suspends ? builder.load(i32, this.outcomeOf(index)) : int(i32, 0);
+    const outcome = knownOutcome ?? (kernel.suspends ? builder.load(i32, this.outcomeOf(index)) : int(i32, 0));
     const run = (): Value[] => {
       const next = builder.call(
         kernel.fn.name,

@@ -16,7 +16,7 @@ import { cloneBlocks, cloneFunction, removeUnreachableBlocks, rewrite, splitBefo
 import { type Instruction, isTerminator, mapOperands } from "../../ir/instructions.js";
 import { calls, intrinsics } from "../../ir/intrinsics.js";
 import { invariant, present } from "../../ir/invariant.js";
-import { type Block, type IrFunction, phisOf, successorsOf, type Value } from "../../ir/model.js";
+import { type Block, type IrFunction, int, phisOf, successorsOf, type Value } from "../../ir/model.js";
 import { i1, i32, intType, pointer, structType, type Type } from "../../ir/types.js";
 import { callGraphOf, functionsOf, type Kernel } from "../common/kernel.js";
 import { lowerThreads, type ThreadCode } from "../lanes/index.js";
@@ -152,7 +152,10 @@ function keepInMemory(
 function undoVectorForms(fn: IrFunction): void {
   rewrite(fn, (each, builder) => {
     if (calls(each, ["vectorLane"])) return builder.call(intrinsics.lane, i32);
-    if (calls(each, ["allLanes"])) return each.operands[0];
+    // Lanes that chose a version each for itself would come to different copies of one site.
+    if (calls(each, ["allLanes"])) return int(i1, 0);
+    if (calls(each, ["inFirstLane"])) return each.operands[0];
+    if (calls(each, ["endBundle"])) return "drop";
     if (each.op !== "cmpxchg") return undefined;
     const pair = builder.append({ ...each, type: structType([each.type, i1]) });
     return builder.emit("extractvalue", each.type, [pair], { indices: [0] });

@@ -12,8 +12,6 @@ export interface SlowSpot {
   readonly kind: SlowKind;
   readonly file: string;
   readonly line: number;
-  /** How many there are on the line, after unrolling and inlining. */
-  readonly count: number;
 }
 
 export class SlowSpots {
@@ -26,7 +24,7 @@ export class SlowSpots {
     if (!place) return;
     const { file, line } = place;
     const key = JSON.stringify([file, line, kind]);
-    this.#spots.set(key, { kind, file, line, count: (this.#spots.get(key)?.count ?? 0) + 1 });
+    this.#spots.set(key, { kind, file, line });
   }
 
   /** In the order of the source. */

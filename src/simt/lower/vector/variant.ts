@@ -4,6 +4,7 @@ import type { SlowSpots } from "./slow-spots.js";
 
 export interface Processor {
   readonly family: "avx512" | "avx2" | "other";
+  readonly registers: number;
   readonly registerBytes: number;
   /** How much a warp can keep live before spills cost more than its width gains. Sixteen registers alone are too few. */
   readonly liveBytes: number;
@@ -11,9 +12,9 @@ export interface Processor {
 }
 
 export const processors = {
-  avx512: { family: "avx512", registerBytes: 64, liveBytes: 2048, hasFusedMultiplyAdd: true },
-  avx2: { family: "avx2", registerBytes: 32, liveBytes: 1536, hasFusedMultiplyAdd: true },
-  other: { family: "other", registerBytes: 16, liveBytes: 768, hasFusedMultiplyAdd: false },
+  avx512: { family: "avx512", registers: 32, registerBytes: 64, liveBytes: 2048, hasFusedMultiplyAdd: true },
+  avx2: { family: "avx2", registers: 16, registerBytes: 32, liveBytes: 1536, hasFusedMultiplyAdd: true },
+  other: { family: "other", registers: 16, registerBytes: 16, liveBytes: 768, hasFusedMultiplyAdd: false },
 } as const satisfies Record<string, Processor>;
 
 export interface Variant {

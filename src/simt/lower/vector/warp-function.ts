@@ -5,11 +5,11 @@
 
 import { volume } from "../../../base/numbers.js";
 import { Builder } from "../../ir/builder.js";
-import { replaceTerminator } from "../../ir/edit.js";
+import { closure, replaceTerminator } from "../../ir/edit.js";
 import { type Call, type Instruction, instruction } from "../../ir/instructions.js";
 import { barriers, calls } from "../../ir/intrinsics.js";
 import { present } from "../../ir/invariant.js";
-import { type Block, type IrFunction, int, type Parameter, type Value } from "../../ir/model.js";
+import { type Block, type IrFunction, int, type Parameter, sizeOf, successorsOf, type Value } from "../../ir/model.js";
 import { i32, intType, pointer, type Type, vectorType, voidType } from "../../ir/types.js";
 import { blockStatus, frameHeader, launchField, loadContext } from "../common/abi.js";
 import { makeResumable, removeUnused } from "../common/frame.js";
@@ -62,6 +62,8 @@ function warpFunctionName(symbol: string): string {
 export interface WarpFunction {
   readonly fn: IrFunction;
   readonly suspends: boolean;
+  /** For the start and then each resumption: the outcome that leads there, and the size of all that runs up to a stop. */
+  readonly stretches: readonly { readonly outcome: number; readonly size: number }[];
   /** Of the warp's record, counting those of the functions generated before it. */
   readonly recordBytes: number;
 }
@@ -154,7 +156,11 @@ class WarpFunctionEmitter implements WarpHost {
       choice.operands.push(int(i32, number + 1));
       choice.blocks.push(resumption);
     }
-    return { fn, recordBytes, suspends: this.stops.length > 0 };
+    const stretches = [start, ...resumptions].map((block, point) => ({
+      outcome: point << statusBits,
+      size: sizeOf(closure([block], successorsOf)),
+    }));
+    return { fn, recordBytes, suspends: this.stops.length > 0, stretches };
   }
 
   suspend(warp: Warp, call: Instruction): void {

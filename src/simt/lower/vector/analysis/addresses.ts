@@ -4,7 +4,7 @@ import { accessedAddress, accessedType, hasEffect } from "../../../analysis/memo
 import { closure } from "../../../ir/edit.js";
 import { type Instruction, isOp, type Load, type Store } from "../../../ir/instructions.js";
 import { calls, llvmIntrinsicOf } from "../../../ir/intrinsics.js";
-import type { Block, Value } from "../../../ir/model.js";
+import { type Block, isSameValue, type Value } from "../../../ir/model.js";
 import { bitsOf } from "../../../ir/types.js";
 import type { Divergence } from "./divergence.js";
 import { isUniform, varying } from "./shape.js";
@@ -36,7 +36,28 @@ export function decompose(address: Value, divergence: Divergence): AddressSum {
   for (let link = address; isOp(link, "offset"); link = link.operands[0]) {
     if (++steps > longestChain) return { root: address, terms: [], bytes: 0n };
   }
-  return sumAlongChain(address, divergence);
+  return withRowsJoined(sumAlongChain(address, divergence), divergence);
+}
+
+/** `tile[i / width][i % width]` is the element `i` of the whole array, so neighbouring threads use neighbouring ones. */
+function withRowsJoined(sum: AddressSum, divergence: Divergence): AddressSum {
+  for (const row of sum.terms) {
+    const quotient = row.value;
+    if (!isOp(quotient, "sdiv", "udiv") || (quotient.op === "sdiv" && !row.isSigned)) continue;
+    const [index, width] = quotient.operands;
+    if (width.kind !== "int" || width.value < 2n) continue;
+    const isSigned = quotient.op === "sdiv";
+    const isColumn = ({ value, scale, isSigned: isColumnSigned }: Term): boolean =>
+      isOp(value, isSigned ? "srem" : "urem") &&
+      value.operands.every((operand, at) => isSameValue(operand, quotient.operands[at]!)) &&
+      scale * width.value === row.scale &&
+      (isColumnSigned || !isSigned);
+    const column = sum.terms.find(isColumn);
+    if (!column) continue;
+    const others = { terms: sum.terms.filter((term) => term !== row && term !== column), bytes: sum.bytes };
+    return { root: sum.root, ...plus(others, expand({ value: index, isSigned, scale: column.scale }, divergence)) };
+  }
+  return sum;
 }
 
 function sumAlongChain(address: Value, divergence: Divergence): AddressSum {

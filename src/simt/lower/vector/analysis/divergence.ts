@@ -70,7 +70,7 @@ export class Divergence {
   private readonly solo = new Set<Block>();
 
   constructor(
-    private readonly kernel: Kernel,
+    readonly kernel: Kernel,
     private readonly variant: Pick<Variant, "block" | "lanes">,
   ) {
     this.flow = new Flow(kernel.entry);

@@ -24,6 +24,9 @@ const registersPerValue = { streaming: 2, usual: 4, computing: 8 };
 const registersInBulk = { straight: 1, looping: 2 };
 /** A loop with no loads and stores of its own has those units free for spills, so it can keep this much more live. */
 const spillAllowance = 1.5;
+/** How much of the registers may hold what goes round a loop, and the size of a lane's part of a mask there. */
+const carriedShare = 0.75;
+const maskBytes = 4;
 /** The narrowest vector has this many lanes, however small the block. */
 const fewestLanes = 4;
 
@@ -91,7 +94,22 @@ function bestLanes(divergence: Divergence, processor: Processor): number {
   const mostBytes = processor.liveBytes * (onlyComputes ? spillAllowance : 1);
   let lanes = narrowest * mostRegisters;
   while (lanes > narrowest && bytes * lanes > mostBytes) lanes /= 2;
+  const carried = Math.max(0, ...innermost.map((blocks) => carriedBytes(blocks, divergence)));
+  while (lanes > narrowest && carried * lanes > processor.registers * processor.registerBytes * carriedShare)
+    lanes /= 2;
   return lanes;
+}
+
+/**
+ * The bytes of each lane that go round a loop which only computes, and which lanes leave one by one. A spill among them
+ * lengthens every round. They include the mask, and the results of the lanes that have left. It is 0 for any other loop.
+ */
+function carriedBytes(blocks: readonly Block[], divergence: Divergence): number {
+  const leaving = blocks.filter((block) => divergence.schedule.divergent.has(block));
+  const exits = new Set(leaving.flatMap(successorsOf).filter((next) => !blocks.includes(next)));
+  if (exits.size === 0 || blocks.some(({ instructions }) => instructions.some(accessedAddress))) return 0;
+  const values = [blocks[0]!, ...exits].flatMap(phisOf).filter((phi) => divergence.shapeOf(phi) === varying);
+  return values.reduce((sum, { type }) => sum + type.size, maskBytes);
 }
 
 /** The most bytes of each lane that are live at once, not counting what comes from elsewhere and can stay in memory. */

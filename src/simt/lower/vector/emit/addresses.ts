@@ -63,7 +63,7 @@ function extend(warp: Warp, value: Value, isSigned: boolean): Value {
 }
 
 /** Whether `base` plus anything from `least` to `most` stays within its type's range. */
-function staysInRange(warp: Warp, base: Value, least: bigint, most: bigint, isSigned: boolean): Value {
+export function staysInRange(warp: Warp, base: Value, least: bigint, most: bigint, isSigned: boolean): Value {
   const bits = bitsOf(base.type);
   const fromBottom = warp.builder.binary("add", base, least + (isSigned ? 1n << BigInt(bits - 1) : 0n));
   return most - least > allOnes(bits)
@@ -139,7 +139,7 @@ function guessBases(warp: Warp, value: Value, parts: number, offsets: readonly b
     return builder.emit("extractelement", type, [levelled, warp.isFull ? int(i32, start) : warp.firstLane(inPart())]);
   });
   const differs = warp.where(builder.compare("ne", levelled, warp.spread(bases)));
-  guards.push(builder.compare("eq", warp.bitsOf(differs), 0));
+  guards.push(builder.binary("xor", warp.any(differs), 1));
   return bases.map((base) => builder.cast("inttoptr", base, value.type));
 }
 

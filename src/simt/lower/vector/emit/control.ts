@@ -31,7 +31,7 @@ import { emitAtomic } from "./atomics.js";
 import { GuardEmitter, type HeldLanes } from "./guards.js";
 import { emitIntrinsic } from "./intrinsics.js";
 import { emitLeafCall } from "./leaves.js";
-import { Masks } from "./masks.js";
+import type { Masks } from "./masks.js";
 import { emitAccessGroup } from "./memory.js";
 import type { Warp } from "./warp.js";
 
@@ -68,7 +68,7 @@ export class ControlEmitter implements HeldLanes {
   ) {
     this.schedule = warp.divergence.schedule;
     this.users = usersOf(warp.kernel.entry);
-    this.masks = new Masks(warp);
+    this.masks = warp.masks;
     this.assertions = new AssertionEmitter(warp, host);
     this.guards = handover && new GuardEmitter(warp, host, this, handover);
   }
@@ -112,7 +112,7 @@ export class ControlEmitter implements HeldLanes {
   private variablesOf(item: Block | Phi): Alloca[] {
     const { warp } = this;
     if (!this.variables.has(item)) {
-      const types = "op" in item ? warp.typesOf(item.type, warp.shapeOf(item)) : [this.masks.storedType(item)];
+      const types = "op" in item ? warp.typesOf(item.type, warp.shapeOf(item)) : [this.masks.storedType];
       this.variables.set(
         item,
         types.map((type) => warp.variable(type)),
@@ -131,11 +131,11 @@ export class ControlEmitter implements HeldLanes {
   }
 
   private readMask(block: Block): Value {
-    return this.masks.fromStored(block, this.read(block)[0]!);
+    return this.masks.fromStored(this.read(block)[0]!);
   }
 
   private writeMask(block: Block, mask: Value): void {
-    this.write(block, [this.masks.toStored(block, mask)]);
+    this.write(block, [this.masks.toStored(mask)]);
   }
 
   private emitBlock(block: Block): void {
@@ -208,7 +208,7 @@ export class ControlEmitter implements HeldLanes {
         take(targets[side]);
         builder.block = otherwise;
       }
-      masks = this.masks.split(block, warp.vectorOf(operands[0]!));
+      masks = this.masks.split(warp.vectorOf(operands[0]!));
       if (schedule.canDiverge(block)) {
         const run = targets.filter((target) => schedule.isRun(target));
         for (const target of run) this.arrive(block, target, masks[targets.indexOf(target)]!);

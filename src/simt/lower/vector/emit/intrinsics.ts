@@ -40,10 +40,17 @@ export function emitIntrinsic(warp: Warp, call: Instruction): Value[] {
       return [];
     case "locals":
       return [warp.place.locals];
+    case "inFirstLane":
+      return [warp.inLane(first, () => int(i32, 0))];
+    case "endBundle":
+      // LLVM's scheduler would mix the bundles again, but it keeps the order of these stores and of later loads.
+      for (const sum of call.operands.map((operand) => warp.vectorOf(operand)))
+        builder.store(sum, warp.scratch(`bundle of ${sum.type.text}`, sum.type)).flags = ["volatile"];
+      warp.compilerFence();
+      return [];
     case "allLanes":
       return [
-        isSurely(warp, first, true) ??
-          builder.compare("eq", warp.bitsOf(warp.where(warp.vectorOf(first))), warp.bitsOf()),
+        isSurely(warp, first, true) ?? builder.binary("xor", warp.any(warp.masks.split(warp.vectorOf(first))[1]), 1),
       ];
     case "activeMask":
     case "convergedMask":

@@ -1,68 +1,100 @@
 // Arithmetic on masks, and how they are kept between blocks.
 //
-// Without mask registers, LLVM packs a vector of booleans into bytes at a block's end and unpacks it for each blend,
-// in every round of a loop. So in loops a mask has a wide twin, of 32 bits a lane, as compares give and blends take it.
-import { type Block, isConstant, type Value } from "../../../ir/model.js";
-import { float, i32, type Type } from "../../../ir/types.js";
-import { suspensionOf } from "../normalise/control.js";
+// Without mask registers, LLVM packs a vector of booleans into bytes for each test and at each block's end, and unpacks
+// it again for each blend. So there a mask has a wide *twin*, of 32 bits a lane, as compares give and blends take it. All
+// arithmetic is done on twins, and tests look at their sign bits, one register at a time.
+import { junctionOf } from "../../../analysis/conditions.js";
+import { isOp } from "../../../ir/instructions.js";
+import { isConstant, type Value, zero } from "../../../ir/model.js";
+import { float, i32, intType, type SequenceType, type Type } from "../../../ir/types.js";
 import type { Warp } from "./warp.js";
 
+/** How far `widen` looks into the conditions that a mask was made of. */
+const deepestJunction = 4;
+
 export class Masks {
-  private readonly wideBlocks = new Set<Block>();
   private readonly twins = new Map<Value, Value>();
+  private readonly areWide: boolean;
 
   constructor(private readonly warp: Warp) {
-    if (warp.variant.processor.family === "avx512") return;
-    const { flow } = warp.divergence;
-    for (const { blocks } of flow.loops) {
-      if (![...blocks].some(suspensionOf)) for (const block of blocks) this.wideBlocks.add(block);
-    }
+    // Twins take more code, which a long kernel cannot afford.
+    this.areWide = warp.variant.processor.family !== "avx512" && warp.divergence.bulk.size === 0;
   }
 
-  /** Also true where lanes collect as they leave a loop. */
-  private keepsWide(block: Block): boolean {
-    return [block, ...this.warp.divergence.flow.predecessorsOf(block)].some((each) => this.wideBlocks.has(each));
+  get storedType(): Type {
+    return this.areWide ? this.warp.wide(i32) : this.warp.maskType;
   }
 
-  storedType(block: Block): Type {
-    return this.keepsWide(block) ? this.warp.wide(i32) : this.warp.maskType;
+  toStored(mask: Value): Value {
+    return this.areWide ? this.widen(mask) : mask;
   }
 
-  toStored(block: Block, mask: Value): Value {
-    return this.keepsWide(block) ? this.widen(mask) : mask;
+  fromStored(stored: Value): Value {
+    return this.areWide ? this.narrow(stored) : stored;
   }
 
-  fromStored(block: Block, stored: Value): Value {
-    return this.keepsWide(block) ? this.narrow(stored) : stored;
+  /** The lanes that are on and meet the condition. What the others hold is ignored, and may be poison. */
+  where(condition: Value): Value {
+    const { builder, isFull, mask, maskType } = this.warp;
+    if (!this.areWide) return isFull ? condition : builder.select(mask, condition, zero(maskType));
+    const met = this.widen(condition);
+    return this.narrow(isFull ? met : builder.binary("and", this.widen(mask), met));
   }
 
   /** The lanes that are on and meet the condition, and those that are on and do not. */
-  split(block: Block, condition: Value): [Value, Value] {
-    const { warp } = this;
-    if (!this.wideBlocks.has(block)) {
-      const whenTrue = warp.where(condition);
-      return [whenTrue, warp.builder.binary("xor", warp.mask, whenTrue)];
-    }
-    const on = this.widen(warp.mask);
-    // The lanes that are off may hold poison.
-    const met = this.widen(warp.builder.emit("freeze", condition.type, [condition]));
-    const whenTrue = warp.builder.binary("and", on, met);
-    return [this.narrow(whenTrue), this.narrow(warp.builder.binary("xor", on, whenTrue))];
+  split(condition: Value): [Value, Value] {
+    const whenTrue = this.where(condition);
+    return [whenTrue, this.combine("xor", this.warp.mask, whenTrue)];
   }
 
   union(first: Value, second: Value): Value {
-    const { builder } = this.warp;
-    if (!this.twins.has(first)) return builder.binary("or", first, second);
-    return this.narrow(builder.binary("or", this.widen(first), this.widen(second)));
+    return this.combine("or", first, second);
+  }
+
+  /** The mask of just these lanes. */
+  slice(mask: Value, lanes: readonly number[]): Value {
+    const { warp } = this;
+    return this.areWide ? this.narrow(warp.shuffle(this.widen(mask), lanes)) : warp.shuffle(mask, lanes);
   }
 
   any(mask: Value): Value {
+    return this.warp.builder.compare("ne", this.foldedBits("or", mask), 0);
+  }
+
+  all(mask: Value): Value {
+    return this.warp.builder.compare("eq", this.foldedBits("and", mask), -1);
+  }
+
+  /** An integer with a bit for each lane. */
+  bits(mask: Value): Value {
+    const { builder, lanes } = this.warp;
+    const type = intType(lanes);
+    if (!this.areWide) return builder.bitcast(mask, type);
+    const parts = this.registersOf(mask).map((part) => builder.resize(this.signsOf(part), type));
+    return parts
+      .map((part, at) => (at === 0 ? part : builder.binary("shl", part, (at * lanes) / parts.length)))
+      .reduce((a, b) => builder.binary("or", a, b));
+  }
+
+  private combine(op: "or" | "xor", first: Value, second: Value): Value {
+    const { builder } = this.warp;
+    if (!this.areWide) return builder.binary(op, first, second);
+    return this.narrow(builder.binary(op, this.widen(first), this.widen(second)));
+  }
+
+  private foldedBits(op: "and" | "or", mask: Value): Value {
+    if (!this.areWide) return this.bits(mask);
+    return this.signsOf(this.registersOf(mask).reduce((a, b) => this.warp.builder.binary(op, a, b)));
+  }
+
+  private registersOf(mask: Value): Value[] {
     const { warp } = this;
-    const twin = this.twins.get(mask);
-    if (!twin) return warp.any(mask);
-    const parts = warp.slices(twin, Math.min(warp.lanes, warp.variant.processor.registerBytes / 4));
-    const folded = parts.reduce((a, b) => warp.builder.binary("or", a, b));
-    return warp.any(warp.builder.compare("slt", folded, 0));
+    return warp.slices(this.widen(mask), Math.min(warp.lanes, warp.variant.processor.registerBytes / 4));
+  }
+
+  private signsOf(register: Value): Value {
+    const { builder } = this.warp;
+    return builder.bitcast(builder.compare("slt", register, 0), intType((register.type as SequenceType).length));
   }
 
   private narrow(twin: Value): Value {
@@ -71,13 +103,23 @@ export class Masks {
     return mask;
   }
 
-  private widen(mask: Value): Value {
-    const { warp } = this;
-    const { builder } = warp;
-    if (this.twins.has(mask)) return this.twins.get(mask)!;
-    const twin = builder.cast("sext", mask, i32);
-    if (isConstant(mask)) return twin;
+  /** A twin never holds poison. */
+  private widen(mask: Value, depth = 0): Value {
+    const { builder } = this.warp;
+    const known = this.twins.get(mask);
+    if (known) return known;
+    if (isConstant(mask)) return builder.cast("sext", mask, i32);
+    // LLVM would move a junction of narrow conditions out of a loop, and keep it packed.
+    const junction = depth < deepestJunction ? (isOp(mask, "xor") ? mask : junctionOf(mask)) : undefined;
+    if (junction?.operands.every(({ type }) => type === mask.type)) {
+      const [first, second] = junction.operands.map((operand) => this.widen(operand, depth + 1));
+      return builder.binary(junction.op, first!, second!);
+    }
+    const twin = builder.emit("freeze", this.warp.wide(i32), [builder.cast("sext", mask, i32)]);
     // The fence makes no code, and keeps LLVM from narrowing the arithmetic again.
-    return builder.bitcast(builder.intrinsic("arithmetic.fence", builder.bitcast(twin, warp.wide(float))), twin.type);
+    return builder.bitcast(
+      builder.intrinsic("arithmetic.fence", builder.bitcast(twin, this.warp.wide(float))),
+      twin.type,
+    );
   }
 }

@@ -4,18 +4,20 @@
 // 2. Windows (see windows.ts), where the address is affine.
 // 3. Windows behind a run-time test, where one term of the address varies but is guessed to count up by one.
 // 4. One wide access for each lane, where the group is a run of fields, as a `float4` is (see runs.ts).
-// 5. A gather or a scatter, or a loop over the lanes where the processor has no instruction for it.
+// 5. A gather or a scatter. Where the processor has no instruction for it, that is scalar loads (see gathers.ts) or a
+//    loop over the lanes.
 //
 // Where several lanes store to one address, the highest lane's value is the one that stays.
 import { accessedAddress, accessedType, isSynchronising } from "../../../analysis/memory.js";
 import { type Load, withOperands } from "../../../ir/instructions.js";
 import { type Block, int, type Value, zero } from "../../../ir/model.js";
 import { bitsOf, i32, i64, intType, mangled, pointer, type Type, voidType } from "../../../ir/types.js";
-import { isShared, pointsInto } from "../../common/kernel.js";
+import { isShared, isSurelyGlobal, pointsInto } from "../../common/kernel.js";
 import { type AccessGroup, gridStrideOf, isScalarAccess, mayBeContiguous } from "../analysis/addresses.js";
 import { type Affine, allOnes } from "../analysis/shape.js";
 import { type AffineAddress, affineAddress, isInBlock, lanePointers, varyingTerms } from "./addresses.js";
 import { demandsAlignment, emitAlignmentTest } from "./alignment.js";
+import { gather, scalarAddresses } from "./gathers.js";
 import { isRunOfFields, RunAccess } from "./runs.js";
 import { isPackable, type Warp } from "./warp.js";
 import { WindowAccess } from "./windows.js";
@@ -71,6 +73,19 @@ function scalarLoads(warp: Warp, access: Load, scalar: Load): Value[] {
     const lanesOn = builder.binary("and", warp.bitsOf(), allOnes(lanes / parts) << BigInt((part * lanes) / parts));
     return builder.load(access.type, builder.select(builder.compare("ne", lanesOn, 0), base, warp.place.harmless), 1);
   });
+}
+
+/**
+ * The width of a tile that a block of several rows loads from global memory on its way to a barrier, if this is such a load.
+ * The next block along x, or the next round of a loop, mostly wants the tile beside it.
+ */
+function tileRowBytes(
+  { kernel, variant: { block } }: Warp,
+  { members, sum }: AccessGroup,
+  element: Type,
+): number | undefined {
+  const isTiled = block && block[1] > 1 && kernel.staticSharedBytes > 0 && isSurelyGlobal(kernel, sum.root);
+  return isTiled ? Math.max(block[0] * members.length * element.size, 64) : undefined;
 }
 
 class VectorAccess {
@@ -129,17 +144,19 @@ class VectorAccess {
     const { members, sum } = this.group;
     const layout = { ...address, fields: members.map(({ offset }) => offset) };
     const access = WindowAccess.plan(warp, layout, element, isInBlock(warp, sum), this.flags);
-    if (!access || (!this.isLoad && !warp.isFull && access.hasConflicts)) return this.attempt(others);
+    const isGuess = varyingTerms(warp, sum).length > 0;
+    const isStrided = !access && !isGuess && warp.isFull && this.isStraightLine && !isRunOfFields(this.group, element);
+    if (!isStrided && (!access || (!this.isLoad && !warp.isFull && access.hasConflicts))) return this.attempt(others);
     const { bases, guard } = address.emit();
-    if (this.isLoad) this.prefetch(access, bases);
+    if (access && this.isLoad) this.prefetch(access, bases);
     const direct = (): Value[] => {
+      if (!access) return this.strided(address, bases);
       emitAlignmentTest(warp, this.group, address, bases[0]!);
       if (this.isLoad) return access.load(bases, members.length);
       access.store(bases, this.stored);
       return [];
     };
     if (!guard) return direct();
-    const isGuess = varyingTerms(warp, sum).length > 0;
     this.hasGuessed ||= isGuess;
     return warp.builder.choose(
       guard,
@@ -149,29 +166,58 @@ class VectorAccess {
     );
   }
 
-  /** A grid's stride is too long for the processor to foresee. */
+  /** The processor foresees neither a grid's stride nor the next tile of many rows. */
   private prefetch(access: WindowAccess, bases: readonly Value[]): void {
     const { warp } = this;
+    const rowBytes = tileRowBytes(warp, this.group, this.element);
+    if (rowBytes) access.prefetch(bases.map((base) => warp.builder.offset(base, rowBytes)));
     const stride = gridStrideOf(this.group.sum, this.block, warp.divergence);
     if (!stride) return;
     const step = warp.builder.resize(warp.scalarOf(stride.value), i64, "sext");
     access.prefetch(bases.map((base) => warp.builder.offset(base, step, Number(stride.scale) * roundsAhead)));
   }
 
+  private get hasInstruction(): boolean {
+    return this.warp.variant.processor.family === "avx512" && this.element.size >= 4;
+  }
+
+  /** Whether it may be a scalar load for each lane, one after another. Stores stay a loop, which is quicker to build. */
+  private get isStraightLine(): boolean {
+    return this.isLoad && !this.hasInstruction && this.flags.length === 0 && !this.warp.divergence.bulk.has(this.block);
+  }
+
+  private noteScattered(): void {
+    const kind = this.isLoad ? "gather" : "scatter";
+    this.warp.noteSlow(this.hasGuessed ? `possible ${kind}` : kind, this.group.members[0]!.access);
+  }
+
+  /** Each lane lies at a known distance from its base, too far from the others for windows. */
+  private strided({ parts, offsets }: AffineAddress, bases: readonly Value[]): Value[] {
+    const { warp } = this;
+    this.noteScattered();
+    const baseOf = (lane: number): Value => bases[Math.floor((lane * parts) / warp.lanes)]!;
+    return this.group.members.map(({ offset }) =>
+      gather(warp, this.element, (lane) => warp.builder.offset(baseOf(lane), offsets[lane]! + offset)),
+    );
+  }
+
   private scattered(): Value[] {
     const { warp, element } = this;
     const { builder } = warp;
-    warp.noteSlow(
-      `${this.hasGuessed ? "possible " : ""}${this.isLoad ? "gather" : "scatter"}`,
-      this.group.members[0]!.access,
-    );
+    this.noteScattered();
     if (isRunOfFields(this.group, element)) {
       const runs = new RunAccess(warp, this.group, element, warp.divergence.bulk.has(this.block));
       if (this.isLoad) return runs.load();
       runs.store(this.stored);
       return [];
     }
-    const hasInstruction = warp.variant.processor.family === "avx512" && element.size >= 4;
+    const { hasInstruction } = this;
+    if (this.isStraightLine) {
+      const addressOf = scalarAddresses(warp, lanePointers(warp, this.group.sum, 0n));
+      return this.group.members.map(({ offset }) =>
+        gather(warp, element, (lane) => builder.offset(addressOf(lane), offset)),
+      );
+    }
     if (!hasInstruction && (!this.isLoad || this.flags.length > 0)) return this.laneByLane();
     const type = warp.wide(element);
     const suffix = `${mangled(type)}.${mangled(warp.wide(pointer))}`;

@@ -1,13 +1,14 @@
 // Loads or stores a *run* of neighbouring fields, such as a `float4`, with one wide access for each lane. Shuffles turn
 // the lanes' runs into a vector for each field, or back.
 //
-// With every lane on, the runs go straight between memory and registers. Otherwise a loop over the lanes that are on
-// copies them between memory and a variable.
+// Runs of whole segments go straight between memory and registers, unless they are stored under a mask. Otherwise a loop
+// over the lanes that are on copies them between memory and a variable.
 import { present } from "../../../ir/invariant.js";
-import { int, type Value } from "../../../ir/model.js";
-import { i32, pointer, type Type, vectorType, voidType } from "../../../ir/types.js";
+import type { Value } from "../../../ir/model.js";
+import { type Type, vectorType, voidType } from "../../../ir/types.js";
 import type { AccessGroup } from "../analysis/addresses.js";
 import { lanePointers } from "./addresses.js";
+import { type LaneAddress, scalarAddresses } from "./gathers.js";
 import { segmentBytes, transposeTiles } from "./tiles.js";
 import { range, type Warp } from "./warp.js";
 
@@ -20,33 +21,32 @@ export class RunAccess {
   private readonly fields: number;
   private readonly run: Type;
   private readonly pointers: Value;
-  private readonly isDirect: boolean;
 
   /** `isInBulk` asks for the least code. */
   constructor(
     private readonly warp: Warp,
     group: AccessGroup,
     private readonly element: Type,
-    isInBulk: boolean,
+    private readonly isInBulk: boolean,
   ) {
     this.fields = group.members.length;
     this.run = vectorType(element, this.fields);
     this.pointers = lanePointers(warp, group.sum, 0n);
-    this.isDirect = warp.isFull && !isInBulk && this.isTiled;
   }
 
   /** One vector for each field. */
   load(): Value[] {
     const { warp, fields, run } = this;
     const { builder, lanes } = warp;
-    const staged = this.isDirect ? undefined : this.stage("load", this.newVariable());
+    const staged = this.isTiled && !this.isInBulk ? undefined : this.stage("load", this.newVariable());
+    const addressOf = this.addresses(staged);
     if (staged && !this.isTiled) {
       const all = builder.load(vectorType(this.element, fields * lanes), staged, 1);
       const ofField = (field: number): number[] => range(lanes).map((lane) => lane * fields + field);
       return range(fields).map((field) => warp.shuffle(all, ofField(field)));
     }
     const registers = this.lanesByRegister().map((inRegister) => {
-      const runs = inRegister.map((lane) => builder.load(run, this.addressOf(lane, staged), 1));
+      const runs = inRegister.map((lane) => builder.load(run, addressOf(lane), 1));
       const outputs = range(fields).map((index) => runs.map((vector) => ({ vector, index })));
       return present(transposeTiles(warp, outputs), "runs of whole segments are tiles");
     });
@@ -56,7 +56,8 @@ export class RunAccess {
   store(values: readonly Value[]): void {
     const { warp, fields } = this;
     const { builder, lanes } = warp;
-    const staged = this.isDirect ? undefined : this.newVariable();
+    const staged = this.isTiled && !this.isInBulk && warp.isFull ? undefined : this.newVariable();
+    const addressOf = this.addresses(staged);
     if (staged && !this.isTiled) {
       const order = range(fields * lanes).map((at) => (at % fields) * lanes + Math.floor(at / fields));
       builder.store(warp.shuffle(warp.concatenate(values), order), staged, 1);
@@ -65,7 +66,7 @@ export class RunAccess {
         const registers = values.map((vector) => warp.shuffle(vector, inRegister));
         const outputs = inRegister.map((_, index) => registers.map((vector) => ({ vector, index })));
         const runs = present(transposeTiles(warp, outputs), "runs of whole segments are tiles");
-        for (const [at, lane] of inRegister.entries()) builder.store(runs[at]!, this.addressOf(lane, staged), 1);
+        for (const [at, lane] of inRegister.entries()) builder.store(runs[at]!, addressOf(lane), 1);
       }
     }
     if (staged) this.stage("store", staged);
@@ -81,10 +82,9 @@ export class RunAccess {
     return range(lanes / length).map((at) => range(length, at * length));
   }
 
-  private addressOf(lane: number, staged: Value | undefined): Value {
-    const { builder } = this.warp;
-    if (staged) return builder.offset(staged, lane * this.run.size);
-    return builder.emit("extractelement", pointer, [this.pointers, int(i32, lane)]);
+  private addresses(staged: Value | undefined): LaneAddress {
+    const { warp } = this;
+    return staged ? (lane) => warp.builder.offset(staged, lane * this.run.size) : scalarAddresses(warp, this.pointers);
   }
 
   private newVariable(): Value {

@@ -1,7 +1,7 @@
 // The generated code's view of one warp: its mask, each source value as scalars or as a vector, and moves between them.
 
 import { type Builder, constantLike } from "../../../ir/builder.js";
-import { type Alloca, type Instruction, instruction } from "../../../ir/instructions.js";
+import { type Alloca, type Instruction, instruction, isOp } from "../../../ir/instructions.js";
 import { type Block, type Constant, int, isConstant, type Value, zero } from "../../../ir/model.js";
 import * as types from "../../../ir/types.js";
 import { type BlockContext, resolveAddress } from "../../common/abi.js";
@@ -10,6 +10,7 @@ import type { Divergence } from "../analysis/divergence.js";
 import { type Affine, isUniform, knownValues, mapLanes, offsetOf, type Shape, varying } from "../analysis/shape.js";
 import type { SlowKind } from "../slow-spots.js";
 import type { Variant } from "../variant.js";
+import { Masks } from "./masks.js";
 
 const { i1, i32, i64, pointer, vectorType } = types;
 
@@ -37,6 +38,14 @@ export function isPackable(type: types.Type): boolean {
   return types.bitsOf(type) === type.size * 8 && type.size <= 8;
 }
 
+/** The parts of a vector of pointers that was made of one base and a 32-bit index for each lane. */
+export function baseAndIndexOf(pointers: Value): { base: Value; index: Value; scale: number } | undefined {
+  if (!isOp(pointers, "offset")) return undefined;
+  const [base, index] = pointers.operands;
+  const isNarrow = base.type === pointer && index.type.kind === "vector" && index.type.element === i32;
+  return isNarrow ? { base, index, scale: pointers.scale } : undefined;
+}
+
 export interface WarpPlace extends BlockContext {
   readonly column: Value;
   /** Of the warp, within its block. */
@@ -54,6 +63,7 @@ export class Warp {
   readonly lanes: number;
   readonly maskType: types.Type;
   readonly allOn: Value;
+  readonly masks: Masks;
   /** The lanes that run the code being generated. It is `allOn` itself when that is certain, and is never empty. */
   mask: Value;
   private readonly scratches = new Map<string, Alloca>();
@@ -70,6 +80,7 @@ export class Warp {
     this.maskType = vectorType(i1, this.lanes);
     this.allOn = constantLike({ type: this.maskType }, 1);
     this.mask = this.allOn;
+    this.masks = new Masks(this);
   }
 
   get isFull(): boolean {
@@ -197,18 +208,17 @@ export class Warp {
     ]);
   }
 
-  /** The lanes that are on and meet the condition. A select, unlike an and, ignores what the others hold. */
+  /** The lanes that are on and meet the condition. */
   where(condition: Value): Value {
-    return this.isFull ? condition : this.builder.select(this.mask, condition, zero(this.maskType));
+    return this.masks.where(condition);
   }
 
   bitsOf(mask: Value = this.mask): Value {
-    const type = types.intType(lengthOf(mask));
-    return mask === this.allOn ? int(type, -1) : this.builder.bitcast(mask, type);
+    return mask === this.allOn ? int(types.intType(this.lanes), -1) : this.masks.bits(mask);
   }
 
   any(mask: Value): Value {
-    return this.builder.compare("ne", this.bitsOf(mask), 0);
+    return this.masks.any(mask);
   }
 
   firstLane(bits: Value = this.bitsOf()): Value {
@@ -243,14 +253,20 @@ export class Warp {
     const cell = (element: types.Type): types.Type =>
       element.kind === "int" ? types.intType(element.size * 8) : element;
     const array = (element: types.Type): Value => this.variable(this.wide(cell(element)));
-    const readers = operands.map((operand): ((lane: Value) => Value) => {
+    const readerOf = (operand: Value): ((lane: Value) => Value) => {
       if (operand.type.kind !== "vector") return () => operand;
+      const indexed = baseAndIndexOf(operand);
+      if (indexed) {
+        const readIndex = readerOf(indexed.index);
+        return (lane) => builder.offset(indexed.base, readIndex(lane), indexed.scale);
+      }
       const element = operand.type.element;
       const cells = array(element);
       builder.store(builder.cast("zext", operand, cell(element)), cells, 1);
       return (lane) =>
         builder.cast("trunc", builder.load(cell(element), builder.offset(cells, lane, element.size)), element);
-    });
+    };
+    const readers = operands.map(readerOf);
     const results = type === types.voidType ? undefined : array(type);
     const visit = (lane: Value): void => {
       const result = body(

@@ -163,12 +163,7 @@ export class WindowAccess {
       warp.mask = mask;
       return access();
     };
-    return warp.builder.choose(
-      warp.builder.compare("eq", warp.bitsOf(), -1),
-      under(warp.allOn),
-      under(warp.mask),
-      likelyTrue,
-    );
+    return warp.builder.choose(warp.masks.all(warp.mask), under(warp.allOn), under(warp.mask), likelyTrue);
   }
 
   private loadWindow({ part, start, uses }: Window, bases: readonly Value[]): Value {
@@ -220,7 +215,7 @@ export class WindowAccess {
     const lanes = uses.flat().map(({ lane }) => lane);
     const first = Math.min(...lanes);
     if (uses.every((users, element) => users.length === 1 && users[0]!.lane === first + element)) {
-      return warp.shuffle(warp.mask, range(uses.length, first));
+      return warp.masks.slice(warp.mask, range(uses.length, first));
     }
     // Tests the mask's bits in elements as wide as the data's, where they fit, so that the test takes one register.
     const type = intType(Math.max(powerOfTwoAbove(Math.max(...lanes) - first + 1), this.element.size * 8));
