@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { toolSettings } from "./local-tools.js";
 
-// The command runs from a bundle, which must have the latest of native/ and of what `tsc` wrote.
+// The command and the library run from bundles, which must have the latest of native/ and of what `tsc` wrote.
 await import("./bundle.js");
 
 const root = fileURLToPath(new URL("../test", import.meta.url));
@@ -17,6 +17,13 @@ const files = readdirSync(root, { recursive: true })
   .map((file) => join(root, file));
 if (files.length === 0) throw new Error(`No test file matches ${filters.join(", ")}`);
 
-const flags = ["--test", "--test-reporter=spec", `--test-concurrency=${Math.min(availableParallelism(), 8)}`];
+// A test may reach the objects that "hipts" gives it through "#internal/", so both must be the same modules. The programs
+// that tests start, such as the examples in the docs, get the bundle.
+const flags = [
+  "--conditions=hipts-unbundled",
+  "--test",
+  "--test-reporter=spec",
+  `--test-concurrency=${Math.min(availableParallelism(), 8)}`,
+];
 const env = { HIPTS_VERIFY_IR: "1", ...process.env, ...toolSettings() };
 process.exitCode = spawnSync(process.execPath, [...flags, ...files], { stdio: "inherit", env }).status ?? 1;

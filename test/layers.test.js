@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("../src", import.meta.url));
 const layers = [
+  "bundled",
   "cli",
   "toolkit",
   "capi",

@@ -198,7 +198,11 @@ describe("AMD's runtime, simulated", { ...needsSimulatedAmd, timeout: 120_000 },
     await device.synchronize();
     await setTimeout(30);
     const objects = count("objects");
-    const execArgv = ["--import", new URL("simulated-amd/use.js", import.meta.url).href];
+    const execArgv = [
+      "--conditions=hipts-unbundled",
+      "--import",
+      new URL("simulated-amd/use.js", import.meta.url).href,
+    ];
     const worker = new Worker(new URL("../hostcall/scenarios.js", import.meta.url), {
       argv: ["beTerminated", "amd"],
       execArgv,

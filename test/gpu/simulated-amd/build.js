@@ -25,6 +25,6 @@ export async function simulatedAmdEnvironment() {
   return {
     HIPTS_HIP_RUNTIME: library,
     HIPTS_TEST_SIMULATED: "1",
-    NODE_OPTIONS: `--import ${new URL("use.js", import.meta.url)}`,
+    NODE_OPTIONS: `--conditions=hipts-unbundled --import ${new URL("use.js", import.meta.url)}`,
   };
 }
