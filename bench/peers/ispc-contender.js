@@ -1,4 +1,5 @@
 // ISPC as a contender of the CPU kernels. The argument is its compiler.
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { allWorkloads } from "../kernels/all-workloads.js";
 import { memoised } from "../kernels/inputs.js";
@@ -20,7 +21,7 @@ function librariesOf(workload) {
 }
 
 await serve({
-  /** Makes a workload the current one, and checks its results for every target. */
+  /** Makes a workload the current one, for each target that gives the right results. */
   async prepare(name) {
     const workload = allWorkloads[name];
     const args = workload.args();
@@ -28,18 +29,25 @@ await serve({
     for (const build of Object.values(builds)) build.dispose();
     builds = {};
     for (const [target, library] of librariesOf(workload)) {
-      builds[target] = runner.prepare(library, workload, args);
-      builds[target].launch();
-      const named = { ...workload, name: `${name} for ${target}`, expected: () => Object.fromEntries(expected) };
-      await checkResults(named, args, builds[target].read);
+      const build = runner.prepare(library, workload, args);
+      build.launch();
+      try {
+        await checkResults({ ...workload, expected: () => Object.fromEntries(expected) }, args, build.read);
+        builds[target] = build;
+      } catch (error) {
+        // ISPC 1.17 miscompiles some code for its targets with narrow masks.
+        console.error(`ISPC's ${target} is left out: ${error.message}`);
+        build.dispose();
+      }
     }
+    assert.ok(Object.keys(builds).length > 0, `No target of ISPC gives the right results for ${name}`);
   },
 
   /** Finds the fastest target, and names it. The other contenders must be idle. */
   async chooseTarget() {
-    const measures = runner.targets.map((target) => [target, () => leastOfLaunches(builds[target].launch, 10)]);
+    const measures = Object.entries(builds).map(([target, { launch }]) => [target, () => leastOfLaunches(launch, 10)]);
     const times = await interleave(Object.fromEntries(measures), { rounds: 3 });
-    [fastest] = runner.targets.toSorted((a, b) => times[a] - times[b]);
+    [fastest] = Object.keys(builds).sort((a, b) => times[a] - times[b]);
     return fastest;
   },
 
