@@ -2,6 +2,7 @@
 import { bytesOf, scalarSize } from "../base/elements.js";
 import { disposed, HipError, invalidValue, mismatch } from "../base/errors.js";
 import { maxViewBytes } from "../base/ffi.js";
+import { bytesToFill } from "../base/memory.js";
 import { formatBytes } from "../base/numbers.js";
 import { checkCount, checkFlag, checkOptions } from "../base/options.js";
 import type { Context } from "../runtime/context.js";
@@ -298,5 +299,5 @@ export function checkFitsArray(subject: string, bytes: number): void {
 
 function newBytes(subject: string, bytes: number): Uint8Array {
   checkFitsArray(subject, bytes);
-  return new Uint8Array(bytes);
+  return bytesToFill(bytes);
 }

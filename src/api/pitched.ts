@@ -1,6 +1,7 @@
 // Boxes of elements whose rows lie apart: pitched allocations, their sub-regions, and the copies between boxes.
 import type { LinearRegion } from "../backends/commands.js";
 import { invalidValue, mismatch } from "../base/errors.js";
+import { bytesToFill } from "../base/memory.js";
 import { type Dim3, roundUp, volume } from "../base/numbers.js";
 import { checkCount, checkDimensions, checkOptions, type Dimensions } from "../base/options.js";
 import type { Context } from "../runtime/context.js";
@@ -128,7 +129,7 @@ export abstract class DeviceRegion<out T extends ElementType = ElementType> exte
     const source = this.box("read");
     checkFitsArray(subject, volume(this.size) * sizeOf(options?.as === "f32" ? "f32" : this.type));
     const floats = floatsFor(subject, this.type, options?.as, volume(this.size));
-    const bytes = new Uint8Array(volume(this.size) * sizeOf(this.type));
+    const bytes = bytesToFill(volume(this.size) * sizeOf(this.type));
     await this.#withDense(subject, queue, (dense) => {
       enqueueAll(queue, this.#boxTasks(this.context, denseBox(dense, this.boxSize, "initialize"), source));
       return readToHost(queue, dense.access("read"), bytes);

@@ -1,9 +1,10 @@
-// Copies memory off the event loop. One thread moves a fraction of what a GPU's bus can, and libuv has only four, so
+// Copies memory on several threads. One thread moves a fraction of what a GPU's bus can, and libuv has only four, so
 // on a machine with cores to spare, worker threads join in while there is a long run of copies.
 
 import { Worker } from "node:worker_threads";
 import { usableCores } from "./machine.js";
-import { memcpy } from "./memory.js";
+import { copyMemory, memcpy } from "./memory.js";
+import { copySlices, newSharedCopy, waitForSlices } from "./shared-copy.js";
 import { setTimeout } from "./timers.js";
 
 interface Copy {
@@ -19,22 +20,47 @@ const maxWorkers = 8;
 /** A worker takes tens of milliseconds to start, so there are none until this much has had to wait for a thread. */
 const backlogForWorkers = 64 * 2 ** 20;
 const workerIdleMilliseconds = 10_000;
+/** Waking a worker takes about as long as copying this much. */
+const bytesPerHelper = 2 ** 20;
 
 const waiting: Copy[] = [];
 const idle = new Set<Copier>(Array.from({ length: libuvThreads }, libuvCopier));
-let workers = 0;
+/** Each with the timer that ends it when it has been idle. */
+const workers = new Map<Worker, NodeJS.Timeout>();
 let backlog = 0;
 
+/** Copies off the event loop. */
 export function copyMemoryAsync(to: number, from: number, bytes: number): Promise<void> {
   return new Promise((resolve, reject) => {
     waiting.push({ range: [to, from, bytes], resolve, reject });
     const [copier] = idle;
     if (copier !== undefined) giveWork(copier);
-    else backlog += bytes;
-    if (backlog < backlogForWorkers) return;
-    backlog = 0;
-    while (workers < Math.min(maxWorkers, usableCores() - libuvThreads - 2)) startWorker();
+    else addToBacklog(bytes);
   });
+}
+
+/** Has copied everything when it returns, with the help of any workers that are free. */
+export function copyMemoryTogether(to: number, from: number, bytes: number): void {
+  const helpers = Math.floor(bytes / bytesPerHelper) - 1;
+  if (helpers < 1) {
+    copyMemory(to, from, bytes);
+    return;
+  }
+  addToBacklog(bytes);
+  const copy = newSharedCopy(to, from, bytes);
+  for (const [worker, retirement] of [...workers].slice(0, helpers)) {
+    worker.postMessage(copy);
+    retirement.refresh();
+  }
+  copySlices(copy);
+  waitForSlices(copy);
+}
+
+function addToBacklog(bytes: number): void {
+  backlog += bytes;
+  if (backlog < backlogForWorkers) return;
+  backlog = 0;
+  while (workers.size < Math.min(maxWorkers, usableCores() - libuvThreads - 2)) startWorker();
 }
 
 function giveWork(copier: Copier): void {
@@ -57,7 +83,6 @@ function libuvCopier(): Copier {
 }
 
 function startWorker(): void {
-  workers++;
   const worker = new Worker(new URL("copy-worker.js", import.meta.url), { execArgv: [] });
   let current: Copy | undefined;
   const copier: Copier = (copy) => {
@@ -65,7 +90,14 @@ function startWorker(): void {
     worker.ref();
     worker.postMessage(copy.range);
   };
-  const retirement = setTimeout(() => idle.delete(copier) && worker.terminate(), workerIdleMilliseconds).unref();
+  const retire = (): void => {
+    if (!idle.delete(copier)) return;
+    // A shared copy would wait for ever for a slice that this worker took as it was being ended.
+    workers.delete(worker);
+    void worker.terminate();
+  };
+  const retirement = setTimeout(retire, workerIdleMilliseconds).unref();
+  workers.set(worker, retirement);
   worker.on("message", () => {
     current?.resolve();
     current = undefined;
@@ -76,7 +108,7 @@ function startWorker(): void {
   worker.on("error", (error) => current?.reject(error));
   worker.on("exit", () => {
     idle.delete(copier);
-    workers--;
+    workers.delete(worker);
   });
   worker.unref();
 }

@@ -1,10 +1,16 @@
-// A thread of copy-threads.ts. Each message is a copy to make, and each reply says that the thread is free.
+// A thread of copy-threads.ts. A message is either a copy to make, which gets a reply that says that the thread is free,
+// or a shared copy to help with, which gets none.
 import { parentPort } from "node:worker_threads";
 import { memcpy } from "./memory.js";
+import { copySlices, type SharedCopy } from "./shared-copy.js";
 
 const copy = memcpy();
-parentPort!.on("message", ([to, from, bytes]: [number, number, number]) => {
-  copy(to, from, bytes);
-  parentPort!.postMessage(null);
+parentPort!.on("message", (message: [to: number, from: number, bytes: number] | SharedCopy) => {
+  if (Array.isArray(message)) {
+    copy(...message);
+    parentPort!.postMessage(null);
+  } else {
+    copySlices(message);
+  }
 });
 parentPort!.postMessage(null);

@@ -11,8 +11,10 @@ function pattern(length, salt) {
   return new Uint32Array(length).map((_, i) => i * 2654435761 + salt);
 }
 
+const bytesOf = ({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength);
+
 function assertSameBytes(actual, expected) {
-  assert.equal(Buffer.compare(new Uint8Array(actual.buffer), new Uint8Array(expected.buffer)), 0);
+  assert.equal(Buffer.compare(bytesOf(actual), bytesOf(expected)), 0);
 }
 
 onEachDevice("memory", (test, id) => {
@@ -70,6 +72,24 @@ onEachDevice("memory", (test, id) => {
       assert.equal(await second, data);
       assertSameBytes(data, pattern(length, 2));
     }
+  });
+
+  test("a write of many pieces takes its bytes at the call, whether or not its stream keeps up", async (device) => {
+    const expected = pattern(13 * MiB + 3, 1);
+    const buffer = device.alloc("u32", expected.length + 2);
+    for (const isHeld of [false, true]) {
+      const data = expected.slice();
+      buffer.fill(7);
+      await device.synchronize();
+      const release = isHeld ? hold(device.defaultStream) : undefined;
+      buffer.subarray(1, 1 + data.length).write(data);
+      data.fill(0);
+      release?.();
+      const contents = await buffer.read();
+      assertSameBytes(contents.subarray(1, -1), expected);
+      assert.deepEqual([contents[0], contents.at(-1)], [7, 7]);
+    }
+    buffer.dispose();
   });
 
   test("subarray, view and copyTo address the same bytes", async (device) => {

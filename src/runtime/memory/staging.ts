@@ -1,6 +1,7 @@
 // Moves bytes between places that no single engine reaches: in pieces, through pinned memory, off the event loop.
 import type { NodeCommand } from "../../backends/commands.js";
 import { copyMemoryAsync } from "../../base/copy-threads.js";
+import { hugePageBytes } from "../../base/memory.js";
 import type { Context } from "../context.js";
 import { type Access, noAccesses } from "../queue/resource.js";
 import type { Allocation } from "./allocations.js";
@@ -21,7 +22,8 @@ export function placeOf({ resource, start }: Access): Place {
   return { context: undefined, address: start - allocation.address + (allocation.hostAddress ?? allocation.address) };
 }
 
-const pieceBytes = 2 * 2 ** 20;
+/** Pieces end where the target's huge pages do, so that no two threads fault the same page in. */
+const pieceBytes = hugePageBytes;
 /** More than there are threads, so that some pieces cross the bus while others are being copied on the host. */
 const piecesInFlight = 24;
 
@@ -45,7 +47,7 @@ export async function stagedCopy(to: Place, from: Place, bytes: number, check?: 
       upload = stagingFor(to);
       while (next < bytes) {
         const offset = next;
-        const length = Math.min(pieceBytes, bytes - offset);
+        const length = Math.min(pieceBytes - ((to.address + offset) % pieceBytes), bytes - offset);
         next += length;
         const [source, target] = [from.address + offset, to.address + offset];
         if (download)
