@@ -1,8 +1,9 @@
 // Gathers the calls of one launch, and runs a user's `batch` handler on them as arrays.
 import { arrayClasses, type ScalarName, scalarOfArray, type TypedArray } from "../base/elements.js";
 import { describeValue } from "../base/errors.js";
+import { copyWords } from "../base/memory.js";
 import { BadValue, isList } from "../codeobject/values.js";
-import { type Call, copyWords, type Service, type Table } from "./call.js";
+import type { Call, Service, Table } from "./call.js";
 import { Callers } from "./callers.js";
 import type { Carriage } from "./declarations.js";
 import { failHandler, type HandlerFunction, isThenable, whenSettled } from "./handlers.js";
@@ -14,7 +15,7 @@ import type { Gathering } from "./server.js";
 const quietMilliseconds = 0.1;
 const longestGatherMilliseconds = 2;
 /** A handler that is not async gains nothing from more, and these still fit in the cache. */
-const syncBatchThreads = 8192;
+const syncBatchThreads = 16_384;
 const noLoans: Loan[] = [];
 
 export class BatchService implements Service {

@@ -1,11 +1,15 @@
 // The services that every module has. include/hipts/hostcall/print.h makes their messages.
 import { HipError } from "../base/errors.js";
-import { type Call, checkRows, gather, readPiece, type Service, type Table, textOf } from "./call.js";
+import { type Call, checkRows, corruptCall, gather, readPiece, type Service, type Table, textOf } from "./call.js";
 import { type Format, type FormatArguments, parseFormat, writeFormatted } from "./format.js";
+import type { ByteWriter } from "./output.js";
 import { builtInServices, nullLength, wordsFor } from "./protocol.js";
 
 /** The high word of an argument that stands for a string. The low one is its length. */
 const textMark = 0x7ff7e857;
+/** In place of the number of arguments, for a line that the device has formatted. Its length and its text follow. */
+const formattedMark = -1;
+const maxFormattedBytes = 120;
 const maxKeptFormats = 1024;
 
 interface KnownFormat {
@@ -88,13 +92,36 @@ class PrintMessage implements FormatArguments {
 
 const printMessage = new PrintMessage();
 
+/** Copies the lines that the device has formatted, from `first` on. Returns the first lane that has no such line. */
+function copyLines(out: ByteWriter, { words, base, stride, lanes, rows }: Table, first: number): number {
+  if (first === lanes || words[base + first] !== formattedMark) return first;
+  const maxBytes = Math.min(4 * (rows - 2), maxFormattedBytes);
+  const view = out.reserve(lanes * maxFormattedBytes);
+  let end = out.length;
+  let lane = first;
+  for (; lane < lanes && words[base + lane] === formattedMark; lane++) {
+    const bytes = words[base + stride + lane]!;
+    if (bytes < 0 || bytes > maxBytes) throw corruptCall();
+    let at = end;
+    end = (end + bytes) | 0;
+    // Two words at a time, which may reach past the line's end. The next line goes over those bytes.
+    for (let from = (base + 2 * stride + lane) | 0; at < end; at = (at + 8) | 0, from = (from + 2 * stride) | 0) {
+      view.setInt32(at, words[from]!, true);
+      view.setInt32((at + 4) | 0, words[(from + stride) | 0]!, true);
+    }
+    out.length = end;
+  }
+  return lane;
+}
+
 function print(call: Call): void {
   const { launch, message } = call;
   const { output } = launch.owner;
   launch.hasPrinted = true;
   launch.server.noteOutput(output);
-  for (let lane = 0; lane < message.lanes; lane++) {
-    writeFormatted(output.writer, printMessage.open(message, lane), printMessage);
+  const { writer } = output;
+  for (let lane = copyLines(writer, message, 0); lane < message.lanes; lane = copyLines(writer, message, lane + 1)) {
+    writeFormatted(writer, printMessage.open(message, lane), printMessage);
   }
   const written = output.pace();
   if (output.failure !== undefined) throw output.failure;

@@ -1,9 +1,19 @@
 // A call by one warp, or by several neighbours: who made it, and its message, a table with a column for each lane.
 import { HipError } from "../base/errors.js";
+import { copyWords } from "../base/memory.js";
 import type { Dim3 } from "../base/numbers.js";
 import type { Channel } from "./channel.js";
 import type { CallingLaunch } from "./launch.js";
-import { header, headerWords, packetKinds, shortRows, unwaitedBit, wordsFor } from "./protocol.js";
+import {
+  countLanes,
+  header,
+  headerWords,
+  packetKindOf,
+  packetKinds,
+  shortRows,
+  unwaitedBit,
+  wordsFor,
+} from "./protocol.js";
 
 /** Word `row` of a lane is at `base + row * stride + lane`. */
 export interface Table {
@@ -54,12 +64,11 @@ export class Call {
     this.slots = slots;
     this.waits = (channel.tickets[slot]! & unwaitedBit) === 0;
     this.service = words[at + header.service]!;
-    this.kind = words[at + header.kind]!;
+    this.kind = packetKindOf(words[at + header.kind]!);
     this.#warpSize = warpSize;
     this.#headersAt = keepHeaders(words, at, slots * headerWords);
     this.#headers = keptHeaders;
-    const lastMask = at + (slots - 1) * headerWords + header.lanes;
-    const lanes = (slots - 1) * warpSize + countBits(words[lastMask]!) + countBits(words[lastMask + 1]!);
+    const lanes = (slots - 1) * warpSize + countLanes(words, at + (slots - 1) * headerWords);
     const isShort = this.kind === packetKinds.short;
     const base = isShort ? host.shortPayloads + slot * warpSize : host.payloads + slot * payloadWords;
     const stride = isShort ? layout.slots * warpSize : lanes;
@@ -103,11 +112,6 @@ function keepHeaders(words: Int32Array, at: number, count: number): number {
   return keptWords - count;
 }
 
-export function copyWords(from: Int32Array, fromAt: number, to: Int32Array, toAt: number, count: number): void {
-  if (count > 32) to.set(from.subarray(fromAt, fromAt + count), toAt);
-  else for (let index = 0; index < count; index++) to[toAt + index] = from[fromAt + index]!;
-}
-
 /** Copies `bytes` bytes of a lane's column, from `row` on, to the start of `into`. */
 export function gather(table: Table, lane: number, row: number, bytes: number, into: Int32Array): void {
   const { words, stride } = table;
@@ -147,10 +151,4 @@ export function corruptCall(): HipError {
     "fault",
     "A hostcall's packet is corrupt: did a kernel write out of bounds, or a profiler replay it?",
   );
-}
-
-function countBits(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

@@ -49,7 +49,7 @@ export class ThreadService implements Service {
   constructor(marshaller: Marshaller, handler: HandlerFunction) {
     this.name = marshaller.declaration.name;
     this.#marshaller = marshaller;
-    this.#loop = laneLoopFor(handler, marshaller.wordTypes, marshaller.rows);
+    this.#loop = laneLoopFor(handler, marshaller);
   }
 
   serve(call: Call): void {
@@ -69,8 +69,10 @@ export class ThreadService implements Service {
       for (let index = 0; index < wordTypes.length; index++) {
         if (wordTypes[index] === undefined) columns[index] = this.#marshaller.readColumn(index, call.message, loans);
       }
-      const hasObjects = this.#loop(call, columns, results);
-      if (hasObjects && results.some(isThenable)) {
+      const outcome = this.#loop(call, columns, results);
+      if (outcome === "written") {
+        launch.answer(call);
+      } else if (outcome === "objects" && results.some(isThenable)) {
         whenSettled(launch, name, Promise.all(results), (values) => this.#answer(call, values, loans));
       } else if (call.isPending) {
         this.#answer(call, results, loans);

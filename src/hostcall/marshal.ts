@@ -49,6 +49,8 @@ export class Marshaller {
   /** Where each argument is in the message. */
   readonly rows: readonly number[];
   readonly wordTypes: readonly (WordType | undefined)[];
+  /** The result's type, if the reply is that one word and nothing else. */
+  readonly loneWordReply: WordType | undefined;
   readonly #headRows: number;
   readonly #firstPiece: number;
   readonly #readers: readonly Reader[];
@@ -70,6 +72,7 @@ export class Marshaller {
     this.#readers = parameters.map((parameter, index) => readerFor(parameter, this.rows[index]!));
     this.wordTypes = parameters.map(wordTypeOf);
     this.#resultWordType = wordTypeOf(result);
+    this.loneWordReply = parameters.some(({ form }) => form === "mutableSpan") ? undefined : this.#resultWordType;
     this.#resultRows = rowsOf(result);
     this.#writeResult = result.form === "value" ? writerFor(result.type) : undefined;
     this.#resultCodec = result.form === "value" || result.form === "nothing" ? undefined : pieceCodecFor(result);

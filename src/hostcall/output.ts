@@ -14,6 +14,16 @@ const maxUnwrittenBytes = 2 ** 20;
 export class ByteWriter {
   bytes: Buffer = Buffer.allocUnsafeSlow(chunkBytes);
   length = 0;
+  #view = viewOf(this.bytes);
+
+  /** Makes room for `count` bytes after the contents. The caller writes them through the view, and sets `length`. */
+  reserve(count: number): DataView {
+    if (this.length + count > this.bytes.length) {
+      this.bytes = Buffer.concat([this.bytes], 2 * (this.length + count));
+      this.#view = viewOf(this.bytes);
+    }
+    return this.#view;
+  }
 
   text(text: string): void {
     const at = this.#claim(text.length);
@@ -56,11 +66,14 @@ export class ByteWriter {
   }
 
   #claim(count: number): number {
-    const at = this.length;
+    this.reserve(count);
     this.length += count;
-    if (this.length > this.bytes.length) this.bytes = Buffer.concat([this.bytes], 2 * this.length);
-    return at;
+    return this.length - count;
   }
+}
+
+function viewOf(bytes: Buffer): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 export class Output {

@@ -12,6 +12,7 @@
 //
 // A message that is longer than a payload keeps its slot and goes packet by packet, and so does its reply.
 // Calls of a few words share one table instead, with a warp's width for each slot, so that neighbours read as one call.
+// In the first few slots, such a call may ask for its reply in a form that needs no `ack`: see tagged-replies.ts.
 import { roundUp } from "../base/numbers.js";
 
 /** The variables that the runtime fills in. Their names hold the version of this protocol. */
@@ -23,6 +24,8 @@ export const parentVariable = "__hipts_parent_v1<0>";
 /** How many launches of one module can be told apart. */
 export const tagCount = 128;
 export const slotsPerBell = 64;
+/** Polling a whole reply takes more of the bus than polling `ack` does, so only this many slots may. */
+export const taggedSlots = 8;
 export const maxSlots = 2 ** 16;
 /** For the strings and spans of one thread's call, and for a string or span that it gets back. */
 export const maxMessageBytes = 2 ** 20;
@@ -36,8 +39,14 @@ export const packetKinds = { last: 0, more: 1, nextReply: 2, short: 3, oversize:
 export const builtInServices = { print: 0, assert: 1, deviceRuntime: 2 } as const;
 /** Set in the ticket of a call whose threads have gone on. */
 export const unwaitedBit = 2;
+/** Tickets are drawn in steps of this, from this on, which leaves their low bits for flags. */
+export const ticketStep = 4;
 
-/** The pointers at the start of `channelVariable`, in order. The number of slots and the first caller follow them. */
+/**
+ * The pointers at the start of `channelVariable`, in order.
+ * The number of slots and the first caller follow them. In a module that has room for them, so do `taggedSlots` and a 1
+ * that lets the device format lines of printf.
+ */
 export const channelPointers = [
   ...(["abortWord", "requests", "acks", "headers", "shortPayloads", "payloads", "stops", "bells"] as const),
   ...(["counters", "occupancy"] as const),
@@ -90,6 +99,27 @@ export function serviceOf(name: string): number {
   let hash = 0x811c9dc5;
   for (const byte of Buffer.from(name)) hash = Math.imul(hash ^ byte, 0x01000193);
   return hash | (1 << 31);
+}
+
+/** A header's `kind` has one of `packetKinds` in its low byte. */
+export function packetKindOf(kind: number): number {
+  return kind & 0xff;
+}
+
+/** Above that byte is the number of rows of a tagged reply, or 0 for any other reply. */
+export function taggedRowsOf(kind: number): number {
+  return kind >>> 8;
+}
+
+/** How many lanes sent the packet whose header is at `headerAt`. */
+export function countLanes(words: Int32Array, headerAt: number): number {
+  return countBits(words[headerAt + header.lanes]!) + countBits(words[headerAt + header.lanes + 1]!);
+}
+
+function countBits(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
 export function wordsFor(bytes: number): number {

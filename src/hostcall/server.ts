@@ -8,7 +8,7 @@ import type { Channel } from "./channel.js";
 import { CallingLaunch, type LaunchOwner } from "./launch.js";
 import { LongMessages, oversize } from "./long-messages.js";
 import type { Output } from "./output.js";
-import { builtInServices, header, packetKinds } from "./protocol.js";
+import { builtInServices, header, packetKindOf, packetKinds } from "./protocol.js";
 
 /** Calls of one service that are kept to be served together. */
 export interface Gathering {
@@ -21,6 +21,7 @@ const sliceMilliseconds = 1;
 const spinMilliseconds = 0.02;
 const hotMilliseconds = 0.2;
 const maxPacketsPerClock = 256;
+const maxJoinedPackets = 256;
 const coldIntervalMilliseconds = 1;
 
 export class Server {
@@ -84,7 +85,7 @@ export class Server {
 
   acknowledge(call: Call, endThreads: boolean): void {
     this.#pending[call.slot] = undefined;
-    for (let slot = call.slot; slot < call.slot + call.slots; slot++) this.channel.acknowledge(slot, endThreads);
+    this.channel.acknowledge(call.slot, call.slots, endThreads);
     if (!this.#isScheduled) this.#wake();
     this.#hasAnswered = true;
   }
@@ -161,9 +162,9 @@ export class Server {
     let now = start;
     for (let stride = 1; this.#served < round.length && now < end; ) {
       const stop = Math.min(this.#served + stride, round.length);
-      while (this.#served < stop) this.#serveNext(stop);
+      while (this.#served < stop) this.#serveNext();
       // The last answer should not wait for the clock.
-      if (stop === round.length) this.channel.flush();
+      if (this.#served === round.length) this.channel.flush();
       const before = now;
       now = performance.now();
       stride = now - before < spinMilliseconds ? Math.min(2 * stride, maxPacketsPerClock) : 1;
@@ -190,8 +191,8 @@ export class Server {
     this.yieldSoon();
   }
 
-  /** Serves the round's next packet, with any before `stop` that can join it. */
-  #serveNext(stop: number): void {
+  /** Serves the round's next packet, with any after it that can join it. */
+  #serveNext(): void {
     const { channel } = this;
     const index = this.#served++;
     const slot = this.#round[index]!;
@@ -200,13 +201,14 @@ export class Server {
     if (this.#lastLaunch?.owner.caller !== caller) this.#lastLaunch = this.launches.get(caller);
     const launch = this.#lastLaunch;
     if (launch === undefined) {
-      channel.acknowledge(slot, true);
+      channel.acknowledge(slot, 1, true);
       this.#hasAnswered = true;
       for (const suspect of this.launches.values()) suspect.fail(corruptCall());
       return;
     }
     const service = launch.owner.services.get(channel.words[at + header.service]!);
-    const joins = service?.joinsWarps === true && channel.words[at + header.kind] === packetKinds.short;
+    const joins = service?.joinsWarps === true && packetKindOf(channel.words[at + header.kind]!) === packetKinds.short;
+    const stop = Math.min(index + maxJoinedPackets, this.#round.length);
     const call = new Call(launch, channel, slot, joins ? channel.runLength(this.#round, index, stop) : 1);
     this.#served = index + call.slots;
     const first = this.#unwaited?.first;

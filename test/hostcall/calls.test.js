@@ -68,6 +68,14 @@ __global__ void identify(int* out) {
   if (thread % 3 != 1) out[60 * block + thread] = who();
 }
 
+// The handler adds one to what the thread has left in host memory, and each side must see the other's store.
+__global__ void relay(int* slips, int* shared, int rounds) {
+  for (int round = 0; round < rounds; round++) {
+    shared[id()] = 2 * round;
+    if (negate(id()) != 2 * round || shared[id()] != 2 * round + 1) slips[id()]++;
+  }
+}
+
 __global__ void unwaited(int* out, int steps) {
   for (int step = 0; step < steps; step++) notes::note(id(), step);
   out[id()] = negate(id());
@@ -216,6 +224,23 @@ function declareCalls(test) {
       out,
       range(720).map((i) => (i % 3 === 1 ? 0 : expected(i))),
     );
+  });
+
+  test("takes plain and promised results from one warp's handlers", async (device) => {
+    const twice = (item) => (item % 11 === 7 ? setImmediate(item + 0.5) : item + 0.5);
+    const kernel = (await load(device, { twice })).kernel("simple");
+    assert.deepEqual(
+      await resultOf(device, kernel, { grid: 1, block: 100 }, "f32", 100, 100),
+      range(100).map((i) => i + 0.5),
+    );
+  });
+
+  test("orders a call with both sides' accesses to host memory", async (device) => {
+    const shared = device.allocHost("i32", 40);
+    const { array } = shared;
+    const kernel = (await load(device, { negate: (thread) => array[thread]++ })).kernel("relay");
+    const slips = await resultOf(device, kernel, { grid: 1, block: 40 }, "i32", 40, shared, 500);
+    assert.deepEqual(slips, new Array(40).fill(0));
   });
 
   test("gives a batch typed arrays, and takes one back", async (device) => {

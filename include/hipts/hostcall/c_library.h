@@ -4,6 +4,12 @@
 #include "heap.h"
 #include "print.h"
 
+// OpenCL's built-in functions are compiled without the math library that this needs.
+#if defined(HIPTS_NVIDIA) && !defined(__HIPTS_OPENCL_ON_GPU)
+#define __HIPTS_FORMATS_LINES 1
+#include "line.h"
+#endif
+
 #if defined(HIPTS_NVIDIA) || defined(HIPTS_AMD)
 // The vendor's functions cannot be overloaded away. The definitions below get the new names too.
 #define printf __hipts_printf
@@ -30,7 +36,11 @@ __HIPTS_DEVICE int printf(const char* format, Values... values) {
   own::Message<2 + 2 * sizeof...(Values), (1 + ... + own::IsPointer<Values>::value)> message;
   const bool fits =
       own::leaves::composePrint<own::IsPointer<Values>::value...>(&message, format, own::promoted(values)...);
+#ifdef __HIPTS_FORMATS_LINES
+  own::postLine<own::instanceFor<Values...>>(own::activeLanes(), &message.cursor, fits);
+#else
   own::post<own::instanceFor<Values...>>(own::printService, own::activeLanes(), &message.cursor, fits);
+#endif
   return sizeof...(Values);
 }
 __HIPTS_END_EXTENSIONS

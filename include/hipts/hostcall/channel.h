@@ -26,6 +26,10 @@ struct Channel {
   // In device memory.
   unsigned *counters, *occupancy;
   unsigned slotCount, firstCaller;
+#ifdef HIPTS_NVIDIA
+  // The host says whether it sends tagged replies, and takes the finished lines of line.h.
+  unsigned taggedSlots, takesLines;
+#endif
 };
 
 }  // namespace __hipts
@@ -162,9 +166,9 @@ struct Slot {
     }
   }
 
-  // Hands the payload to the host. Returns 0 when the host has answered, or the ticket if nothing waits for that.
-  // A launch that is being stopped waits anyway, and is answered with its threads' end.
-  __HIPTS_DEVICE unsigned send(unsigned service, unsigned kind, bool waits) const {
+  // Hands the payload to the host, and returns the ticket. A launch that is being stopped waits even if `waits` is
+  // false, and is answered with its threads' end.
+  __HIPTS_DEVICE unsigned request(unsigned service, unsigned kind, bool waits) const {
     unsigned ticket = 0;
     if (isLeader()) {
       ticket = (atomicAdd(channel().counters, ticketStep) + ticketStep) | ticketBit;
@@ -182,7 +186,12 @@ struct Slot {
         storeRelaxed<unsigned char>(channel().bells + index / slotsPerBell, 1);
       }
     }
-    ticket = fromLeader(ticket);
+    return fromLeader(ticket);
+  }
+
+  // Returns 0 when the host has answered the payload, or the ticket if nothing waits for that.
+  __HIPTS_DEVICE unsigned send(unsigned service, unsigned kind, bool waits) const {
+    const unsigned ticket = request(service, kind, waits);
     if (ticket & unwaitedBit) return ticket;
     for (unsigned polls = 0;; polls++) {
       const unsigned ack = fromLeader(isLeader() ? loadAcquire(channel().acks + index) : 0);
@@ -197,6 +206,44 @@ struct Slot {
     acquireAfterLeader();
     return 0;
   }
+
+#ifdef __HIPTS_TAGGED_REPLIES
+  __HIPTS_DEVICE bool takesTaggedReplies() const { return index < channel().taggedSlots; }
+
+  // Sends a short payload, waits for `Rows` words of reply, and frees the slot.
+  template <unsigned Rows>
+  __HIPTS_DEVICE void exchangeTagged(unsigned service, unsigned* reply) const {
+    const unsigned stride = countLanes(lanes);
+    auto* pairs = reinterpret_cast<unsigned long long*>(channel().payloads + index * payloadWords) +
+                  countLanes(lanes & lanesBelow(__lane_id()));
+    // What an earlier message has left here could pass for the tag.
+#pragma unroll
+    for (unsigned row = 0; row < Rows; row++) storeRelaxed(pairs + row * stride, 0ull);
+    const unsigned ticket = request(service, shortPacket | Rows << 8, true);
+    unsigned tag;
+    for (unsigned polls = 0;; polls++) {
+      // The load that acquires comes last, as it would hold up any that followed it.
+      unsigned long long loaded[Rows];
+#pragma unroll
+      for (unsigned row = 0; row < Rows; row++) {
+        loaded[row] = row + 1 < Rows ? loadRelaxed(pairs + row * stride) : loadAcquire(pairs + row * stride);
+      }
+      bool isMissing = false;
+#pragma unroll
+      for (unsigned row = 0; row < Rows; row++) {
+        reply[row] = unsigned(loaded[row]);
+        tag = unsigned(loaded[row] >> 32);
+        isMissing |= (tag | ticketBit) != ticket;
+      }
+      if (ballot(lanes, isMissing) == 0) break;
+      wait(polls);
+    }
+    // Every lane has its reply by now, so the slot's next holder needs no fence to keep it from overwriting one.
+    if (isLeader()) storeRelaxed(channel().occupancy + index, 0u);
+    syncLanes(lanes);
+    if (tag != ticket) endThread();
+  }
+#endif
 
   // `ticket` is that of a packet which the host may not have taken yet, or 0.
   __HIPTS_DEVICE void release(unsigned ticket) const {

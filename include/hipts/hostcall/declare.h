@@ -168,6 +168,15 @@ struct Hostcall<Service, Waits, Result(Parameters...)> {
     if constexpr (sendsWords) {
 #pragma unroll
       for (int row = 0; row < int(words); row++) slot.word(row, isShort) = message.head[row];
+#ifdef __HIPTS_TAGGED_REPLIES
+      if constexpr (isShort && Waits) {
+        if (slot.takesTaggedReplies()) {
+          unsigned reply[shortRows];
+          slot.template exchangeTagged<(Returned::words > 0 ? Returned::words : 1)>(Service, reply);
+          return Returned::unpack(reply, nullptr);
+        }
+      }
+#endif
       ticket = slot.send(Service, isShort ? shortPacket : lastPacket, Waits);
     } else {
       ticket = sendMessage(slot, Service, Waits, &message.cursor, message.fits());

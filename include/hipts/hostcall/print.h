@@ -1,4 +1,4 @@
-// printf and assert as calls to the host, which does all the formatting (src/hostcall/printf.ts).
+// printf and assert as calls to the host, which formats their messages (src/hostcall/built-ins.ts).
 #pragma once
 
 #include "channel.h"

@@ -30,6 +30,18 @@ __HIPTS_DEVICE unsigned loadAcquire(const unsigned* word) {
   asm volatile("ld.acquire.sys.u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
   return value;
 }
+// Such a GPU reads a word of a reply and its tag as one. See src/hostcall/tagged-replies.ts.
+#define __HIPTS_TAGGED_REPLIES 1
+__HIPTS_DEVICE unsigned long long loadAcquire(const unsigned long long* pair) {
+  unsigned long long value;
+  asm volatile("ld.acquire.sys.u64 %0, [%1];" : "=l"(value) : "l"(pair) : "memory");
+  return value;
+}
+__HIPTS_DEVICE unsigned long long loadRelaxed(const unsigned long long* pair) {
+  unsigned long long value;
+  asm volatile("ld.relaxed.sys.u64 %0, [%1];" : "=l"(value) : "l"(pair) : "memory");
+  return value;
+}
 __HIPTS_DEVICE void releaseToHost() { asm volatile("fence.acq_rel.sys;" ::: "memory"); }
 __HIPTS_DEVICE void releaseToDevice() { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
 __HIPTS_DEVICE void acquireAfterLeader() {}

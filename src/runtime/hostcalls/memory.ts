@@ -9,7 +9,7 @@ import { firstAtThreadEnd, raiseFlagHook } from "../../base/thread-end.js";
 import { clearInterval, setInterval } from "../../base/timers.js";
 import type { GlobalVariable } from "../../codeobject/signature.js";
 import { Channel } from "../../hostcall/channel.js";
-import { channelLayout, channelPointers, heldBy, maxSlots, tagCount } from "../../hostcall/protocol.js";
+import { channelLayout, channelPointers, heldBy, maxSlots, tagCount, taggedSlots } from "../../hostcall/protocol.js";
 import { Server } from "../../hostcall/server.js";
 import type { Cleanup, Context } from "../context.js";
 import type { LoadedModule } from "../launch/module.js";
@@ -111,8 +111,10 @@ export class HostcallResources {
         ? deviceAddress + 4 * device[name]
         : hostAddress + 4 * host[name];
     });
-    const link = BigUint64Array.of(...addresses.map(BigInt), BigInt(slots) | (BigInt(firstCaller) << 32n));
-    await this.#write(module.global(variable).address, link);
+    const link = [...addresses.map(BigInt), BigInt(slots) | (BigInt(firstCaller) << 32n)];
+    const { address, bytes } = module.global(variable);
+    if (bytes > 8 * link.length) link.push(BigInt(taggedSlots) | (1n << 32n));
+    await this.#write(address, BigUint64Array.from(link));
     return { resources: this, server, firstCaller, stopWords };
   }
 
