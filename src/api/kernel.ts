@@ -76,6 +76,8 @@ export class DeviceKernel<Args extends readonly unknown[] = KernelArgument[]> {
   readonly #lease: Lease;
   readonly #packer: ArgumentPacker;
   readonly #subject: string;
+  /** What errors call each option. They are made once, since a loop may give every launch another shape. */
+  readonly #optionSubjects: Readonly<Record<keyof KernelConfig, string>>;
   /** The last shape that passed the checks, with the sizes that asked for it. Loops ask again and again. */
   #last: (Record<"grid" | "block" | "total", Dim3 | undefined> & { shape: LaunchShape }) | undefined;
   #bestBlock: { readonly dynamicSharedBytes: number; readonly threads: number } | undefined;
@@ -90,6 +92,8 @@ export class DeviceKernel<Args extends readonly unknown[] = KernelArgument[]> {
     this.#lease = moduleLease;
     this.#packer = new ArgumentPacker(kernel.module.context, signature, kernel.module.launchAccess);
     this.#subject = `Launch of ${briefName(signature.name)}`;
+    const subjects = kernelConfigKeys.map((key) => [key, `${this.#subject}, ${key}`]);
+    this.#optionSubjects = Object.fromEntries(subjects);
   }
 
   /** Queues the kernel. The arguments are checked and copied now; a failure while it runs is reported by a wait. */
@@ -179,20 +183,20 @@ export class DeviceKernel<Args extends readonly unknown[] = KernelArgument[]> {
 
   #newShape(config: KernelConfig): LaunchShape | undefined {
     const subject = this.#subject;
-    const [grid, block, total] = (["grid", "block", "totalThreads"] as const).map((key) =>
-      config[key] === undefined ? undefined : checkDimensions(`${subject}, ${key}`, config[key]),
-    );
+    const subjects = this.#optionSubjects;
+    const last = this.#last;
+    const grid = checkSize(subjects.grid, config.grid, last?.grid);
+    const block = checkSize(subjects.block, config.block, last?.block);
+    const total = checkSize(subjects.totalThreads, config.totalThreads, last?.total);
     if ((grid === undefined) === (total === undefined) || (grid !== undefined && block === undefined)) {
       throw mismatch(subject, "either grid and block, or totalThreads", `{ ${Object.keys(config).join(", ")} }`);
     }
-    const dynamicSharedBytes = checkCount(`${subject}, dynamicSharedBytes`, config.dynamicSharedBytes ?? 0);
-    const cooperative = checkFlag(`${subject}, cooperative`, config.cooperative, false);
+    const dynamicSharedBytes = checkCount(subjects.dynamicSharedBytes, config.dynamicSharedBytes ?? 0);
+    const cooperative = checkFlag(subjects.cooperative, config.cooperative, false);
     if (total !== undefined && volume(total) === 0) return undefined;
 
     const size = block ?? this.#blockFor(total!, dynamicSharedBytes);
-    const blocksAlong = (axis: 0 | 1 | 2): number => Math.ceil(total![axis] / (size[axis] || 1));
-    const count = grid ?? [blocksAlong(0), blocksAlong(1), blocksAlong(2)];
-    const shape = { grid: count, block: size, dynamicSharedBytes, cooperative };
+    const shape = { grid: grid ?? gridCovering(total!, size), block: size, dynamicSharedBytes, cooperative };
     checkLaunchShape(this.#kernel, shape);
     this.#last = { grid, block, total, shape };
     return shape;
@@ -224,6 +228,19 @@ function hasOnlyUsualKeys(config: object): boolean {
     hasKeys = true;
   }
   return hasKeys;
+}
+
+function checkSize(subject: string, given: unknown, last: Dim3 | undefined): Dim3 | undefined {
+  if (given === undefined) return undefined;
+  return isSameSize(last, given) ? last : checkDimensions(subject, given);
+}
+
+function gridCovering(total: Dim3, block: Dim3): Dim3 {
+  return [
+    Math.ceil(total[0] / (block[0] || 1)),
+    Math.ceil(total[1] / (block[1] || 1)),
+    Math.ceil(total[2] / (block[2] || 1)),
+  ];
 }
 
 function isSameSize(known: Dim3 | undefined, given: unknown): boolean {

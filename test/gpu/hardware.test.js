@@ -33,6 +33,11 @@ const source = `
   }
   __global__ void idle() {}
   __global__ void addFromAll(unsigned* sum, unsigned value) { atomicAdd(sum, value); }
+  __global__ void countBlocks(unsigned* counts) {
+    if (threadIdx.x > 0) return;
+    atomicAdd(counts, 1);
+    counts[1] = gridDim.x + 100000 * gridDim.y + 10000000 * gridDim.z;
+  }
   struct Wide { unsigned values[600]; };
   __global__ void mixWide(Wide wide, unsigned* state) {
     extern __shared__ unsigned scratch[];
@@ -69,7 +74,7 @@ const hungrySource = [1, 30, 45, 70, 110, 200]
   .join("\n");
 
 it("the kernels for the tests on hardware compile", needsNvrtc, async () => {
-  assert.equal((await compileWithNvrtc(source + hungrySource)).description.kernels.length, 26);
+  assert.equal((await compileWithNvrtc(source + hungrySource)).description.kernels.length, 27);
 });
 
 describe("on a GPU", needsGpu, () => {
@@ -147,7 +152,7 @@ describe("on a GPU", needsGpu, () => {
     const state = device.alloc("u32", 1);
     let expected = 0;
     for (let round = 1; round <= 24; round++) {
-      expected = launchSteadily(state, 12_000, { grid: 1 + (round >> 1), block: 32 }, expected);
+      expected = launchSteadily(state, 12_000, { grid: round, block: 32 + (round >> 1) }, expected);
       if (round % 4 > 0) continue;
       // A deeper stack makes the driver move every kernel's local memory.
       const deeper = await device.compile(source.replace("local[2000]", `local[${2000 + 100 * round}]`));
@@ -174,19 +179,37 @@ describe("on a GPU", needsGpu, () => {
     for (const stream of streams) stream.dispose();
   });
 
+  it("every launch of a long loop gets its own grid", async () => {
+    const [countBlocks, length] = [module.kernel("countBlocks"), 30_000];
+    const counts = device.alloc("u32", 2 * length);
+    // The graphs are built for one block. Some later grids are far larger than the card, and some are as at first.
+    const gridOf = (index) => {
+      if (index < length / 3 || index % 5 === 0) return [1, 1, 1];
+      return index % 997 === 0 ? [70_000, 1, 1] : [1 + (index % 37), 1 + (index % 7), 1 + (index % 11)];
+    };
+    const expected = [];
+    for (let index = 0; index < length; index++) {
+      const [x, y, z] = gridOf(index);
+      countBlocks.launch({ grid: [x, y, z], block: 64 }, counts.subarray(2 * index));
+      expected.push(x * y * z, x + 100_000 * y + 10_000_000 * z);
+    }
+    assert.deepEqual([...(await counts.read())], expected);
+  });
+
   it("long loops of many shapes run while a kernel on another stream waits", async () => {
     const state = device.alloc("u32", 1);
     const stream = device.createStream();
     let expected = 0;
+    // These loops want more graph nodes than the driver has at first.
     await behindGate(async () => {
-      for (let grid = 1; grid <= 24; grid++) {
-        expected = launchSteadily(state, 4000, { grid, block: 1, stream }, expected);
+      for (let block = 1; block <= 24; block++) {
+        expected = launchSteadily(state, 4000, { grid: 1, block, stream }, expected);
         await stream.synchronize();
       }
     });
     await behindGate(() => {
       stream.waitEvent(device.defaultStream.record());
-      expected = launchSteadily(state, 4000, { grid: 24, block: 1, stream }, expected);
+      expected = launchSteadily(state, 4000, { grid: 1, block: 24, stream }, expected);
     });
     stream.dispose();
     assert.equal((await state.read())[0], expected);
@@ -248,6 +271,22 @@ describe("on a GPU", needsGpu, () => {
     assert.equal((await state.read())[0], 80_000);
   });
 
+  it("a large graph is made and launched while a kernel waits for a handler", async () => {
+    const [state, stream] = [device.alloc("u32", 1), device.createStream()];
+    const graph = device.capture((stream) => {
+      for (let index = 0; index < 30_000; index++)
+        module.kernel("addFromAll").launch({ grid: 1, block: 1, stream }, state, 1);
+    });
+    const hostcalls = { pause: () => graph.instantiate().launch({ stream }) };
+    const caller = await device.compile("HIPTS_HOSTCALL(pause, void()); __global__ void call() { pause(); }", {
+      hostcalls,
+    });
+    caller.kernel("call").launch({ grid: 1, block: 1 });
+    await device.defaultStream.synchronize();
+    assert.equal((await state.read({ stream }))[0], 30_000);
+    stream.dispose();
+  });
+
   it("thousands of lone launches and replays are queued behind a running kernel", async () => {
     const state = device.alloc("u32", 1);
     const addOne = (stream) => module.kernel("deepStack").launch({ grid: 1, block: 1, stream }, state, 1);
@@ -305,6 +344,24 @@ describe("on an NVIDIA GPU", needsNvidia, () => {
     assert.equal(calls.allocateDevice(address, 16), 0);
     await device.dispose();
     assert.deepEqual([calls.freeDevice(Number(address[0])), calls.releaseContext(0)], [0, 0]);
+  });
+
+  it("a grid that does not suit a kernel's clusters is refused, also in a long loop", async (t) => {
+    const device = await openDevice("nvidia:0");
+    t.after(() => device.dispose());
+    if (Number(device.properties.architecture.slice("sm_".length)) < 90) return t.skip("no clusters");
+    const module = await device.compile(
+      "__global__ void __cluster_dims__(2, 1, 1) pairs(unsigned* blocks) { atomicAdd(blocks, 1); }",
+    );
+    const blocks = device.alloc("u32", 1);
+    const launchAll = (gridOf) => {
+      for (let index = 0; index < 20_000; index++)
+        module.kernel("pairs").launch({ grid: gridOf(index), block: 1 }, blocks);
+    };
+    launchAll((index) => (index < 15_000 ? 2 : 4));
+    assert.deepEqual([...(await blocks.read())], [50_000]);
+    launchAll((index) => (index === 15_000 ? 3 : 2));
+    await assert.rejects(device.synchronize(), { message: /cluster/i });
   });
 
   it("a fault loses the device and lists the recent launches", () => {

@@ -12,12 +12,14 @@ import { addressOf, ffi, viewMemory, writeAddress } from "#internal/base/ffi.js"
 import { build, cudaInclude, needsCudaHeaders } from "./native.js";
 
 const table = { ...nvidia, createCompiler: async () => undefined };
-const signatures = ["append", "appendNegated", "gate", "fault", "timeOut", "refused"].map((name) => ({
-  name,
-  symbol: name,
-  parameters: [{ offset: 0 }, { offset: 8 }],
-  argumentBytes: 12,
-}));
+const signatures = ["append", "appendNegated", "appendInClusters", "gate", "fault", "timeOut", "refused"].map(
+  (name) => ({
+    name,
+    symbol: name,
+    parameters: [{ offset: 0 }, { offset: 8 }],
+    argumentBytes: 12,
+  }),
+);
 const marker = { kind: "marker", timer: undefined };
 const upTo = (length) => Array.from({ length }, (_, index) => index + 1);
 
@@ -49,7 +51,7 @@ async function open(index = 0) {
       queues.push(device.createQueue({ priority: "normal", onFailure: (...failure) => failures.push(failure) }));
       return queues.at(-1);
     },
-    launch(name, value = 1, blocks = 1) {
+    launch(name, value = 1, blocks = 1, threads = 1) {
       const view = new DataView(new ArrayBuffer(16));
       writeAddress(view, 0, name === "gate" ? address + 4 * gateIndex : address);
       view.setInt32(8, value, true);
@@ -57,7 +59,7 @@ async function open(index = 0) {
         kind: "launch",
         kernel: module.kernel(signatures.find((signature) => signature.name === name)),
         grid: [blocks, 1, 1],
-        block: [1, 1, 1],
+        block: [threads, 1, 1],
         dynamicSharedBytes: 0,
         cooperative: false,
         args: { view, words: new Int32Array(view.buffer), address: addressOf(view) },
@@ -186,35 +188,49 @@ describe("the GPU back end, on a simulated driver", needsCudaHeaders, () => {
   }
 
   /** Runs a burst, checks what it did, and returns how many nodes the host changed for it. */
-  async function nodeUpdatesOfBurst(gpu, queue, length, blocksOf = () => 1) {
+  async function nodeUpdatesOfBurst(
+    gpu,
+    queue,
+    length,
+    { name = "append", blocksOf = () => 1, threadsOf = () => 1 } = {},
+  ) {
     gpu.memory[0] = 0;
     const values = upTo(length).map((value) => value + count("graphNodes"));
-    const launches = values.map((value, index) => gpu.launch("append", value, blocksOf(index)));
+    const launches = values.map((value, index) => gpu.launch(name, value, blocksOf(index), threadsOf(index)));
     const [updates] = await countDuring(["nodeUpdates"], () => run(queue, launches));
     assert.deepEqual(
       gpu.log(),
-      values.map((value, index) => value * blocksOf(index)),
+      values.map((value, index) => value * blocksOf(index) * threadsOf(index)),
     );
     return updates;
   }
 
-  withDevice("has the device set the arguments of a loop whose shapes stay the same", async (gpu, queue) => {
+  withDevice("has the device set the arguments of a loop whose blocks stay the same", async (gpu, queue) => {
     await nodeUpdatesOfBurst(gpu, queue, 50_000);
     assert.ok((await nodeUpdatesOfBurst(gpu, queue, 5000)) < 500);
-    assert.ok((await nodeUpdatesOfBurst(gpu, queue, 5000, (index) => 1 + (index % 101))) > 4500);
-    assert.ok((await nodeUpdatesOfBurst(gpu, queue, 5000, (index) => (index === 3000 ? 2 : 1))) < 500);
+    assert.ok((await nodeUpdatesOfBurst(gpu, queue, 5000, { threadsOf: (index) => 1 + (index % 101) })) > 4500);
+    assert.ok((await nodeUpdatesOfBurst(gpu, queue, 5000, { threadsOf: (index) => (index === 3000 ? 2 : 1) })) < 500);
+  });
+
+  withDevice("has the device set changing grids too, unless the kernel has clusters", async (gpu, queue) => {
+    const blocksOf = (index) => 1 + (index % 101);
+    await nodeUpdatesOfBurst(gpu, queue, 10_000);
+    assert.ok((await nodeUpdatesOfBurst(gpu, queue, 5000, { blocksOf })) < 500);
+    assert.ok((await nodeUpdatesOfBurst(gpu, queue, 5000)) < 500, "the first grid is set again");
+    await nodeUpdatesOfBurst(gpu, queue, 10_000, { name: "appendInClusters" });
+    assert.ok((await nodeUpdatesOfBurst(gpu, queue, 5000, { name: "appendInClusters", blocksOf })) > 4500);
   });
 
   withDevice("gives up the graphs of earlier shapes, though not beside a waiting kernel", async (gpu, queue) => {
     const gated = gpu.createQueue();
     const ticket = gated.submit(gpu.launch("gate"));
-    await nodeUpdatesOfBurst(gpu, queue, 140_000, (index) => 1 + Math.floor(index / 5000));
+    await nodeUpdatesOfBurst(gpu, queue, 140_000, { threadsOf: (index) => 1 + Math.floor(index / 5000) });
     queue.completed();
-    const whileCrowded = await nodeUpdatesOfBurst(gpu, queue, 20_000, () => 100);
+    const whileCrowded = await nodeUpdatesOfBurst(gpu, queue, 20_000, { threadsOf: () => 100 });
     gpu.openGate();
     await gated.wait(ticket);
     queue.completed();
-    const afterwards = await nodeUpdatesOfBurst(gpu, queue, 20_000, () => 100);
+    const afterwards = await nodeUpdatesOfBurst(gpu, queue, 20_000, { threadsOf: () => 100 });
     assert.ok(whileCrowded > 19_000 && afterwards < 10_000, `${whileCrowded}, then ${afterwards}`);
   });
 
@@ -284,6 +300,24 @@ describe("the GPU back end, on a simulated driver", needsCudaHeaders, () => {
     assert.equal(gpu.log().length, 13 * 500);
   });
 
+  withDevice("keeps room in the driver for the batches that stalled queues are still gathering", async (gpu) => {
+    const queues = upTo(12).map(() => gpu.createQueue());
+    const tickets = queues.map((queue) => queue.submit(gpu.launch("gate")));
+    for (const _ of upTo(300)) {
+      for (const [index, queue] of queues.entries()) {
+        const ticket = queue.submit(gpu.launch("append"));
+        if (typeof ticket === "number") tickets[index] = ticket;
+      }
+    }
+    await setImmediate();
+    gpu.openGate();
+    await Promise.all(queues.map((queue, index) => queue.wait(tickets[index])));
+    assert.equal(
+      gpu.log().length,
+      tickets.reduce((sum, ticket) => sum + ticket - 1, 0),
+    );
+  });
+
   withDevice("makes hundreds of queues beside a waiting kernel", async (gpu, queue) => {
     for (const _ of upTo(300)) gpu.createQueue();
     const ticket = queue.submit(gpu.launch("gate"));
@@ -301,6 +335,22 @@ describe("the GPU back end, on a simulated driver", needsCudaHeaders, () => {
     gpu.openGate();
     await refusal;
     await queue.wait(queue.submit({ kind: "graph", graph }));
+    graph.dispose();
+  });
+
+  withDevice("instantiates a graph of thousands of kernels only once none can call the host", async (gpu, queue) => {
+    const caller = gpu.createQueue();
+    gpu.device.gate.tryBeginCalls();
+    const ticket = caller.submit(gpu.launch("gate"));
+    const nodes = upTo(5000).map((value) => ({ command: gpu.launch("append", value), dependencies: [] }));
+    const [instantiations, graph] = [count("instantiations"), gpu.device.createGraph(nodes)];
+    const refusal = queue.submit({ kind: "graph", graph });
+    await refusal;
+    assert.ok(refusal instanceof Promise && count("instantiations") === instantiations);
+    gpu.openGate();
+    await caller.wait(ticket);
+    gpu.device.gate.endCalls();
+    assert.equal(graph.mustWait, false);
     graph.dispose();
   });
 

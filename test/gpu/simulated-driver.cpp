@@ -18,10 +18,13 @@
 /// Returns false while it has to wait.
 using Step = std::function<bool()>;
 
+constexpr int nodesAtATime = 4096;
+
 struct CUctx_st {
   CUresult fault = CUDA_SUCCESS;
   std::set<CUstream> streams;
   int spareSlots = 0;
+  int spareNodes = nodesAtATime;
   int users = 0;
 };
 struct CUstream_st {
@@ -37,14 +40,14 @@ struct CUfunc_st {
 /// A node that kernels can change. Its launches use it as it is when they run.
 struct CUgraphDeviceUpdatableNode_st {
   CUfunction kernel;
-  unsigned blocks;
+  unsigned blocks, threads;
   Step step;
 };
 struct CUgraphNode_st {
   size_t index;
   Step step;
   CUfunction kernel = nullptr;
-  unsigned blocks = 0;
+  unsigned blocks = 0, threads = 0;
   std::shared_ptr<CUgraphDeviceUpdatableNode_st> onDevice = nullptr;
 };
 struct CUgraph_st {
@@ -52,6 +55,7 @@ struct CUgraph_st {
 };
 struct CUgraphExec_st {
   std::vector<Step> steps;
+  int kernelNodes = 0;
   bool changesOnDevice = false;
   bool isUploaded = false;
 };
@@ -118,7 +122,7 @@ CUresult advanceUntil(std::function<bool()> isDone) {
 }
 
 /// Every kernel takes (int* memory, int value). Empty for one that the driver refuses to launch.
-Step kernelStep(CUfunction kernel, unsigned blocks, void** parameters) {
+Step kernelStep(CUfunction kernel, unsigned threads, void** parameters) {
   const std::string& name = kernel->name;
   if (name == "refused") return nullptr;
   if (name == "fault") return [] { return !(current->fault = CUDA_ERROR_ILLEGAL_ADDRESS); };
@@ -126,7 +130,7 @@ Step kernelStep(CUfunction kernel, unsigned blocks, void** parameters) {
   int* memory = *static_cast<int**>(parameters[0]);
   int value = *static_cast<int*>(parameters[1]);
   if (name == "gate") return [=] { return *memory == value; };
-  int entry = (name == "appendNegated" ? -value : value) * static_cast<int>(blocks);
+  int entry = (name == "appendNegated" ? -value : value) * static_cast<int>(threads);
   return [=] {
     memory[++memory[0]] = entry;
     return true;
@@ -137,17 +141,18 @@ Step kernelStep(CUfunction kernel, unsigned blocks, void** parameters) {
 Step setterStep(const CUDA_KERNEL_NODE_PARAMS* node) {
   struct Entry {
     CUgraphDeviceNode node;
-    unsigned offset, bytes;
+    unsigned offset, bytes, grid[3];
   };
   const std::string& name = node->func->name;
   const char* first = static_cast<char*>(node->kernelParams[0]);
   std::vector<char> sheet(first, first + std::stoi(name.substr(name.rfind('_') + 1)));
   return [sheet, threads = node->blockDimX]() mutable {
     for (unsigned thread = 0; thread < threads; thread++) {
-      auto [target, offset, bytes] = reinterpret_cast<Entry*>(sheet.data())[thread];
+      auto [target, offset, bytes, grid] = reinterpret_cast<Entry*>(sheet.data())[thread];
       counts["hazards"] += bytes != 12 || offset + bytes > sheet.size();
+      if (grid[0] != 0) target->blocks = grid[0];
       void* parameters[] = {&sheet[offset], &sheet[offset + 8]};
-      target->step = kernelStep(target->kernel, target->blocks, parameters);
+      target->step = kernelStep(target->kernel, target->blocks * target->threads, parameters);
     }
     return true;
   };
@@ -157,7 +162,7 @@ bool isSetter(CUfunction kernel) { return kernel->name.rfind("__hipts_set_argume
 
 Step kernelStep(const CUDA_KERNEL_NODE_PARAMS* node) {
   if (isSetter(node->func)) return setterStep(node);
-  return kernelStep(node->func, node->gridDimX, node->kernelParams);
+  return kernelStep(node->func, node->gridDimX * node->blockDimX, node->kernelParams);
 }
 
 Step copyStep(CUDA_MEMCPY3D copy) {
@@ -252,7 +257,9 @@ CUresult cuModuleUnload(CUmodule module) { return destroy(module); }
 CUresult cuModuleGetFunction(CUfunction* kernel, CUmodule, const char* name) {
   return give(kernel, new CUfunc_st{name});
 }
-CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction) {
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction kernel) {
+  if (attribute == CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH)
+    return give<int>(value, kernel->name == "appendInClusters");
   return give(value, attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
 }
 
@@ -287,10 +294,10 @@ CUresult cuEventQuery(CUevent event) {
   return advanceUntil([=] { return *event->reached; });
 }
 
-CUresult cuLaunchKernel(CUfunction kernel, unsigned blocks, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
-                        CUstream stream, void** parameters, void**) {
+CUresult cuLaunchKernel(CUfunction kernel, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned, unsigned,
+                        unsigned, CUstream stream, void** parameters, void**) {
   counts["launches"]++;
-  Step step = kernelStep(kernel, blocks, parameters);
+  Step step = kernelStep(kernel, blocks * threads, parameters);
   return step ? enqueue(stream, step) : CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
 }
 
@@ -309,6 +316,7 @@ CUresult cuGraphCreate(CUgraph* graph, unsigned) { return create(graph); }
 CUresult cuGraphDestroy(CUgraph graph) { return destroy(graph); }
 CUresult cuGraphExecDestroy(CUgraphExec executable) {
   if (executable->changesOnDevice) waitForDevice();
+  current->spareNodes += executable->kernelNodes;
   return current->spareSlots++, destroy(executable);
 }
 
@@ -319,13 +327,14 @@ CUresult cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, const CUgraphNod
                               const CUDA_KERNEL_NODE_PARAMS* launch) {
   if (CUresult status = addNode(node, graph, kernelStep(launch))) return status;
   (*node)->kernel = launch->func;
+  (*node)->threads = launch->blockDimX;
   return give(&(*node)->blocks, launch->gridDimX);
 }
 CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID id, const CUkernelNodeAttrValue* value) {
   if (id != CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE || value->deviceUpdatableKernelNode.deviceUpdatable != 1) {
     return CUDA_ERROR_INVALID_VALUE;
   }
-  node->onDevice.reset(new CUgraphDeviceUpdatableNode_st{node->kernel, node->blocks, node->step});
+  node->onDevice.reset(new CUgraphDeviceUpdatableNode_st{node->kernel, node->blocks, node->threads, node->step});
   return give<Step>(&node->step, [onDevice = node->onDevice] { return onDevice->step(); });
 }
 CUresult cuGraphKernelNodeGetAttribute(CUgraphNode node, CUkernelNodeAttrID, CUkernelNodeAttrValue* value) {
@@ -347,6 +356,12 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph, uns
   for (const auto& node : graph->nodes) {
     (*executable)->steps.push_back(node.step);
     (*executable)->changesOnDevice |= node.onDevice != nullptr;
+    (*executable)->kernelNodes += node.kernel != nullptr;
+  }
+  // Kernel nodes come from a pool too.
+  for (current->spareNodes -= (*executable)->kernelNodes; current->spareNodes < 0;
+       current->spareNodes += nodesAtATime) {
+    waitForDevice();
   }
   return CUDA_SUCCESS;
 }

@@ -2,10 +2,11 @@
 //
 // It is used for one batch after another. A change does not touch the launches of a graph that are already queued.
 import { addressOf } from "../../base/ffi.js";
+import { copyWords } from "../../base/memory.js";
 import type { Dim3 } from "../../base/numbers.js";
 import type { LaunchCommand } from "../commands.js";
 import type { GraphNode } from "../contract.js";
-import { entryBytes } from "./argument-setter.js";
+import { entryBytes, entryFields } from "./argument-setter.js";
 import type { Encoder } from "./encoder.js";
 import { Executable } from "./graph.js";
 import type { GpuKernel } from "./module.js";
@@ -26,7 +27,7 @@ export interface Chain {
 export class UpdatableChain implements Chain {
   readonly executable: Executable;
   lastUse = 0;
-  /** How many launches it has taken since a kernel or a shape last changed. */
+  /** How many launches it has taken since something last changed that a fixed chain cannot change. */
   steadyLaunches = 0;
   #launches: Batch;
 
@@ -41,19 +42,21 @@ export class UpdatableChain implements Chain {
 
   /** Changing a node's kernel costs ten times as much as changing its arguments. */
   suits(batch: Batch): boolean {
-    return isAlike(this.#launches, batch, hasSameKernel);
+    const launches = this.#launches;
+    return launches.length === batch.length && batch.every(({ kernel }, index) => kernel === launches[index]!.kernel);
   }
 
   take(batch: Batch): boolean {
-    this.steadyLaunches = isAlike(this.#launches, batch, hasSameShape) ? this.steadyLaunches + batch.length : 0;
+    this.steadyLaunches = suitsOneFixedChain(this.#launches, batch) ? this.steadyLaunches + batch.length : 0;
     this.#launches = batch;
     return this.executable.updateLaunches(batch);
   }
 }
 
 /**
- * Takes only batches with the kernels and shapes of its first, with one call into the driver: its first node sets the
- * arguments of the rest. The host may not change those. Disposing of its executable waits for every running kernel.
+ * Takes only batches with the kernels, blocks and shared memory of its first, with one call into the driver: its first
+ * node sets the arguments and grids of the rest. The host may not change those. Disposing of its executable waits for
+ * every running kernel.
  */
 export class FixedChain implements Chain {
   readonly executable: Executable;
@@ -65,7 +68,7 @@ export class FixedChain implements Chain {
 
   /** Undefined when the arguments are too many for any of the setters. */
   static tryToMake(encoder: Encoder, stream: number, batch: Batch): FixedChain | undefined {
-    const bytes = batch.reduce((sum, launch) => sum + entryBytes + 4 * wordsOf(launch), 0);
+    const bytes = batch.reduce((sum, launch) => sum + sheetBytesOf(launch), 0);
     const setter = encoder.context.argumentSetters?.find(({ signature }) => signature.argumentBytes >= bytes);
     return setter && new FixedChain(encoder, stream, batch, setter);
   }
@@ -90,29 +93,51 @@ export class FixedChain implements Chain {
       if (index === 0) return;
       const launch = batch[index - 1]!;
       const entry = (index - 1) * entryBytes;
-      view.setBigUint64(entry, handleOnDevice(encoder, node), true);
-      view.setUint32(entry + 8, offset, true);
-      view.setUint32(entry + 12, launch.kernel.signature.argumentBytes, true);
-      offset += 4 * wordsOf(launch);
+      view.setBigUint64(entry + entryFields.node, handleOnDevice(encoder, node), true);
+      view.setUint32(entry + entryFields.offset, offset, true);
+      view.setUint32(entry + entryFields.bytes, launch.kernel.signature.argumentBytes, true);
+      offset += paddedBytesOf(launch);
     });
     // A launch would upload the graph while its first node ran, and undo what that had set.
     this.#isUploaded = encoder.context.calls.uploadGraph(this.executable.handle, stream) === 0;
   }
 
   suits(batch: Batch): boolean {
-    return this.#isUploaded && isAlike(this.#launches, batch, hasSameShape);
+    return this.#isUploaded && suitsOneFixedChain(this.#launches, batch);
   }
 
   take(batch: Batch): boolean {
-    const sheet = this.#setting.args.words;
-    let to = (batch.length * entryBytes) / 4;
-    for (let index = 0; index < batch.length; index++) {
-      const launch = batch[index]!;
-      const { words } = launch.args;
-      let from = launch.argsOffset >> 2;
-      for (const end = to + wordsOf(launch); to < end; to++) sheet[to] = words[from++]!;
-    }
+    this.#setGrids(batch);
+    this.#setArguments(batch);
     return this.#isUploaded && this.executable.update(0, this.#setting);
+  }
+
+  /** Once a node has had another grid than its first, it is given one every time. */
+  #setGrids(batch: Batch): void {
+    const sheet = this.#setting.args.words;
+    const firstLaunches = this.#launches;
+    for (let index = 0; index < batch.length; index++) {
+      const { grid } = batch[index]!;
+      const at = (index * entryBytes + entryFields.grid) >> 2;
+      if (sheet[at] === 0 && isSameSize(grid, firstLaunches[index]!.grid)) continue;
+      sheet[at] = grid[0];
+      sheet[at + 1] = grid[1];
+      sheet[at + 2] = grid[2];
+    }
+  }
+
+  /** A loop's launches have their arguments one after another, so those of many are copied at once. */
+  #setArguments(batch: Batch): void {
+    const sheet = this.#setting.args.words;
+    let to = batch.length * entryBytes;
+    for (let index = 0; index < batch.length; ) {
+      const { args, argsOffset: start } = batch[index]!;
+      let end = start;
+      do end += paddedBytesOf(batch[index++]!);
+      while (index < batch.length && batch[index]!.args === args && batch[index]!.argsOffset === end);
+      copyWords(args.words, start >> 2, sheet, to >> 2, (end - start) >> 2);
+      to += end - start;
+    }
   }
 }
 
@@ -125,32 +150,30 @@ function handleOnDevice({ context }: Encoder, node: number): bigint {
   return value[1]!;
 }
 
-/** What a launch's arguments take of a sheet. They begin on eight bytes there. */
-function wordsOf(launch: LaunchCommand): number {
-  return ((launch.kernel.signature.argumentBytes + 7) >> 3) << 1;
+export function sheetBytesOf(launch: LaunchCommand): number {
+  return entryBytes + paddedBytesOf(launch);
+}
+
+/** Arguments begin on 16 bytes in a sheet, as they do in their chunk. */
+function paddedBytesOf(launch: LaunchCommand): number {
+  return (launch.kernel.signature.argumentBytes + 15) & -16;
 }
 
 function inRow(batch: Batch): GraphNode[] {
   return batch.map((command, index) => ({ command, dependencies: index > 0 ? [index - 1] : [] }));
 }
 
-function isAlike(a: Batch, b: Batch, isSame: (a: LaunchCommand, b: LaunchCommand) => boolean): boolean {
-  if (a.length !== b.length) return false;
-  for (let index = 0; index < a.length; index++) if (!isSame(a[index]!, b[index]!)) return false;
+function suitsOneFixedChain(first: Batch, second: Batch): boolean {
+  if (first.length !== second.length) return false;
+  for (let index = 0; index < first.length; index++) {
+    const a = first[index]!;
+    const b = second[index]!;
+    if (a.kernel !== b.kernel || a.dynamicSharedBytes !== b.dynamicSharedBytes || !isSameSize(a.block, b.block)) {
+      return false;
+    }
+    if (!(a.kernel as GpuKernel).takesAnyGrid && !isSameSize(a.grid, b.grid)) return false;
+  }
   return true;
-}
-
-function hasSameKernel(a: LaunchCommand, b: LaunchCommand): boolean {
-  return a.kernel === b.kernel;
-}
-
-function hasSameShape(a: LaunchCommand, b: LaunchCommand): boolean {
-  return (
-    a.kernel === b.kernel &&
-    a.dynamicSharedBytes === b.dynamicSharedBytes &&
-    isSameSize(a.grid, b.grid) &&
-    isSameSize(a.block, b.block)
-  );
 }
 
 function isSameSize(a: Dim3, b: Dim3): boolean {

@@ -5,6 +5,7 @@ import type { LaunchCommand } from "../commands.js";
 import type { BackendKernel } from "../contract.js";
 import { type Batch, type Chain, FixedChain, UpdatableChain } from "./chain.js";
 import type { Encoder } from "./encoder.js";
+import { poolStepNodes } from "./node-pool.js";
 
 /** Of each kind: updatable, fixed, and for single launches. */
 const maxChains = 32;
@@ -26,6 +27,8 @@ export class Chains {
   /** Launches that found no chain. None is built until they add up to twice its length, which spares a one-off. */
   #unchainedLaunches = 0;
   #needsRoomForFixed = false;
+  /** A launch for whose chain the driver's pool had no nodes to spare. */
+  #needsNodes: LaunchCommand | undefined;
 
   constructor(encoder: Encoder, stream: number) {
     this.#encoder = encoder;
@@ -51,14 +54,18 @@ export class Chains {
     const launches = (this.#singleLaunches.get(kernel) ?? 0) + 1;
     this.#singleLaunches.set(kernel, launches);
     const chain =
-      launches >= singleLaunchesForGraph && this.#hasRoom(this.#single.size) && this.#buildUpdatable([command]);
+      launches >= singleLaunchesForGraph &&
+      this.#hasRoom(this.#single.size, [command]) &&
+      this.#buildUpdatable([command]);
     if (!chain) return false;
     this.#single.set(kernel, chain);
     return this.#launch(chain);
   }
 
-  /** Gives up fixed chains if others have waited for their room. It does nothing unless the device is idle. */
+  /** Makes the room that new chains have waited for. It does nothing unless the device is idle. */
   tidy(): void {
+    const launch = this.#needsNodes;
+    if (launch !== undefined) this.#encoder.context.ifIdle(() => this.#enlargeNodePool(launch));
     if (!this.#needsRoomForFixed) return;
     this.#needsRoomForFixed = !this.#encoder.context.ifIdle(() => {
       for (const chain of this.#fixed.sort(byIdleness).splice(0, maxChains / 2)) chain.executable.dispose();
@@ -71,6 +78,7 @@ export class Chains {
     for (const chain of [...this.#updatable.splice(0), ...this.#fixed.splice(0), ...this.#single.values()]) {
       chain.executable.dispose();
     }
+    this.#needsNodes = undefined;
     this.#single.clear();
     this.#singleLaunches.clear();
   }
@@ -79,8 +87,22 @@ export class Chains {
     return this.#encoder.context.calls.launchGraph(chain.executable.handle, this.#stream) === 0;
   }
 
-  #hasRoom(chains: number): boolean {
-    return chains < maxChains && this.#encoder.context.slots.arePlentiful;
+  #hasRoom(chains: number, batch: Batch): boolean {
+    return chains < maxChains && this.#encoder.context.slots.arePlentiful && this.#hasNodesFor(batch);
+  }
+
+  #hasNodesFor(batch: Batch): boolean {
+    // A fixed chain has one node more than its batch.
+    const hasNodes = this.#encoder.context.nodePool.canSpare(batch.length + 1);
+    if (!hasNodes) this.#needsNodes = batch[0];
+    return hasNodes;
+  }
+
+  /** Another stream may have done so meanwhile. The graph is never launched. */
+  #enlargeNodePool(launch: LaunchCommand): void {
+    this.#needsNodes = undefined;
+    if (this.#encoder.context.nodePool.fits(poolStepNodes / 2)) return;
+    this.#buildUpdatable(new Array(poolStepNodes).fill(launch))?.executable.dispose();
   }
 
   /** The device pauses between two launches of one graph, so the last batch's chain sits this one out. */
@@ -96,7 +118,8 @@ export class Chains {
     updatable.steadyLaunches = 0;
     this.#needsRoomForFixed = this.#fixed.length === maxChains;
     const fixed =
-      this.#hasRoom(this.#fixed.length) && orNone(() => FixedChain.tryToMake(this.#encoder, this.#stream, batch));
+      this.#hasRoom(this.#fixed.length, batch) &&
+      orNone(() => FixedChain.tryToMake(this.#encoder, this.#stream, batch));
     if (!fixed) return updatable;
     this.#fixed.push(fixed);
     return fixed;
@@ -104,14 +127,14 @@ export class Chains {
 
   /** Builds an updatable chain while there is room, and after that takes over the one that has been idle longest. */
   #buildOrReuse(batch: Batch): UpdatableChain | undefined {
-    const hasRoom = this.#hasRoom(this.#updatable.length);
+    const hasRoom = this.#hasRoom(this.#updatable.length, batch);
     const sameLength = !hasRoom && this.#updatable.sort(byIdleness).find((chain) => chain.length === batch.length);
     if (sameLength) return sameLength;
     this.#unchainedLaunches += batch.length;
     if (this.#unchainedLaunches < 2 * batch.length || (!hasRoom && this.#updatable.length === 0)) return undefined;
     this.#unchainedLaunches = batch.length;
     if (!hasRoom) this.#updatable.shift()!.executable.dispose();
-    const chain = this.#buildUpdatable(batch);
+    const chain = this.#hasNodesFor(batch) ? this.#buildUpdatable(batch) : undefined;
     if (chain) this.#updatable.push(chain);
     return chain;
   }

@@ -8,6 +8,7 @@ import { Driver, type Inputs } from "./driver.js";
 import type { Encoder } from "./encoder.js";
 import { ExclusiveStreams } from "./isolation.js";
 import type { GpuKernel } from "./module.js";
+import { NodePool } from "./node-pool.js";
 import { Slots } from "./slots.js";
 import { endsContext, meaningOf } from "./statuses.js";
 import type { Arguments, CallName } from "./table.js";
@@ -39,6 +40,7 @@ export class Context extends Driver {
   readonly threadObjects: ThreadObjects;
   readonly queues = new Set<ContextQueue>();
   readonly slots = new Slots(this);
+  readonly nodePool = new NodePool();
   readonly exclusiveStreams = new ExclusiveStreams(this);
   /** See argument-setter.ts. They are loaded with the first module. */
   argumentSetters: readonly GpuKernel[] | undefined;

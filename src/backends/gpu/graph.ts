@@ -14,6 +14,7 @@ export class Executable {
   readonly #context: Context;
   readonly #graph: number;
   readonly #nodes: number[] = [];
+  readonly #kernelNodes: number;
 
   /** `prepare` gets each of the driver's nodes before the graph is instantiated. */
   constructor(encoder: Encoder, nodes: readonly GraphNode[], prepare?: (node: number, index: number) => void) {
@@ -29,6 +30,8 @@ export class Executable {
       context.release("destroyGraph", this.#graph);
       throw error;
     }
+    this.#kernelNodes = countKernels(nodes);
+    context.nodePool.take(this.#kernelNodes);
     context.slots.take();
   }
 
@@ -67,6 +70,7 @@ export class Executable {
   dispose(): void {
     this.#context.release("destroyExecutable", this.handle);
     this.#context.release("destroyGraph", this.#graph);
+    this.#context.nodePool.giveBack(this.#kernelNodes);
     this.#context.slots.giveBack();
   }
 
@@ -98,7 +102,7 @@ export class GpuGraph implements BackendGraph {
   readonly #nodes: GraphNode[];
   readonly #isCompact: boolean;
   #isUploaded = false;
-  /** Undefined after a change that takes a new one. */
+  /** Undefined after a change that takes a new one, and while making it has to wait. */
   #executable: Executable | undefined;
 
   constructor(encoder: Encoder, nodes: readonly GraphNode[]) {
@@ -106,13 +110,20 @@ export class GpuGraph implements BackendGraph {
     this.#isCompact = context.get("version") >= context.table.compactChainsFrom && nodes.every(continuesChain);
     this.#encoder = encoder;
     this.#nodes = [...nodes];
-    this.#executable = new Executable(encoder, nodes);
+    if (!this.mustWait) this.#executable = new Executable(encoder, nodes);
     for (const { command } of nodes) this.#noteKernel(command);
   }
 
   /** How much of the driver's queue a launch can take. A chain of kernels that the device already has takes one place. */
   get load(): number {
     return this.#isCompact && this.#isUploaded ? 1 : this.#nodes.length;
+  }
+
+  /** Whether it has yet to be instantiated, and the driver would then wait for a kernel that may be waiting for us. */
+  get mustWait(): boolean {
+    const { table, threads, nodePool } = this.#encoder.context;
+    if (this.#executable !== undefined || !table.stocksSlots) return false;
+    return threads.hasCallers && !nodePool.fits(countKernels(this.#nodes));
   }
 
   /** The context has been entered. */
@@ -141,6 +152,10 @@ export class GpuGraph implements BackendGraph {
   #noteKernel(command: NodeCommand | undefined): void {
     if (command?.kind === "launch") this.kernelNames.add(command.kernel.signature.name);
   }
+}
+
+function countKernels(nodes: readonly GraphNode[]): number {
+  return nodes.filter(({ command }) => command?.kind === "launch").length;
 }
 
 function isCooperative(command: NodeCommand | undefined): boolean {

@@ -18,6 +18,8 @@ export class GpuKernel implements BackendKernel {
   readonly signature: Signature;
   readonly info: KernelInfo;
   readonly handle: number;
+  /** False for a kernel with clusters, whose grid the driver has to check and divide among them. */
+  readonly takesAnyGrid: boolean;
   readonly driverActiveBlocks?: (blockThreads: number, dynamicSharedBytes: number) => number;
   readonly #offsets: Int32Array;
   /** The driver takes a pointer to each argument. Here they are, as pairs of words. */
@@ -37,6 +39,7 @@ export class GpuKernel implements BackendKernel {
       registers: read("function.registers"),
       ...(scalarRegisters !== undefined && { scalarRegisters }),
     };
+    this.takesAnyGrid = !mayHaveClusters(context, this.handle);
     if (context.has("setFunctionAttribute")) {
       const dynamicBytes = facts.maxSharedBytesPerBlock - this.info.staticSharedBytes;
       context.call("setFunctionAttribute", this.handle, context.constant("function.maxDynamicShared"), dynamicBytes);
@@ -61,6 +64,13 @@ export class GpuKernel implements BackendKernel {
     }
     return this.#pointersAddress;
   }
+}
+
+/** The context has been entered. */
+function mayHaveClusters({ table, calls }: Context, kernel: number): boolean {
+  if (table.requiredClusterWidth === undefined) return false;
+  const width = new Int32Array(1);
+  return calls.functionAttribute(width, table.requiredClusterWidth[1], kernel) !== 0 || width[0] !== 0;
 }
 
 /** Does at once all that the driver would put off until a first launch, where it could wait for running kernels. */

@@ -8,6 +8,7 @@ export const nvidiaOnlyConstants = {
   maxBlocks: ["CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR", 106],
   stubLibrary: ["CUDA_ERROR_STUB_LIBRARY", 34],
   deviceUpdatableNode: ["CU_LAUNCH_ATTRIBUTE_DEVICE_UPDATABLE_KERNEL_NODE", 13],
+  requiredClusterWidth: ["CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH", 11],
 } as const satisfies Record<string, Constant>;
 
 export const nvidia: VendorTable = {
@@ -26,6 +27,7 @@ export const nvidia: VendorTable = {
   stocksSlots: true,
   compactChainsFrom: 13_000,
   deviceUpdatableNode: nvidiaOnlyConstants.deviceUpdatableNode,
+  requiredClusterWidth: nvidiaOnlyConstants.requiredClusterWidth,
 
   symbols: {
     init: "cuInit",

@@ -47,6 +47,11 @@ export class Progress {
     return load >= maxLoad || (load >= assuredLoad && this.#context.threads.load >= maxContextLoad);
   }
 
+  /** How many of `wanted` commands may be gathered to be sent together, by a stream that is not full. */
+  roomFor(wanted: number): number {
+    return this.#context.threads.load >= maxContextLoad ? assuredLoad : wanted;
+  }
+
   /** The next ticket whose completion can be seen. */
   get nextVisible(): number {
     return this.#checkpoints[0]?.ticket ?? this.sent;

@@ -3,9 +3,11 @@
 // The first launch of a run goes to the driver at once. Those that follow it before the next microtask are a burst,
 // and are gathered into batches, which chains.ts sends much faster than the driver takes single launches.
 import { asHipError, type HipError } from "../../base/errors.js";
+import { setTimeout } from "../../base/timers.js";
 import type { DeviceCommand, LaunchCommand } from "../commands.js";
 import type { BackendKernel, BackendQueue, QueueOptions } from "../contract.js";
 import { launchAside, launchesBlock } from "./blocking-launch.js";
+import { sheetBytesOf } from "./chain.js";
 import { Chains } from "./chains.js";
 import type { Context, ContextQueue } from "./context.js";
 import type { Encoder } from "./encoder.js";
@@ -15,10 +17,15 @@ import { maxLoad, Progress } from "./progress.js";
 import type { GpuTimer } from "./timer.js";
 import { Waiters } from "./waiters.js";
 
-/** Short batches get the device going sooner, and long ones cost it less for each launch. */
-const shortBatch = 16;
-const longBatch = 48;
-const shortBatchesInRun = 8;
+/**
+ * The lengths of a burst's batches, of which the last is repeated. A short one gets the device going soon, and each
+ * keeps it busy while the host gathers the next. Long ones cost both less for each launch.
+ */
+const batchLengths = [12, 24, 32, 48, 72, 120];
+/** The end of a burst can have any length, and each length needs a chain. So it goes in parts no longer than this. */
+const maxEndLength = 48;
+/** A batch ends early at this size, so that it fits the largest sheet of argument-setter.ts. */
+const fullBatchBytes = 12 * 1024;
 /** How many changes of kernel are remembered for the report of a fault. */
 const historyLength = 32;
 /** A launch takes more of the driver's queue for each time it has this many bytes of arguments. */
@@ -42,8 +49,13 @@ export class GpuQueue implements BackendQueue, ContextQueue {
   #submitted = 0;
   #submittedAtLastPoll = 0;
   #batch: LaunchCommand[] = [];
+  /** How long the batch may grow. That much of the driver's queue is kept for it until it is sent. */
+  #batchRoom = 0;
+  #batchBytes = 0;
   #inRun = false;
   #batchesInRun = 0;
+  /** Work was refused for want of room. The device then has plenty to do, so the next run has only long batches. */
+  #wasFull = false;
   #room: Promise<void> | undefined;
   /** A ring of what was launched, each entry with the last ticket of its repeats. */
   readonly #history: (BackendKernel | GpuGraph)[] = [];
@@ -69,30 +81,30 @@ export class GpuQueue implements BackendQueue, ContextQueue {
 
   submit(command: DeviceCommand): number | Promise<void> {
     if (this.#context.blockedBy) return this.#context.blockedBy;
-    if (this.#progress.isFull && !this.#findRoom()) return this.#whenThereIsRoom();
+    const canWait = command.kind === "launch" && this.#suitsChain(command);
+    const hasRoomInBatch = canWait && this.#batch.length > 0;
+    if (!hasRoomInBatch && this.#progress.isFull && !this.#findRoom()) return this.#whenThereIsRoom();
     if (this.#context.lost) throw this.#context.lost;
     if (this.#isolation !== undefined) {
       const awaited = command.kind === "wait" ? (command.queue as GpuQueue).#isolation : undefined;
       const obstacle = this.#isolation.admit(command, awaited);
       if (obstacle !== undefined) return obstacle;
     }
-    const canWait = command.kind === "launch" && this.#suitsChain(command);
+    if (canWait && this.#wasFull && !this.#inRun) this.#beginRun(batchLengths.length);
     if (canWait && this.#inRun) return this.#addToBatch(command);
+    this.#wasFull = false;
     this.flush();
+    if (command.kind === "graph" && (command.graph as GpuGraph).mustWait) return this.#shortly();
     if (command.kind === "graph" && !this.#hasRoomFor(command.graph as GpuGraph)) return this.#whenThereIsRoom();
     this.#context.enter();
     this.#progress.didSend(1, this.#send(command));
-    if (canWait) this.#beginRun();
+    if (canWait) this.#beginRun(0);
     if (command.kind === "marker") this.#progress.mark(this.#progress.sent);
     return ++this.#submitted;
   }
 
   flush(): void {
-    const batch = this.#batch;
-    if (batch.length === 0) return;
-    this.#batch = [];
-    this.#context.enter();
-    if (!this.#sendAsChain(batch)) for (const command of batch) this.#sendLate(command);
+    if (this.#batch.length > 0) this.#sendBatch(maxEndLength);
   }
 
   completed(): number {
@@ -150,15 +162,25 @@ export class GpuQueue implements BackendQueue, ContextQueue {
   }
 
   #whenThereIsRoom(): Promise<void> {
+    this.#wasFull = this.#progress.isFull;
     this.#room ??= this.wait(this.#progress.nextVisible).then(() => {
       this.#room = undefined;
     });
     return this.#room;
   }
 
-  #beginRun(): void {
+  /** No word comes when the last kernel that can call the host has ended, as that may be another thread's. */
+  #shortly(): Promise<void> {
+    this.#room ??= new Promise((resolve) => setTimeout(resolve, 1)).then(() => {
+      this.#room = undefined;
+    });
+    return this.#room;
+  }
+
+  #beginRun(batchesSoFar: number): void {
     this.#inRun = true;
-    this.#batchesInRun = 0;
+    this.#wasFull = false;
+    this.#batchesInRun = batchesSoFar;
     settled.then(this.#endRun);
   }
 
@@ -167,14 +189,33 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     this.flush();
   };
 
+  #beginBatch(): void {
+    this.#batchRoom = this.#progress.roomFor(batchLengths[Math.min(this.#batchesInRun, batchLengths.length - 1)]!);
+    this.#batchBytes = 0;
+    this.#context.threads.addLoad(this.#batchRoom);
+  }
+
   #addToBatch(command: LaunchCommand): number {
     const ticket = ++this.#submitted;
     this.#remember(command.kernel, ticket);
-    if (this.#batch.push(command) === (this.#batchesInRun < shortBatchesInRun ? shortBatch : longBatch)) {
+    if (this.#batch.length === 0) this.#beginBatch();
+    this.#batchBytes += sheetBytesOf(command);
+    if (this.#batch.push(command) === this.#batchRoom || this.#batchBytes >= fullBatchBytes) {
       this.#batchesInRun++;
-      this.flush();
+      this.#sendBatch(this.#batch.length);
     }
     return ticket;
+  }
+
+  #sendBatch(partLength: number): void {
+    const batch = this.#batch;
+    this.#batch = [];
+    this.#context.threads.addLoad(-this.#batchRoom);
+    this.#context.enter();
+    for (let start = 0; start < batch.length; start += partLength) {
+      const part = batch.length <= partLength ? batch : batch.slice(start, start + partLength);
+      if (!this.#sendAsChain(part)) for (const command of part) this.#sendLate(command);
+    }
   }
 
   #sendAsChain(batch: readonly LaunchCommand[]): boolean {
@@ -185,9 +226,7 @@ export class GpuQueue implements BackendQueue, ContextQueue {
     } catch {
       return false;
     }
-    let load = 0;
-    for (const command of batch) load += loadOf(command);
-    progress.didSend(batch.length, load);
+    progress.didSend(batch.length, batch.length + Math.floor(this.#batchBytes / argumentBytesPerLoad));
     return true;
   }
 

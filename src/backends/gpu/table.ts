@@ -229,12 +229,14 @@ export interface VendorTable {
   readonly maxThreadsAlongAxis: number;
   /** Whether a burst of launches is known to go faster through a reused graph. */
   readonly batchesLaunches: boolean;
-  /** Whether the driver is known to need what slots.ts does. */
+  /** Whether the driver is known to need what slots.ts and node-pool.ts do. */
   readonly stocksSlots: boolean;
   /** The first version known to queue a chain of kernels, of any length, as one command. */
   readonly compactChainsFrom: number;
   /** The attribute that lets a kernel change a node of its graph, where there is one. */
   readonly deviceUpdatableNode?: Constant;
+  /** The attribute that is above 0 for a kernel whose blocks run in clusters, where there are clusters. */
+  readonly requiredClusterWidth?: Constant;
   /** Null where the vendor has no such call. */
   readonly symbols: { readonly [Name in CallName]: string | Adapter<Name> | null };
   readonly constants: Readonly<Record<ConstantName, Constant>>;

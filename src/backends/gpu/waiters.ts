@@ -56,14 +56,18 @@ export class Waiters {
   readonly #turn = (): void => {
     const waiters = this.#waiters;
     this.#timer = undefined;
+    const turnBefore = this.#lastTurn;
     this.#lastTurn = performance.now();
     const completed = this.#poll();
     const firstPending = waiters.findIndex((waiter) => waiter.ticket > completed);
     for (const waiter of waiters.splice(0, firstPending < 0 ? waiters.length : firstPending)) waiter.resolve();
     if (waiters.length === 0) return;
     const waited = this.#lastTurn - this.#lastWait;
-    if (waited < hotMilliseconds) setImmediate(this.#turn);
-    else this.#pause(Math.min(waited * pauseShare, maxTimerMilliseconds));
+    const pause = Math.min(waited * pauseShare, maxTimerMilliseconds);
+    // Where other work makes each turn long, as serving hostcalls does, a short pause would only cost a thread's waking.
+    const isLoopBusy = pause < 1 && this.#lastTurn - turnBefore >= 1;
+    if (waited < hotMilliseconds || isLoopBusy) setImmediate(this.#turn);
+    else this.#pause(pause);
   };
 
   /** A timer is too coarse for a short pause, but backs it up in case libuv's threads are all busy. */
