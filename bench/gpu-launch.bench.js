@@ -14,54 +14,73 @@ async function openHipts() {
   const device = await openDevice("gpu");
   const module = await device.compileFile(new URL("kernels/launches.hip", import.meta.url));
   const kernels = ["storeSum", "storeSumAgain", "storeSumOnceMore"].map((name) => module.kernel(name));
+  const storeWithShape = module.kernel("storeWithShape");
   const out = device.alloc("i32", 10_000);
   const stream = device.defaultStream;
   let base = 0;
 
-  async function timeLaunches(count, repeats, work, stride = 1) {
+  /** The device's time for a kernel varies by a sixth with the page that it writes, so every burst writes ten. */
+  const strideOf = (count) => Math.floor(out.length / count);
+
+  /** `extraOf` gives what a launch's shape adds to its result. */
+  async function timeLaunches(count, repeats, work, extraOf = () => 0) {
+    const stride = strideOf(count);
     const times = await repeat(repeats, () =>
       millisecondsOf(() => {
-        work();
+        work(stride);
         return stream.synchronize();
       }),
     );
-    const results = await out.subarray(0, count * stride).read();
-    assert.ok(results.every((value, index) => index % stride > 0 || value === base + 3 * index));
+    const results = await out.read();
+    for (let index = 0; index < count; index++) {
+      assert.equal(results[index * stride], base + 3 * index * stride + extraOf(index));
+    }
     return (1000 * median(times)) / count;
   }
 
   return {
     device,
     burst: (count, repeats, kinds) =>
-      timeLaunches(count, repeats, () => {
+      timeLaunches(count, repeats, (stride) => {
         base++;
         for (let index = 0; index < count; index++) {
-          kernels[index % kinds].launch({ grid: 1, block: 1 }, out, index, base, 3);
+          kernels[index % kinds].launch({ grid: 1, block: 1 }, out, index * stride, base, 3);
         }
       }),
 
-    unbatched: (count, repeats) =>
-      timeLaunches(count, repeats, () => {
+    /** No launch has the shape of the last, nor that of the same launch in the last burst. */
+    changing(count, repeats, changesBlock) {
+      const gridOf = (index) => 1 + ((base + index) % 31);
+      const blockOf = (index) => (changesBlock ? 1 + ((base + index) % 29) : 1);
+      const work = (stride) => {
         base++;
         for (let index = 0; index < count; index++) {
-          kernels[0].launch({ grid: 1, block: 1 }, out, index, base, 3);
+          storeWithShape.launch({ grid: gridOf(index), block: blockOf(index) }, out, index * stride, base, 3);
+        }
+      };
+      return timeLaunches(count, repeats, work, (index) => gridOf(index) + 100 * blockOf(index));
+    },
+
+    unbatched: (count, repeats) =>
+      timeLaunches(count, repeats, (stride) => {
+        base++;
+        for (let index = 0; index < count; index++) {
+          kernels[0].launch({ grid: 1, block: 1 }, out, index * stride, base, 3);
           stream.flush();
         }
       }),
 
-    /** The device's time for a node varies by a sixth with the page that it writes, so the nodes write many. */
     async replay(count, repeats, replays) {
-      const stride = out.length / count;
       base++;
       const graph = device.capture((stream) => {
         for (let index = 0; index < count; index++)
-          kernels[0].launch({ grid: 1, block: 1, stream }, out, index * stride, base, 3);
+          kernels[0].launch({ grid: 1, block: 1, stream }, out, index * strideOf(count), base, 3);
       });
       const executable = graph.instantiate();
       const replayAll = () => {
         for (let each = 0; each < replays; each++) executable.launch();
       };
-      const time = await timeLaunches(count, repeats, replayAll, stride);
+      const time = await timeLaunches(count, repeats, replayAll);
       executable.dispose();
       graph.dispose();
       return time / replays;
@@ -80,24 +99,35 @@ async function openHipts() {
   };
 }
 
-/** Each row's name, our method, the peers' question, what both are given, and the target. */
+/** What each of a row's peers is asked. "C++ graph" replays the burst as one graph, whose arguments never change. */
+const loops = { "C++": "burst", CuPy: "burst", "cuda.core": "burst" };
+const loopsAndGraph = { ...loops, "C++ graph": "graph" };
+const nearTheFloor = within(1.25, "C++ graph");
+
+/** Each row's name, our method, the peers' questions, what all are given, and the target. */
 const table = [
-  ["burst of 100", "burst", "burst", [100, 101, 1], faster(3, "C++")],
-  ["burst of 10,000", "burst", "burst", [10_000, 3, 1], faster(3, "C++")],
-  ["burst of 100, three kernels", "burst", "burst", [100, 101, 3], faster(1, "C++")],
-  ["burst of 10,000, three kernels", "burst", "burst", [10_000, 3, 3], faster(1, "C++")],
-  ["flushed after every launch", "unbatched", "burst", [300, 31, 1]],
-  ["launch and await", "burst", "burst", [1, 2001, 1], within(1.2, "C++")],
-  ["node of a graph of 100, 100 replays", "replay", "replay", [100, 11, 100], within(1.1, "C++")],
+  ["burst of 100", "burst", loopsAndGraph, [100, 101, 1], nearTheFloor],
+  ["burst of 10,000", "burst", loopsAndGraph, [10_000, 3, 1], nearTheFloor],
+  ["burst of 100, three kernels", "burst", loopsAndGraph, [100, 101, 3], nearTheFloor],
+  ["burst of 10,000, three kernels", "burst", loopsAndGraph, [10_000, 3, 3], nearTheFloor],
+  ["burst of 100, grids change", "changing", { "C++": "changing" }, [100, 101, 0], faster(3, "C++")],
+  ["burst of 10,000, grids change", "changing", { "C++": "changing" }, [10_000, 3, 0], faster(3, "C++")],
+  ["burst of 10,000, blocks change too", "changing", { "C++": "changing" }, [10_000, 3, 1], faster(3, "C++")],
+  ["flushed after every launch", "unbatched", loops, [300, 31, 1]],
+  ["launch and await", "burst", loops, [1, 2001, 1], within(1.2, "C++")],
+  ["node of a graph of 100, 100 replays", "replay", { "C++ graph": "replay" }, [100, 11, 100], within(1.1)],
 ];
 
 export async function* rows(wanted) {
   const peers = startPeers("C++", "CuPy", "cuda.core");
+  const answering = { ...peers, "C++ graph": peers["C++"] };
   const hipts = await openHipts();
   try {
-    for (const [name, method, question, sizes, target] of table.filter(([name]) => wanted(name))) {
-      const asked = question === "replay" ? { "C++": peers["C++"] } : peers;
-      const contenders = { hipts: () => hipts[method](...sizes), ...asking(asked, question, ...sizes) };
+    for (const [name, method, questions, sizes, target] of table.filter(([name]) => wanted(name))) {
+      const contenders = { hipts: () => hipts[method](...sizes) };
+      for (const [label, question] of Object.entries(questions)) {
+        Object.assign(contenders, asking({ [label]: answering[label] }, question, ...sizes));
+      }
       yield { name, unit: "µs", figures: await interleave(contenders, { summary: median, warmUps: 5 }), target };
     }
     const name = "core use through a long kernel";

@@ -64,11 +64,11 @@ static void roundTrip(int calls) {
   printf("%f\n", 1000 * time / calls);
 }
 
-static void print(int lines) {
+static void print(void (*kernel)(), int lines) {
   FILE* file = tmpfile();
   const int answers = dup(1);
   dup2(fileno(file), 1);
-  const double time = millisecondsOf([&] { printLines<<<lines / 250, 250>>>(); });
+  const double time = millisecondsOf([&] { kernel<<<lines / 250, 250>>>(); });
   dup2(answers, 1);
   close(answers);
   rewind(file);
@@ -81,5 +81,10 @@ static void print(int lines) {
 int main(int count, char** arguments) {
   if (count > 1) require(cudaDeviceSetLimit(cudaLimitPrintfFifoSize, size_t(atoi(arguments[1])) << 20) == cudaSuccess);
   std::string question;
-  for (int size; std::cin >> question >> size; fflush(stdout)) question == "print" ? print(size) : roundTrip(size);
+  for (int size; std::cin >> question >> size; fflush(stdout)) {
+    if (question == "trip")
+      roundTrip(size);
+    else
+      print(question == "printLines" ? printLines : printGeneralLines, size);
+  }
 }

@@ -22,8 +22,9 @@ def cupy_loop():
     stream = cupy.cuda.Stream(non_blocking=True).use()
 
     def loop(count, kinds):
+        stride = len(INDICES) // count
         for index in range(count):
-            kernels[index % kinds]((1,), (1,), (out, INDICES[index], base, SCALE))
+            kernels[index % kinds]((1,), (1,), (out, INDICES[index * stride], base, SCALE))
         stream.synchronize()
 
     return loop
@@ -39,8 +40,9 @@ def core_loop():
     stream, config, address = device.create_stream(), LaunchConfig(grid=1, block=1), out.data.ptr
 
     def loop(count, kinds):
+        stride = len(INDICES) // count
         for index in range(count):
-            launch(stream, config, kernels[index % kinds], address, INDICES[index], base, SCALE)
+            launch(stream, config, kernels[index % kinds], address, INDICES[index * stride], base, SCALE)
         stream.sync()
 
     return loop
@@ -58,7 +60,8 @@ def burst(count, repeats, kinds):
     for _ in range(repeats):
         base += numpy.int32(1)
         times.append(seconds_of(launch_loop, count, kinds))
-    assert (out[:count].get() == base + 3 * numpy.arange(count)).all()
+    places = numpy.arange(count) * (len(INDICES) // count)
+    assert (out.get()[places] == base + 3 * places).all()
     return statistics.median(times) * 1e6 / count
 
 

@@ -2,7 +2,7 @@
 import { formatNumber } from "./format.js";
 import { labelsOf, speedUpOf } from "./rows.js";
 
-const colours = ["#1f6feb", "#d4861c", "#7d8590", "#b6bdc6"];
+const colours = ["#1f6feb", "#d4861c", "#7d8590", "#b6bdc6", "#2da44e"];
 const [width, left, right, top, barHeight, rowGap] = [800, 250, 50, 58, 11, 9];
 
 const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");

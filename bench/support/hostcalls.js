@@ -52,11 +52,21 @@ export async function callRate(device, handler, calls) {
   return (threads * calls) / 1000 / (await timeCalls(device, handler, threads / 256, 256, calls));
 }
 
+/** As `callRate`, for the batch handler by itself, on an array that stays in the cache. No channel can be quicker. */
+export async function batchHandlerRate() {
+  const [values, calls] = [new Int32Array(16_384), 1000];
+  const time = await millisecondsOf(() => {
+    for (let call = 0; call < calls; call++) batched.batch(values);
+  });
+  assert.ok(values.every((value) => value === calls));
+  return (values.length * calls) / 1000 / time;
+}
+
 /** In milliseconds, into a file. */
-export async function printTime(device, lines) {
+export async function printTime(device, lines, kernel = "printLines") {
   const folder = await mkdtemp(join(tmpdir(), "hipts-bench-"));
   const stdout = createWriteStream(join(folder, "lines"));
-  const time = await timeKernel(device, "printLines", { stdout }, { grid: lines / 250, block: 250 });
+  const time = await timeKernel(device, kernel, { stdout }, { grid: lines / 250, block: 250 });
   stdout.end();
   assert.equal(new Set((await readFile(stdout.path, "latin1")).split("\n")).size, lines + 1);
   await rm(folder, { recursive: true });
