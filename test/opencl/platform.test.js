@@ -131,6 +131,7 @@ describe("the OpenCL platform", needsCpu.skip ? needsCpu : needsHeaders, () => {
     const { status, stdout, stderr } = await commands.tryIn("clinfo");
     assert.deepEqual([status, stderr], [0, ""]);
     assert.match(stdout, /Device Version +OpenCL 3\.0 hipts/);
+    if (process.arch === "x64") assert.match(stdout, /Max clock frequency +[1-9]\d+MHz/);
     assert.doesNotMatch(stdout, /<.*error|size mismatch/);
   });
 

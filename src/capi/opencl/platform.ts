@@ -1,6 +1,5 @@
 // What the platform and its device say of themselves.
 import { readFileSync } from "node:fs";
-import { cpus } from "node:os";
 import { once } from "../../base/once.js";
 import { version } from "../../base/package.js";
 import { monotonicClock } from "../../base/timers.js";
@@ -57,9 +56,11 @@ export function platformAnswers(): Record<string, Uint8Array> {
   };
 }
 
-/** The size of the processor's last cache, as Linux gives it. */
-function cacheBytes(): number {
-  return 1024 * Number(/^cache size\s*: (\d+) KB/m.exec(readFileSync("/proc/cpuinfo", "latin1"))?.[1] ?? 0);
+/** The processor's clock and cache, as Linux gives them. Node's `cpus` has no clock in a virtual machine. */
+function processorFacts(): { readonly megahertz: number; readonly cacheBytes: number } {
+  const facts = readFileSync("/proc/cpuinfo", "latin1");
+  const numberAfter = (name: string): number => Number(new RegExp(`^${name}\\s*: (\\d+)`, "m").exec(facts)?.[1] ?? 0);
+  return { megahertz: numberAfter("cpu MHz"), cacheBytes: 1024 * numberAfter("cache size") };
 }
 
 function alike(value: Uint8Array, names: readonly string[]): Record<string, Uint8Array> {
@@ -69,6 +70,7 @@ function alike(value: Uint8Array, names: readonly string[]): Record<string, Uint
 /** By the names of the properties, less `DEVICE_`. */
 function deviceValues(): Record<string, Uint8Array> {
   const { name, totalMemory, multiprocessors, maxThreadsPerBlock, maxBlockSize, warpSize } = host.device.properties;
+  const { megahertz, cacheBytes } = processorFacts();
   // OpenCL C has directed rounding only in its conversions. The bit for division is defined only for floats.
   const { CORRECTLY_ROUNDED_DIVIDE_SQRT } = groups.FP_;
   const arithmetic = allOf(groups.FP_) & ~CORRECTLY_ROUNDED_DIVIDE_SQRT;
@@ -107,7 +109,7 @@ function deviceValues(): Record<string, Uint8Array> {
     REFERENCE_COUNT: u32(1),
 
     MAX_COMPUTE_UNITS: u32(multiprocessors),
-    MAX_CLOCK_FREQUENCY: u32(cpus()[0]?.speed ?? 0),
+    MAX_CLOCK_FREQUENCY: u32(megahertz),
     MAX_WORK_ITEM_DIMENSIONS: u32(3),
     MAX_WORK_ITEM_SIZES: u64(...maxBlockSize),
     MAX_WORK_GROUP_SIZE: u64(maxThreadsPerBlock),
@@ -132,7 +134,7 @@ function deviceValues(): Record<string, Uint8Array> {
     MAX_CONSTANT_ARGS: u32(64),
     GLOBAL_MEM_CACHE_TYPE: u32(groups[""].READ_WRITE_CACHE),
     GLOBAL_MEM_CACHELINE_SIZE: u32(64),
-    GLOBAL_MEM_CACHE_SIZE: u64(cacheBytes()),
+    GLOBAL_MEM_CACHE_SIZE: u64(cacheBytes),
     LOCAL_MEM_TYPE: u32(groups[""].GLOBAL),
     LOCAL_MEM_SIZE: u64(limits.localBytes),
     MEM_BASE_ADDR_ALIGN: u32(8 * limits.alignment),
