@@ -53,6 +53,8 @@ export function compileOptionsIn(text: string, folder: string, status: StatusNam
       switches.push(word);
     }
   }
+  // Programs ask for 2.0 on any device of a later version. 3.0 is the same language, with some of its parts made optional.
+  if (version === "2.0") version = "3.0";
   const isSupported = languageVersions.includes(version as LanguageVersion);
   return {
     flags: isSupported

@@ -69,10 +69,22 @@ static void subGroups(cl_program program) {
   }
 }
 
+static void version2() {
+  const cl_mem counter = bufferOf<int>({0});
+  const char* counting = "kernel void k(global atomic_int* n) { atomic_fetch_add(n, get_enqueued_local_size(0)); }";
+  launch(kernelOf(built(counting, "-cl-std=CL2.0"), "k", counter), {5}, {4});
+  EQUAL(contentsOf<int>(counter)[0], 20);
+
+  const cl_program lacking = programOf("kernel void k(read_only pipe int in) {}");
+  EQUAL(clBuildProgram(lacking, 0, nullptr, "-cl-std=CL2.0", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
+  CHECK(logOf(lacking).find("pipe") != std::string::npos);
+}
+
 int main() {
   openDevice();
   const cl_program program = built((macroChecks() + source).c_str(), "-cl-std=CL3.0");
   subGroups(program);
+  version2();
 
   const cl_mem spaces = bufferOf(std::vector<int>(6));
   launch(kernelOf(program, "spaces", spaces), {6});

@@ -156,8 +156,8 @@ static void linking() {
 static void mistakes() {
   const cl_program program = programOf("kernel void k() {\n  int a = b;\n}");
   EQUAL(clBuildProgram(program, 0, nullptr, "-no-such-option", nullptr, nullptr), CL_INVALID_BUILD_OPTIONS);
-  EQUAL(clBuildProgram(program, 0, nullptr, "-cl-std=CL2.0", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
-  CHECK(logOf(program).find("CL2.0 is not supported") != std::string::npos);
+  EQUAL(clBuildProgram(program, 0, nullptr, "-cl-std=CLC++", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
+  CHECK(logOf(program).find("CLC++ is not supported") != std::string::npos);
   EQUAL(clBuildProgram(program, 0, nullptr, "-w", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
   EQUAL(INFO(cl_build_status, clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_STATUS), CL_BUILD_ERROR);
   CHECK(logOf(program).find("source.cl:2:11") != std::string::npos);
