@@ -5,7 +5,7 @@ import { closure } from "../../../ir/edit.js";
 import { type Instruction, isOp, type Load, type Store } from "../../../ir/instructions.js";
 import { calls, llvmIntrinsicOf } from "../../../ir/intrinsics.js";
 import { type Block, isSameValue, type Value } from "../../../ir/model.js";
-import { bitsOf } from "../../../ir/types.js";
+import { bitsOf, type Type } from "../../../ir/types.js";
 import type { Divergence } from "./divergence.js";
 import { isUniform, varying } from "./shape.js";
 
@@ -169,6 +169,11 @@ export interface AccessGroup {
 
 export const widestGroupBytes = 64n;
 
+/** Whether a vector of the type lies in memory as an array of it would. */
+export function isPackable(type: Type): boolean {
+  return bitsOf(type) === type.size * 8 && type.size <= 8;
+}
+
 /** Maps the first load, or the last store, of each group to the group, and its other members to undefined. */
 export function groupAccesses(block: Block, divergence: Divergence): Map<Instruction, AccessGroup | undefined> {
   const groups: AccessGroup[] = [];
@@ -201,6 +206,8 @@ function canJoin(
   other: AddressSum,
   divergence: Divergence,
 ): boolean {
+  // Any other is made lane by lane, from its own address, which may not exist yet where its group would be.
+  if (!isPackable(accessedType(access))) return false;
   const size = BigInt(accessedType(access).size);
   const isSameTerm = (term: Term, index: number): boolean => {
     const { value, scale, isSigned } = other.terms[index]!;

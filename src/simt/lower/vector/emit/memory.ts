@@ -13,13 +13,13 @@ import { type Load, withOperands } from "../../../ir/instructions.js";
 import { type Block, int, type Value, zero } from "../../../ir/model.js";
 import { bitsOf, i32, i64, intType, mangled, pointer, type Type, voidType } from "../../../ir/types.js";
 import { isShared, isSurelyGlobal, pointsInto } from "../../common/kernel.js";
-import { type AccessGroup, gridStrideOf, isScalarAccess, mayBeContiguous } from "../analysis/addresses.js";
+import { type AccessGroup, gridStrideOf, isPackable, isScalarAccess, mayBeContiguous } from "../analysis/addresses.js";
 import { type Affine, allOnes } from "../analysis/shape.js";
 import { type AffineAddress, affineAddress, isInBlock, lanePointers, varyingTerms } from "./addresses.js";
 import { demandsAlignment, emitAlignmentTest } from "./alignment.js";
 import { gather, scalarAddresses } from "./gathers.js";
 import { isRunOfFields, RunAccess } from "./runs.js";
-import { isPackable, type Warp } from "./warp.js";
+import type { Warp } from "./warp.js";
 import { WindowAccess } from "./windows.js";
 
 const roundsAhead = 8;
@@ -44,14 +44,12 @@ export function emitAccessGroup(warp: Warp, group: AccessGroup): void {
     return;
   }
   if (!isPackable(accessedType(access)) || (isWatched && access.ordering && access.ordering !== "monotonic")) {
-    for (const { access: each } of group.members) {
-      warp.noteSlow(each.op === "load" ? "gather" : "scatter", each);
-      const operands = each.operands.map((operand) => warp.compactOf(operand));
-      const result = warp.forEachLane(operands, each.type, (scalars) =>
-        warp.builder.append(withOperands(each, scalars)),
-      );
-      if (result) warp.define(each, [result]);
-    }
+    warp.noteSlow(access.op === "load" ? "gather" : "scatter", access);
+    const operands = access.operands.map((operand) => warp.compactOf(operand));
+    const result = warp.forEachLane(operands, access.type, (scalars) =>
+      warp.builder.append(withOperands(access, scalars)),
+    );
+    if (result) warp.define(access, [result]);
     return;
   }
   if (isWatched) warp.compilerFence();

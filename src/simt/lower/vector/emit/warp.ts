@@ -33,11 +33,6 @@ export function lengthOf({ type }: Value): number {
   return (type as types.SequenceType).length;
 }
 
-/** Whether a vector of the type lies in memory as an array of it would. */
-export function isPackable(type: types.Type): boolean {
-  return types.bitsOf(type) === type.size * 8 && type.size <= 8;
-}
-
 /** The parts of a vector of pointers that was made of one base and a 32-bit index for each lane. */
 export function baseAndIndexOf(pointers: Value): { base: Value; index: Value; scale: number } | undefined {
   if (!isOp(pointers, "offset")) return undefined;
