@@ -148,6 +148,26 @@ static void sharedCounter() {
   data[0] = *count;
 }
 
+// Each thread waits for its own copy, while the calls of the others come and go.
+static void copyingThreads() {
+  std::atomic<int> sum{0};
+  std::thread threads[4];
+  for (std::thread& thread : threads) {
+    thread = std::thread([&] {
+      int *source, *pinned;
+      cudaMalloc(&source, sizeof(int));
+      cudaMallocHost(&pinned, sizeof(int));
+      for (int round = 0; round < 100; round++) {
+        cudaMemset(source, 1, sizeof(int));
+        cudaMemcpy(pinned, source, sizeof(int), cudaMemcpyDeviceToHost);
+        sum += *pinned & 1;
+      }
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  data[0] = sum;
+}
+
 int main() {
   cudaMallocManaged(&data, COUNT * sizeof(int));
   for (int i = 0; i < COUNT; i++) data[i] = 0;
@@ -155,7 +175,8 @@ int main() {
   cudaStreamCreateWithFlags(&second, cudaStreamNonBlocking);
   cudaStreamCreate(&blocking);
   cudaEventCreate(&event);
-  for (auto idiom : {waits, legacyStream, otherThread, hostFunction, gate, halves, flags, pools, sharedCounter}) {
+  for (auto idiom :
+       {waits, legacyStream, otherThread, hostFunction, gate, halves, flags, pools, sharedCounter, copyingThreads}) {
     idiom();
     printf("%d ", data[0]);
   }

@@ -12,7 +12,7 @@ describe("checked programs", needsCpu, () => {
   it("every way of waiting orders streams and the host", async () =>
     assert.equal(
       await outputOf(["--check", "ordered-by-host.cu"], { cwd }),
-      "6 10 11 13 15 16 20 20 65 cudaSuccess\n",
+      "6 10 11 13 15 16 20 20 65 400 cudaSuccess\n",
     ));
 
   it("one cause gives one report, which lists its other lines", async () => {

@@ -24,6 +24,8 @@ export class HostRaces {
 
   /** Returns a promise if the call has to be held. */
   afterCall(): Promise<void> | undefined {
+    // Another thread's call may have raised the guards before it was known what this one has waited for.
+    this.checks.liftGuards();
     const { memory, devices } = this.program;
     if (memory.sharedWithHost.size === 0 || this.#stalled.some(isPending)) return undefined;
     const unawaited = devices.flatMap(({ context }) => context.lastWork());
