@@ -48,6 +48,7 @@ import { interleaveChains } from "./lower/vector/normalise/chains.js";
 import { normaliseControl } from "./lower/vector/normalise/control.js";
 import { peelFullRounds } from "./lower/vector/normalise/full-rounds.js";
 import { placeLocals } from "./lower/vector/normalise/locals.js";
+import { insertPauses } from "./lower/vector/normalise/pauses.js";
 import { scalarise } from "./lower/vector/normalise/scalarise.js";
 import { speculateOnIndices } from "./lower/vector/normalise/speculation.js";
 import { outlineWalkingLoops } from "./lower/vector/normalise/walking-loops.js";
@@ -176,6 +177,7 @@ export const kernelPasses = {
   "place-locals": (kernel, { variant }) => placeLocals(kernel, variant().lanes),
   "remove-dead-code": inEachFunction((fn) => removeDeadCode(fn, hasEffect)),
   "remove-unreachable-blocks": inEachFunction(removeUnreachableBlocks),
+  "insert-pauses": insertPauses,
   "normalise-control": inEachFunction(normaliseControl),
   "outline-walking-loops": (kernel, { divergence }) => outlineWalkingLoops(kernel, divergence()),
   "copy-for-all-lanes": (kernel, { variant, divergence }) => copyForAllLanes(kernel, variant(), divergence()),

@@ -269,6 +269,7 @@ function vectoriseTrial(scalar: KernelRunner, target: Target): ModuleRunner {
 
 /** The best width can be judged only on normalised code, whose layout of locals depends on the width in turn. */
 function vectorise(scalar: KernelRunner, target: Target): ModuleRunner {
+  scalar.run("insert-pauses");
   const asWarps = normalised(scalar, { ...target, lanes: fittedLanes(scalar.kernel.warpSize, target.block) });
   const hasGuards = (runner: KernelRunner): boolean => findGuards(runner.divergence().schedule).length > 0;
   const lanes = chooseLanes(asWarps.kernel, asWarps.variant(), asWarps.divergence());

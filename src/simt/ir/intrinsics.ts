@@ -77,6 +77,8 @@ export const intrinsics = {
   inFirstLane: "__hipts_in_first_lane",
   /** Its operands must have been computed before anything that follows begins. */
   endBundle: "__hipts_end_bundle",
+  /** Gives the block's other warps a turn, and waits for nothing. */
+  pause: "__hipts_pause",
   locals: "__hipts_locals",
   vectorLane: "__hipts_vector_lane",
 } as const;

@@ -20,6 +20,8 @@ export interface BlockPlan {
   /** For each lane. */
   readonly localBytes: number;
   readonly mayYield: boolean;
+  /** A warp that pauses reports itself busy. Unless the kernel may yield too, the block then goes on at once. */
+  readonly mayPause: boolean;
   readonly inStrips: boolean;
 }
 
@@ -98,9 +100,14 @@ class BlockRunner {
       builder.branch(builder.compare("eq", reached, blockStatus.trapped), trapped, goesOn, likelyFalse);
       builder.block = goesOn;
       gather(anyAtBarrier!, builder.compare("eq", reached, blockStatus.atBarrier));
-      if (this.plan.mayYield) gather(status!, builder.binary("and", reached, blockStatus.busy));
+      if (this.holdsWarps) gather(status!, builder.binary("and", reached, blockStatus.busy));
     });
     const hasNotYielded = builder.compare("eq", builder.load(i32, status!), blockStatus.done);
+    if (this.holdsWarps && !this.plan.mayYield) {
+      const nonePaused = builder.newBlock();
+      builder.branch(hasNotYielded, nonePaused, round);
+      builder.block = nonePaused;
+    }
     builder.branch(builder.binary("and", hasNotYielded, builder.load(i1, anyAtBarrier!)), release, leave);
 
     builder.block = release;
@@ -111,6 +118,11 @@ class BlockRunner {
     builder.block = trapped;
     builder.return(int(i32, blockStatus.trapped));
     return functionOf("runWarps", [this.block, this.shared, this.frame], builder);
+  }
+
+  /** Whether a round can end with only some of the warps at the barrier, which then miss the next. */
+  private get holdsWarps(): boolean {
+    return this.plan.mayYield || this.plan.mayPause;
   }
 
   /** The worker counts warps of the device's size, which vectors need not have. */
@@ -135,7 +147,7 @@ class BlockRunner {
     const { suspends, stretches, fn } = this.kernel;
     const [whole, apart] = [sizeOf(fn.blocks), stretches.reduce((sum, { size }) => sum + size, 0)];
     const areShort = apart < stretches.length * longStretch && apart < mostInStretches;
-    return suspends && !this.plan.mayYield && areShort && apart < whole * mostGrowth;
+    return suspends && !this.holdsWarps && areShort && apart < whole * mostGrowth;
   }
 
   /**
@@ -220,7 +232,7 @@ class BlockRunner {
       if (kernel.suspends) builder.store(next, this.outcomeOf(index));
       return [next];
     };
-    if (!this.plan.mayYield) return run()[0]!;
+    if (!this.holdsWarps) return run()[0]!;
     const isHeld = builder.compare("eq", builder.binary("and", outcome, statusMask), blockStatus.atBarrier);
     return builder.choose(isHeld, () => [outcome], run)[0]!;
   }
@@ -243,7 +255,7 @@ class BlockRunner {
     const counted = builder.offset(frame, frameHeader.counted);
     builder.store(builder.load(i32, counted), builder.offset(frame, frameHeader.result));
     builder.store(int(i32, 0), counted);
-    if (!this.plan.mayYield) return;
+    if (!this.holdsWarps) return;
     this.forEachWarp((index) => {
       const place = this.outcomeOf(index);
       builder.store(builder.binary("and", builder.load(i32, place), ~statusMask), place);

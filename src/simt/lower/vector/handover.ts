@@ -155,7 +155,7 @@ function undoVectorForms(fn: IrFunction): void {
     // Lanes that chose a version each for itself would come to different copies of one site.
     if (calls(each, ["allLanes"])) return int(i1, 0);
     if (calls(each, ["inFirstLane"])) return each.operands[0];
-    if (calls(each, ["endBundle"])) return "drop";
+    if (calls(each, ["endBundle", "pause"])) return "drop";
     if (each.op !== "cmpxchg") return undefined;
     const pair = builder.append({ ...each, type: structType([each.type, i1]) });
     return builder.emit("extractvalue", each.type, [pair], { indices: [0] });

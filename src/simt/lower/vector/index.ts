@@ -32,8 +32,9 @@ export function emitVector(kernel: Kernel, variant: Variant, divergence: Diverge
   const { warpSize, localBytes } = kernel;
   const mayYield =
     handover !== undefined || functionsOf(kernel).some((fn) => instructionsOf(fn).some((each) => calls(each, yields)));
+  const mayPause = instructionsOf(kernel.entry).some((each) => calls(each, ["pause"]));
   const inStrips = runsInStrips(kernel, variant, divergence);
-  const parts = emitBlockRunner({ variant, warpSize, functions, localBytes, mayYield, inStrips });
+  const parts = emitBlockRunner({ variant, warpSize, functions, localBytes, mayYield, mayPause, inStrips });
   const { functions: scalar = [], entries } = handover?.continuation ?? {};
   return libraryOf(kernel, {
     ...parts,

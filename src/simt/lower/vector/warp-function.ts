@@ -170,7 +170,7 @@ class WarpFunctionEmitter implements WarpHost {
       const counted = builder.offset(this.common.frame, frameHeader.counted);
       builder.store(builder.binary("add", builder.load(i32, counted), builder.resize(votes, i32)), counted);
     }
-    const yielded = calls(call, ["busyYield"]) ? blockStatus.busy : blockStatus.polling;
+    const yielded = calls(call, ["busyYield", "pause"]) ? blockStatus.busy : blockStatus.polling;
     this.stop(int(i32, calls(call, barriers) ? blockStatus.atBarrier : yielded));
   }
 

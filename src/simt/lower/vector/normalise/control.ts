@@ -3,20 +3,22 @@
 // `opt` has already made it reducible, with two-way branches and with loops in LCSSA form. Afterwards, also:
 //
 // 1. A thread leaves only by `ret`.
-// 2. A barrier or a yield, either of which *suspends* the warp, is the last thing that its block does.
+// 2. A barrier, a yield or a pause, each of which *suspends* the warp, is the last thing that its block does.
 // 3. Where one side of a branch leads to a barrier and the other cannot, the other comes first.
 // 4. A loop's back edge is unconditional, so that lanes which leave the loop have left before it is taken.
 import { closure, rewrite, splitEdge } from "../../../ir/edit.js";
 import { Flow } from "../../../ir/flow.js";
 import { type Instruction, instruction } from "../../../ir/instructions.js";
-import { barriers, calls, intrinsics, yields } from "../../../ir/intrinsics.js";
+import { barriers, calls, type Intrinsic, intrinsics, yields } from "../../../ir/intrinsics.js";
 import { type Block, type IrFunction, int, successorsOf, terminatorOf } from "../../../ir/model.js";
 import { i1, i32, voidType } from "../../../ir/types.js";
 
-/** The barrier or yield with which a block ends. */
+const suspensions: readonly Intrinsic[] = [...barriers, ...yields, "pause"];
+
+/** The barrier, yield or pause with which a block ends. */
 export function suspensionOf(block: Block): Instruction | undefined {
   const last = block.instructions.at(-2);
-  return last && calls(last, [...barriers, ...yields]) ? last : undefined;
+  return last && calls(last, suspensions) ? last : undefined;
 }
 
 /** Afterwards a barrier or yield ends its block, a thread leaves only by `ret`, and no back edge is conditional. */
@@ -29,7 +31,7 @@ export function normaliseControl(fn: IrFunction): void {
       Object.assign(terminator, { operands: [], blocks: [terminator.blocks[0]], likely: undefined });
   }
   rewrite(fn, (each, builder) => {
-    if (!calls(each, [...barriers, ...yields])) return undefined;
+    if (!calls(each, suspensions)) return undefined;
     builder.append({ ...each });
     const rest = builder.newBlock();
     builder.jump(rest);
