@@ -4,7 +4,7 @@ import { readAddress, writeAddress } from "../../base/ffi.js";
 import * as jobs from "./jobs.js";
 import { callFields, slotBytes, slotFields } from "./layout.js";
 import type { NativeServer } from "./native.js";
-import type { ConnectedProgram } from "./program-process.js";
+import type { ConnectedProgram, Errand } from "./program-process.js";
 
 export interface Call {
   /** The address of a struct of its arguments. */
@@ -83,7 +83,7 @@ export class Channel {
   readonly #program: ConnectedProgram;
   readonly #server: CallServer;
   /** By the offset of the call that the thread posts again when it is back. */
-  readonly #errands = new Map<number, () => void>();
+  readonly #errands = new Map<number, { readonly onReturn: () => void; readonly returned: Promise<void> }>();
   #isScheduled = false;
   #endOfSlice = 0;
 
@@ -118,7 +118,7 @@ export class Channel {
 
   /** Returns false if promises may be waiting to run. */
   #accept(taken: number): boolean {
-    const onReturn = this.#errands.size > 0 ? this.#errands.get(taken) : undefined;
+    const onReturn = this.#errands.size > 0 ? this.#errands.get(taken)?.onReturn : undefined;
     if (taken === workHasEnded || onReturn !== undefined) {
       this.#errands.delete(taken);
       (onReturn ?? this.#program.onWorkEnded)();
@@ -139,26 +139,40 @@ export class Channel {
     return false;
   }
 
+  // A thread that is on an errand can neither run jobs nor take an answer. Its handler need not be waiting for the
+  // errand, as when a kernel is loaded for later launches, so both wait here for its return.
   readonly #run = (call: PostedCall): Answer | Promise<Answer> => {
+    const away = this.#errands.size > 0 ? this.#errands.get(jobs.offsetOfSlot(call.slot)) : undefined;
+    if (away !== undefined) return away.returned.then(() => this.#run(call));
     jobs.useSlot(call.slot);
-    const answer = this.#server.serve(call);
-    if (answer instanceof Promise && !call.isDetached) this.#keepWaiting(call.slot);
+    let answer = this.#server.serve(call);
+    const { errand } = this.#program;
+    if (errand !== undefined) {
+      answer = Promise.all([answer, this.#sendOnErrand(call.slot, errand)]).then(([later]) => later);
+    } else if (answer instanceof Promise && !call.isDetached) {
+      // Later writes go by way of the service thread, and must not overtake these.
+      jobs.runJobs();
+      this.#native.defer(call.slot);
+    }
     jobs.useSlot(jobs.serviceSlot);
     return answer;
   };
 
-  #keepWaiting(slot: number): void {
-    const { errand } = this.#program;
+  /** Settles when the thread is back. */
+  #sendOnErrand(slot: number, errand: Errand): Promise<void> {
     this.#program.errand = undefined;
-    if (errand === undefined) {
-      // Later writes go by way of the service thread, and must not overtake these.
-      jobs.runJobs();
-      this.#native.defer(slot);
-      return;
-    }
+    let noteReturn: () => void;
+    const returned = new Promise<void>((resolve) => {
+      noteReturn = resolve;
+    });
+    const onReturn = (): void => {
+      errand.onReturn();
+      noteReturn();
+    };
     jobs.addCall(errand.address, errand.values);
-    this.#errands.set(jobs.offsetOfSlot(slot), errand.onReturn);
+    this.#errands.set(jobs.offsetOfSlot(slot), { onReturn, returned });
     this.#native.sendOnErrand(slot);
+    return returned;
   }
 
   #answer({ slot, isDetached }: PostedCall, { status, device, permit }: Answer): void {

@@ -20,7 +20,7 @@ export class ConnectedProgram implements ProgramProcess {
   readonly sharedMemory = sharedHeap;
   errno = 0;
   onWorkEnded = (): void => {};
-  /** Set by a handler that then waits for it. The channel sends the thread on it. */
+  /** Set by a handler. The channel sends the thread on it, and holds the call's answer until it is back. */
   errand: Errand | undefined = undefined;
   readonly #services = new Map<string, number>();
   /** What errands have loaded, or why they could not, by path. */
@@ -75,7 +75,7 @@ export class ConnectedProgram implements ProgramProcess {
     return loaded ?? (this.errand ? Promise.resolve() : this.#load(path));
   }
 
-  /** Has the thread that is being served call a function that may need the dynamic linker's lock. Its handler must wait. */
+  /** Has the thread that is being served call a function that may need the dynamic linker's lock. */
   runAsErrand(address: number, values: readonly number[]): Promise<void> {
     assert(jobs.currentSlot() !== jobs.serviceSlot && this.errand === undefined, "A thread is free for the errand");
     return new Promise((onReturn) => {
