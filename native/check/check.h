@@ -324,8 +324,9 @@ struct Run {
   Line gridScratchLine;
   BlockCheck *made, *spares;
   Arena arena;
-  Facts* spareFacts;
-  void* signals;  // A tree, as tsearch keeps it: what has been released through each address.
+  Facts *allFacts, *spareFacts;
+  uint64_t joinSteps;  // What is left of the budget for joining facts.
+  void* signals;       // A tree, as tsearch keeps it: what has been released through each address.
   uint32_t extraTraces;
   bool hasWaited;  // If it was for the host, that may have written to any page that it shares.
   // Which bytes were written, of the source of the copy that is being checked, unless all were.

@@ -1,6 +1,12 @@
 // Vector clocks for millions of threads, as binary tries that never change and so share nearly all of their nodes.
 // Passing a clock on costs nothing, and joining two costs as much as they differ.
+//
+// Where many threads take many locks, each comes to know of a different large set of the others, and the joins would
+// take quadratic time. So a launch has a budget of steps. Once that is spent, each join gives all the facts that there
+// are, which can hide a race but never invents one.
 #include "check.h"
+
+enum { FREE_STEPS = 1 << 23, STEPS_FOR_EACH_JOIN = 40 };
 
 struct Facts {
   uint64_t key;  // Of a leaf, or of any leaf below.
@@ -46,9 +52,11 @@ static bool hasSides(const Facts* node, const Facts* other) {
 }
 
 // Of two nodes that say the same, the lower is kept, so that equal sets come to share their nodes.
-static Facts* unite(Run* run, Facts* a, Facts* b) {
-  if (!a || !b || a == b) return retain(a ? a : b);
-  if (a->bit < b->bit || (a->bit == b->bit && a > b)) return unite(run, b, a);
+// The result is incomplete if `stepsLeft` ends at 0.
+static Facts* unite(Run* run, Facts* a, Facts* b, uint64_t* stepsLeft) {
+  if (!a || !b || a == b || !*stepsLeft) return retain(a ? a : b);
+  if (a->bit < b->bit || (a->bit == b->bit && a > b)) return unite(run, b, a, stepsLeft);
+  --*stepsLeft;
 
   Facts both = {.key = a->key, .bit = a->bit};
   const uint64_t differing = (a->key ^ b->key) & (a->bit ? -2 * a->bit : UINT64_MAX);
@@ -62,7 +70,7 @@ static Facts* unite(Run* run, Facts* a, Facts* b) {
 
   for (int side = 0; side < 2; side++) {
     Facts* part = a->bit == b->bit ? b->sides[side] : ((b->key & a->bit) != 0) == side ? b : NULL;
-    both.sides[side] = unite(run, a->sides[side], part);
+    both.sides[side] = unite(run, a->sides[side], part, stepsLeft);
   }
   Facts* same = hasSides(a, &both) ? a : hasSides(b, &both) ? b : NULL;
   if (!same) return makeNode(run, both);
@@ -71,15 +79,22 @@ static Facts* unite(Run* run, Facts* a, Facts* b) {
   return retain(same);
 }
 
+static void replace(Run* run, Facts** holder, Facts* facts) {
+  forget(run, holder);
+  *holder = facts;
+}
+
 void learn(Run* run, Facts** facts, Facts* more) {
   if (!more || more == *facts) return;
-  Facts* united = unite(run, *facts, more);
-  forget(run, facts);
-  *facts = united;
+  if (run->joinSteps) run->joinSteps += STEPS_FOR_EACH_JOIN;
+  replace(run, facts, unite(run, *facts, more, &run->joinSteps));
+  if (!run->joinSteps) replace(run, facts, retain(run->allFacts));
 }
 
 void learnFact(Run* run, Facts** facts, uint64_t key, uint32_t time) {
   Facts* leaf = makeNode(run, (Facts){.key = key, .time = time});
+  if (!run->allFacts) run->joinSteps = FREE_STEPS;
+  replace(run, &run->allFacts, unite(run, run->allFacts, leaf, &(uint64_t){UINT64_MAX}));
   learn(run, facts, leaf);
   forget(run, &leaf);
 }

@@ -15,6 +15,12 @@ describe("checked programs", needsCpu, () => {
       "6 10 11 13 15 16 20 20 65 400 cudaSuccess\n",
     ));
 
+  it("many threads that take many locks raise no alarm", async () =>
+    assert.equal(await outputOf(["--check", "many-locks.cu"], { cwd }), "131072\n"));
+
+  it("calls keep their answers while a kernel's vector code is loaded", async () =>
+    assert.equal(await outputOf(["--check", "busy-waits.cu"], { cwd }), "0 wrong\n"));
+
   it("one cause gives one report, which lists its other lines", async () => {
     const result = await run(["--check", "causes.cu"], { cwd });
     assert.deepEqual(headlinesOf(result), [
