@@ -47,12 +47,15 @@ describe("what TypeScript and C share", needsClang, () => {
 
   it("the contract with generated kernels", () => {
     const { stop, trap } = abi.serviceField;
+    const { checkWarpEvent, checkWarpAccess, ...blockServices } = abi.blockServiceField;
     check([
       ...offsets("HiptsLaunch", abi.launchField),
       ...offsets("HiptsBlock", abi.blockField),
       ...offsets("HiptsThread", abi.threadField),
       ...offsets("HiptsLaneServices", { stop, trap }),
-      ...offsets("HiptsBlockServices", abi.blockServiceField),
+      ...offsets("HiptsBlockServices", blockServices),
+      // The checker's own services follow that struct.
+      `sizeof(HiptsBlockServices) == ${checkWarpEvent} && ${checkWarpEvent} + sizeof(void*) == ${checkWarpAccess}`,
       `sizeof(HiptsFragments) == ${fragmentSlots * slotBytes}`,
       `sizeof(HiptsWait) == ${abi.waitType.size}`,
       ...constants(abi.threadStop, (name) => `HIPTS_${inCapitals(name)}`),
